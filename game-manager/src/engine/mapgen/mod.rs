@@ -1,0 +1,77 @@
+//! Generates the practice maps, so that a game can start with nothing downloaded.
+//!
+//! A [`layouts::Layout`] describes one player's half of a map. The other half is always its image
+//! under a half turn about the centre, which is what makes the maps fair.
+
+mod layouts;
+mod lua;
+mod metal;
+mod smf;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod texture;
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::{fs, io, process};
+
+use layouts::{LAYOUTS, Layout};
+use metal::MetalMap;
+use terrain::Terrain;
+use texture::Texture;
+
+/// The names by which the engine knows the generated maps.
+pub const MAP_NAMES: [&str; 2] = ["Practice Duel", "Practice Hills"];
+
+/// Writes one `.sdd` archive per map into `maps_dir`, creating the directory if needed.
+///
+/// The output never varies, and it is safe to call this while engines are reading the maps.
+pub fn write_maps(maps_dir: &Path) -> io::Result<()> {
+    for layout in &LAYOUTS {
+        let archive = maps_dir.join(format!("{}.sdd", layout.file_stem()));
+        for (path, bytes) in archive_files(layout) {
+            write_if_changed(&archive.join(path), &bytes, maps_dir)?;
+        }
+    }
+    Ok(())
+}
+
+/// The files of a map's archive, by path inside it.
+fn archive_files(layout: &Layout) -> [(String, Vec<u8>); 4] {
+    let terrain = Terrain::new(layout);
+    let metal = MetalMap::new(layout);
+    let texture = Texture::new(&terrain, &metal);
+    let stem = layout.file_stem();
+    let tile_file = format!("{stem}.smt");
+    [
+        (
+            format!("maps/{stem}.smf"),
+            smf::map_file(&terrain, &metal, &texture, &tile_file),
+        ),
+        (format!("maps/{tile_file}"), smf::tile_file(&texture)),
+        (
+            "mapconfig/map_startboxes.lua".into(),
+            lua::start_boxes(layout).into_bytes(),
+        ),
+        // Last, because this file is what makes the engine take the folder for a map.
+        ("mapinfo.lua".into(), lua::map_info(layout).into_bytes()),
+    ]
+}
+
+/// Leaves an up-to-date file alone, and replaces any other in one step.
+///
+/// The draft goes into `scratch_dir`: inside the archive it would count towards the checksum.
+fn write_if_changed(path: &Path, bytes: &[u8], scratch_dir: &Path) -> io::Result<()> {
+    if fs::read(path).is_ok_and(|current| current == bytes) {
+        return Ok(());
+    }
+    if let Some(parent) = path.parent() {
+        fs::create_dir_all(parent)?;
+    }
+    static DRAFTS: AtomicU32 = AtomicU32::new(0);
+    let serial = DRAFTS.fetch_add(1, Ordering::Relaxed);
+    let draft = scratch_dir.join(format!(".draft-{}-{serial}", process::id()));
+    fs::write(&draft, bytes)?;
+    fs::rename(&draft, path)
+}
