@@ -1,0 +1,2 @@
+-- What commanders and constructors build.
+return { "staticmex", "energysolar", "energypylon", "staticradar", "turretlaser", "staticcon", "factorycloak" }
