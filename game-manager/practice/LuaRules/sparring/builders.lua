@@ -12,7 +12,8 @@ local JOB_SECONDS = 75 -- After this long the builder is probably stuck.
 local COMMANDER_REACH = 0.3 -- Of the way to the enemy.
 local CONSTRUCTOR_REACH = 0.85
 local POWER_PER_FACTORY = 50
-local HIGH_PRIORITY = 2
+local LOW_ENERGY = 150
+local NORMAL_PRIORITY, HIGH_PRIORITY = 1, 2
 
 -- Counts planned buildings too, so that two builders do not answer the same need.
 local function planned(player, def)
@@ -41,7 +42,7 @@ end
 local function energy(player, builder)
   local own = player.own
   local income = own.energyIncome + planned(player, named.energysolar) * named.energysolar.energyIncome
-  local wanted = own.metalIncome * (own.energy < 150 and 1.2 or 1) + (own.energy < 150 and 1 or -3)
+  local wanted = own.energy < LOW_ENERGY and own.metalIncome * 1.2 + 1 or own.metalIncome - 2
   return income < wanted and sites.near(player, named.energysolar, builder)
 end
 
@@ -88,7 +89,7 @@ local function guardExtractors(player, builder)
 end
 
 local function radar(player, builder)
-  return player.level.buildsRadar and player.own.count.staticmex >= 5
+  return player.level.buildsRadar and total(player, named.staticradar) < math.floor(player.own.count.staticmex / 5)
     and not hasNear(player, named.staticradar, builder, 1500)
     and sites.near(player, named.staticradar, builder)
 end
@@ -142,8 +143,9 @@ local function assign(player, builder, job)
   elseif not (job.isFiller and current and current.isFiller) then
     Spring.GiveOrderToUnit(builder.id, job.command, job.params, 0)
   end
-  -- The economy comes before the army.
-  Spring.GiveOrderToUnit(builder.id, orders.PRIORITY, { job.isFiller and 1 or HIGH_PRIORITY }, 0)
+  -- Extractors pay back fastest, and without energy nothing gets built.
+  local isUrgent = job.def == named.staticmex or (job.def == named.energysolar and player.own.energy < LOW_ENERGY)
+  Spring.GiveOrderToUnit(builder.id, orders.PRIORITY, { isUrgent and HIGH_PRIORITY or NORMAL_PRIORITY }, 0)
 end
 
 local function flee(player, builder)

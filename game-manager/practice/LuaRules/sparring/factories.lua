@@ -14,6 +14,7 @@ local COUNTERS = {
 }
 local METAL_PER_WEIGHT = 120 -- This much enemy metal weighs as much as 1 in the level's mix.
 local MOST_COUNTER_WEIGHT = 14
+local ARMY_PER_BUILDER = 180 -- Metal in fighters before each further builder.
 
 local function wantedMix(player)
   local mix = {}
@@ -53,8 +54,7 @@ end
 local function nextUnit(player)
   local own, level = player.own, player.level
   local wantedBuilders = math.min(level.builderLimit, math.ceil(own.metalIncome / level.incomePerBuilder))
-  -- Builders and fighters take turns, so that lost builders do not starve the army.
-  if own.count.cloakcon < wantedBuilders and own.count.cloakcon <= #own.fighters then
+  if own.count.cloakcon < wantedBuilders and own.count.cloakcon * ARMY_PER_BUILDER <= own.armyValue then
     return defs.byName.cloakcon
   end
   return own.armyValue < level.armyLimit and nextFighter(player)

@@ -1,0 +1,2 @@
+-- Assault weapons do extra damage to this class.
+return { turret = { "turretlaser" } }
