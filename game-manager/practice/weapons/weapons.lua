@@ -34,8 +34,8 @@ return {
     name = "Scatter gun", weaponType = "Cannon", range = 270, reloadTime = 0.5, weaponVelocity = 900,
     areaOfEffect = 96, edgeEffectiveness = 0.5,
   }),
-  skirmisher_rocket = weapon(195, {
-    name = "Unguided rocket", weaponType = "MissileLauncher", range = 455, reloadTime = 3.5,
+  skirmisher_rocket = weapon(180, {
+    name = "Unguided rocket", weaponType = "MissileLauncher", range = 455, reloadTime = 4.5,
     startVelocity = 200, weaponVelocity = 200, flightTime = 2.6, leadLimit = 110,
   }),
   artillery_shell = weapon(180, {

@@ -49,8 +49,8 @@ local function convertMoves(unit)
   end
 end
 
-function move.AllowCommand(unit, defId, _, id, _, _, _, _, fromSynced)
-  if id == CMD.MOVE and not fromSynced and defs.byId[defId].isMobile then
+function move.AllowCommand(unit, defId, _, id)
+  if id == CMD.MOVE and defs.byId[defId].isMobile then
     toConvert[unit] = true
   end
   return true

@@ -71,13 +71,13 @@ function registry.AllowCommand(unit, defId, _, id, params)
   return false
 end
 
--- Returns whether the command is known, and whether it is done.
+-- Returns whether the command is done.
 function registry.CommandFallback(unit, defId, _, id, params, _, tag)
   local command, def = commands[id], defs.byId[defId]
   if command and command.step and def.isMobile then
-    return true, command.step(unit, def, { x = params[1], z = params[3] }, tag)
+    return command.step(unit, def, { x = params[1], z = params[3] }, tag)
   end
-  return false, true
+  return true
 end
 
 return registry

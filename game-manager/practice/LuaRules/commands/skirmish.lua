@@ -1,4 +1,4 @@
--- Skirmishers back away from enemies with a shorter range by themselves, as in Zero-K.
+-- Skirmishers back away from slower enemies with a shorter range by themselves, as in Zero-K.
 -- They do so when idle, fighting or attacking, and never on a move order or on hold position.
 
 local defs = Require("lib/defs")
@@ -16,7 +16,7 @@ local skirmishers = {}
 local stepTags = {}
 
 registry.add({
-  id = orders.SKIRMISH, name = "Skirmish", tooltip = "Keep away from enemies with a shorter range",
+  id = orders.SKIRMISH, name = "Skirmish", tooltip = "Keep away from slower enemies with a shorter range",
   states = { "Off", "On" }, default = 1,
   takes = function(def)
     return def.keepsDistance
@@ -30,7 +30,7 @@ local function threatTo(unit, def)
   local enemy = Spring.GetUnitNearestEnemy(unit, def.range * TOO_CLOSE, true)
   if enemy and Spring.IsUnitInLos(enemy, Spring.GetUnitAllyTeam(unit)) then
     local enemyDef = defs.of(enemy)
-    return enemyDef.isArmed and enemyDef.range < def.range * TOO_CLOSE and enemy
+    return enemyDef.isArmed and enemyDef.range < def.range * TOO_CLOSE and enemyDef.speed < def.speed and enemy
   end
 end
 
