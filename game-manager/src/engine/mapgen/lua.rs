@@ -23,7 +23,7 @@ pub fn map_info(layout: &Layout) -> String {
   extractorradius = {EXTRACTOR_RADIUS},
   maphardness = 200,
   gravity = 130,
-  atmosphere = {{ minwind = 5, maxwind = 20 }},
+  atmosphere = {{ minwind = 5, maxwind = 20, fogstart = 0.8, fogend = 2 }},
   teams = {{
     [0] = {first},
     [1] = {second},
