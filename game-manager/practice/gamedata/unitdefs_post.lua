@@ -30,6 +30,7 @@ end
 local function addFoundation(def)
   def.category = "STATIC"
   def.maxslope, def.maxwaterdepth = 18, 0
+  def.levelground = false -- Levelling would hold a builder up for a long time, with no sign of progress.
   def.activatewhenbuilt = true
   -- The engine takes any builder with a yardmap for a factory.
   if not def.builder then

@@ -12,8 +12,9 @@ registry.add({
     return def.canSwitchOff
   end,
   set = function(unit, state)
+    -- This gives the engine's order, and unlike GiveOrderToUnit it may do so inside another order.
     switching = true
-    Spring.GiveOrderToUnit(unit, CMD.ONOFF, { state }, 0)
+    Spring.UnitScript.CallAsUnit(unit, Spring.UnitScript.SetUnitValue, COB.ACTIVATION, state)
     switching = false
   end,
 })

@@ -9,6 +9,7 @@ local RALLY_SHARE = 0.22 -- Of the way to the enemy.
 local SAME_PLACE = 160
 local STRAY_DISTANCE = 260
 local BATTLE_RADIUS = 750
+local LAST_STAND_RADIUS = 550
 local OUTMATCHED = 1.3
 local SPENT = 0.3 -- A wave with this share of its strength left goes home.
 local WITHDRAW_SECONDS = 12
@@ -17,7 +18,10 @@ local SEARCH_SECONDS = 90
 local army = {}
 
 function army.new(level)
-  return { squadOf = {}, sentTo = {}, squads = {}, guard = {}, nextRaid = level.firstRaid }
+  return {
+    squadOf = {}, sentTo = {}, squads = {}, guard = {},
+    nextRaid = level.firstRaid, raidSize = level.firstRaidSize or level.raidSize,
+  }
 end
 
 -- Repeating an order would make the unit find its path again.
@@ -84,13 +88,13 @@ end
 local function launchRaid(player)
   local raiders = {}
   for _, unit in ipairs(player.army.guard.units) do
-    if unit.def.name == "cloakraid" and #raiders < player.level.raidSize then
+    if unit.def.name == "cloakraid" and #raiders < player.army.raidSize then
       raiders[#raiders + 1] = unit
     end
   end
-  if #raiders == player.level.raidSize then
+  if #raiders == player.army.raidSize then
     formSquad(player, { isRaid = true }, raiders)
-    player.army.nextRaid = player.now + player.level.raidEvery
+    player.army.nextRaid, player.army.raidSize = player.now + player.level.raidEvery, player.level.raidSize
     return true
   end
 end
@@ -98,8 +102,12 @@ end
 local function leadGuard(player, intruder)
   local state, level = player.army, player.level
   local guard = state.guard
-  if intruder then
+  local isTooMuch = intruder and level.picksFights and geometry.distance(intruder, player.home) > LAST_STAND_RADIUS
+    and intel.strengthNear(player.intel, intruder, BATTLE_RADIUS) > guard.strength * OUTMATCHED
+  if intruder and not isTooMuch then
     sendAll(player, guard, CMD.FIGHT, intruder)
+  elseif isTooMuch or (player.isPressed and guard.strength < 2 * level.waveSize) then
+    sendAll(player, guard, CMD.FIGHT, geometry.towards(player.home, player.enemyHome, LAST_STAND_RADIUS / 2))
   elseif player.now >= level.firstWave and guard.strength >= level.waveSize then
     formSquad(player, { fullStrength = guard.strength }, guard.units)
   elseif not (player.now >= state.nextRaid and launchRaid(player)) then

@@ -9,9 +9,11 @@ local sites = Require("sparring/sites")
 
 local named = defs.byName
 local JOB_SECONDS = 75 -- After this long the builder is probably stuck.
-local COMMANDER_REACH = 0.3 -- Of the way to the enemy.
+local COMMANDER_REACH = 0.25 -- Of the way to the enemy.
 local CONSTRUCTOR_REACH = 0.85
 local POWER_PER_FACTORY = 50
+local HOME_RADIUS = 450
+local SECONDS_PER_TURRET = 35
 local LOW_ENERGY = 150
 local NORMAL_PRIORITY, HIGH_PRIORITY = 1, 2
 
@@ -51,7 +53,7 @@ local function buildPower(player, builder)
   local factory, distance = geometry.nearest(own.factories, builder)
   local assistants, factories = total(player, named.staticcon), total(player, named.factorycloak)
   local power = (assistants + factories) * named.staticcon.buildPower
-  local needed = own.metal > 200 and own.energy > 60 and power < own.metalIncome + 5
+  local needed = own.metal > 200 and own.energy > 60 and power < own.metalIncome * (own.metal > 400 and 1.3 or 1)
   if not needed or distance > 1000 or assistants >= player.level.assistantLimit then
     return nil
   end
@@ -60,13 +62,16 @@ end
 
 local function expand(player, builder)
   local share = builder.def.isCommander and COMMANDER_REACH or CONSTRUCTOR_REACH
+  if player.isPressed and builder.def.isCommander then
+    share = share / 2
+  end
   return total(player, named.staticmex) < player.level.mexLimit
     and sites.freeSpot(player, builder, share * geometry.distance(player.home, player.enemyHome))
 end
 
 local function expandNextDoor(player, builder)
   local site = expand(player, builder)
-  return site and geometry.distance(site, builder) < 350 and site
+  return site and geometry.distance(site, builder) < 450 and site
 end
 
 local function hasNear(player, def, point, radius)
@@ -86,6 +91,20 @@ local function guardExtractors(player, builder)
     return building.def.isMex and not hasNear(player, named.turretlaser, building, 400)
   end)
   return distance < 300 and sites.near(player, named.turretlaser, mex)
+end
+
+local function guardHome(player, builder)
+  local factory, distance = geometry.nearest(player.own.factories, builder)
+  if distance > 2 * HOME_RADIUS or player.own.count.staticmex < 3 then
+    return nil
+  end
+  local wanted = math.min(player.level.homeTurrets, player.now / SECONDS_PER_TURRET) + (player.isPressed and 2 or 0)
+  local turrets = planned(player, named.turretlaser)
+  for _, building in ipairs(player.own.buildings) do
+    local counts = building.def == named.turretlaser and building.isFinished
+    turrets = turrets + (counts and geometry.distance(building, factory) < HOME_RADIUS and 1 or 0)
+  end
+  return turrets + 1 <= wanted and sites.near(player, named.turretlaser, factory)
 end
 
 local function radar(player, builder)
@@ -130,8 +149,8 @@ end
 
 -- Most pressing first.
 local NEEDS = {
-  firstFactory, finishAbandoned, buildPower, expandNextDoor, energy, guardExtractors, radar, reclaimWithin(350),
-  expand, reclaimWithin(1200), overdrive, assist,
+  firstFactory, finishAbandoned, buildPower, expandNextDoor, energy, guardHome, guardExtractors, radar,
+  reclaimWithin(350), expand, reclaimWithin(1200), overdrive, assist,
 }
 
 local function assign(player, builder, job)
@@ -143,8 +162,9 @@ local function assign(player, builder, job)
   elseif not (job.isFiller and current and current.isFiller) then
     Spring.GiveOrderToUnit(builder.id, job.command, job.params, 0)
   end
-  -- Extractors pay back fastest, and without energy nothing gets built.
+  -- Extractors pay back fastest; energy and turrets come first only when they are lacking.
   local isUrgent = job.def == named.staticmex or (job.def == named.energysolar and player.own.energy < LOW_ENERGY)
+    or (job.def == named.turretlaser and player.isPressed)
   Spring.GiveOrderToUnit(builder.id, orders.PRIORITY, { isUrgent and HIGH_PRIORITY or NORMAL_PRIORITY }, 0)
 end
 

@@ -54,6 +54,9 @@ end
 local function nextUnit(player)
   local own, level = player.own, player.level
   local wantedBuilders = math.min(level.builderLimit, math.ceil(own.metalIncome / level.incomePerBuilder))
+  if player.isPressed then
+    wantedBuilders = math.min(wantedBuilders, 2)
+  end
   if own.count.cloakcon < wantedBuilders and own.count.cloakcon * ARMY_PER_BUILDER <= own.armyValue then
     return defs.byName.cloakcon
   end

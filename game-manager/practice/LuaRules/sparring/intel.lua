@@ -98,6 +98,16 @@ function intel.strengthNear(known, point, radius)
   return sum
 end
 
+-- Metal in the enemy fighters that are in memory.
+function intel.armyValue(known)
+  local sum = 0
+  for _, enemy in pairs(known.enemies) do
+    local def = enemy.def
+    sum = sum + (def and def.isMobile and not def.isBuilder and def.cost or 0)
+  end
+  return sum
+end
+
 -- Metal by def name, of all enemies in memory.
 function intel.composition(known)
   local value = {}

@@ -2,7 +2,8 @@
 return {
   ["Sparring Easy"] = {
     thinkEvery = 3,
-    mexLimit = 5, builderLimit = 1, incomePerBuilder = 8, assistantLimit = 0, turretLimit = 1,
+    mexLimit = 5, builderLimit = 1, incomePerBuilder = 8, assistantLimit = 0,
+    turretLimit = 1, homeTurrets = 0,
     armyLimit = 1800,
     mix = { cloakraid = 3, cloakskirm = 2, cloakriot = 1, cloakassault = 3 },
     firstRaid = 210, raidSize = 2, raidEvery = 150,
@@ -10,20 +11,22 @@ return {
   },
   ["Sparring Normal"] = {
     thinkEvery = 2,
-    mexLimit = 10, builderLimit = 2, incomePerBuilder = 7, assistantLimit = 1, turretLimit = 4,
+    mexLimit = 8, builderLimit = 2, incomePerBuilder = 7, assistantLimit = 1,
+    turretLimit = 5, homeTurrets = 2,
     armyLimit = 6000,
     mix = { cloakraid = 3, cloakskirm = 3, cloakriot = 2, cloakassault = 2, cloakarty = 0.5 },
     firstRaid = 100, raidSize = 3, raidEvery = 70,
-    firstWave = 240, waveSize = 1500,
+    firstWave = 300, waveSize = 1500,
     reclaims = true, buildsRadar = true, staysTogether = true,
   },
   ["Sparring Hard"] = {
     thinkEvery = 1,
-    mexLimit = math.huge, builderLimit = 7, incomePerBuilder = 5, assistantLimit = 12, turretLimit = 14,
+    mexLimit = math.huge, builderLimit = 7, incomePerBuilder = 5, assistantLimit = 12,
+    turretLimit = 16, homeTurrets = 2,
     armyLimit = math.huge,
-    mix = { cloakraid = 2, cloakskirm = 3, cloakriot = 2, cloakassault = 1.5, cloakarty = 0.3 },
-    firstRaid = 0, raidSize = 3, raidEvery = 40,
-    firstWave = 0, waveSize = 1300,
+    mix = { cloakraid = 2, cloakskirm = 2.5, cloakriot = 3.5, cloakassault = 1, cloakarty = 0.3 },
+    firstRaid = 0, firstRaidSize = 1, raidSize = 3, raidEvery = 40,
+    firstWave = 0, waveSize = 1700,
     reclaims = true, buildsRadar = true, staysTogether = true, buildsCounters = true, picksFights = true,
   },
 }

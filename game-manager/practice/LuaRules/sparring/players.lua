@@ -11,6 +11,9 @@ local levels = Require("sparring/levels")
 local sides = Require("lib/sides")
 local start = Require("rules/start")
 
+local PRESSED = 1.2
+local TURRET_WORTH = 120
+
 local playing = {}
 
 local function newPlayer(team, level)
@@ -31,6 +34,9 @@ local function think(player, seconds)
   player.now = seconds
   player.own = census.take(player.team)
   intel.update(player.intel, seconds)
+  -- While behind in army, a careful opponent digs in and stops growing.
+  local defence = player.own.armyValue * PRESSED + player.own.count.turretlaser * TURRET_WORTH
+  player.isPressed = player.level.picksFights and intel.armyValue(player.intel) > defence + 100
   builders.think(player)
   factories.think(player)
   army.think(player)
