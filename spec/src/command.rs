@@ -1,0 +1,233 @@
+//! What a player can order.
+
+use crate::select::{Selector, Where, Who};
+use crate::standing::{Cancel, DefaultJob, JobOrder, Programme, SquadOrder};
+use crate::{DefId, UnitId, input};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Command {
+    /// Go there without stopping to fight.
+    Move(Go),
+    /// Go back and forth, fighting or working on the way. Never ends.
+    Patrol(Go),
+    /// Go there, fighting what is on the way.
+    Fight(Go),
+    /// Jump there, for units that can.
+    Jump(Go),
+    /// Send a factory's new units there.
+    Rally(Go),
+    /// Attack an enemy in sight or on radar.
+    Attack(Aim),
+    /// Follow and protect an own unit. Never ends.
+    Guard {
+        #[serde(flatten)]
+        who: Who,
+        guard_id: Selector,
+        #[serde(default)]
+        queue: bool,
+    },
+    /// Help an own builder or factory (never ends), or finish an unfinished unit.
+    Assist {
+        #[serde(flatten)]
+        who: Who,
+        target_id: Selector,
+        #[serde(default)]
+        queue: bool,
+    },
+    /// Repair or finish one unit, or all in an area.
+    Repair {
+        #[serde(flatten)]
+        who: Who,
+        repair_id: Option<Selector>,
+        #[serde(flatten)]
+        area: Area,
+        #[serde(default)]
+        queue: bool,
+    },
+    /// Turn one unit, or the wrecks in an area, into metal.
+    Reclaim {
+        #[serde(flatten)]
+        who: Who,
+        target_id: Option<UnitId>,
+        #[serde(flatten)]
+        area: Area,
+        #[serde(default)]
+        queue: bool,
+    },
+    /// Put up buildings, or add units to a factory's queue.
+    Build(Build),
+    /// Drop every order, standing ones too.
+    Stop(Who),
+    /// Empty a factory's queue.
+    ClearQueue(Who),
+    /// 0 holds fire, 1 returns fire, 2 fires at will.
+    SetFireState(SetState),
+    /// 0 holds position, 1 manoeuvres, 2 roams.
+    SetMoveState(SetState),
+    /// Start the queue again each time it ends.
+    Repeat(Switch),
+    /// Switch a unit on or off.
+    SetActive(Switch),
+    /// Who gets metal and energy first when they are short.
+    SetPriority {
+        #[serde(flatten)]
+        who: Who,
+        priority: Priority,
+    },
+    /// Withdraw when hurt, to the position given or else to the base, until repaired.
+    SetRetreat {
+        #[serde(flatten)]
+        who: Who,
+        /// Percent of health: 30, 65 or 99; 0 never retreats.
+        health: u8,
+        #[serde(flatten)]
+        haven: Where,
+    },
+    /// Turn into another kind of unit, for units that can.
+    Morph {
+        #[serde(flatten)]
+        who: Who,
+        into: Option<String>,
+    },
+    /// Blow the units up after a few seconds.
+    SelfDestruct(Who),
+    /// Form a squad or change its orders. Fields left out keep their values.
+    Squad(SquadOrder),
+    /// Keep factories making a mix of units.
+    Produce(Programme),
+    /// Give builders standing work.
+    Job(JobOrder),
+    /// The jobs that each new constructor or caretaker starts with.
+    DefaultJob(DefaultJob),
+    /// End standing orders. The units stop.
+    Cancel(Cancel),
+    /// Say something in the game's chat.
+    SendChat {
+        text: String,
+        #[serde(default)]
+        to: Audience,
+    },
+    /// Stop the clock.
+    Pause,
+    /// Let the clock go on.
+    Unpause,
+    /// Give up: the game is lost.
+    Resign,
+}
+
+impl Command {
+    /// Reads a command as a player typed it.
+    pub fn parse(value: &serde_json::Value) -> Result<Self, String> {
+        input::parse(value.clone())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Go {
+    #[serde(flatten)]
+    pub who: Who,
+    #[serde(flatten)]
+    pub to: Where,
+    #[serde(default)]
+    pub queue: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Aim {
+    #[serde(flatten)]
+    pub who: Who,
+    pub target_id: UnitId,
+    #[serde(default)]
+    pub queue: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Area {
+    #[serde(flatten)]
+    pub centre: Where,
+    pub radius: Option<f32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Build {
+    #[serde(flatten)]
+    pub who: Who,
+    pub build_def_name: Option<String>,
+    pub build_def_id: Option<DefId>,
+    #[serde(flatten)]
+    pub site: Where,
+    /// Left out, a factory faces the middle of the map.
+    pub facing: Option<Facing>,
+    pub count: Option<u16>,
+    #[serde(default)]
+    pub queue: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Facing {
+    /// 0 south, 1 east, 2 north, 3 west.
+    Number(u8),
+    Word(Compass),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Compass {
+    South,
+    East,
+    North,
+    West,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SetState {
+    #[serde(flatten)]
+    pub who: Who,
+    pub state: u8,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Switch {
+    #[serde(flatten)]
+    pub who: Who,
+    pub on: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Priority {
+    Low,
+    Normal,
+    High,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Audience {
+    #[default]
+    All,
+    Allies,
+}
+
+/// The answer to one command.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Receipt {
+    pub ok: bool,
+    /// Why it was refused, and the way out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// What was ordered, after selectors and sites were worked out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Receipts {
+    pub receipts: Vec<Receipt>,
+}

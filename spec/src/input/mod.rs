@@ -1,0 +1,38 @@
+//! Reads JSON as people and models type it. A type's own schema says what is wanted, so letter
+//! case, quoted numbers and a lone item for a list are mended, and anything else is named.
+
+mod conform;
+mod names;
+
+pub use names::{fold, nearest, shorten, unknown};
+
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+pub fn parse<T: JsonSchema + DeserializeOwned + 'static>(value: Value) -> Result<T, String> {
+    let clean = conform::conform(value, &schema_of::<T>(), "")?;
+    serde_json::from_value(clean).map_err(|error| error.to_string())
+}
+
+/// The schema of `T`, without references.
+pub fn schema_of<T: JsonSchema + 'static>() -> Arc<Value> {
+    static SCHEMAS: LazyLock<Mutex<HashMap<TypeId, Arc<Value>>>> = LazyLock::new(Mutex::default);
+    let mut schemas = SCHEMAS.lock().unwrap_or_else(PoisonError::into_inner);
+    let schema = schemas.entry(TypeId::of::<T>()).or_insert_with(|| {
+        let settings = SchemaSettings::draft2020_12().with(|s| s.inline_subschemas = true);
+        Arc::new(settings.into_generator().into_root_schema_for::<T>().to_value())
+    });
+    Arc::clone(schema)
+}
+
+/// The word that stands for a unit variant on the wire.
+pub fn word(variant: impl Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(Value::String(word)) => word,
+        _ => String::new(),
+    }
+}

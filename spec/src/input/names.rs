@@ -1,0 +1,40 @@
+//! Comparing names loosely, and suggesting the one that was meant.
+
+/// A name without its letter case, spaces and punctuation.
+pub fn fold(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Up to `most` of the names, the most like `typed` first.
+pub fn nearest<S: AsRef<str>>(typed: &str, names: impl IntoIterator<Item = S>, most: usize) -> Vec<String> {
+    let typed = fold(&shorten(typed, 60));
+    let mut scored: Vec<(f64, String)> = names
+        .into_iter()
+        .map(|name| {
+            let folded = fold(name.as_ref());
+            let contains = f64::from(folded.contains(&typed));
+            (strsim::jaro_winkler(&typed, &folded) + contains, name.as_ref().to_owned())
+        })
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(most).map(|(_, name)| name).collect()
+}
+
+/// The refusal for a name that is none of `names`.
+pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, names: impl IntoIterator<Item = S>) -> String {
+    let nearest = nearest(typed, names, 6).join(", ");
+    let typed = shorten(typed, 60);
+    if nearest.is_empty() {
+        format!("unknown {what} {typed:?}; there is none")
+    } else {
+        format!("unknown {what} {typed:?}; nearest: {nearest}")
+    }
+}
+
+/// At most `most` characters of the text, with a mark where it was cut.
+pub fn shorten(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}

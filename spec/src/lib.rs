@@ -1,0 +1,16 @@
+//! The types on every wire: what a player sends and reads, and the link to the bridge.
+//! This crate does no I/O.
+
+pub mod command;
+pub mod event;
+pub mod geometry;
+pub mod ids;
+pub mod input;
+pub mod link;
+pub mod observation;
+pub mod select;
+pub mod standing;
+pub mod tools;
+
+pub use geometry::Pos;
+pub use ids::{DefId, Frame, OrderId, SECOND, TeamId, UnitId};

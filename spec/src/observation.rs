@@ -1,0 +1,253 @@
+//! The state of a game as programs read it.
+
+use crate::event::Event;
+use crate::standing::{JobKind, Task};
+use crate::tools::Clock;
+use crate::{DefId, Frame, Pos, UnitId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+/// The JSON answer of `lobby_start_game`, `game_observe`, `game_wait` and `game_stop`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Observation {
+    pub game: String,
+    pub frame: Frame,
+    pub status: Status,
+    pub clock: Clock,
+    pub result: Option<GameResult>,
+    pub map: MapView,
+    pub base: Pos,
+    /// Where enemy buildings were seen, or else its likely start.
+    pub enemy_base: Pos,
+    pub metal_spots: Vec<SpotView>,
+    pub economy: Economy,
+    pub units: Vec<UnitView>,
+    /// In sight or on radar now.
+    pub enemies: Vec<EnemyView>,
+    /// Seen before, and not known to be dead or gone.
+    pub remembered_enemies: Vec<EnemyView>,
+    pub squads: Vec<SquadView>,
+    /// Since the caller's last wait.
+    pub events: Vec<Event>,
+    /// Why a wait ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub woke: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub briefing: Option<String>,
+    /// The other seats of this game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_seats: Vec<String>,
+    /// The engine's replay, once the game is over.
+    pub replay: Option<String>,
+    pub record: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    #[default]
+    Loading,
+    Running,
+    Paused,
+    Over,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GameResult {
+    pub outcome: Outcome,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Win,
+    Loss,
+    Draw,
+    Void,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MapView {
+    pub name: String,
+    pub width: f32,
+    pub height: f32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SpotView {
+    pub name: String,
+    pub x: f32,
+    pub z: f32,
+    pub metal: f32,
+    pub owner: SpotOwner,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SpotOwner {
+    Ours,
+    /// One of our builders has the order to take it.
+    Planned,
+    Enemy,
+    /// Empty when last seen.
+    Free,
+    Unseen,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Economy {
+    pub metal: Flow,
+    pub energy: Flow,
+}
+
+/// Rates are per game second.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Flow {
+    pub stock: f32,
+    pub storage: f32,
+    pub income: f32,
+    pub spend: f32,
+    /// What would be spent if there were enough.
+    pub demand: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Commander,
+    Constructor,
+    Caretaker,
+    Factory,
+    Mex,
+    Energy,
+    Pylon,
+    Radar,
+    Turret,
+    Raider,
+    Scout,
+    Skirmisher,
+    Riot,
+    Assault,
+    Artillery,
+    AntiAir,
+    Other,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct UnitView {
+    pub id: UnitId,
+    pub name: String,
+    pub role: Role,
+    pub x: f32,
+    pub z: f32,
+    pub health: f32,
+    pub max_health: f32,
+    pub cost: f32,
+    pub finished: bool,
+    /// 0 to 1.
+    pub progress: f32,
+    /// It could take an order and has none.
+    pub idle: bool,
+    pub doing: Option<String>,
+    pub squad: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub jobs: Vec<JobKind>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EnemyView {
+    pub id: UnitId,
+    /// Null for a radar contact that was never seen.
+    pub name: Option<String>,
+    pub role: Option<Role>,
+    pub cost: Option<f32>,
+    pub x: f32,
+    pub z: f32,
+    /// When last in sight.
+    pub health: Option<f32>,
+    pub in_sight: bool,
+    pub moving: bool,
+    pub last_seen_frame: Frame,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SquadView {
+    pub name: String,
+    pub task: Task,
+    pub state: SquadState,
+    pub units: Vec<UnitId>,
+    pub value: f32,
+    pub pos: Option<Pos>,
+    pub goal: Option<Pos>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SquadState {
+    #[default]
+    Gathering,
+    Moving,
+    Fighting,
+    Holding,
+    Searching,
+    FallingBack,
+    Regrouping,
+}
+
+/// One row of `game_catalog`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DefView {
+    pub id: DefId,
+    pub name: String,
+    pub human_name: String,
+    pub description: String,
+    pub role: Role,
+    pub cost: f32,
+    pub health: f32,
+    pub speed: f32,
+    pub range: f32,
+    pub damage_per_second: f32,
+    pub sight: f32,
+    pub build_power: f32,
+    pub energy: f32,
+    pub builds: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CatalogView {
+    pub units: Vec<DefView>,
+}
+
+/// The JSON answer of `game_list`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Listing {
+    pub games: Vec<GameSummary>,
+    pub installed: Installed,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GameSummary {
+    pub game: String,
+    pub archive: String,
+    pub map: String,
+    pub opponent: String,
+    pub frame: Frame,
+    pub status: Status,
+    pub result: Option<GameResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Installed {
+    pub engines: Vec<String>,
+    pub games: Vec<InstalledGame>,
+    pub maps: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct InstalledGame {
+    pub name: String,
+    pub opponents: Vec<String>,
+}

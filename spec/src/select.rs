@@ -1,0 +1,113 @@
+//! How a player names units and places.
+
+use crate::{Pos, UnitId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Own units: one term, or a list whose terms add up.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Selector {
+    Many(Vec<Term>),
+    One(Term),
+}
+
+impl Selector {
+    pub fn terms(&self) -> &[Term] {
+        match self {
+            Self::One(term) => std::slice::from_ref(term),
+            Self::Many(terms) => terms,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Term {
+    Id(UnitId),
+    /// A def name, a role, a squad, `idle` or `all`.
+    Word(String),
+    Filter(Box<Filter>),
+}
+
+/// The units that meet every condition given.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Filter {
+    pub ids: Option<Vec<UnitId>>,
+    /// A def name.
+    pub name: Option<String>,
+    pub role: Option<String>,
+    /// A squad's name, or `none` for units in no squad.
+    pub squad: Option<String>,
+    pub idle: Option<bool>,
+    pub near: Option<Place>,
+    /// Around `near`: 600 unless `count` is given.
+    pub radius: Option<f32>,
+    /// At most this many: the nearest to `near`, else idle ones first.
+    pub count: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Place {
+    /// An own unit, or where an enemy was last seen.
+    Unit(UnitId),
+    /// `base`, `enemy_base`, `centre`, `commander`, `enemy_commander`, a metal spot (`M7`), a
+    /// sector (`C4`) or a squad.
+    Name(String),
+    Pair([f32; 2]),
+    Point(Point),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Point {
+    pub x: f32,
+    /// Ignored: the ground's height is used.
+    pub y: Option<f32>,
+    pub z: f32,
+}
+
+impl From<Pos> for Place {
+    fn from(pos: Pos) -> Self {
+        Self::Pair([pos.x, pos.z])
+    }
+}
+
+/// The units that a command is for.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Who {
+    pub unit_id: Option<Selector>,
+    pub units: Option<Selector>,
+}
+
+impl Who {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.unit_id.iter().chain(&self.units).flat_map(Selector::terms)
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.unit_id.is_some() || self.units.is_some()
+    }
+}
+
+/// A position: `x` and `z`, or `at`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Where {
+    pub x: Option<f32>,
+    /// Ignored: the ground's height is used.
+    pub y: Option<f32>,
+    pub z: Option<f32>,
+    pub at: Option<Place>,
+}
+
+impl Where {
+    pub fn place(&self) -> Result<Option<Place>, String> {
+        match (self.x, self.z, &self.at) {
+            (Some(x), Some(z), None) => Ok(Some(Place::Pair([x, z]))),
+            (None, None, at) => Ok(at.clone()),
+            (_, _, Some(_)) => Err("give either x and z or `at`, not both".into()),
+            (None, ..) => Err("x is missing: a position is x and z".into()),
+            (_, None, _) => Err("z is missing: a position is x and z (y is height)".into()),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Standing orders: given once, carried out by the manager until cancelled.
+
+use crate::command::Area;
+use crate::select::{Place, Selector, Where, Who};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SquadOrder {
+    pub name: String,
+    /// Units to add.
+    #[serde(flatten)]
+    pub who: Who,
+    /// A new task forgets the old task's position and radius.
+    pub task: Option<Task>,
+    #[serde(flatten)]
+    pub area: Area,
+    /// Gather until this many are together before setting out.
+    pub min_size: Option<u32>,
+    /// Fall back after losing this percent of the value it set out with; 0 never does.
+    pub fall_back_loss: Option<f32>,
+    /// Fall back from enemies this many times as strong; 0 never does.
+    pub fall_back_odds: Option<f32>,
+    /// Where it gathers and falls back to: the base unless given.
+    pub fall_back_to: Option<Place>,
+    /// Route around known enemies. Unless given, only raids and scouts do.
+    pub avoid_threats: Option<bool>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    /// Meet at the position, each by its own way.
+    #[default]
+    Gather,
+    /// Travel together without stopping to fight.
+    Move,
+    /// Fight its way to the position and clear the radius.
+    Attack,
+    /// Hold the position, and chase no further than the radius.
+    Defend,
+    /// Hunt builders and buildings that are weakly guarded.
+    Raid,
+    /// Split up and look at the metal spots unseen for longest.
+    Scout,
+    /// Destroy every known enemy building, then split up and search for the rest.
+    Sweep,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Programme {
+    /// The factories. Left out: every factory that can make the mix, now and later.
+    #[serde(flatten)]
+    pub who: Who,
+    pub mix: Vec<MixItem>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MixItem {
+    /// A def name.
+    pub name: String,
+    /// Its share of the output, by number: 1 unless given, or 0 with `keep`.
+    pub weight: Option<f32>,
+    /// Made first while fewer than this many are alive (in `squad`, if one is named).
+    pub keep: Option<u32>,
+    /// The squad that each joins.
+    pub squad: Option<String>,
+    /// The jobs that each builder gets.
+    pub jobs: Option<Vec<JobSpec>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct JobOrder {
+    #[serde(flatten)]
+    pub who: Who,
+    /// A builder does the first of these that has work.
+    pub jobs: Vec<JobSpec>,
+    /// Run from danger and come back afterwards: true unless given.
+    pub flee: Option<bool>,
+    /// Add these after the jobs it has.
+    #[serde(default)]
+    pub queue: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum JobSpec {
+    Word(JobKind),
+    Full(Box<JobDetail>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum JobKind {
+    /// Take free, safe metal spots.
+    Expand,
+    /// Keep energy income ahead of metal income.
+    Energy,
+    /// Link mexes to the energy grid.
+    Grid,
+    /// Put a turret beside each mex that has none.
+    Fortify,
+    /// Help a factory or builder.
+    Assist,
+    /// Collect wrecks while there is room for metal.
+    Reclaim,
+    /// Mend damaged units and finish abandoned ones.
+    Repair,
+    /// Put destroyed buildings back.
+    Rebuild,
+    /// Put up a list of buildings once.
+    Build,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct JobDetail {
+    pub job: JobKind,
+    /// Work only here. The radius is 1000 unless given.
+    #[serde(flatten)]
+    pub area: Area,
+    /// `assist`: whom. The nearest working factory unless given.
+    pub target_id: Option<Selector>,
+    /// `energy`, `fortify`: the building to use.
+    pub name: Option<String>,
+    /// `energy`: energy income wanted for each metal, 1.2 unless given.
+    pub ratio: Option<f32>,
+    /// `build`: the buildings, in order.
+    pub list: Option<Vec<BuildItem>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct BuildItem {
+    pub name: String,
+    /// Left out: the job's position, or else beside the builder (a caretaker: beside a factory).
+    #[serde(flatten)]
+    pub site: Where,
+    pub count: Option<u16>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DefaultJob {
+    #[serde(rename = "for")]
+    pub builder: BuilderKind,
+    pub jobs: Vec<JobSpec>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BuilderKind {
+    Constructor,
+    Caretaker,
+    /// Only to cancel: the programme that new factories start with.
+    Factory,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Cancel {
+    /// These units leave their squads, jobs and programmes.
+    #[serde(flatten)]
+    pub who: Who,
+    /// This squad is disbanded.
+    pub squad: Option<String>,
+    pub default_job: Option<BuilderKind>,
+}

@@ -1,0 +1,166 @@
+//! The arguments of each tool. Doc comments here are what a model reads.
+
+use crate::UnitId;
+use crate::event::EventType;
+use crate::select::Selector;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Arguments of every tool that acts on a seat.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+pub struct Target {
+    /// The game's id; not needed while there is only one.
+    pub game: Option<String>,
+    #[serde(default)]
+    pub format: Format,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Clock {
+    #[default]
+    Lockstep,
+    Realtime,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+pub struct StartGame {
+    pub map: Option<String>,
+    /// What to play: Zero-K if installed, else Practice.
+    pub game: Option<String>,
+    /// An AI from game_list (default NullAI, which does nothing), or "Seat" for a second seat.
+    pub opponent: Option<String>,
+    /// false opens a window.
+    pub headless: Option<bool>,
+    /// Not supported: you play from an AI's seat.
+    pub player_mode: Option<bool>,
+    /// lockstep: time passes only while you wait.
+    pub clock: Option<Clock>,
+    /// For realtime: 0.1 to 100, default 1.
+    pub speed: Option<f32>,
+    /// Game seconds until a draw.
+    pub time_limit_s: Option<f32>,
+    /// Default dyntrainer_strike_base.
+    pub commander: Option<String>,
+    /// Mod options.
+    #[serde(default)]
+    pub options: BTreeMap<String, serde_json::Value>,
+    #[serde(default)]
+    pub format: Format,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct Observe {
+    #[serde(flatten)]
+    pub target: Target,
+    pub view: Option<View>,
+    /// A unit selector; narrows units and enemies.
+    pub select: Option<Selector>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    Summary,
+    Units,
+    Enemies,
+    Economy,
+    Spots,
+    Orders,
+    Events,
+    Briefing,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct Commands {
+    #[serde(flatten)]
+    pub target: Target,
+    // Each is read on its own, so that one mistake does not refuse the whole list.
+    pub commands: Vec<serde_json::Value>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct Wait {
+    #[serde(flatten)]
+    pub target: Target,
+    /// Game seconds; default 15, or your timeout_s.
+    pub seconds: Option<f32>,
+    /// Event types that end it early. Left out: your wake conditions. []: only game over.
+    pub until: Option<Vec<EventType>>,
+    /// Also end once units worth this much metal are lost.
+    pub value_lost: Option<f32>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct SetWake {
+    #[serde(flatten)]
+    pub target: Target,
+    pub events: Option<Vec<EventType>>,
+    /// Game seconds after which you wake anyway.
+    pub timeout_s: Option<f32>,
+    /// Wake once units worth this much metal are lost; 0 is off.
+    pub value_lost: Option<f32>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct Catalog {
+    #[serde(flatten)]
+    pub target: Target,
+    /// A def name (a builder also lists what it builds), a role, any word, or "all".
+    pub name: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct Map {
+    /// The game's id; not needed while there is only one.
+    pub game: Option<String>,
+    #[serde(default)]
+    pub format: MapFormat,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum MapFormat {
+    #[default]
+    Png,
+    Text,
+    Json,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct List {
+    #[serde(default)]
+    pub format: Format,
+}
+
+/// The key under `capabilities.experimental` where a client may put an [`Identity`].
+pub const IDENTITY_CAPABILITY: &str = "zk/participant";
+
+/// Who a client is. The name outlives the connection.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Identity {
+    pub name: String,
+    #[serde(default)]
+    pub rights: Rights,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Rights {
+    #[default]
+    Command,
+    /// Command only these units.
+    Units(BTreeSet<UnitId>),
+    /// Read and chat.
+    Advise,
+    Watch,
+}
