@@ -1,0 +1,193 @@
+//! The event loop: when to tick, when to hold the engine, and what the manager asks meanwhile.
+
+use crate::link::Link;
+use crate::orders::Dispatcher;
+use crate::process::Seat;
+use crate::snapshot::Snapshot;
+use crate::start;
+use spec::Frame;
+use spec::link::{FromBridge, SeatTick, TICK_FRAMES, Tick, ToBridge, VERSION};
+use std::io;
+use std::sync::Arc;
+
+pub struct Driver {
+    link: Link,
+    seats: Vec<LiveSeat>,
+    pace: Pace,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    /// Real time: tick at this frame, and never wait.
+    Free {
+        next_tick: Frame,
+    },
+    HoldAt(Frame),
+    /// Hold when the sync mark arrives.
+    Syncing,
+    Quitting,
+}
+
+struct LiveSeat {
+    seat: Arc<Seat>,
+    snapshot: Snapshot,
+    dispatcher: Dispatcher,
+}
+
+impl LiveSeat {
+    fn tick(&mut self) -> SeatTick {
+        let changes = self.snapshot.changes(&self.seat.engine);
+        let (events, events_lost) = self.seat.backlog().take();
+        SeatTick {
+            events,
+            events_lost,
+            received: self.dispatcher.received,
+            unsettled: self.dispatcher.unsettled(),
+            ..changes
+        }
+    }
+}
+
+impl Driver {
+    pub fn connect() -> Result<Self, String> {
+        let mut link = Link::connect()?;
+        link.send(&FromBridge::Hello { version: VERSION });
+        Ok(Self { link, seats: Vec::new(), pace: Pace::HoldAt(0) })
+    }
+
+    pub fn refuse(&mut self, reason: &str) {
+        self.link.send(&FromBridge::Refused { reason: reason.to_owned() });
+        // The reason is in the engine's log too, should the manager be gone.
+        let _ = self.link.flush_all();
+    }
+
+    pub fn start(&mut self, seat: &Arc<Seat>) {
+        self.link.send(&FromBridge::Init(Box::new(start::survey(&seat.engine))));
+        let Ok(ToBridge::Setup(setup)) = self.link.wait() else {
+            return self.quit(seat);
+        };
+        for message in &setup.rules_messages {
+            seat.engine.call_rules(message);
+        }
+        if let Some(pos) = setup.start {
+            seat.engine.start_at(pos);
+        }
+        if !setup.lockstep {
+            self.pace = Pace::Free { next_tick: 0 };
+        }
+        self.seats.push(LiveSeat {
+            seat: Arc::clone(seat),
+            snapshot: Snapshot::new(&setup),
+            dispatcher: Dispatcher::new(setup.lockstep),
+        });
+    }
+
+    pub fn update(&mut self, seat: &Seat) {
+        if !self.is_last(seat) {
+            return;
+        }
+        for live in &mut self.seats {
+            live.dispatcher.check(&live.seat);
+        }
+        let frame = seat.engine.frame();
+        let outcome = match self.pace {
+            Pace::Free { next_tick } => self.run_free(seat, frame >= next_tick),
+            Pace::HoldAt(target) if frame >= target => self.tick_and_hold(seat),
+            _ => Ok(()),
+        };
+        self.quit_on_error(seat, outcome);
+    }
+
+    pub fn synced(&mut self, seat: &Seat) {
+        if self.pace == Pace::Syncing && self.is_last(seat) {
+            let outcome = self.tick_and_hold(seat);
+            self.quit_on_error(seat, outcome);
+        }
+    }
+
+    pub fn release(&mut self, seat: &Seat, died: bool) {
+        let Some(index) = self.seats.iter().position(|live| std::ptr::eq(&*live.seat, seat)) else {
+            return;
+        };
+        let mut live = self.seats.remove(index);
+        if self.pace == Pace::Quitting {
+            return;
+        }
+        // At the engine's exit its units may be gone already.
+        let last_tick = if died { live.tick() } else { SeatTick { team: seat.engine.team, ..SeatTick::default() } };
+        self.link.send(&FromBridge::Released { seat: Box::new(last_tick), frame: seat.engine.frame(), died });
+        if !self.seats.is_empty() {
+            return;
+        }
+        // With the last seat goes the only way to end the engine with a whole replay.
+        if died {
+            while !matches!(self.link.wait(), Ok(ToBridge::Quit) | Err(_)) {}
+            self.quit(seat);
+        } else {
+            let _ = self.link.flush();
+        }
+    }
+
+    /// Seats get each event in turn, so the last one acts for all.
+    fn is_last(&self, seat: &Seat) -> bool {
+        self.seats.iter().map(|live| live.seat.engine.ai()).max() == Some(seat.engine.ai())
+    }
+
+    fn run_free(&mut self, seat: &Seat, tick_due: bool) -> io::Result<()> {
+        if tick_due && !self.link.is_behind() {
+            let frame = seat.engine.frame();
+            self.tick(frame);
+            self.pace = Pace::Free { next_tick: (frame / TICK_FRAMES + 1) * TICK_FRAMES };
+        }
+        while let Some(message) = self.link.poll()? {
+            self.obey(seat, message);
+        }
+        Ok(())
+    }
+
+    fn tick_and_hold(&mut self, seat: &Seat) -> io::Result<()> {
+        let held = Pace::HoldAt(seat.engine.frame());
+        self.tick(seat.engine.frame());
+        self.pace = held;
+        while self.pace == held {
+            let message = self.link.wait()?;
+            self.obey(seat, message);
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, frame: Frame) {
+        let seats = self.seats.iter_mut().map(LiveSeat::tick).collect();
+        self.link.send(&FromBridge::Tick(Tick { frame, seats }));
+    }
+
+    fn obey(&mut self, seat: &Seat, message: ToBridge) {
+        match message {
+            ToBridge::Orders { team, orders } => {
+                for live in self.seats.iter_mut().filter(|live| live.seat.engine.team == team) {
+                    orders.iter().for_each(|order| live.dispatcher.give(&live.seat, order));
+                }
+            }
+            ToBridge::Step { frames } => {
+                // Steps share a queue with orders, so the orders land first.
+                (0..frames).for_each(|_| seat.engine.single_step());
+                self.pace = Pace::HoldAt(seat.engine.frame() + frames);
+            }
+            ToBridge::Sync => self.pace = Pace::Syncing,
+            ToBridge::Quit => self.quit(seat),
+            ToBridge::Setup(_) => {}
+        }
+    }
+
+    /// A game that has lost its manager has nobody to play or end it.
+    fn quit_on_error(&mut self, seat: &Seat, outcome: io::Result<()>) {
+        if outcome.is_err() {
+            self.quit(seat);
+        }
+    }
+
+    fn quit(&mut self, seat: &Seat) {
+        self.pace = Pace::Quitting;
+        seat.engine.quit();
+    }
+}

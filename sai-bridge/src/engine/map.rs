@@ -1,0 +1,90 @@
+//! Reading the ground, what is in sight, and wrecks.
+
+use super::{Engine, list, present};
+use spec::link::{Ground, SIGHT_CELL, Wreck};
+use spec::{DefId, Pos};
+
+const SQUARE: usize = 8;
+
+impl Engine {
+    /// Columns and rows of the engine's height map.
+    fn squares(&self) -> (usize, usize) {
+        (call!(self, Map_getWidth) as usize, call!(self, Map_getHeight) as usize)
+    }
+
+    pub fn on_map(&self, pos: Pos) -> bool {
+        let (columns, rows) = self.squares();
+        (0.0..=(columns * SQUARE) as f32).contains(&pos.x) && (0.0..=(rows * SQUARE) as f32).contains(&pos.z)
+    }
+
+    /// The point with the ground's height, if it is on the map.
+    pub fn on_ground(&self, pos: Pos) -> Option<[f32; 3]> {
+        self.on_map(pos).then(|| [pos.x, call!(self, Map_getElevationAt, pos.x, pos.z), pos.z])
+    }
+
+    pub fn can_build_at(&self, def: DefId, mut pos: [f32; 3], facing: u8) -> bool {
+        self.defs.contains(&def)
+            && facing < 4
+            && self.on_map(Pos::new(pos[0], pos[2]))
+            && call!(self, Map_isPossibleToBuildAt, def.0, pos.as_mut_ptr(), facing.into())
+    }
+
+    pub fn ground(&self) -> Ground {
+        let (columns, rows) = self.squares();
+        let heights: Vec<f32> = list(|out, capacity| call!(self, Map_getHeightMap, out, capacity));
+        let slopes: Vec<f32> = list(|out, capacity| call!(self, Map_getSlopeMap, out, capacity));
+        Ground {
+            columns: columns / 2,
+            rows: rows / 2,
+            heights: heights
+                .chunks(columns)
+                .step_by(2)
+                .flat_map(|row| row.iter().step_by(2).map(|height| height.round() as i16))
+                .collect(),
+            slopes: slopes.iter().map(|slope| (slope * 255.0) as u8).collect(),
+        }
+    }
+
+    /// See [`spec::link::SeatTick::sight`].
+    pub fn sight(&self) -> Vec<u64> {
+        let counts: Vec<i32> = list(|out, capacity| call!(self, Map_getLosMap, out, capacity));
+        let (columns, rows) = self.squares();
+        let cell = SIGHT_CELL as usize / SQUARE;
+        let (across, down) = (columns / cell, rows / cell);
+        let mut bits = vec![0; (across * down).div_ceil(64)];
+        // Each game picks its own resolution, a power of two.
+        let Some(shift) = (0..8).find(|s| (columns >> s) * (rows >> s) == counts.len()) else {
+            return bits;
+        };
+        let samples = |index: usize| (index * cell) >> shift..=((index + 1) * cell - 1) >> shift;
+        for z in 0..down {
+            for x in 0..across {
+                let row_seen =
+                    |row: usize| counts[row * (columns >> shift)..][samples(x)].iter().all(|&count| count > 0);
+                if samples(z).all(row_seen) {
+                    let index = z * across + x;
+                    bits[index / 64] |= 1 << (index % 64);
+                }
+            }
+        }
+        bits
+    }
+
+    /// Whatever in sight can be reclaimed for metal.
+    pub fn wrecks(&self) -> Vec<Wreck> {
+        let features = list(|ids, capacity| call!(self, getFeatures, ids, capacity));
+        let wreck = |feature: i32| {
+            let def = call!(self, Feature_getDef, feature);
+            if def < 0 || !call!(self, FeatureDef_isReclaimable, def) {
+                return None;
+            }
+            let metal = call!(self, FeatureDef_getContainedResource, def, self.metal)
+                * call!(self, Feature_getReclaimLeft, feature);
+            let mut pos = [0.0; 3];
+            call!(self, Feature_getPosition, feature, pos.as_mut_ptr());
+            let pos = Pos::new(pos[0], pos[2]).rounded();
+            (present(metal)? >= 1.0 && self.on_map(pos)).then(|| Wreck { pos, metal: metal.round() })
+        };
+        features.into_iter().filter_map(wreck).collect()
+    }
+}

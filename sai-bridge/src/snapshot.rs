@@ -1,0 +1,120 @@
+//! Reads a seat's state and reports what differs from the last reading. A tick that is skipped
+//! therefore loses nothing.
+
+use crate::engine::{Engine, OwnId};
+use spec::link::{Contact, OwnUnit, Queued, SeatTick, Setup, Wreck};
+use spec::{DefId, Frame, SECOND, UnitId};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::CString;
+
+/// A builder's queue holds the sites it has claimed; of other queues only the front matters.
+const BUILDER_QUEUE_DEPTH: usize = 256;
+const OTHER_QUEUE_DEPTH: usize = 3;
+
+#[derive(Default)]
+pub struct Snapshot {
+    team_params: Vec<CString>,
+    builder_flag: CString,
+    /// Counts readings, to mark the entries that the latest one touched.
+    reading: u64,
+    units: BTreeMap<UnitId, Tracked>,
+    enemies: BTreeMap<UnitId, (u64, Contact)>,
+    /// Games add commands when a unit is finished, so each def is read unfinished and finished.
+    abilities_sent: BTreeSet<(DefId, bool)>,
+    sight: Vec<u64>,
+    wrecks: Vec<Wreck>,
+    next_survey: Frame,
+    ids: Vec<i32>,
+    queue: Vec<Queued>,
+}
+
+#[derive(Default)]
+struct Tracked {
+    reading: u64,
+    state: OwnUnit,
+    is_builder: bool,
+    queue: Vec<Queued>,
+}
+
+impl Snapshot {
+    pub fn new(setup: &Setup) -> Self {
+        let name = |name: &String| CString::new(name.as_str()).unwrap_or_default();
+        Self {
+            team_params: setup.team_params.iter().map(name).collect(),
+            builder_flag: name(&setup.builder_flag),
+            ..Self::default()
+        }
+    }
+
+    pub fn changes(&mut self, engine: &Engine) -> SeatTick {
+        let [metal, energy] = engine.resources();
+        let mut tick = SeatTick {
+            team: engine.team,
+            metal,
+            energy,
+            team_params: self.team_params.iter().map(|name| engine.team_param(name)).collect(),
+            ..SeatTick::default()
+        };
+        self.reading += 1;
+        for unit in engine.own_units(&mut self.ids) {
+            self.read_unit(engine, unit, &mut tick);
+        }
+        for contact in engine.contacts(&mut self.ids) {
+            let before = self.enemies.insert(contact.id, (self.reading, contact));
+            if before.is_none_or(|(_, before)| before != contact) {
+                tick.enemies.push(contact);
+            }
+        }
+        tick.units_gone = remove(&mut self.units, |unit| unit.reading != self.reading);
+        tick.enemies_gone = remove(&mut self.enemies, |enemy| enemy.0 != self.reading);
+        if engine.frame() >= self.next_survey {
+            self.next_survey = engine.frame() + SECOND;
+            tick.sight = if_changed(&mut self.sight, engine.sight());
+            tick.wrecks = if_changed(&mut self.wrecks, engine.wrecks());
+        }
+        tick
+    }
+
+    fn read_unit(&mut self, engine: &Engine, unit: OwnId, tick: &mut SeatTick) {
+        let Some(mut state) = engine.own_unit(unit) else {
+            return;
+        };
+        let tracked = self.units.entry(state.id).or_default();
+        tracked.reading = self.reading;
+        let finished = state.percent_built == 100;
+        if tracked.state.def != state.def || (tracked.state.percent_built == 100) != finished {
+            tracked.is_builder = engine.is_builder(state.def);
+            if self.abilities_sent.insert((state.def, finished)) {
+                tick.abilities.push((state.def, engine.abilities(unit)));
+            }
+        }
+        state.flagged = tracked.is_builder && engine.unit_flag(unit, &self.builder_flag);
+        if tracked.state != state {
+            tracked.state = state;
+            tick.units.push(state);
+        }
+        let depth = if tracked.is_builder { BUILDER_QUEUE_DEPTH } else { OTHER_QUEUE_DEPTH };
+        self.queue.clear();
+        self.queue.extend(engine.queue(unit).take(depth));
+        if tracked.queue != self.queue {
+            tracked.queue.clone_from(&self.queue);
+            tick.queues.push((state.id, self.queue.clone()));
+        }
+    }
+}
+
+fn remove<T>(entries: &mut BTreeMap<UnitId, T>, stale: impl Fn(&T) -> bool) -> Vec<UnitId> {
+    let mut removed = Vec::new();
+    entries.retain(|&id, entry| {
+        removed.extend(stale(entry).then_some(id));
+        !stale(entry)
+    });
+    removed
+}
+
+fn if_changed<T: PartialEq + Clone>(last: &mut T, now: T) -> Option<T> {
+    (*last != now).then(|| {
+        last.clone_from(&now);
+        now
+    })
+}
