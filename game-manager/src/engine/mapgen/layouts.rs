@@ -64,30 +64,15 @@ pub struct Landform {
 const CLIFF_FLANK: f32 = 48.0;
 
 const fn hill(centre: Point, height: f32, radius: f32) -> Landform {
-    Landform {
-        ends: [centre; 2],
-        heights: [height; 2],
-        top: 0.0,
-        flank: radius,
-    }
+    Landform { ends: [centre; 2], heights: [height; 2], top: 0.0, flank: radius }
 }
 
 const fn mesa(from: Point, to: Point, height: f32, top: f32) -> Landform {
-    Landform {
-        ends: [from, to],
-        heights: [height; 2],
-        top,
-        flank: CLIFF_FLANK,
-    }
+    Landform { ends: [from, to], heights: [height; 2], top, flank: CLIFF_FLANK }
 }
 
 const fn ramp(head: Point, foot: Point, height: f32) -> Landform {
-    Landform {
-        ends: [head, foot],
-        heights: [height, 0.0],
-        top: 130.0,
-        flank: CLIFF_FLANK,
-    }
+    Landform { ends: [head, foot], heights: [height, 0.0], top: 130.0, flank: CLIFF_FLANK }
 }
 
 const DUEL: Layout = Layout {

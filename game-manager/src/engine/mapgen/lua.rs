@@ -5,13 +5,9 @@ use super::metal::EXTRACTOR_RADIUS;
 
 /// `mapinfo.lua`. It has no `version`, which the engine would append to the name.
 pub fn map_info(layout: &Layout) -> String {
-    let Layout {
-        name, description, ..
-    } = layout;
+    let Layout { name, description, .. } = layout;
     let stem = layout.file_stem();
-    let [first, second] = layout
-        .starts()
-        .map(|Point { x, z }| format!("{{ startpos = {{ x = {x}, z = {z} }} }}"));
+    let [first, second] = layout.starts().map(|Point { x, z }| format!("{{ startpos = {{ x = {x}, z = {z} }} }}"));
     format!(
         r#"return {{
   name = "{name}",
@@ -38,13 +34,8 @@ pub fn start_boxes(layout: &Layout) -> String {
     let side = layout.start_box;
     let corners = [at(0, 0), at(0, side), at(side, side), at(side, 0)];
     let mut lua = String::from("return {\n");
-    for (id, (long, short)) in [("North-West", "NW"), ("South-East", "SE")]
-        .iter()
-        .enumerate()
-    {
-        let outline = corners
-            .map(|corner| pair(layout.with_twin(corner)[id]))
-            .join(", ");
+    for (id, (long, short)) in [("North-West", "NW"), ("South-East", "SE")].iter().enumerate() {
+        let outline = corners.map(|corner| pair(layout.with_twin(corner)[id])).join(", ");
         let start = pair(layout.starts()[id]);
         lua += &format!(
             r#"  [{id}] = {{

@@ -7,13 +7,8 @@ use super::terrain::CELL;
 pub const EXTRACTOR_RADIUS: u32 = 80;
 
 /// Sums to 2000. Zero-K pays a thousandth of the sum, so a spot yields 2 metal a second.
-const SPOT: [[u8; 5]; 5] = [
-    [0, 80, 80, 80, 0],
-    [80, 110, 110, 110, 80],
-    [80, 110, 160, 110, 80],
-    [80, 110, 110, 110, 80],
-    [0, 80, 80, 80, 0],
-];
+const SPOT: [[u8; 5]; 5] =
+    [[0, 80, 80, 80, 0], [80, 110, 110, 110, 80], [80, 110, 160, 110, 80], [80, 110, 110, 110, 80], [0, 80, 80, 80, 0]];
 
 pub struct MetalMap {
     /// One amount per cell, row by row.

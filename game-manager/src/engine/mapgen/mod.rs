@@ -45,15 +45,9 @@ fn archive_files(layout: &Layout) -> [(String, Vec<u8>); 4] {
     let stem = layout.file_stem();
     let tile_file = format!("{stem}.smt");
     [
-        (
-            format!("maps/{stem}.smf"),
-            smf::map_file(&terrain, &metal, &texture, &tile_file),
-        ),
+        (format!("maps/{stem}.smf"), smf::map_file(&terrain, &metal, &texture, &tile_file)),
         (format!("maps/{tile_file}"), smf::tile_file(&texture)),
-        (
-            "mapconfig/map_startboxes.lua".into(),
-            lua::start_boxes(layout).into_bytes(),
-        ),
+        ("mapconfig/map_startboxes.lua".into(), lua::start_boxes(layout).into_bytes()),
         // Last, because this file is what makes the engine take the folder for a map.
         ("mapinfo.lua".into(), lua::map_info(layout).into_bytes()),
     ]

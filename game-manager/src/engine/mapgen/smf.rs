@@ -10,12 +10,7 @@ const DXT1: u32 = 1;
 /// Heights are stored as 16-bit fractions of this.
 const CEILING: f32 = 512.0;
 
-pub fn map_file(
-    terrain: &Terrain,
-    metal: &MetalMap,
-    texture: &Texture,
-    tile_file: &str,
-) -> Vec<u8> {
+pub fn map_file(terrain: &Terrain, metal: &MetalMap, texture: &Texture, tile_file: &str) -> Vec<u8> {
     let ground_types = vec![0; terrain.cells().pow(2)];
     let no_features = [0; 8];
     let sections: [&[u8]; 6] = [
@@ -48,10 +43,7 @@ pub fn map_file(
 pub fn tile_file(texture: &Texture) -> Vec<u8> {
     let count = texture.tiles.len() as u32;
     let mut file = b"spring tilefile\0".to_vec();
-    put(
-        &mut file,
-        &[FORMAT_VERSION, count, TILE_PIXELS as u32, DXT1],
-    );
+    put(&mut file, &[FORMAT_VERSION, count, TILE_PIXELS as u32, DXT1]);
     file.extend(texture.tiles.concat());
     file
 }

@@ -63,12 +63,7 @@ impl Terrain {
 
     /// Adds a landform and its twin.
     fn raise(&mut self, landform: &Landform) {
-        let Landform {
-            ends: [from, to],
-            heights: [first, last],
-            top,
-            flank,
-        } = *landform;
+        let Landform { ends: [from, to], heights: [first, last], top, flank } = *landform;
         let (run_x, run_z) = (to.x as f32 - from.x as f32, to.z as f32 - from.z as f32);
         // A hill's segment has no length.
         let run_squared = (run_x * run_x + run_z * run_z).max(1.0);

@@ -25,9 +25,8 @@ fn every_spot_is_level_and_yields_two_metal() {
         for spot in layout.spots() {
             assert_eq!((spot.x % CELL, spot.z % CELL), (SQUARE, SQUARE));
             assert!(unevenness(&terrain, spot, 32) < 0.01, "{spot:?}");
-            let in_reach: u32 = around(spot, EXTRACTOR_RADIUS, CELL)
-                .map(|point| u32::from(amounts[cell_of(&terrain, point)]))
-                .sum();
+            let in_reach: u32 =
+                around(spot, EXTRACTOR_RADIUS, CELL).map(|point| u32::from(amounts[cell_of(&terrain, point)])).sum();
             assert_eq!(in_reach, 2000, "{spot:?}");
         }
     }
@@ -55,11 +54,7 @@ fn vehicles_reach_every_spot_with_room_to_spare() {
         let blocked = widen(&widen(&steep, terrain.cells()), terrain.cells());
         let reached = flood(&terrain, blocked, layout.starts()[0]);
         for goal in layout.spots().chain(layout.starts()) {
-            assert!(
-                reached[cell_of(&terrain, goal)],
-                "{}: {goal:?}",
-                layout.name
-            );
+            assert!(reached[cell_of(&terrain, goal)], "{}: {goal:?}", layout.name);
         }
     }
 }
@@ -110,11 +105,7 @@ fn the_binary_files_have_the_sizes_that_the_engine_reads() {
     assert_eq!(word(&smf, tiles as usize + 4), tile_count);
     assert_eq!(smt.len() as u32, 32 + 680 * tile_count);
     let indices = minimap - 4 * (squares / 4).pow(2)..minimap;
-    assert!(
-        indices
-            .step_by(4)
-            .all(|at| word(&smf, at as usize) < tile_count)
-    );
+    assert!(indices.step_by(4).all(|at| word(&smf, at as usize) < tile_count));
 }
 
 #[test]
@@ -128,11 +119,7 @@ fn writing_again_repairs_damage_and_touches_nothing_else() {
     fs::write(&info, "damaged").unwrap();
 
     write_maps(&dir).unwrap();
-    assert!(
-        fs::read_to_string(&info)
-            .unwrap()
-            .contains(r#"name = "Practice Duel""#)
-    );
+    assert!(fs::read_to_string(&info).unwrap().contains(r#"name = "Practice Duel""#));
     assert_eq!(modified(), first_written);
     assert_eq!(fs::read_dir(&dir).unwrap().count(), MAP_NAMES.len());
     fs::remove_dir_all(&dir).unwrap();
@@ -160,9 +147,7 @@ fn cell_of(terrain: &Terrain, point: Point) -> usize {
 
 fn steeper_than(terrain: &Terrain, limit: f32) -> Vec<bool> {
     let cells = terrain.cells();
-    (0..cells * cells)
-        .map(|cell| terrain.gradient(cell % cells, cell / cells) > limit)
-        .collect()
+    (0..cells * cells).map(|cell| terrain.gradient(cell % cells, cell / cells) > limit).collect()
 }
 
 fn neighbours(cell: usize, cells: usize) -> impl Iterator<Item = usize> {

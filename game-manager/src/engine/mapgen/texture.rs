@@ -46,12 +46,7 @@ impl Texture {
             for column in (0..cells).step_by(2) {
                 let north = row * cells + column;
                 let south = north + cells;
-                let patch = [
-                    colours[north],
-                    colours[north + 1],
-                    colours[south],
-                    colours[south + 1],
-                ];
+                let patch = [colours[north], colours[north + 1], colours[south], colours[south + 1]];
                 tile_indices.push(*known.entry(patch).or_insert_with(|| {
                     tiles.push(encode(&patch, 2, TILE_PIXELS));
                     tiles.len() as u32 - 1
@@ -59,11 +54,7 @@ impl Texture {
             }
         }
         let minimap = encode(&colours, cells, MINIMAP_PIXELS);
-        Self {
-            tiles,
-            tile_indices,
-            minimap,
-        }
+        Self { tiles, tile_indices, minimap }
     }
 }
 

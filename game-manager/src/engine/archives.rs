@@ -1,0 +1,148 @@
+//! Lists the games, maps and AIs in a data directory, by the names that the engine gives them.
+
+use super::lua::{self, Table};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const LARGEST_INFO_FILE: u64 = 1 << 20;
+
+#[derive(Debug, Clone)]
+pub struct Archive {
+    pub name: String,
+    pub is_map: bool,
+    pub path: PathBuf,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ai {
+    pub name: String,
+    /// `None` for an AI that is part of the game.
+    pub version: Option<String>,
+}
+
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The engine's own cache names rapid packages, and saves opening each archive.
+pub fn archives(data_dir: &Path) -> Vec<Archive> {
+    let cached = cached_names(data_dir);
+    let paths = ["games", "maps", "packages"].into_iter().flat_map(|folder| children(&data_dir.join(folder)));
+    let describe = |path: PathBuf| {
+        let info = cached.get(&path.file_name()?.to_string_lossy().to_lowercase()).filter(|_| !path.is_dir()).cloned();
+        let is_map = path.parent()?.ends_with("maps");
+        let info = info.or_else(|| {
+            let source = read(&path, if is_map { "mapinfo.lua" } else { "modinfo.lua" })?;
+            lua::tables(&source).into_iter().find(|table| table.contains_key("name"))
+        })?;
+        let playable = is_map || info.get("modtype").is_none_or(|kind| kind == "1");
+        playable.then_some(Archive { name: versioned_name(&info)?, is_map, path })
+    };
+    paths.filter_map(describe).collect()
+}
+
+fn versioned_name(info: &Table) -> Option<String> {
+    let name = info.get("name")?;
+    Some(match info.get("version").filter(|version| !name.contains(version.as_str())) {
+        Some(version) => format!("{name} {version}"),
+        None => name.clone(),
+    })
+}
+
+/// Each archive's details by its file name. In the cache they follow the table that names the file.
+fn cached_names(data_dir: &Path) -> BTreeMap<String, Table> {
+    let top = children(&data_dir.join("cache"));
+    let files = top.iter().flat_map(|path| children(path)).chain(top.iter().cloned());
+    let caches =
+        files.filter(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("ArchiveCache")));
+    let mut names = BTreeMap::new();
+    for source in caches.filter_map(|path| fs::read(path).ok()) {
+        for pair in lua::tables(&String::from_utf8_lossy(&source)).windows(2) {
+            if let (Some(file), true) = (pair[0].get("name"), pair[1].contains_key("modtype")) {
+                names.insert(file.to_lowercase(), pair[1].clone());
+            }
+        }
+    }
+    names
+}
+
+/// A file at the top of an archive, whatever its letter case.
+fn read(archive: &Path, file: &str) -> Option<String> {
+    let wanted = |name: &str| name.eq_ignore_ascii_case(file);
+    let mut bytes = Vec::new();
+    match archive.extension()?.to_ascii_lowercase().to_str()? {
+        "sdd" => {
+            let path = children(archive)
+                .into_iter()
+                .find(|path| path.file_name().is_some_and(|name| wanted(&name.to_string_lossy())))?;
+            File::open(path).ok()?.take(LARGEST_INFO_FILE).read_to_end(&mut bytes).ok()?;
+        }
+        "sdz" => {
+            let mut zip = zip::ZipArchive::new(File::open(archive).ok()?).ok()?;
+            let name = zip.file_names().find(|name| wanted(name))?.to_owned();
+            zip.by_name(&name).ok()?.take(LARGEST_INFO_FILE).read_to_end(&mut bytes).ok()?;
+        }
+        "sd7" => {
+            let mut reader = sevenz_rust2::ArchiveReader::open(archive, sevenz_rust2::Password::empty()).ok()?;
+            let entry =
+                reader.archive().files.iter().find(|entry| wanted(entry.name()) && entry.size() < LARGEST_INFO_FILE)?;
+            let name = entry.name().to_owned();
+            bytes = reader.read_file(&name).ok()?;
+        }
+        _ => return None,
+    }
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub fn lua_ais(game: &Archive) -> Vec<Ai> {
+    let tables = lua::tables(&read(&game.path, "LuaAI.lua").unwrap_or_default());
+    tables.into_iter().filter_map(|mut table| Some(Ai { name: table.remove("name")?, version: None })).collect()
+}
+
+pub fn native_ais(data_dir: &Path) -> Vec<Ai> {
+    let versions = children(&data_dir.join("AI/Skirmish")).into_iter().flat_map(|ai| children(&ai));
+    let describe = |folder: PathBuf| {
+        let source = fs::read(folder.join("AIInfo.lua")).ok().filter(|_| folder.join("libSkirmishAI.so").exists())?;
+        let tables = lua::tables(&String::from_utf8_lossy(&source));
+        let value =
+            |key: &str| tables.iter().find(|table| table.get("key").is_some_and(|k| k == key))?.get("value").cloned();
+        Some(Ai { name: value("shortName")?, version: Some(value("version")?) })
+    };
+    versions.filter_map(describe).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Write;
+
+    #[test]
+    fn finds_folders_zips_and_cached_packages() {
+        let root = tempfile::tempdir().unwrap();
+        let write = |path: &str, text: &str| {
+            let path = root.path().join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        };
+        write("games/a.sdd/ModInfo.lua", "return { name = 'Alpha', version = 'v2', modtype = 1 }");
+        write("games/base.sdd/modinfo.lua", "return { name = 'Hidden', modtype = 0 }");
+        write("maps/broken.sd7", "not an archive");
+        write("packages/ab12.sdp", "");
+        write(
+            "cache/105/ArchiveCache16.lua",
+            "return { archives = { { name = 'ab12.sdp', archivedata = { name = 'Zero-K v1.2', version = 'v1.2', modtype = 1 } } } }",
+        );
+        let mut zip = zip::ZipWriter::new(File::create(root.path().join("maps/t.sdz")).unwrap());
+        zip.start_file("mapinfo.lua", zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(b"local m = { name = 'TitanDuel', version = '2.2' }").unwrap();
+        zip.finish().unwrap();
+
+        let found: Vec<_> = archives(root.path()).into_iter().map(|a| (a.name, a.is_map)).collect();
+        let expected = [("Alpha v2", false), ("TitanDuel 2.2", true), ("Zero-K v1.2", false)];
+        assert_eq!(found, expected.map(|(name, is_map)| (name.to_owned(), is_map)));
+    }
+}

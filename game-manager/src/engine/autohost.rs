@@ -1,0 +1,87 @@
+//! The engine server's UDP link: it reports the start, chat and the winner, and takes the clock.
+
+use std::io;
+use std::net::SocketAddr;
+use tokio::net::UdpSocket;
+
+#[derive(Debug, PartialEq)]
+pub enum Notice {
+    Playing,
+    GameOver { winning_sides: Vec<u8> },
+    Chat { player: u8, to_all: bool, text: String },
+}
+
+pub struct Autohost {
+    socket: UdpSocket,
+    /// The first sender is the engine, and nobody else is heard.
+    server: Option<SocketAddr>,
+}
+
+impl Autohost {
+    pub async fn bind() -> io::Result<Self> {
+        Ok(Self { socket: UdpSocket::bind("127.0.0.1:0").await?, server: None })
+    }
+
+    pub fn port(&self) -> io::Result<u16> {
+        Ok(self.socket.local_addr()?.port())
+    }
+
+    pub async fn next(&mut self) -> Notice {
+        let mut datagram = [0; 1024];
+        loop {
+            if let Ok((length, from)) = self.socket.recv_from(&mut datagram).await
+                && *self.server.get_or_insert(from) == from
+                && let Some(notice) = parse(&datagram[..length])
+            {
+                return notice;
+            }
+        }
+    }
+
+    pub fn set_paused(&self, paused: bool) {
+        self.send(&format!("/pause {}", u8::from(paused)));
+    }
+
+    /// Only for speeding up: the maximum has to rise first.
+    pub fn speed_up(&self, speed: f32) {
+        self.send(&format!("/setmaxspeed {speed}"));
+        self.send(&format!("/setminspeed {speed}"));
+    }
+
+    /// Reaches the bridge after every frame that the server has made.
+    pub fn send_sync_mark(&self) {
+        self.send(spec::link::SYNC_MARK);
+    }
+
+    fn send(&self, line: &str) {
+        if let Some(Err(error)) = self.server.map(|server| self.socket.try_send_to(line.as_bytes(), server)) {
+            tracing::warn!("autohost: cannot send {line}: {error}");
+        }
+    }
+}
+
+fn parse(datagram: &[u8]) -> Option<Notice> {
+    const EVERYONE: u8 = 254;
+    match datagram {
+        [2, ..] => Some(Notice::Playing),
+        [3, _size, _reporter, winners @ ..] => Some(Notice::GameOver { winning_sides: winners.to_vec() }),
+        [13, player, audience, text @ ..] => Some(Notice::Chat {
+            player: *player,
+            to_all: *audience == EVERYONE,
+            text: String::from_utf8_lossy(text).into_owned(),
+        }),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_the_winner_and_chat() {
+        assert_eq!(parse(&[3, 4, 0, 1]), Some(Notice::GameOver { winning_sides: vec![1] }));
+        assert_eq!(parse(&[13, 0, 252, b'h']), Some(Notice::Chat { player: 0, to_all: false, text: "h".into() }));
+        assert_eq!(parse(&[3]), None);
+    }
+}

@@ -1,0 +1,51 @@
+//! The engine's own account of what went wrong.
+
+use spec::input::shorten;
+use std::path::Path;
+
+const MOST_LINES: usize = 6;
+/// Errors that a healthy headless engine logs too.
+const HARMLESS: [&str; 8] = ["texture", "atlas", "FBO", "gl.", "LuaUI", "DrawWorld", "[Sound]", "singlestep"];
+
+fn lines(folder: &Path) -> Vec<String> {
+    let read = |name| String::from_utf8_lossy(&std::fs::read(folder.join(name)).unwrap_or_default()).into_owned();
+    let text = read("infolog.txt") + &read("stderr.txt");
+    // Without the leading time and frame stamps.
+    let bare = |line: &str| {
+        line.rsplit_once("] ")
+            .filter(|(stamp, _)| stamp.contains("[f=") && stamp.len() < 40)
+            .map_or(line, |(_, rest)| rest)
+            .to_owned()
+    };
+    text.lines().map(bare).collect()
+}
+
+/// The first few distinct error lines.
+pub fn errors(folder: &Path) -> Vec<String> {
+    let mut found = Vec::new();
+    for line in lines(folder) {
+        let lower = line.to_lowercase();
+        let is_error =
+            ["error", "fatal", "failed to load", "segmentation", "panicked"].iter().any(|mark| lower.contains(mark));
+        let line = shorten(line.trim(), 240);
+        if is_error
+            && !HARMLESS.iter().any(|mark| line.contains(mark))
+            && !found.contains(&line)
+            && found.len() < MOST_LINES
+        {
+            found.push(line);
+        }
+    }
+    found
+}
+
+/// The engine only logs an AI that does not load, and plays on without it.
+pub fn failed_ai(folder: &Path) -> Option<String> {
+    lines(folder).into_iter().find(|line| {
+        let lower = line.to_lowercase();
+        let about_an_ai = ["skirmish ai", "skirmishai", "aiinterface"].iter().any(|mark| lower.contains(mark));
+        about_an_ai
+            && lower.contains("error")
+            && ["load", "init", "fetch", "find"].iter().any(|mark| lower.contains(mark))
+    })
+}

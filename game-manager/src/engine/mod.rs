@@ -1,0 +1,12 @@
+//! Finding, starting, steering and ending engines.
+
+mod archives;
+pub mod autohost;
+pub mod bridge_link;
+mod content;
+pub mod infolog;
+pub mod install;
+mod lua;
+mod mapgen;
+pub mod process;
+pub mod script;

@@ -1,0 +1,140 @@
+//! Start scripts. The format has no escapes, so text that could break out of a value is refused.
+
+use super::content::{BRIDGE_NAME, BRIDGE_VERSION};
+use super::install::Ai;
+use spec::input::shorten;
+use std::collections::BTreeMap;
+
+const HOST: &str = "Host";
+const MOST_OPTIONS: usize = 100;
+const LONGEST_VALUE: usize = 4000;
+
+/// A local game between AIs. Each has a team and a side of its own, numbered in order.
+#[derive(Debug, Clone)]
+pub struct Script {
+    pub game: String,
+    pub map: String,
+    pub ais: Vec<Ai>,
+    pub speed: f32,
+    pub options: BTreeMap<String, String>,
+}
+
+pub fn bridge_ai() -> Ai {
+    Ai { name: BRIDGE_NAME.into(), version: Some(BRIDGE_VERSION.into()) }
+}
+
+/// Mod options as the engine wants them.
+pub fn mod_options(typed: &BTreeMap<String, serde_json::Value>) -> Result<BTreeMap<String, String>, String> {
+    use serde_json::Value;
+    if typed.len() > MOST_OPTIONS {
+        return Err(format!("`options` takes at most {MOST_OPTIONS} entries"));
+    }
+    let option = |(key, value): (&String, &Value)| {
+        let key = key.trim().to_lowercase();
+        if key.is_empty() || key.len() > 64 || !key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+            return Err(format!("the option name {:?} may hold only letters, digits and _", shorten(&key, 40)));
+        }
+        if key == "minspeed" || key == "maxspeed" {
+            return Err(format!("set the pace with `clock` and `speed`, not the option {key}"));
+        }
+        let text = match value {
+            Value::String(text) => text.trim().to_owned(),
+            Value::Bool(on) => u8::from(*on).to_string(),
+            Value::Number(number) => number.to_string(),
+            _ => return Err(format!("the option {key} must be text, a number, true or false")),
+        };
+        check(&key, &text).map(|()| (key, text))
+    };
+    typed.iter().map(option).collect()
+}
+
+fn check(key: &str, value: &str) -> Result<(), String> {
+    let breaks_out =
+        value.contains(|c: char| c.is_control() || ";{}".contains(c)) || value.contains("//") || value.contains("/*");
+    if breaks_out || value.len() > LONGEST_VALUE {
+        return Err(format!(
+            "{key} = {:?} cannot go into a start script: no ; {{ }} // /* or line ends, and at most {LONGEST_VALUE} bytes",
+            shorten(value, 40)
+        ));
+    }
+    Ok(())
+}
+
+fn section<K: AsRef<str>>(
+    name: &str,
+    fields: impl IntoIterator<Item = (K, String)>,
+    inner: &str,
+) -> Result<String, String> {
+    let mut text = format!("[{name}]\n{{\n");
+    for (key, value) in fields {
+        check(key.as_ref(), &value)?;
+        text += &format!("{}={value};\n", key.as_ref());
+    }
+    Ok(text + inner + "}\n")
+}
+
+fn hosting(autohost_port: u16) -> Vec<(&'static str, String)> {
+    let fixed = [
+        ("IsHost", "1"),
+        ("OnlyLocal", "1"),
+        ("MyPlayerName", HOST),
+        ("HostIP", "127.0.0.1"),
+        ("HostPort", "0"),
+        ("AutohostIP", "127.0.0.1"),
+    ];
+    let mut fields: Vec<_> = fixed.map(|(key, value)| (key, value.to_owned())).into();
+    fields.push(("AutohostPort", autohost_port.to_string()));
+    fields
+}
+
+impl Script {
+    pub fn render(&self, autohost_port: u16) -> Result<String, String> {
+        let speeds = ["minspeed", "maxspeed"].map(|key| (key.to_owned(), self.speed.to_string()));
+        let mut inner = section("MODOPTIONS", self.options.clone().into_iter().chain(speeds), "")?;
+        inner += &section("PLAYER0", [("Name", HOST.into()), ("Spectator", "1".into())], "")?;
+        for (team, ai) in self.ais.iter().enumerate() {
+            let fields = [
+                ("Name", ai.name.clone()),
+                ("ShortName", ai.name.clone()),
+                ("Team", team.to_string()),
+                ("Host", "0".into()),
+            ];
+            let version = ai.version.clone().map(|version| ("Version", version));
+            inner += &section(&format!("AI{team}"), fields.into_iter().chain(version), "")?;
+            inner +=
+                &section(&format!("TEAM{team}"), [("TeamLeader", "0".into()), ("AllyTeam", team.to_string())], "")?;
+            inner += &section(&format!("ALLYTEAM{team}"), [("NumAllies", "0".into())], "")?;
+        }
+        let game = [
+            ("GameType", self.game.clone()),
+            ("MapName", self.map.clone()),
+            ("StartPosType", "2".into()),
+            ("GameStartDelay", "0".into()),
+        ];
+        section("GAME", hosting(autohost_port).into_iter().chain(game), &inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn options(value: serde_json::Value) -> Result<BTreeMap<String, String>, String> {
+        mod_options(&serde_json::from_value(value).unwrap())
+    }
+
+    #[test]
+    fn options_are_tidied() {
+        let tidy = options(json!({" Army ": 5, "commends": true, "shuffle": " off\r\n"})).unwrap();
+        assert_eq!(json!(tidy), json!({"army": "5", "commends": "1", "shuffle": "off"}));
+    }
+
+    #[test]
+    fn no_option_can_break_out_of_its_value() {
+        for bad in ["1;HostIP=0.0.0.0", "}", "a\nb", "a//b", "a/*"] {
+            assert!(options(json!({"army": bad})).unwrap_err().contains("cannot go into"), "{bad}");
+        }
+        assert!(options(json!({"a=b": 1})).unwrap_err().contains("only letters"));
+    }
+}

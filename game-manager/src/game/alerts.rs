@@ -1,0 +1,82 @@
+//! Notices the moments that a player wants to be woken for, and tells each once.
+
+use super::standing::Standing;
+use super::world::World;
+use serde::{Deserialize, Serialize};
+use spec::event::{Event, Own, What};
+use spec::observation::{Flow, Role};
+use spec::{Frame, Pos, SECOND, UnitId};
+use std::collections::BTreeSet;
+
+/// A hit is a new attack if there was none this near for this long.
+const FIGHT_RADIUS: f32 = 900.0;
+const QUIET: Frame = 20 * SECOND;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Alerts {
+    idle: BTreeSet<UnitId>,
+    fights: Vec<(Pos, Frame)>,
+    metal_full: bool,
+    energy_stalled: bool,
+}
+
+pub fn is_full(flow: &Flow) -> bool {
+    flow.stock >= flow.storage * 0.97 && flow.income > flow.spend
+}
+
+pub fn is_stalled(flow: &Flow) -> bool {
+    flow.stock < flow.income.max(10.0) && flow.demand > flow.income * 1.05
+}
+
+impl Alerts {
+    pub fn check(&mut self, world: &World, events: &[Event], standing: &Standing) -> Vec<What> {
+        let mut alerts = self.attacks(world, events);
+        alerts.extend(self.idlers(world, standing));
+        let (metal, energy) = (&world.economy.metal, &world.economy.energy);
+        // Each is told again only after it has clearly ended.
+        if is_full(metal) && !self.metal_full {
+            alerts.push(What::MetalFull);
+        }
+        self.metal_full = is_full(metal) || (self.metal_full && metal.stock > metal.storage * 0.8);
+        if is_stalled(energy) && !self.energy_stalled {
+            alerts.push(What::EnergyStall);
+        }
+        self.energy_stalled = is_stalled(energy) || (self.energy_stalled && energy.stock < energy.storage * 0.2);
+        alerts
+    }
+
+    fn attacks(&mut self, world: &World, events: &[Event]) -> Vec<What> {
+        self.fights.retain(|(_, frame)| world.frame - frame < QUIET);
+        let mut attacks = Vec::new();
+        for event in events {
+            let What::UnitDamaged { unit, by, damage } = &event.what else {
+                continue;
+            };
+            if *damage < 1.0 || by.attacker.is_some_and(|id| world.units.contains_key(&id)) {
+                continue;
+            }
+            match self.fights.iter_mut().find(|(pos, _)| pos.distance(unit.pos) < FIGHT_RADIUS) {
+                Some(fight) => *fight = (unit.pos, world.frame),
+                None => {
+                    self.fights.push((unit.pos, world.frame));
+                    attacks.push(What::UnderAttack(unit.clone()));
+                }
+            }
+        }
+        attacks
+    }
+
+    fn idlers(&mut self, world: &World, standing: &Standing) -> Vec<What> {
+        let mut alerts = Vec::new();
+        let told = std::mem::take(&mut self.idle);
+        for unit in world.units.values().filter(|unit| standing.is_unemployed(world, unit)) {
+            self.idle.insert(unit.id);
+            if !told.contains(&unit.id) {
+                let kind = world.kind(unit);
+                let own = Own { unit: unit.id, unit_name: kind.name().to_owned(), pos: unit.pos };
+                alerts.push(if kind.role == Role::Factory { What::FactoryIdle(own) } else { What::BuilderIdle(own) });
+            }
+        }
+        alerts
+    }
+}

@@ -1,0 +1,81 @@
+//! What stays the same through a game: the map, its spots and sectors, and the unit catalogue.
+
+use super::catalog::Catalog;
+use super::terrain::Terrain;
+use serde::{Deserialize, Serialize};
+use spec::Pos;
+use spec::link::{Init, MetalSpot};
+
+/// Sectors to a side of the map.
+pub const SECTORS: u8 = 8;
+/// A mex this near a spot stands on it.
+pub const ON_SPOT: f32 = 64.0;
+
+#[derive(Serialize, Deserialize)]
+pub struct Board {
+    pub catalog: Catalog,
+    pub terrain: Terrain,
+    pub spots: Vec<MetalSpot>,
+    /// Where the other start boxes suggest starting.
+    pub other_starts: Vec<Pos>,
+}
+
+impl Board {
+    pub fn new(init: Init) -> Self {
+        let others = init.start_boxes.iter().enumerate().filter(|(id, _)| Some(*id) != init.own_box);
+        let other_starts = others
+            .filter_map(|(_, start)| {
+                let middle = Pos::mean(start.polygons.iter().flatten().copied());
+                start.recommended.first().copied().or(middle)
+            })
+            .collect();
+        Self { catalog: Catalog::new(init.defs), terrain: Terrain::new(init.ground), spots: init.spots, other_starts }
+    }
+
+    pub fn size(&self) -> Pos {
+        self.terrain.size()
+    }
+
+    pub fn centre(&self) -> Pos {
+        self.size() * 0.5
+    }
+
+    pub fn contains(&self, pos: Pos) -> bool {
+        (0.0..=self.size().x).contains(&pos.x) && (0.0..=self.size().z).contains(&pos.z)
+    }
+
+    /// The nearest point that a unit can stand on, as far as the map's edge goes.
+    pub fn clamp(&self, pos: Pos) -> Pos {
+        const MARGIN: f32 = 16.0;
+        let size = self.size();
+        Pos::new(pos.x.min(size.x - MARGIN).max(MARGIN), pos.z.min(size.z - MARGIN).max(MARGIN))
+    }
+
+    pub fn spot_at(&self, pos: Pos) -> Option<usize> {
+        self.spots.iter().position(|spot| spot.pos.distance(pos) < ON_SPOT)
+    }
+
+    /// Such as `C4`: the column from the west, then the row from the north.
+    pub fn sector(&self, pos: Pos) -> String {
+        let index = |elmos: f32, whole: f32| ((elmos / whole * f32::from(SECTORS)) as u8).min(SECTORS - 1);
+        sector_name(index(pos.x, self.size().x), index(pos.z, self.size().z))
+    }
+
+    pub fn sector_centre(&self, column: u8, row: u8) -> Pos {
+        let middle = |index: u8, whole: f32| (f32::from(index) + 0.5) * whole / f32::from(SECTORS);
+        Pos::new(middle(column, self.size().x), middle(row, self.size().z))
+    }
+
+    /// A position as reports give it.
+    pub fn describe(&self, pos: Pos) -> String {
+        format!("{} {pos}", self.sector(pos))
+    }
+}
+
+pub fn sector_name(column: u8, row: u8) -> String {
+    format!("{}{}", char::from(b'A' + column), row + 1)
+}
+
+pub fn spot_name(index: usize) -> String {
+    format!("M{}", index + 1)
+}

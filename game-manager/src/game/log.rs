@@ -1,0 +1,56 @@
+//! A seat's recent events. Each reader keeps its own place in them.
+
+use serde::{Deserialize, Serialize};
+use spec::event::{Event, EventType};
+use std::collections::VecDeque;
+
+/// About ten minutes of a large fight.
+const CAPACITY: usize = 24_000;
+
+/// The number of the next event that a reader has yet to see.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Cursor(u64);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct EventLog {
+    events: VecDeque<(Cursor, Event)>,
+    end: Cursor,
+}
+
+impl EventLog {
+    pub fn push(&mut self, event: Event) {
+        self.events.push_back((self.end, event));
+        self.end.0 += 1;
+        if self.events.len() > CAPACITY {
+            self.thin();
+        }
+    }
+
+    /// Drops the minor events of the older half, and then the oldest of the rest if need be.
+    fn thin(&mut self) {
+        let recent = self.events[CAPACITY / 2].0;
+        self.events.retain(|(number, event)| *number >= recent || !is_minor(event.kind()));
+        let excess = self.events.len().saturating_sub(CAPACITY * 7 / 8);
+        self.events.drain(..excess);
+    }
+
+    pub fn end(&self) -> Cursor {
+        self.end
+    }
+
+    pub fn since(&self, cursor: Cursor) -> impl ExactSizeIterator<Item = &Event> + DoubleEndedIterator + Clone {
+        let start = self.events.partition_point(|(number, _)| *number < cursor);
+        self.events.range(start..).map(|(_, event)| event)
+    }
+
+    /// How many events after the cursor have been dropped.
+    pub fn lost_since(&self, cursor: Cursor) -> u64 {
+        self.end.0.saturating_sub(cursor.0) - self.since(cursor).len() as u64
+    }
+}
+
+/// Frequent, and told again by the state.
+pub fn is_minor(kind: EventType) -> bool {
+    use EventType::*;
+    matches!(kind, Update | UnitDamaged | CommandFinished | UnitIdle | EnemyEnterLos | EnemyLeaveLos | EnemyEnterRadar)
+}

@@ -1,0 +1,89 @@
+//! One seat's game: the world under its fog, its orders and its reports.
+//! No I/O and no clock: ticks in, orders and text out. All of it is serialisable.
+
+mod alerts;
+pub mod board;
+pub mod catalog;
+pub mod dialect;
+pub mod log;
+mod orders;
+mod outbox;
+pub mod participant;
+mod places;
+pub mod report;
+mod route;
+mod select;
+mod sites;
+mod standing;
+mod terrain;
+#[cfg(test)]
+mod tests;
+pub mod world;
+
+pub use orders::{Control, Outcome};
+
+use alerts::Alerts;
+use board::Board;
+use log::EventLog;
+use outbox::Outbox;
+use serde::{Deserialize, Serialize};
+use spec::event::{Event, What};
+use spec::link::{Order, SeatTick};
+use spec::{Frame, SECOND};
+use standing::Standing;
+use std::sync::Arc;
+use world::World;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Game {
+    pub world: World,
+    pub log: EventLog,
+    standing: Standing,
+    outbox: Outbox,
+    alerts: Alerts,
+}
+
+impl Game {
+    pub fn new(board: Board) -> Self {
+        let world = World::new(Arc::new(board));
+        let init = What::Init {
+            metal_spots: report::json::spots(&world),
+            map_width: world.board.size().x,
+            map_height: world.board.size().z,
+        };
+        let mut game = Self {
+            world,
+            log: EventLog::default(),
+            standing: Standing::default(),
+            outbox: Outbox::default(),
+            alerts: Alerts::default(),
+        };
+        game.announce(init);
+        game
+    }
+
+    /// Takes in a tick and runs the standing orders. Chat is the caller's to announce.
+    pub fn handle_tick(&mut self, frame: Frame, tick: &SeatTick) {
+        let seconds = self.world.frame / SECOND + 1..=frame / SECOND;
+        let mut events = self.outbox.handle_tick(&self.world, frame, tick);
+        events.extend(self.world.apply(frame, tick));
+        events.extend(seconds.map(|s| Event { what: What::Update, frame: s * SECOND }));
+        let mut news = self.standing.tick(&mut self.world, &events, &mut self.outbox);
+        news.extend(self.alerts.check(&self.world, &events, &self.standing));
+        if tick.events_lost > 0 {
+            news.push(What::EventsLost { count: tick.events_lost.into() });
+        }
+        events.sort_by_key(|event| event.frame);
+        events.into_iter().for_each(|event| self.log.push(event));
+        news.into_iter().for_each(|what| self.announce(what));
+    }
+
+    pub fn announce(&mut self, what: What) {
+        self.log.push(Event { what, frame: self.world.frame });
+    }
+
+    /// The orders that wait to be sent to the bridge.
+    pub fn poll_orders(&mut self) -> Vec<Order> {
+        self.outbox.take()
+    }
+}

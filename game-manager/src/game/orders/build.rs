@@ -1,0 +1,119 @@
+//! The `build` command, for builders and for factories.
+
+use super::direct::is_factory;
+use super::{Clerk, Done};
+use crate::game::board::spot_name;
+use crate::game::catalog::{Catalog, Kind};
+use crate::game::outbox::Intent;
+use crate::game::report::text::some_of;
+use crate::game::sites;
+use crate::game::world::Unit;
+use spec::UnitId;
+use spec::command::{Build, Facing};
+use spec::link::Mode;
+use spec::observation::Role;
+use std::sync::Arc;
+
+const MOST_BUILDINGS: u16 = 50;
+const MOST_UNITS: u16 = 200;
+
+pub fn counted(count: Option<u16>, most: u16) -> Result<u16, String> {
+    Some(count.unwrap_or(1))
+        .filter(|count| (1..=most).contains(count))
+        .ok_or_else(|| format!("`count` must be 1 to {most}"))
+}
+
+/// Completes "cannot ...", with who can.
+pub fn build_verb(catalog: &Catalog, kind: &Kind) -> String {
+    let makers = catalog.playable().into_iter().filter(|maker| maker.builds(kind));
+    let mut makers: Vec<_> =
+        makers.map(|maker| if maker.role == Role::Commander { "commander" } else { maker.name() }).collect();
+    makers.dedup();
+    let makers = if makers.is_empty() { "nothing".into() } else { some_of(makers, 3, ", ") };
+    format!("build {}, which is built by {makers}; game_catalog lists what each builds", kind.name())
+}
+
+impl Clerk<'_> {
+    pub(super) fn build(&mut self, build: &Build) -> Done {
+        let board = Arc::clone(&self.game.world.board);
+        let kind = match (&build.build_def_name, build.build_def_id) {
+            (Some(name), id) => Some(board.catalog.named(name)?)
+                .filter(|kind| id.is_none_or(|id| id == kind.def.id))
+                .ok_or("`build_def_name` and `build_def_id` name different units; give one")?,
+            (None, Some(id)) => {
+                board.catalog.by_id(id).ok_or_else(|| format!("no def has id {id}; game_catalog lists them"))?
+            }
+            (None, None) => return Err("`build_def_name` is missing; game_catalog lists the names".into()),
+        };
+        let units =
+            self.units(&build.who, &build_verb(&board.catalog, kind), |world, unit| world.kind(unit).builds(kind))?;
+        let world = &self.game.world;
+        let (factories, builders): (Vec<UnitId>, Vec<_>) =
+            units.iter().partition(|id| is_factory(world, &world.units[id]));
+        if factories.is_empty() {
+            return self.construct(&builders, kind, build);
+        }
+        let count = counted(build.count, MOST_UNITS)?;
+        self.send(&factories, &Intent::Produce(kind.def.id, count), Mode::Append);
+        let each = if factories.len() > 1 { " each" } else { "" };
+        Ok(format!("{}: {count} {}{each} added to the queue", self.describe(&factories), kind.name()))
+    }
+
+    fn construct(&mut self, builders: &[UnitId], kind: &Kind, build: &Build) -> Done {
+        let count = counted(build.count, MOST_BUILDINGS)?;
+        let near = self.game.locate_required(&build.site)?;
+        let facing = match build.facing {
+            Some(Facing::Number(4..)) => return Err("`facing` is 0 south, 1 east, 2 north or 3 west".into()),
+            Some(Facing::Number(number)) => Some(number),
+            Some(Facing::Word(compass)) => Some(compass as u8),
+            None => None,
+        };
+        let world = &self.game.world;
+        let free = kind.role == Role::Factory
+            && builders.iter().map(|id| &world.units[id]).any(|unit| {
+                let mut planned = unit.planned().filter(|_| build.queue);
+                unit.has_free_factory && !planned.any(|plot| world.board.catalog.get(plot.def).role == Role::Factory)
+            });
+        let mut places = Vec::new();
+        for index in 0..count {
+            let world = &self.game.world;
+            let queue = build.queue || index > 0;
+            let replanning: Vec<_> =
+                builders.iter().copied().filter(|&id| !queue || self.standing_has_the_queue(id)).collect();
+            let request =
+                sites::Request { builder: &world.units[&builders[0]], kind, near, facing, replanning: &replanning };
+            let placement = match sites::place(world, &request) {
+                Ok(placement) => placement,
+                Err(error) if index == 0 => return Err(error),
+                Err(error) => {
+                    self.warnings.push(format!("only {index} of {count} were ordered: {error}"));
+                    break;
+                }
+            };
+            let pos = placement.plot.pos;
+            let spot = world.board.spot_at(pos).filter(|_| kind.role == Role::Mex);
+            places.push(spot.map_or_else(|| pos.to_string(), |spot| format!("{} {pos}", spot_name(spot))));
+            if !queue {
+                self.warnings.extend(self.dropped_plans(builders));
+            }
+            self.give(builders, &Intent::Build(placement), queue, "")?;
+        }
+        self.warnings.dedup();
+        let then = if build.queue { "then " } else { "" };
+        let free = if free { ", free" } else { "" };
+        Ok(format!("{}: {then}build {} at {}{free}", self.describe(builders), kind.name(), some_of(places, 6, ", ")))
+    }
+
+    /// Forgetting `queue` on a run of build orders is the commonest slip.
+    fn dropped_plans(&self, builders: &[UnitId]) -> Vec<String> {
+        let world = &self.game.world;
+        let directed = builders.iter().filter(|&&id| !self.standing_has_the_queue(id)).map(|id| &world.units[id]);
+        let warning = |unit: &Unit| match unit.planned().count() {
+            0 => None,
+            count => {
+                Some(format!("this replaces {count} build order(s) of {}; `queue`:true appends", world.label(unit)))
+            }
+        };
+        directed.filter_map(warning).collect()
+    }
+}

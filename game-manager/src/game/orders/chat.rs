@@ -1,0 +1,44 @@
+//! Chat, which stays text whatever it holds.
+
+use super::{Clerk, Done};
+use spec::command::Audience;
+use spec::link::Action;
+
+const MOST_CHARACTERS: usize = 500;
+/// The engine cuts a line at 127 bytes, the audience's prefix included.
+const LINE_BYTES: usize = 120;
+
+impl Clerk<'_> {
+    pub(super) fn send_chat(&mut self, text: &str, to: Audience) -> Done {
+        if text.chars().count() > MOST_CHARACTERS {
+            return Err(format!("`text` is over {MOST_CHARACTERS} characters"));
+        }
+        let lines = lines(text);
+        if lines.is_empty() {
+            return Err("`text` is empty".into());
+        }
+        let done = format!("said to {} in {} line(s)", spec::input::word(to), lines.len());
+        for text in lines {
+            self.game.outbox.send(Action::Say { text, allies_only: to == Audience::Allies }, self.raw);
+        }
+        Ok(done)
+    }
+}
+
+fn lines(text: &str) -> Vec<String> {
+    let plain = text.replace(|c: char| c.is_control(), " ");
+    let mut lines = Vec::new();
+    let mut rest = plain.trim();
+    while !rest.is_empty() {
+        let fits = (0..=LINE_BYTES.min(rest.len())).rfind(|&end| rest.is_char_boundary(end)).unwrap_or(0);
+        let end = if fits == rest.len() { fits } else { rest[..fits].rfind(' ').unwrap_or(fits) };
+        let mut line = rest[..end].trim_end().to_owned();
+        // The engine reads a leading `a:` or `s:` as the audience.
+        if matches!(line.as_bytes(), [b'a' | b'A' | b's' | b'S', b':', ..]) {
+            line.insert(1, ' ');
+        }
+        lines.push(line);
+        rest = rest[end..].trim_start();
+    }
+    lines
+}

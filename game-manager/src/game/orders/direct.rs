@@ -1,0 +1,264 @@
+//! Orders that go into a unit's queue.
+
+use super::{Clerk, Done, positive};
+use crate::game::dialect::{self, cmd};
+use crate::game::outbox::Intent;
+use crate::game::standing::worker::State;
+use crate::game::world::{Unit, World};
+use spec::command::{Aim, Area, Go};
+use spec::link::{Mode, Queued};
+use spec::observation::Role;
+use spec::select::{Selector, Who};
+use spec::{Pos, UnitId};
+use std::collections::BTreeMap;
+
+const DEFAULT_RADIUS: f32 = 400.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Move,
+    Fight,
+    Patrol,
+    Jump,
+    Rally,
+}
+
+pub fn is_factory(world: &World, unit: &Unit) -> bool {
+    world.kind(unit).role == Role::Factory
+}
+
+pub fn is_builder(world: &World, unit: &Unit) -> bool {
+    world.kind(unit).is_builder()
+}
+
+fn never_ends(order: &Queued) -> bool {
+    [cmd::GUARD, cmd::PATROL].map(i32::from).contains(&order.command)
+}
+
+impl Clerk<'_> {
+    pub(super) fn go(&mut self, go: &Go, way: Way) -> Done {
+        let verb = match way {
+            Way::Jump => "jump",
+            Way::Rally => "take a rally point: only factories can",
+            _ => "move",
+        };
+        let units = self.units(&go.who, verb, |world, unit| {
+            let kind = world.kind(unit);
+            match way {
+                Way::Jump => dialect::can_jump(&kind.def),
+                Way::Rally => is_factory(world, unit),
+                // A caretaker on patrol works on whatever is in its range.
+                Way::Patrol => kind.is_mobile() || kind.is_builder(),
+                Way::Move | Way::Fight => kind.is_mobile(),
+            }
+        })?;
+        let to = self.game.locate_required(&go.to)?;
+        let world = &self.game.world;
+        let cut_off = |id: &&UnitId| {
+            let unit = &world.units[id];
+            !world.board.terrain.connects(world.kind(unit).def.legs, unit.pos, to, 64.0)
+        };
+        if way != Way::Jump && units.iter().any(|id| cut_off(&id)) {
+            self.warnings.push("the terrain blocks every path there; they will stop as near as they can".into());
+        }
+        let place = world.board.describe(to);
+        let (intent, doing) = match way {
+            Way::Move => (Intent::Move(to), "move to"),
+            Way::Rally => (Intent::Move(to), "rally at"),
+            Way::Fight => (Intent::Fight(to), "fight to"),
+            Way::Patrol => (Intent::Patrol(to), "patrol to"),
+            Way::Jump => (Intent::Jump(to), "jump to"),
+        };
+        self.give(&units, &intent, go.queue, &format!("{doing} {place}"))
+    }
+
+    pub(super) fn attack(&mut self, aim: &Aim) -> Done {
+        let units = self.units(&aim.who, "attack: no weapon", |world, unit| world.kind(unit).is_armed())?;
+        let target = self.enemy_target(aim.target_id)?;
+        self.give(&units, &Intent::Attack(aim.target_id), aim.queue, &format!("attack {target}"))
+    }
+
+    /// A hidden enemy gets the same answer as an id that does not exist.
+    fn enemy_target(&self, id: UnitId) -> Done {
+        let world = &self.game.world;
+        match world.enemies.get(&id) {
+            Some(enemy) if enemy.present => {
+                Ok(format!("{} {id}", world.enemy_kind(enemy).map_or("radar contact", |kind| kind.name())))
+            }
+            Some(enemy) => {
+                Err(format!("enemy {id} is out of sight; use `fight` to {}, where it was last seen", enemy.pos))
+            }
+            None if world.units.contains_key(&id) => Err(format!("unit {id} is your own")),
+            None => {
+                Err(format!("no enemy {id} is in sight or on radar; game_observe with view \"enemies\" lists them"))
+            }
+        }
+    }
+
+    pub(super) fn guard(&mut self, who: &Who, target: &Selector, queue: bool) -> Done {
+        let units = self.units(who, "guard", |world, unit| world.kind(unit).is_mobile() || is_builder(world, unit))?;
+        self.aim_at_own(units, target, queue, "guard", |target| Ok(Intent::Guard(target.id)))
+    }
+
+    pub(super) fn assist(&mut self, who: &Who, target: &Selector, queue: bool) -> Done {
+        let units = self.units(who, "assist: not a builder", is_builder)?;
+        let board = self.game.world.board.clone();
+        self.aim_at_own(units, target, queue, "assist", |target| {
+            let kind = board.catalog.get(target.def);
+            match target.is_finished() {
+                false => Ok(Intent::Repair(target.id)),
+                true if kind.def.build_power > 0.0 => Ok(Intent::Guard(target.id)),
+                true => {
+                    Err(format!("{} {} is finished and builds nothing; use repair or guard", kind.name(), target.id))
+                }
+            }
+        })
+    }
+
+    pub(super) fn repair(&mut self, who: &Who, target: Option<&Selector>, area: &Area, queue: bool) -> Done {
+        let units = self.units(who, "repair: not a builder", is_builder)?;
+        let Some(target) = target else {
+            let (centre, radius) = self.area(area, "repair_id")?;
+            return self.give(
+                &units,
+                &Intent::RepairArea(centre, radius),
+                queue,
+                &format!("repair within {radius} of {centre}"),
+            );
+        };
+        self.aim_at_own(units, target, queue, "repair", |target| Ok(Intent::Repair(target.id)))
+    }
+
+    pub(super) fn reclaim(&mut self, who: &Who, target: Option<UnitId>, area: &Area, queue: bool) -> Done {
+        let units = self.units(who, "reclaim: not a builder", is_builder)?;
+        match target {
+            Some(id) if self.game.world.units.contains_key(&id) => {
+                let target = Selector::One(spec::select::Term::Id(id));
+                self.aim_at_own(units, &target, queue, "reclaim", |_| Ok(Intent::Reclaim(id)))
+            }
+            Some(id) => {
+                let target = self.enemy_target(id)?;
+                self.give(&units, &Intent::Reclaim(id), queue, &format!("reclaim {target}"))
+            }
+            None => {
+                let (centre, radius) = self.area(area, "target_id")?;
+                let wrecks = self.game.world.wrecks().filter(|wreck| wreck.pos.distance(centre) <= radius);
+                let metal = wrecks.fold(0.0, |sum, wreck| sum + wreck.metal);
+                let doing = format!("reclaim within {radius} of {centre}, where {metal} metal is known");
+                self.give(&units, &Intent::ReclaimArea(centre, radius), queue, &doing)
+            }
+        }
+    }
+
+    fn area(&self, area: &Area, other_way: &str) -> Result<(Pos, f32), String> {
+        let centre = self.game.locate_optional(&area.centre)?;
+        let centre = centre.ok_or_else(|| format!("give `{other_way}`, or a position with a `radius`"))?;
+        Ok((centre, positive("radius", area.radius)?.unwrap_or(DEFAULT_RADIUS)))
+    }
+
+    fn aim_at_own(
+        &mut self,
+        mut units: Vec<UnitId>,
+        target: &Selector,
+        queue: bool,
+        verb: &str,
+        intent: impl Fn(&Unit) -> Result<Intent, String>,
+    ) -> Done {
+        let target = self.own_target(target, &units)?;
+        units.retain(|id| *id != target.id);
+        let (intent, doing) = (intent(target)?, format!("{verb} {}", self.game.world.label(target)));
+        self.give(&units, &intent, queue, &doing)
+    }
+
+    pub(super) fn stop(&mut self, who: &Who) -> Done {
+        let units = self.units(who, "stop", |_, _| true)?;
+        self.halt(&units);
+        Ok(format!("{}: stop", self.describe(&units)))
+    }
+
+    /// Ends every order of these units, standing or not.
+    pub(super) fn halt(&mut self, units: &[UnitId]) {
+        self.release(units);
+        let world = &self.game.world;
+        let (factories, others): (Vec<UnitId>, Vec<_>) =
+            units.iter().partition(|id| is_factory(world, &world.units[id]));
+        self.send(&factories, &Intent::ClearFactory, Mode::Replace);
+        self.send(&others, &Intent::Stop, Mode::Replace);
+    }
+
+    pub(super) fn clear_queue(&mut self, who: &Who) -> Done {
+        let able = |world: &World, unit: &Unit| is_factory(world, unit) && world.can(unit, cmd::CLEAR_FACTORY);
+        let units = self.units(who, "clear a production queue; use stop", able)?;
+        if units.iter().any(|id| self.game.standing.programmes.contains_key(id)) {
+            self.warnings.push("its programme will fill the queue again; `stop` ends both".into());
+        }
+        self.send(&units, &Intent::ClearFactory, Mode::Replace);
+        Ok(format!("{}: queue cleared", self.describe(&units)))
+    }
+
+    pub(super) fn send(&mut self, units: &[UnitId], intent: &Intent, mode: Mode) {
+        self.game.outbox.give(&mut self.game.world, units, intent, mode, Some(self.raw));
+    }
+
+    /// Gives a queued order, which overrides any standing one.
+    pub(super) fn give(&mut self, units: &[UnitId], intent: &Intent, queue: bool, doing: &str) -> Done {
+        let world = &self.game.world;
+        let (mut appended, mut replaced, mut behind_endless) = (Vec::new(), Vec::new(), Vec::new());
+        for unit in units.iter().map(|id| &world.units[id]) {
+            let entry = intent.entry(world, unit);
+            // What a standing order left in the queue is not something to wait behind.
+            if !queue || self.standing_has_the_queue(unit.id) {
+                replaced.push(unit.id);
+            } else if !unit.orders().any(|order| entry.is_some_and(|entry| order.same_order(&entry))) {
+                appended.push(unit.id);
+                let patrol_point = matches!(intent, Intent::Patrol(_));
+                behind_endless.extend((!patrol_point && unit.orders().any(never_ends)).then_some(unit.id));
+            }
+        }
+        if appended.is_empty() && replaced.is_empty() {
+            return Err("that order is in the queue already, and queueing it again would cancel it".into());
+        }
+        if !behind_endless.is_empty() {
+            self.warnings.push(format!(
+                "{} is guarding or patrolling, which never ends, so this will not start; give it without `queue`",
+                self.describe(&behind_endless)
+            ));
+        }
+        self.override_standing(units, intent);
+        self.send(&replaced, intent, Mode::Replace);
+        self.send(&appended, intent, Mode::Append);
+        Ok(format!("{}: {}{doing}", self.describe(units), if replaced.is_empty() { "then " } else { "" }))
+    }
+
+    pub(super) fn standing_has_the_queue(&self, unit: UnitId) -> bool {
+        let standing = &self.game.standing;
+        standing.squad_of(unit).is_some()
+            || standing.workers.get(&unit).is_some_and(|worker| worker.state != State::Overridden)
+    }
+
+    /// A builder goes back to its jobs after a piece of work. Any other order ends the standing one.
+    fn override_standing(&mut self, units: &[UnitId], intent: &Intent) {
+        use Intent::{Build, Reclaim, ReclaimArea, Repair, RepairArea};
+        let is_work = matches!(intent, Build(_) | Repair(_) | RepairArea(..) | Reclaim(_) | ReclaimArea(..));
+        let mut leaving = Vec::new();
+        for id in units.iter().filter(|id| !self.game.standing.programmes.contains_key(id)) {
+            match self.game.standing.workers.get_mut(id) {
+                Some(worker) if is_work => worker.state = State::Overridden,
+                _ => leaving.push(*id),
+            }
+        }
+        self.release(&leaving);
+    }
+
+    pub(super) fn release(&mut self, units: &[UnitId]) {
+        let mut left: BTreeMap<String, Vec<UnitId>> = BTreeMap::new();
+        for &id in units {
+            if let Some(order) = self.game.standing.release(id) {
+                left.entry(order).or_default().push(id);
+            }
+        }
+        for (order, units) in left {
+            self.warnings.push(format!("{} left {order}", self.describe(&units)));
+        }
+    }
+}

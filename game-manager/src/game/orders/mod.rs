@@ -1,0 +1,195 @@
+//! Checks a player's commands and writes the receipts. A refused command changes nothing.
+
+mod build;
+mod chat;
+mod direct;
+mod standing;
+mod switches;
+
+use super::Game;
+use super::outbox::Failure;
+use super::report::text::{some_of, tally};
+use super::world::{Unit, World};
+use serde_json::Value;
+use spec::UnitId;
+use spec::command::{Command, Receipt};
+use spec::select::{Selector, Who};
+use spec::tools::Rights;
+
+/// A command that is about the game as a whole, and so is the session's to carry out.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Control {
+    Pause,
+    Unpause,
+    Resign,
+}
+
+pub struct Outcome {
+    pub receipt: Receipt,
+    pub control: Option<Control>,
+}
+
+/// One command on its way through.
+struct Clerk<'a> {
+    game: &'a mut Game,
+    raw: &'a Value,
+    rights: &'a Rights,
+    warnings: Vec<String>,
+    control: Option<Control>,
+}
+
+/// What was ordered, or why nothing was.
+type Done = Result<String, String>;
+
+impl Game {
+    pub fn command(&mut self, raw: &Value, rights: &Rights) -> Outcome {
+        let earlier = self.outbox.earlier_failure(raw).cloned();
+        let mut clerk = Clerk { game: self, raw, rights, warnings: Vec::new(), control: None };
+        let done = Command::parse(raw).and_then(|command| clerk.carry_out(&command));
+        let Clerk { mut warnings, control, .. } = clerk;
+        match (&done, earlier) {
+            (Err(error), Some(Failure::Refused(earlier))) if *error == earlier => {
+                warnings.push("you sent this before and it failed the same way; change it".into());
+            }
+            (Ok(_), Some(Failure::Late(earlier))) => {
+                warnings.push(format!("this same command failed before: {earlier}"));
+            }
+            _ => {}
+        }
+        if let Err(error) = &done {
+            self.outbox.note_failure(raw, Failure::Refused(error.clone()));
+        }
+        let receipt = Receipt { ok: done.is_ok(), error: done.clone().err(), detail: done.ok(), warnings };
+        Outcome { receipt, control }
+    }
+}
+
+impl Clerk<'_> {
+    fn carry_out(&mut self, command: &Command) -> Done {
+        self.check_rights(command)?;
+        match command {
+            Command::Move(go) => self.go(go, direct::Way::Move),
+            Command::Fight(go) => self.go(go, direct::Way::Fight),
+            Command::Patrol(go) => self.go(go, direct::Way::Patrol),
+            Command::Jump(go) => self.go(go, direct::Way::Jump),
+            Command::Rally(go) => self.go(go, direct::Way::Rally),
+            Command::Attack(aim) => self.attack(aim),
+            Command::Guard { who, guard_id, queue } => self.guard(who, guard_id, *queue),
+            Command::Assist { who, target_id, queue } => self.assist(who, target_id, *queue),
+            Command::Repair { who, repair_id, area, queue } => self.repair(who, repair_id.as_ref(), area, *queue),
+            Command::Reclaim { who, target_id, area, queue } => self.reclaim(who, *target_id, area, *queue),
+            Command::Build(build) => self.build(build),
+            Command::Stop(who) => self.stop(who),
+            Command::ClearQueue(who) => self.clear_queue(who),
+            Command::SetFireState(set) => self.set_fire_state(set),
+            Command::SetMoveState(set) => self.set_move_state(set),
+            Command::Repeat(switch) => self.repeat(switch),
+            Command::SetActive(switch) => self.set_active(switch),
+            Command::SetPriority { who, priority } => self.set_priority(who, *priority),
+            Command::SetRetreat { who, health, haven } => self.set_retreat(who, *health, haven),
+            Command::Morph { who, into } => self.morph(who, into.as_deref()),
+            Command::SelfDestruct(who) => self.self_destruct(who),
+            Command::Squad(order) => self.squad(order),
+            Command::Produce(programme) => self.produce(programme),
+            Command::Job(order) => self.job(order),
+            Command::DefaultJob(default) => self.default_job(default),
+            Command::Cancel(cancel) => self.cancel(cancel),
+            Command::SendChat { text, to } => self.send_chat(text, *to),
+            Command::Pause => self.pass_on(Control::Pause, "paused"),
+            Command::Unpause => self.pass_on(Control::Unpause, "unpaused"),
+            Command::Resign => self.pass_on(Control::Resign, "resigned"),
+        }
+    }
+
+    fn pass_on(&mut self, control: Control, done: &str) -> Done {
+        self.control = Some(control);
+        Ok(done.into())
+    }
+
+    fn check_rights(&self, command: &Command) -> Result<(), String> {
+        let whole_seat =
+            matches!(command, Command::Pause | Command::Unpause | Command::Resign | Command::DefaultJob(_))
+                || matches!(command, Command::Produce(programme) if !programme.who.is_given())
+                || matches!(command, Command::Cancel(cancel) if cancel.default_job.is_some());
+        match self.rights {
+            Rights::Watch => Err("you may only watch this game".into()),
+            Rights::Advise if !matches!(command, Command::SendChat { .. }) => {
+                Err("you may advise in this game (send_chat) but not give orders".into())
+            }
+            Rights::Units(_) if whole_seat => {
+                Err("you command only some units, and this is an order for the whole seat".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn may_command(&self, units: impl IntoIterator<Item = UnitId>) -> Result<(), String> {
+        let Rights::Units(own) = self.rights else {
+            return Ok(());
+        };
+        match units.into_iter().find(|id| !own.contains(id)) {
+            Some(id) => Err(format!("unit {id} is not among those you command")),
+            None => Ok(()),
+        }
+    }
+
+    /// The units named that are `able`. `verb` completes "cannot ...". Those left out are warned of.
+    fn units(&mut self, who: &Who, verb: &str, able: impl Fn(&World, &Unit) -> bool) -> Result<Vec<UnitId>, String> {
+        if !who.is_given() {
+            return Err("no unit is named: give `unit_id`, or `units` with ids or a selector".into());
+        }
+        let mut selection = self.game.select(who.terms(), false)?;
+        if selection.units.is_empty() {
+            // A factory that is still going up can be given its work.
+            selection.units = self.game.select(who.terms(), true)?.units;
+        }
+        let world = &self.game.world;
+        let (units, unable): (Vec<UnitId>, Vec<_>) =
+            selection.units.iter().partition(|id| able(world, &world.units[id]));
+        let mut problems = Vec::new();
+        if let [id] = selection.missing[..] {
+            problems.push(self.game.explain_missing(id));
+        } else if !selection.missing.is_empty() {
+            let ids = some_of(selection.missing.iter().map(UnitId::to_string), 6, ", ");
+            problems.push(format!("units {ids} are not your living units"));
+        }
+        if !unable.is_empty() {
+            problems.push(format!("{} cannot {verb}", self.describe(&unable)));
+        }
+        if units.is_empty() {
+            problems.extend(problems.is_empty().then(|| "the selector matches none of your units now".into()));
+            return Err(problems.join("; "));
+        }
+        self.may_command(units.iter().copied())?;
+        self.warnings.extend(problems);
+        Ok(units)
+    }
+
+    /// The own unit that an order is aimed at: of several, the one nearest the first of `actors`.
+    fn own_target(&self, selector: &Selector, actors: &[UnitId]) -> Result<&Unit, String> {
+        let world = &self.game.world;
+        let selection = self.game.select(selector.terms(), true)?;
+        let from = actors.first().map_or(world.base(), |id| world.units[id].pos);
+        let others = selection.units.iter().filter(|id| actors != [**id]).map(|id| &world.units[id]);
+        from.nearest(others, |unit| unit.pos).ok_or_else(|| match selection.missing.first() {
+            Some(&id) => format!("the target, {}", self.game.explain_missing(id)),
+            None if selection.units.is_empty() => "the target matches none of your units".into(),
+            None => "a unit cannot be its own target".into(),
+        })
+    }
+
+    fn describe(&self, units: &[UnitId]) -> String {
+        let world = &self.game.world;
+        match units {
+            [id] => world.label(&world.units[id]),
+            _ => tally(units.iter().map(|id| world.kind(&world.units[id]).name())),
+        }
+    }
+}
+
+fn positive(name: &str, value: Option<f32>) -> Result<Option<f32>, String> {
+    match value {
+        Some(value) if value <= 0.0 => Err(format!("`{name}` must be above 0")),
+        _ => Ok(value),
+    }
+}

@@ -1,0 +1,103 @@
+//! Orders that change a unit's state and leave its queue alone.
+
+use super::{Clerk, Done};
+use crate::game::dialect::{self, HAVEN_RADIUS, RETREAT_HEALTH, cmd};
+use crate::game::outbox::Intent;
+use spec::UnitId;
+use spec::command::{Priority, SetState, Switch};
+use spec::input::word;
+use spec::link::{Action, Mode};
+use spec::select::{Where, Who};
+
+impl Clerk<'_> {
+    fn supporting(&mut self, who: &Who, command: u16, verb: &str) -> Result<Vec<UnitId>, String> {
+        self.units(who, &format!("{verb} in this game"), |world, unit| world.can(unit, command))
+    }
+
+    fn switch(&mut self, who: &Who, command: u16, value: u8, verb: &str, done: &str) -> Done {
+        let units = self.supporting(who, command, verb)?;
+        self.send(&units, &Intent::Aside(command, Some(value.into())), Mode::Aside);
+        Ok(format!("{}: {done}", self.describe(&units)))
+    }
+
+    fn set_state(&mut self, set: &SetState, command: u16, verb: &str, names: [&str; 3]) -> Done {
+        let [zero, one, two] = names;
+        let name = names
+            .get(usize::from(set.state))
+            .ok_or_else(|| format!("`state` is 0 ({zero}), 1 ({one}) or 2 ({two})"))?;
+        self.switch(&set.who, command, set.state, verb, name)
+    }
+
+    pub(super) fn set_fire_state(&mut self, set: &SetState) -> Done {
+        self.set_state(set, cmd::FIRE_STATE, "take a fire state", ["hold fire", "return fire", "fire at will"])
+    }
+
+    pub(super) fn set_move_state(&mut self, set: &SetState) -> Done {
+        self.set_state(set, cmd::MOVE_STATE, "take a move state", ["hold position", "manoeuvre", "roam"])
+    }
+
+    pub(super) fn repeat(&mut self, switch: &Switch) -> Done {
+        let units = self.game.select(switch.who.terms(), true)?.units;
+        if switch.on && units.iter().any(|&id| self.game.standing.commands(id)) {
+            return Err("a unit under a standing order cannot also repeat its queue; `cancel` that first".into());
+        }
+        self.switch(
+            &switch.who,
+            cmd::REPEAT,
+            switch.on.into(),
+            "repeat",
+            if switch.on { "repeat on" } else { "repeat off" },
+        )
+    }
+
+    pub(super) fn set_active(&mut self, switch: &Switch) -> Done {
+        let done = if switch.on { "switched on" } else { "switched off" };
+        self.switch(&switch.who, cmd::WANT_ACTIVE, switch.on.into(), "be switched on and off", done)
+    }
+
+    pub(super) fn set_priority(&mut self, who: &Who, priority: Priority) -> Done {
+        self.switch(
+            who,
+            cmd::PRIORITY,
+            priority as u8,
+            "take a build priority",
+            &format!("{} priority", word(priority)),
+        )
+    }
+
+    pub(super) fn set_retreat(&mut self, who: &Who, health: u8, haven: &Where) -> Done {
+        let state = RETREAT_HEALTH.iter().position(|&step| step == health);
+        let state = state.ok_or("`health` is 30, 65 or 99 percent, or 0 for never")? as u8;
+        let asked = self.game.locate_optional(haven)?;
+        let done = if health == 0 { "never retreat".into() } else { format!("retreat below {health}% health") };
+        let done = self.switch(who, cmd::RETREAT, state, "retreat", &done)?;
+        let world = &mut self.game.world;
+        let wanted = asked.or((health > 0 && world.havens.is_empty()).then(|| world.base()));
+        if let Some(pos) = wanted.filter(|pos| !world.havens.iter().any(|old| old.distance(*pos) <= HAVEN_RADIUS)) {
+            world.havens.push(pos);
+            let message = dialect::toggle_haven(pos, world.board.terrain.height(pos));
+            self.game.outbox.send(Action::RulesMessage(message), self.raw);
+            return Ok(format!("{done}; retreat zone set at {pos}"));
+        }
+        Ok(done)
+    }
+
+    pub(super) fn morph(&mut self, who: &Who, into: Option<&str>) -> Done {
+        let board = self.game.world.board.clone();
+        let into = into.map(|name| board.catalog.named(name)).transpose()?;
+        let verb = into.map_or("morph".into(), |kind| format!("morph into {}", kind.name()));
+        let units = self.units(who, &verb, |world, unit| {
+            unit.is_finished()
+                && dialect::morphs(&world.kind(unit).def).any(|name| into.is_none_or(|kind| kind.name() == name))
+        })?;
+        self.send(&units, &Intent::Aside(cmd::MORPH, into.map(|kind| kind.def.id.0 as f32)), Mode::Aside);
+        Ok(format!("{}: {verb}; it will get a new id", self.describe(&units)))
+    }
+
+    pub(super) fn self_destruct(&mut self, who: &Who) -> Done {
+        let units = self.units(who, "self-destruct", |_, _| true)?;
+        self.release(&units);
+        self.send(&units, &Intent::Aside(cmd::SELF_DESTRUCT, None), Mode::Aside);
+        Ok(format!("{}: self-destruct in a few seconds; the same command again calls it off", self.describe(&units)))
+    }
+}

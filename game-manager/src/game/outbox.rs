@@ -1,0 +1,193 @@
+//! Turns what units should do into orders on the link, and tells the player of those that fail.
+
+use super::dialect::cmd;
+use super::sites::Placement;
+use super::world::{Unit, World};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use spec::event::{Event, What};
+use spec::link::{Action, Happening, Mode, Order, Queued, Rejection, SeatTick};
+use spec::{DefId, Frame, OrderId, Pos, UnitId};
+use std::collections::{BTreeMap, VecDeque};
+
+const REMEMBERED_FAILURES: usize = 32;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Intent {
+    Move(Pos),
+    Fight(Pos),
+    Patrol(Pos),
+    Jump(Pos),
+    Attack(UnitId),
+    Guard(UnitId),
+    Repair(UnitId),
+    RepairArea(Pos, f32),
+    Reclaim(UnitId),
+    ReclaimArea(Pos, f32),
+    Build(Placement),
+    Produce(DefId, u16),
+    Stop,
+    ClearFactory,
+    /// A command that takes no place in the queue.
+    Aside(u16, Option<f32>),
+}
+
+impl Intent {
+    pub fn action(&self, world: &World, unit: &Unit) -> Action {
+        let command = |id, params: &[f32]| Action::Command { id, params: params.to_vec() };
+        let at = |id, pos: Pos, radius: Option<f32>| {
+            let point = [pos.x, world.board.terrain.height(pos), pos.z];
+            Action::Command { id, params: point.into_iter().chain(radius).collect() }
+        };
+        match *self {
+            // The game rewrites the engine's move into its own, with a false "finished" event.
+            Self::Move(pos) if world.can(unit, cmd::RAW_MOVE) => at(cmd::RAW_MOVE, pos, None),
+            Self::Move(pos) => at(cmd::MOVE, pos, None),
+            Self::Fight(pos) => at(cmd::FIGHT, pos, None),
+            Self::Patrol(pos) => at(cmd::PATROL, pos, None),
+            Self::Jump(pos) => at(cmd::JUMP, pos, None),
+            Self::Attack(id) => command(cmd::ATTACK, &[id.0 as f32]),
+            Self::Guard(id) => command(cmd::GUARD, &[id.0 as f32]),
+            Self::Repair(id) => command(cmd::REPAIR, &[id.0 as f32]),
+            Self::Reclaim(id) => command(cmd::RECLAIM, &[id.0 as f32]),
+            Self::RepairArea(pos, radius) => at(cmd::REPAIR, pos, Some(radius)),
+            Self::ReclaimArea(pos, radius) => at(cmd::RECLAIM, pos, Some(radius)),
+            Self::Build(Placement { plot, ref spares }) => Action::Build {
+                def: plot.def,
+                sites: std::iter::once(plot.pos).chain(spares.iter().copied()).collect(),
+                facing: plot.facing,
+            },
+            Self::Produce(def, count) => Action::Produce { def, count },
+            Self::Stop => command(cmd::STOP, &[]),
+            Self::ClearFactory => command(cmd::CLEAR_FACTORY, &[]),
+            Self::Aside(id, value) => command(id, value.as_slice()),
+        }
+    }
+
+    /// What it puts in the unit's queue.
+    pub fn entry(&self, world: &World, unit: &Unit) -> Option<Queued> {
+        match (self, self.action(world, unit)) {
+            (Self::Stop | Self::ClearFactory | Self::Aside(..), _) => None,
+            (_, Action::Command { id, params }) => Some(Queued::new(id.into(), &params)),
+            (_, Action::Build { def, sites, facing }) => {
+                Some(Queued::new(-def.0, &[sites[0].x, 0.0, sites[0].z, facing.into()]))
+            }
+            (_, Action::Produce { def, .. }) => Some(Queued::new(-def.0, &[])),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Outbox {
+    last: OrderId,
+    unsent: Vec<Order>,
+    /// The player's command behind each order whose fate is open.
+    commands: BTreeMap<OrderId, Value>,
+    failures: VecDeque<(Value, Failure)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Failure {
+    Refused(String),
+    /// It failed in the engine, after a good receipt.
+    Late(String),
+}
+
+impl Outbox {
+    /// `command` is the player's, to be quoted if the order fails; standing orders have none.
+    pub fn give(&mut self, world: &mut World, units: &[UnitId], intent: &Intent, mode: Mode, command: Option<&Value>) {
+        for id in units {
+            let Some(unit) = world.units.get(id) else {
+                continue;
+            };
+            let (action, entry) = (intent.action(world, unit), intent.entry(world, unit));
+            let kind = world.kind(unit);
+            let producing = matches!(intent, Intent::Produce(..));
+            // A factory keeps the orders for its new units in a queue that cannot be read.
+            let for_new_units = !kind.is_mobile()
+                && !kind.is_builder()
+                && kind.def.build_power > 0.0
+                && !producing
+                && *intent != Intent::ClearFactory;
+            let confirm = entry.is_some() && !for_new_units && (command.is_some() || kind.def.build_power > 0.0);
+            let same_as_last = |last: &&mut Order| {
+                (&last.action, last.mode, last.confirm) == (&action, mode, confirm)
+                    && !last.units.contains(id)
+                    && self.commands.get(&last.id) == command
+            };
+            match self.unsent.last_mut().filter(same_as_last) {
+                Some(last) => last.units.push(*id),
+                None => self.push(vec![*id], action, mode, confirm, command),
+            }
+            let copies = if let Intent::Produce(_, count) = intent { *count } else { 1 };
+            if let Some(unit) = world.units.get_mut(id).filter(|_| !for_new_units) {
+                (0..copies).for_each(|_| unit.expect(self.last, mode, entry));
+            }
+        }
+    }
+
+    /// Sends what is meant for no unit.
+    pub fn send(&mut self, action: Action, command: &Value) {
+        self.push(Vec::new(), action, Mode::Aside, false, Some(command));
+    }
+
+    fn push(&mut self, units: Vec<UnitId>, action: Action, mode: Mode, confirm: bool, command: Option<&Value>) {
+        self.last.0 += 1;
+        self.unsent.push(Order { id: self.last, units, action, mode, confirm });
+        self.commands.extend(command.map(|command| (self.last, command.clone())));
+    }
+
+    pub fn take(&mut self) -> Vec<Order> {
+        std::mem::take(&mut self.unsent)
+    }
+
+    pub fn handle_tick(&mut self, world: &World, frame: Frame, tick: &SeatTick) -> Vec<Event> {
+        let mut events = Vec::new();
+        let mut rejected: BTreeMap<OrderId, (Rejection, Vec<UnitId>)> = BTreeMap::new();
+        for (_, happening) in &tick.events {
+            match happening {
+                Happening::Rejected { order, unit, why } => {
+                    rejected.entry(*order).or_insert((*why, Vec::new())).1.extend(unit);
+                }
+                Happening::SiteMoved { order, pos } if self.commands.contains_key(order) => {
+                    let text = format!("a building's site was blocked, so it goes to {}", world.board.describe(*pos));
+                    events.push(Event { what: What::Notice { text }, frame });
+                }
+                _ => {}
+            }
+        }
+        for (order, (why, units)) in rejected {
+            if let Some(command) = self.commands.get(&order).cloned() {
+                let error = explain(why, &units);
+                self.note_failure(&command, Failure::Late(error.clone()));
+                events.push(Event { what: What::CommandError { error, command }, frame });
+            }
+        }
+        self.commands.retain(|id, _| *id > tick.received || tick.unsettled.contains(id));
+        events
+    }
+
+    pub fn note_failure(&mut self, command: &Value, failure: Failure) {
+        self.failures.push_front((command.clone(), failure));
+        self.failures.truncate(REMEMBERED_FAILURES);
+    }
+
+    /// Why the same command failed lately, if it did.
+    pub fn earlier_failure(&self, command: &Value) -> Option<&Failure> {
+        self.failures.iter().find(|(failed, _)| failed == command).map(|(_, failure)| failure)
+    }
+}
+
+fn explain(why: Rejection, units: &[UnitId]) -> String {
+    let units = super::report::text::some_of(units.iter().map(UnitId::to_string), 5, ", ");
+    match why {
+        Rejection::NotOurUnit => format!("unit {units} was gone before the order arrived"),
+        Rejection::BadArgument => "the engine refused the order".into(),
+        Rejection::SiteBlocked => "the site is blocked; build somewhere else".into(),
+        Rejection::Dropped => format!(
+            "the game dropped the order: it never reached the queue of unit {units}. \
+             The target may be gone, or one that the unit cannot act on"
+        ),
+    }
+}

@@ -1,0 +1,84 @@
+//! One reader of a seat: its rights, its place in the events, and what wakes it.
+
+use super::Game;
+use super::log::Cursor;
+use serde::{Deserialize, Serialize};
+use spec::event::{Event, EventType, Speaker, What};
+use spec::input::word;
+use spec::tools::Rights;
+use spec::{Frame, SECOND};
+use std::collections::BTreeSet;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Participant {
+    pub rights: Rights,
+    pub wake: Wake,
+    pub place: Bookmark,
+}
+
+/// What a participant has been told.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub cursor: Cursor,
+    pub briefed: bool,
+    /// The value of the known enemy army in the last report, for the trend.
+    pub enemy_army: f32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Wake {
+    pub events: BTreeSet<EventType>,
+    pub timeout: Frame,
+    pub value_lost: Option<f32>,
+}
+
+impl Default for Wake {
+    fn default() -> Self {
+        use EventType::*;
+        Self {
+            events: [CommandError, OrderBlocked, Message, BuilderIdle, FactoryIdle, UnderAttack].into(),
+            timeout: 15 * SECOND,
+            value_lost: None,
+        }
+    }
+}
+
+/// Wake conditions, applied to the events as they come.
+pub struct Watch {
+    pub wake: Wake,
+    read: Cursor,
+    lost: f32,
+}
+
+impl Watch {
+    pub fn new(wake: Wake, from: Cursor) -> Self {
+        Self { wake, read: from, lost: 0.0 }
+    }
+
+    /// The reason to wake, if the events since the last call give one.
+    pub fn check(&mut self, game: &Game) -> Option<String> {
+        let events = game.log.since(std::mem::replace(&mut self.read, game.log.end()));
+        for event in events {
+            if self.wake.events.contains(&event.kind()) && still_matters(game, event) {
+                return Some(word(event.kind()));
+            }
+            if let What::UnitDestroyed { value, .. } = event.what {
+                self.lost += value;
+            }
+            if self.wake.value_lost.is_some_and(|limit| self.lost >= limit) {
+                return Some("value_lost".into());
+            }
+        }
+        None
+    }
+}
+
+fn still_matters(game: &Game, event: &Event) -> bool {
+    match &event.what {
+        What::BuilderIdle(own) | What::FactoryIdle(own) => {
+            game.world.units.get(&own.unit).is_some_and(|unit| game.world.is_idle(unit))
+        }
+        What::Message { from, .. } => *from != Speaker::You,
+        _ => true,
+    }
+}

@@ -1,0 +1,82 @@
+//! The economy, with the cause of any stall or waste.
+
+use super::text::tally;
+use crate::game::Game;
+use crate::game::alerts::{is_full, is_stalled};
+use crate::game::world::World;
+use spec::SECOND;
+use spec::observation::{Flow, Role, SpotOwner};
+
+pub fn line(world: &World) -> String {
+    let (metal, energy) = (&world.economy.metal, &world.economy.energy);
+    if world.frame < 2 * SECOND && metal.income == 0.0 {
+        return format!(
+            "Metal {}/{}, energy {}/{}; incomes show after a second",
+            metal.stock, metal.storage, energy.stock, energy.storage
+        );
+    }
+    let flow = |flow: &Flow| format!("{}/{} +{:.0} -{:.0}", flow.stock, flow.storage, flow.income, flow.spend);
+    format!("Metal {}, energy {}", flow(metal), flow(energy))
+}
+
+/// What is wrong with the economy, if anything.
+pub fn trouble(game: &Game) -> Option<String> {
+    let world = &game.world;
+    let (metal, energy) = (&world.economy.metal, &world.economy.energy);
+    if metal.storage == 0.0 {
+        return Some("NO STORAGE: it went with the commander, so income not spent at once is lost".into());
+    }
+    if is_stalled(energy) && metal.stock > energy.stock {
+        return Some(format!(
+            "ENERGY STALL: demand {:.0}/s, income {:.0}/s; build generators",
+            energy.demand, energy.income
+        ));
+    }
+    if is_full(metal) {
+        let idle =
+            world.units.values().filter(|unit| world.is_idle(unit) && world.kind(unit).def.build_power > 0.0).count();
+        let cause = match idle {
+            0 => "too little build power is at work; add caretakers or assist the factory".into(),
+            idle => format!("{idle} builders or factories have nothing to do"),
+        };
+        return Some(format!("METAL FULL, wasting {:.0}/s: {cause}", metal.income - metal.spend));
+    }
+    // Spending all the income is healthy; only a large shortfall is worth a line.
+    (is_stalled(metal) && metal.demand > metal.income * 1.8)
+        .then(|| format!("Metal is the limit: builders could spend {:.0}/s; take mexes or reclaim", metal.demand))
+}
+
+pub fn map_control(world: &World) -> String {
+    let owners = world.spot_owners(&[]);
+    let count = |wanted: &[SpotOwner]| owners.iter().filter(|owner| wanted.contains(owner)).count();
+    let wrecks = world.wrecks().fold(0.0, |sum, wreck| sum + wreck.metal);
+    let wrecks = if wrecks >= 100.0 { format!("; wrecks {wrecks:.0}") } else { String::new() };
+    format!(
+        "Spots: {} yours, {} enemy, {} free, {} unseen{wrecks}",
+        count(&[SpotOwner::Ours]),
+        count(&[SpotOwner::Enemy]),
+        count(&[SpotOwner::Free, SpotOwner::Planned]),
+        count(&[SpotOwner::Unseen])
+    )
+}
+
+pub fn view(game: &Game) -> Vec<String> {
+    let world = &game.world;
+    let (metal, energy) = (&world.economy.metal, &world.economy.energy);
+    let finished = || world.units.values().filter(|unit| unit.is_finished()).map(|unit| world.kind(unit));
+    let mut lines = vec![line(world), format!("Demand: metal {:.0}/s, energy {:.0}/s", metal.demand, energy.demand)];
+    lines.extend(trouble(game));
+    lines.push(format!(
+        "Build power {:.0}: {}",
+        finished().fold(0.0, |sum, kind| sum + kind.def.build_power),
+        tally(finished().filter(|kind| kind.def.build_power > 0.0).map(|kind| kind.name()))
+    ));
+    let sources = finished().filter(|kind| matches!(kind.role, Role::Mex | Role::Energy | Role::Pylon));
+    lines.extend([format!("Sources: {}", tally(sources.map(|kind| kind.name()))), map_control(world)]);
+    let mut fields = super::text::clusters(world.wrecks().map(|wreck| (wreck.pos, wreck.metal)));
+    fields.sort_by_key(|field| -field.items.iter().sum::<f32>() as i64);
+    lines.extend(fields.iter().map(|field| {
+        format!("Wrecks worth {:.0} at {}", field.items.iter().sum::<f32>(), world.board.describe(field.centre))
+    }));
+    lines
+}

@@ -1,0 +1,14 @@
+//! What a player reads: short text for a model, JSON for programs, and a picture.
+
+pub mod briefing;
+pub mod catalog;
+mod economy;
+mod enemies;
+mod fights;
+pub mod json;
+pub mod map;
+pub mod orders;
+pub mod picture;
+pub mod summary;
+pub mod text;
+pub mod views;

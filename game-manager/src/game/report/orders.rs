@@ -1,0 +1,152 @@
+//! Saying what units are doing, and under which standing orders.
+
+use super::text::{some_of, tally};
+use crate::game::Game;
+use crate::game::dialect::cmd;
+use crate::game::standing::jobs::Job;
+use crate::game::standing::programme::Item;
+use crate::game::standing::squad::{Brief, Squad};
+use crate::game::standing::worker::State;
+use crate::game::world::{Unit, World};
+use spec::input::word;
+use spec::link::Queued;
+use spec::observation::{Role, SquadState};
+
+/// The order that a unit is carrying out.
+pub fn doing(world: &World, unit: &Unit) -> Option<String> {
+    if world.kind(unit).role == Role::Factory {
+        let queue = unit.orders().filter_map(Queued::built_def).map(|def| world.board.catalog.get(def).name());
+        return unit.has_orders().then(|| format!("making {}", tally(queue)));
+    }
+    let mut orders = unit.orders().filter(|order| order.command != i32::from(cmd::RAW_BUILD));
+    let order = orders.next()?;
+    let more = match orders.count() {
+        more if more > 0 && world.kind(unit).is_builder() => format!(" +{more} queued"),
+        _ => String::new(),
+    };
+    if let (Some(def), Some(plot)) = (order.built_def(), unit.planned().next()) {
+        let name = world.board.catalog.get(def).name();
+        return Some(match world.building_on(&plot) {
+            Some(building) => format!("building {name} {:.0}%{more}", building.progress * 100.0),
+            None => format!("going to build {name} at {}{more}", world.board.sector(plot.pos)),
+        });
+    }
+    let verb = match u16::try_from(order.command) {
+        Ok(cmd::MOVE | cmd::RAW_MOVE) => "moving",
+        Ok(cmd::FIGHT) => "fighting",
+        Ok(cmd::PATROL) => "patrolling",
+        Ok(cmd::ATTACK) => "attacking",
+        Ok(cmd::GUARD) if world.kind(unit).is_builder() => "assisting",
+        Ok(cmd::GUARD) => "guarding",
+        Ok(cmd::REPAIR) => "repairing",
+        Ok(cmd::RECLAIM) => "reclaiming",
+        Ok(cmd::JUMP) => "jumping",
+        _ => "busy",
+    };
+    let object = match (order.pos(), order.target().and_then(|id| world.units.get(&id))) {
+        (Some(pos), _) => format!(" to {}", world.board.sector(pos)),
+        (_, Some(target)) if !target.is_finished() => {
+            return Some(format!("building {}{more}", world.kind(target).name()));
+        }
+        (_, Some(target)) => format!(" {}", world.kind(target).name()),
+        _ => String::new(),
+    };
+    Some(format!("{verb}{object}{more}"))
+}
+
+/// What a builder or factory is doing, or why it is not.
+pub fn activity(game: &Game, unit: &Unit) -> String {
+    let state = game.standing.workers.get(&unit.id).map(|worker| &worker.state);
+    match (state, doing(&game.world, unit)) {
+        (Some(State::Fleeing { .. }), _) => "fleeing".into(),
+        (_, Some(doing)) => doing,
+        (Some(State::Waiting(why)), None) if !why.is_empty() => format!("waiting ({why})"),
+        (Some(_), None) => "between jobs".into(),
+        (None, None) if game.standing.programmes.contains_key(&unit.id) => "waiting (its programme is met)".into(),
+        (None, None) => "idle".into(),
+    }
+}
+
+pub fn squad_line(world: &World, squad: &Squad) -> String {
+    let task = word(squad.brief.task);
+    let Some(centre) = squad.centre(world) else {
+        return format!("Squad {} ({task}): no units", squad.name);
+    };
+    let count = squad.units(world).count();
+    let goal = squad.goal.map(|goal| world.board.sector(goal)).filter(|goal| *goal != world.board.sector(centre));
+    let waiting = matches!(squad.state, SquadState::Gathering | SquadState::Regrouping) && count < squad.brief.min_size;
+    format!(
+        "Squad {} ({task}): {} ({:.0}) {} at {}{}{}",
+        squad.name,
+        tally(squad.units(world).map(|unit| world.kind(unit).name())),
+        squad.value(world),
+        word(squad.state).replace('_', " "),
+        world.board.describe(centre),
+        goal.map_or(String::new(), |goal| format!(", for {goal}")),
+        if waiting { format!(", waits for {}", squad.brief.min_size) } else { String::new() },
+    )
+}
+
+pub fn describe_brief(world: &World, brief: &Brief) -> String {
+    let place = brief.place.as_ref().map_or(String::new(), |(_, pos)| format!(" {}", world.board.describe(*pos)));
+    let parts = [
+        Some(format!("{}{place}", word(brief.task))),
+        brief.radius.map(|radius| format!("radius {radius}")),
+        (brief.min_size > 0).then(|| format!("sets out with {}", brief.min_size)),
+        brief.fall_back_loss.map(|share| format!("falls back at {:.0}% lost", share * 100.0)),
+        brief.fall_back_odds.map(|odds| format!("falls back from odds over {odds}")),
+        brief.fall_back_to.map(|pos| format!("home {pos}")),
+        brief.avoid_threats.map(|avoid| if avoid { "avoids threats" } else { "goes straight" }.into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+pub fn describe_jobs(world: &World, jobs: &[Job]) -> String {
+    let name = |def| world.board.catalog.get(def).name();
+    let describe = |job: &Job| {
+        let parts = [
+            Some(word(job.kind)),
+            job.def.map(|def| format!("with {}", name(def))),
+            (!job.list.is_empty()).then(|| tally(job.list.iter().map(|item| name(item.def)))),
+            job.target.map(|id| format!("(helping {id})")),
+            job.area.map(|area| format!("within {} of {}", area.radius, area.centre)),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    };
+    some_of(jobs.iter().map(describe), 8, " > ")
+}
+
+pub fn describe_mix(world: &World, mix: &[Item]) -> String {
+    let describe = |item: &Item| {
+        let parts = [
+            Some(world.board.catalog.get(item.def).name().to_owned()),
+            (item.keep > 0).then(|| format!("keep {}", item.keep)),
+            (item.weight > 0.0).then(|| format!("x{}", item.weight)),
+            item.squad.as_ref().map(|squad| format!("to {squad}")),
+            item.jobs.as_ref().map(|jobs| format!("to {}", describe_jobs(world, jobs))),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    };
+    some_of(mix.iter().map(describe), 16, ", ")
+}
+
+/// Every standing order.
+pub fn view(game: &Game) -> Vec<String> {
+    let (world, standing) = (&game.world, &game.standing);
+    let label = |id| world.units.get(id).map_or_else(String::new, |unit| world.label(unit));
+    let squads = standing
+        .squads
+        .iter()
+        .flat_map(|squad| [squad_line(world, squad), format!("  orders: {}", describe_brief(world, &squad.brief))]);
+    let programmes = (standing.programmes.iter())
+        .map(|(id, programme)| format!("Programme of {}: {}", label(id), describe_mix(world, &programme.mix)));
+    let defaults = (standing.default_jobs.iter())
+        .map(|(kind, jobs)| format!("Default job for a {}: {}", word(kind), describe_jobs(world, jobs)));
+    let workers = standing.workers.iter().filter_map(|(id, worker)| {
+        let now = activity(game, world.units.get(id)?);
+        Some(format!("Jobs of {}: {}; now {now}", label(id), describe_jobs(world, &worker.jobs)))
+    });
+    let usual =
+        standing.default_mix.iter().map(|mix| format!("Programme of each new factory: {}", describe_mix(world, mix)));
+    squads.chain(programmes).chain(usual).chain(defaults).chain(workers).collect()
+}

@@ -1,0 +1,121 @@
+//! The details that `game_observe` gives on request.
+
+use super::text::{age, compass, fit, tally};
+use super::{economy, orders, summary};
+use crate::game::Game;
+use crate::game::board::spot_name;
+use crate::game::log::is_minor;
+use crate::game::world::{Enemy, Unit};
+use spec::event::What;
+use spec::ids::clock_time;
+use spec::input::word;
+use spec::select::Selector;
+
+const NARROW: &str = r#"narrow it with select, such as "factory" or {"near":"C4","count":40}"#;
+
+pub fn selected_units<'a>(game: &'a Game, select: Option<&Selector>) -> Result<Vec<&'a Unit>, String> {
+    let Some(selector) = select else {
+        return Ok(game.world.units.values().collect());
+    };
+    let selection = game.select(selector.terms(), true)?;
+    match selection.missing.first() {
+        Some(&id) if selection.units.is_empty() => Err(game.explain_missing(id)),
+        _ => Ok(selection.units.iter().map(|id| &game.world.units[id]).collect()),
+    }
+}
+
+pub fn selected_enemies<'a>(game: &'a Game, select: Option<&Selector>) -> Result<Vec<&'a Enemy>, String> {
+    select.map_or_else(|| Ok(game.world.enemies.values().collect()), |selector| game.select_enemies(selector))
+}
+
+pub fn units(game: &Game, select: Option<&Selector>) -> Result<String, String> {
+    let world = &game.world;
+    let mut units = selected_units(game, select)?;
+    units.sort_by_key(|unit| {
+        (world.kind(unit).def.build_power == 0.0, !world.kind(unit).is_mobile(), world.kind(unit).role, unit.def)
+    });
+    let heading = format!("{} units: {}", units.len(), tally(units.iter().map(|unit| world.kind(unit).name())));
+    let lines = units.iter().map(|unit| {
+        let kind = world.kind(unit);
+        let state = match unit.is_finished() {
+            false => format!("{:.0}% built", unit.progress * 100.0),
+            true => format!("{:.0}/{:.0}hp", unit.health, kind.def.health.max(unit.health)),
+        };
+        let active = unit.is_finished() && (kind.is_mobile() || kind.def.build_power > 0.0);
+        let activity = if active { format!(" {}", orders::activity(game, unit)) } else { String::new() };
+        let squad = game.standing.squad_of(unit.id).map_or(String::new(), |squad| format!(" [{}]", squad.name));
+        format!("{} {} {} {state}{activity}{squad}", unit.id, kind.name(), unit.pos)
+    });
+    Ok(fit(std::iter::once(heading).chain(lines), NARROW))
+}
+
+pub fn enemies(game: &Game, select: Option<&Selector>) -> Result<String, String> {
+    let world = &game.world;
+    let mut enemies = selected_enemies(game, select)?;
+    enemies.sort_by_key(|enemy| (!enemy.present, enemy.pos.distance(world.base()) as u32));
+    let present = enemies.iter().filter(|enemy| enemy.present).count();
+    let heading = format!("{present} enemies in sight or on radar, {} remembered", enemies.len() - present);
+    let lines = enemies.iter().map(|enemy| {
+        let name = world.enemy_kind(enemy).map_or("unknown", |kind| kind.name());
+        let parts = [
+            enemy.health.map(|health| format!("{health:.0}hp")),
+            (enemy.progress < 1.0).then(|| format!("{:.0}% built", enemy.progress * 100.0)),
+            enemy.heading().map(|way| format!("going {}", compass(way))),
+            (enemy.present && !enemy.in_sight).then(|| "on radar".into()),
+            (!enemy.present).then(|| format!("seen {}", age(world.frame, enemy.last_seen))),
+            enemy.moved_on.then(|| "since gone".into()),
+        ];
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
+        format!("{} {name} {} {}", enemy.id, world.board.describe(enemy.pos), parts.join(", "))
+    });
+    Ok(fit(std::iter::once(heading).chain(lines), NARROW))
+}
+
+pub fn economy(game: &Game) -> String {
+    fit(economy::view(game), "only small wreck fields")
+}
+
+/// Nearest to the base first.
+pub fn spot_lines(game: &Game) -> Vec<String> {
+    let world = &game.world;
+    let mut spots: Vec<_> = world.board.spots.iter().zip(world.spot_owners(&[])).enumerate().collect();
+    spots.sort_by_key(|(_, (spot, _))| spot.pos.distance(world.base()) as u32);
+    let line = |(index, (spot, owner)): (usize, (&spec::link::MetalSpot, _))| {
+        let danger = if world.threat_at(spot.pos, 0.0) > 0.0 { ", enemies near" } else { "" };
+        format!("{} {} +{:.1} {}{danger}", spot_name(index), world.board.describe(spot.pos), spot.metal, word(owner))
+    };
+    spots.into_iter().map(line).collect()
+}
+
+pub fn spots(game: &Game) -> String {
+    fit(spot_lines(game), "the farthest spots; format \"json\" has all")
+}
+
+pub fn standing_orders(game: &Game) -> String {
+    let lines = orders::view(game);
+    if lines.is_empty() {
+        "No standing orders.".into()
+    } else {
+        fit(lines, "view \"units\" with select shows any builder")
+    }
+}
+
+/// The latest first, read or not.
+pub fn events(game: &Game) -> String {
+    let board = &game.world.board;
+    let events = game.log.since(Default::default()).rev().filter(|event| !is_minor(event.kind()));
+    let lines = events.filter_map(|event| {
+        let what = &event.what;
+        let text = match what {
+            What::UnitFinished(own) | What::UnderAttack(own) | What::UnitDestroyed { unit: own, .. } => {
+                format!("{} {} {} at {}", word(event.kind()), own.unit_name, own.unit, board.describe(own.pos))
+            }
+            What::EnemyDestroyed { enemy, .. } => {
+                format!("enemy_destroyed {} {}", enemy.enemy_name.as_deref().unwrap_or("unknown"), enemy.enemy)
+            }
+            _ => summary::failure(what).or_else(|| summary::news(game, what)).or_else(|| summary::chat(what))?,
+        };
+        Some(format!("{} {text}", clock_time(event.frame)))
+    });
+    fit(std::iter::once("Events, the latest first:".into()).chain(lines), "older ones are in the match record")
+}

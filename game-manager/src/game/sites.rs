@@ -1,0 +1,201 @@
+//! Chooses where a building goes, from what the seat knows. The engine's own search would steer
+//! around hidden enemies, and knows nothing of metal spots, exits or plans.
+
+use super::board::spot_name;
+use super::catalog::Kind;
+use super::world::{Plot, Unit, World};
+use serde::{Deserialize, Serialize};
+use spec::observation::{Role, SpotOwner};
+use spec::{Pos, UnitId};
+use std::sync::LazyLock;
+
+const GRID: f32 = 16.0;
+const SEARCH_RADIUS: f32 = 560.0;
+/// How far from the position asked a mex may be moved.
+const MEX_SNAP: f32 = 600.0;
+/// Left between buildings, so that a commander can pass.
+const LANE: f32 = 48.0;
+const EXIT_LENGTH: f32 = 176.0;
+const MEX_SIZE: Pos = Pos::new(48.0, 48.0);
+const SPARES: usize = 6;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    pub plot: Plot,
+    /// For the bridge to fall back on where the ground has changed.
+    pub spares: Vec<Pos>,
+}
+
+pub struct Request<'a> {
+    pub builder: &'a Unit,
+    pub kind: &'a Kind,
+    pub near: Pos,
+    pub facing: Option<u8>,
+    /// Builders whose queues are about to be replaced.
+    pub replanning: &'a [UnitId],
+}
+
+#[derive(Clone, Copy)]
+struct Rect {
+    centre: Pos,
+    size: Pos,
+}
+
+impl Rect {
+    fn within(self, gap: f32, other: Self) -> bool {
+        let apart = self.centre - other.centre;
+        apart.x.abs() < (self.size.x + other.size.x) / 2.0 + gap
+            && apart.z.abs() < (self.size.z + other.size.z) / 2.0 + gap
+    }
+
+    /// The ground in front of a factory.
+    fn exit(self, facing: u8) -> Self {
+        let ahead = [(0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)][usize::from(facing % 4)];
+        let (size, depth) = if facing.is_multiple_of(2) {
+            (Pos::new(self.size.x, EXIT_LENGTH), self.size.z)
+        } else {
+            (Pos::new(EXIT_LENGTH, self.size.z), self.size.x)
+        };
+        Self { centre: self.centre + Pos::new(ahead.0, ahead.1) * ((depth + EXIT_LENGTH) / 2.0), size }
+    }
+}
+
+pub fn place(world: &World, request: &Request) -> Result<Placement, String> {
+    if request.kind.role == Role::Mex && !world.board.spots.is_empty() {
+        return place_mex(world, request);
+    }
+    let kind = request.kind;
+    let is_factory = kind.role == Role::Factory;
+    let facing = request
+        .facing
+        .unwrap_or_else(|| if is_factory { facing_towards(request.near, world.board.centre()) } else { 0 });
+    let size = kind.footprint(facing);
+    let (solid, exits) = obstacles(world, request);
+    let legs = world.board.catalog.options(kind).find_map(|unit| unit.def.legs);
+    let fits = |centre: &Pos| {
+        let rect = Rect { centre: *centre, size };
+        let exit = rect.exit(facing);
+        let exit_is_open = || {
+            on_map(world, exit)
+                && !solid.iter().any(|other| exit.within(0.0, *other))
+                && world.board.terrain.blocked_share(legs, exit.centre, exit.size) < 0.1
+        };
+        on_map(world, rect)
+            && !solid.iter().any(|other| rect.within(LANE, *other))
+            && !exits.iter().any(|other| rect.within(GRID, *other))
+            && ground_suits(world, kind, rect)
+            && can_reach(world, request.builder, *centre)
+            && (!is_factory || exit_is_open())
+    };
+    let origin = Pos::new(snap(request.near.x, size.x), snap(request.near.z, size.z));
+    let mut found: Vec<Pos> = Vec::new();
+    for centre in OFFSETS.iter().map(|&offset| origin + offset) {
+        if found.iter().all(|other| other.distance(centre) >= LANE) && fits(&centre) {
+            found.push(centre);
+            if found.len() > SPARES {
+                break;
+            }
+        }
+    }
+    if found.is_empty() {
+        return Err(format!(
+            "no room for {} within {SEARCH_RADIUS} of {} that {} can reach; try flatter, emptier ground",
+            kind.name(),
+            request.near,
+            world.label(request.builder)
+        ));
+    }
+    Ok(Placement { plot: Plot { def: kind.def.id, pos: found.remove(0), facing }, spares: found })
+}
+
+fn place_mex(world: &World, request: &Request) -> Result<Placement, String> {
+    let owners = world.spot_owners(request.replanning);
+    let free = world.board.spots.iter().enumerate().filter(|(index, spot)| {
+        matches!(owners[*index], SpotOwner::Free | SpotOwner::Unseen) && can_reach(world, request.builder, spot.pos)
+    });
+    match request.near.nearest(free, |(_, spot)| spot.pos) {
+        Some((_, spot)) if spot.pos.distance(request.near) <= MEX_SNAP => Ok(mex_on(request.kind, spot.pos)),
+        Some((index, spot)) => Err(format!(
+            "no free metal spot within {MEX_SNAP} of {}; the nearest free one is {} {}",
+            request.near,
+            spot_name(index),
+            spot.pos
+        )),
+        None => Err("there is no free metal spot that this builder can reach".into()),
+    }
+}
+
+pub fn mex_on(kind: &Kind, spot: Pos) -> Placement {
+    Placement { plot: Plot { def: kind.def.id, pos: spot, facing: 0 }, spares: Vec::new() }
+}
+
+pub fn can_reach(world: &World, builder: &Unit, pos: Pos) -> bool {
+    let kind = world.kind(builder);
+    if kind.is_mobile() {
+        world.board.terrain.connects(kind.def.legs, builder.pos, pos, kind.def.build_range * 0.7)
+    } else {
+        builder.pos.distance(pos) <= kind.def.build_range
+    }
+}
+
+/// What is built, planned or reserved near the request; and the factory exits there.
+fn obstacles(world: &World, request: &Request) -> (Vec<Rect>, Vec<Rect>) {
+    let near = |pos: Pos| pos.distance(request.near) < SEARCH_RADIUS + 500.0;
+    let planned = world.planned().filter(|(builder, _)| !request.replanning.contains(builder));
+    let theirs = world.enemies.values().filter(|enemy| world.is_enemy_building(enemy));
+    let plots = world
+        .buildings()
+        .map(Unit::plot)
+        .chain(planned.map(|(_, plot)| plot))
+        .chain(theirs.filter_map(|enemy| Some(Plot { def: enemy.def?, pos: enemy.pos, facing: 0 })));
+    let spots = world.board.spots.iter().filter(|spot| near(spot.pos));
+    let mut solid: Vec<_> = spots.map(|spot| Rect { centre: spot.pos, size: MEX_SIZE }).collect();
+    let mut exits = Vec::new();
+    for plot in plots.filter(|plot| near(plot.pos)) {
+        let kind = world.board.catalog.get(plot.def);
+        let rect = Rect { centre: plot.pos, size: kind.footprint(plot.facing) };
+        solid.push(rect);
+        exits.extend((kind.role == Role::Factory).then(|| rect.exit(plot.facing)));
+    }
+    (solid, exits)
+}
+
+fn on_map(world: &World, rect: Rect) -> bool {
+    let half = rect.size * 0.5 + Pos::new(GRID, GRID);
+    world.board.contains(rect.centre - half) && world.board.contains(rect.centre + half)
+}
+
+fn ground_suits(world: &World, kind: &Kind, rect: Rect) -> bool {
+    let (low, high) = world.board.terrain.height_range(rect.centre, rect.size);
+    let def = &kind.def;
+    // Heights are whole numbers, hence the 1. What floats does not feel the sea bed.
+    (high.max(0.0) - low.max(0.0) <= def.max_height_gap + 1.0)
+        && -low <= def.max_water_depth
+        && -high >= def.min_water_depth
+}
+
+/// Onto the engine's build grid.
+fn snap(centre: f32, size: f32) -> f32 {
+    ((centre - size / 2.0) / GRID).round() * GRID + size / 2.0
+}
+
+fn facing_towards(from: Pos, to: Pos) -> u8 {
+    let way = to - from;
+    match (way.z.abs() >= way.x.abs(), way.z >= 0.0, way.x >= 0.0) {
+        (true, true, _) => 0,
+        (false, _, true) => 1,
+        (true, false, _) => 2,
+        (false, _, false) => 3,
+    }
+}
+
+/// Grid steps around a point, nearest first.
+static OFFSETS: LazyLock<Vec<Pos>> = LazyLock::new(|| {
+    let steps = (SEARCH_RADIUS / GRID) as i32;
+    let mut offsets: Vec<_> = (-steps..=steps)
+        .flat_map(|z| (-steps..=steps).map(move |x| Pos::new(x as f32, z as f32) * GRID))
+        .filter(|offset| offset.length() <= SEARCH_RADIUS)
+        .collect();
+    offsets.sort_by(|a, b| a.length().total_cmp(&b.length()));
+    offsets
+});

@@ -1,0 +1,175 @@
+//! Standing orders: squads, factory programmes and builder jobs. A unit is under at most one.
+
+pub mod jobs;
+pub mod programme;
+pub mod squad;
+pub mod worker;
+
+use super::outbox::{Intent, Outbox};
+use super::world::{Unit, World};
+use jobs::Job;
+use programme::{Item, Programme};
+use serde::{Deserialize, Serialize};
+use spec::event::{Event, What};
+use spec::input::{fold, unknown};
+use spec::link::Mode;
+use spec::observation::Role;
+use spec::standing::BuilderKind;
+use spec::{Pos, UnitId};
+use squad::Squad;
+use std::collections::BTreeMap;
+use worker::Worker;
+
+/// Something that plays part of the game: world in, orders out.
+pub trait Behaviour {
+    fn tick(&mut self, world: &World, out: &mut Output);
+}
+
+#[derive(Default)]
+pub struct Output {
+    orders: Vec<(UnitId, Intent, Mode)>,
+    news: Vec<What>,
+}
+
+impl Output {
+    pub fn order(&mut self, unit: UnitId, intent: Intent) {
+        let mode = if matches!(intent, Intent::Produce(..)) { Mode::Append } else { Mode::Replace };
+        self.orders.push((unit, intent, mode));
+    }
+
+    pub fn tell(&mut self, what: What) {
+        self.news.push(what);
+    }
+
+    pub fn blocked(&mut self, text: String) {
+        self.tell(What::OrderBlocked { text });
+    }
+}
+
+/// The part of the map that an order is limited to.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Circle {
+    pub centre: Pos,
+    pub radius: f32,
+}
+
+impl Circle {
+    pub fn contains(&self, pos: Pos) -> bool {
+        self.centre.distance(pos) <= self.radius
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Standing {
+    pub squads: Vec<Squad>,
+    pub programmes: BTreeMap<UnitId, Programme>,
+    pub workers: BTreeMap<UnitId, Worker>,
+    pub default_jobs: BTreeMap<BuilderKind, Vec<Job>>,
+    pub default_mix: Option<Vec<Item>>,
+}
+
+impl Standing {
+    pub fn tick(&mut self, world: &mut World, events: &[Event], outbox: &mut Outbox) -> Vec<What> {
+        let mut out = Output::default();
+        for event in events {
+            match &event.what {
+                What::UnitFinished(own) => self.enlist(world, own.unit),
+                What::UnitMorphed { unit, was } => self.inherit(world, *was, unit.unit),
+                _ => {}
+            }
+        }
+        self.workers.retain(|id, worker| world.units.contains_key(id) && !worker.jobs.is_empty());
+        self.programmes.retain(|id, _| world.units.contains_key(id));
+        worker::dismiss_helpers(&mut self.workers);
+        for programme in self.programmes.values_mut() {
+            programme.count_squads(world, &self.squads);
+        }
+        let squads = self.squads.iter_mut().map(|squad| squad as &mut dyn Behaviour);
+        let programmes = self.programmes.values_mut().map(|programme| programme as &mut dyn Behaviour);
+        let workers = self.workers.values_mut().map(|worker| worker as &mut dyn Behaviour);
+        for behaviour in squads.chain(programmes).chain(workers) {
+            behaviour.tick(world, &mut out);
+            // At once, so that the next builder sees the site as taken.
+            for (unit, intent, mode) in out.orders.drain(..) {
+                outbox.give(world, &[unit], &intent, mode, None);
+            }
+        }
+        out.news
+    }
+
+    /// Puts a new unit where its factory's programme or the default job says.
+    fn enlist(&mut self, world: &World, id: UnitId) {
+        let Some(unit) = world.units.get(&id).filter(|_| !self.commands(id)) else {
+            return;
+        };
+        if let Some(mix) = self.default_mix.as_ref().filter(|mix| programme::suits(world, unit, mix)) {
+            self.programmes.insert(id, Programme::new(id, mix.clone(), world.frame));
+        }
+        let item = unit.maker.and_then(|maker| self.programmes.get(&maker)?.item(unit.def)).cloned();
+        let default = match world.kind(unit).role {
+            Role::Constructor => self.default_jobs.get(&BuilderKind::Constructor),
+            Role::Caretaker => self.default_jobs.get(&BuilderKind::Caretaker),
+            _ => None,
+        };
+        let (squad, jobs) = item.map_or((None, None), |item| (item.squad, item.jobs));
+        if let Some(name) = squad {
+            if let Some(squad) = self.squad_mut(&name) {
+                squad.join(world, unit);
+            }
+        } else if let Some(jobs) = jobs.or(default.cloned()) {
+            self.workers.insert(id, Worker::new(id, jobs, true));
+        }
+    }
+
+    fn inherit(&mut self, world: &World, old: UnitId, new: UnitId) {
+        let Some(unit) = world.units.get(&new) else {
+            return;
+        };
+        if let Some(worker) = self.workers.remove(&old).filter(|_| world.kind(unit).is_builder()) {
+            self.workers.insert(new, Worker::new(new, worker.jobs, worker.flees));
+        }
+        if let Some(squad) = self.squads.iter_mut().find(|squad| squad.has(old)) {
+            squad.leave(old);
+            squad.join(world, unit);
+        }
+    }
+
+    pub fn squad(&self, name: &str) -> Option<&Squad> {
+        self.squads.iter().find(|squad| fold(&squad.name) == fold(name))
+    }
+
+    pub fn squad_mut(&mut self, name: &str) -> Option<&mut Squad> {
+        self.squads.iter_mut().find(|squad| fold(&squad.name) == fold(name))
+    }
+
+    pub fn named_squad(&self, name: &str) -> Result<&Squad, String> {
+        self.squad(name).ok_or_else(|| unknown("squad", name, self.squads.iter().map(|squad| &squad.name)))
+    }
+
+    pub fn squad_of(&self, unit: UnitId) -> Option<&Squad> {
+        self.squads.iter().find(|squad| squad.has(unit))
+    }
+
+    pub fn commands(&self, unit: UnitId) -> bool {
+        self.workers.contains_key(&unit) || self.programmes.contains_key(&unit) || self.squad_of(unit).is_some()
+    }
+
+    /// A builder or factory with neither orders nor a standing order.
+    pub fn is_unemployed(&self, world: &World, unit: &Unit) -> bool {
+        if unit.has_orders() || !unit.is_finished() {
+            return false;
+        }
+        let kind = world.kind(unit);
+        (kind.is_builder() || kind.role == Role::Factory) && !self.commands(unit.id)
+    }
+
+    /// Takes a unit out of its standing order, and says what that was.
+    pub fn release(&mut self, unit: UnitId) -> Option<String> {
+        if let Some(squad) = self.squads.iter_mut().find(|squad| squad.has(unit)) {
+            squad.leave(unit);
+            return Some(format!("squad {}", squad.name));
+        }
+        let jobs = self.workers.remove(&unit).map(|_| "its jobs".to_owned());
+        jobs.or(self.programmes.remove(&unit).map(|_| "its programme".to_owned()))
+    }
+}

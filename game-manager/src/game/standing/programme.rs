@@ -1,0 +1,118 @@
+//! Keeps one factory making a mix of units.
+
+use super::jobs::Job;
+use super::squad::Squad;
+use super::{Behaviour, Output};
+use crate::game::outbox::Intent;
+use crate::game::world::{Unit, World};
+use serde::{Deserialize, Serialize};
+use spec::geometry::cheapest;
+use spec::observation::Role;
+use spec::{DefId, Frame, SECOND, UnitId};
+
+/// One in the works and one waiting: never idle, and quick to follow a change of mix.
+const QUEUE_LENGTH: usize = 2;
+/// A factory with resources that starts nothing for this long is stuck.
+const STUCK: Frame = 30 * SECOND;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Programme {
+    factory: UnitId,
+    pub mix: Vec<Item>,
+    last_busy: Frame,
+    told_stuck: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Item {
+    pub def: DefId,
+    pub weight: f32,
+    pub keep: u32,
+    pub squad: Option<String>,
+    pub jobs: Option<Vec<Job>>,
+    /// Ordered for its weight so far.
+    made: u32,
+    in_squad: usize,
+}
+
+impl Item {
+    pub fn new(def: DefId, weight: f32, keep: u32, squad: Option<String>, jobs: Option<Vec<Job>>) -> Self {
+        Self { def, weight, keep, squad, jobs, made: 0, in_squad: 0 }
+    }
+
+    fn is_short(&self, world: &World) -> bool {
+        let alive = match self.squad {
+            Some(_) => self.in_squad,
+            None => world.units.values().filter(|unit| unit.def == self.def && unit.is_finished()).count(),
+        };
+        let queued = world.buildings().flat_map(Unit::orders).filter(|order| order.built_def() == Some(self.def));
+        alive + queued.count() < self.keep as usize
+    }
+}
+
+/// Whether the unit is a factory that can make all of the mix.
+pub fn suits(world: &World, unit: &Unit, mix: &[Item]) -> bool {
+    let kind = world.kind(unit);
+    kind.role == Role::Factory && mix.iter().all(|item| kind.def.build_options.contains(&item.def))
+}
+
+impl Programme {
+    pub fn new(factory: UnitId, mix: Vec<Item>, frame: Frame) -> Self {
+        Self { factory, mix, last_busy: frame, told_stuck: false }
+    }
+
+    /// Carries the shares over from the programme that this replaces, so that setting a mix again
+    /// and again does not make only its first unit.
+    pub fn follow(&mut self, old: &Self) {
+        let shares = |programme: &Self| programme.mix.iter().map(|item| (item.def, item.weight)).collect::<Vec<_>>();
+        if shares(self) == shares(old) {
+            self.mix.iter_mut().zip(&old.mix).for_each(|(new, old)| new.made = old.made);
+        }
+    }
+
+    /// The item that a new unit of this def belongs to: one that is short, if there are two.
+    pub fn item(&self, def: DefId) -> Option<&Item> {
+        let items = || self.mix.iter().filter(move |item| item.def == def);
+        let short = items().find(|item| item.squad.is_some() && item.in_squad < item.keep as usize);
+        short.or_else(|| items().find(|item| item.weight > 0.0)).or_else(|| items().next())
+    }
+
+    pub fn count_squads(&mut self, world: &World, squads: &[Squad]) {
+        for item in self.mix.iter_mut().filter(|item| item.keep > 0) {
+            let squad = squads.iter().find(|squad| Some(&squad.name) == item.squad.as_ref());
+            item.in_squad = squad.map_or(0, |squad| squad.units(world).filter(|unit| unit.def == item.def).count());
+        }
+    }
+
+    fn next(&mut self, world: &World) -> Option<DefId> {
+        if let Some(item) = self.mix.iter().find(|item| item.keep > 0 && item.is_short(world)) {
+            return Some(item.def);
+        }
+        let weighted = self.mix.iter_mut().filter(|item| item.weight > 0.0);
+        let item = cheapest(weighted, |item| (item.made as f32 + 0.5) / item.weight)?;
+        item.made += 1;
+        Some(item.def)
+    }
+}
+
+impl Behaviour for Programme {
+    fn tick(&mut self, world: &World, out: &mut Output) {
+        let Some(factory) = world.units.get(&self.factory).filter(|unit| unit.is_finished()) else {
+            self.last_busy = world.frame;
+            return;
+        };
+        let queued = factory.orders().count();
+        if queued < QUEUE_LENGTH
+            && let Some(def) = self.next(world)
+        {
+            out.order(self.factory, Intent::Produce(def, 1));
+        }
+        let working = || world.units.values().any(|unit| unit.maker == Some(self.factory) && !unit.is_finished());
+        if world.frame - self.last_busy >= SECOND && (queued == 0 || working()) {
+            self.last_busy = world.frame;
+        }
+        if world.frame - self.last_busy > STUCK && !std::mem::replace(&mut self.told_stuck, true) {
+            out.blocked(format!("{} has started nothing for 30 s; its exit may be blocked", world.label(factory)));
+        }
+    }
+}

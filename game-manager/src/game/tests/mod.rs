@@ -1,0 +1,1 @@
+//! Tests of the game module without an engine.

@@ -1,0 +1,205 @@
+//! What one seat knows: its own units, the enemies it has seen, and what it has looked at.
+
+mod enemy;
+mod threat;
+mod unit;
+mod update;
+
+pub use enemy::Enemy;
+pub use threat::Threat;
+pub use unit::Unit;
+
+use super::board::Board;
+use super::catalog::Kind;
+use serde::{Deserialize, Serialize};
+use spec::link::{SIGHT_CELL, Wreck};
+use spec::observation::{Economy, Role, SpotOwner};
+use spec::{DefId, Frame, Pos, UnitId};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct World {
+    pub board: Arc<Board>,
+    pub frame: Frame,
+    pub economy: Economy,
+    pub units: BTreeMap<UnitId, Unit>,
+    /// In sight, on radar or remembered.
+    pub enemies: BTreeMap<UnitId, Enemy>,
+    /// The recently dead, whom the engine may list for a little longer.
+    pub dead: BTreeMap<UnitId, Frame>,
+    /// Own buildings that were destroyed and not put back.
+    pub ruins: Vec<Plot>,
+    /// The retreat zones that we have set.
+    pub havens: Vec<Pos>,
+    wrecks: Vec<Wreck>,
+    hidden_wrecks: Vec<Wreck>,
+    start: Option<Pos>,
+    abilities: BTreeMap<DefId, BTreeSet<i32>>,
+    /// The frame at which each cell was last in sight: 0 for never, `IN_SIGHT` for now.
+    last_seen: Vec<Frame>,
+    threats: Vec<Threat>,
+}
+
+const IN_SIGHT: Frame = Frame::MAX;
+
+/// Ground that a building takes up, or will.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Plot {
+    pub def: DefId,
+    pub pos: Pos,
+    pub facing: u8,
+}
+
+impl World {
+    pub fn new(board: Arc<Board>) -> Self {
+        let cells = board.size() * (1.0 / SIGHT_CELL);
+        Self {
+            last_seen: vec![0; (cells.x as usize * cells.z as usize).max(1)],
+            board,
+            frame: 0,
+            economy: Economy::default(),
+            units: BTreeMap::new(),
+            enemies: BTreeMap::new(),
+            dead: BTreeMap::new(),
+            wrecks: Vec::new(),
+            hidden_wrecks: Vec::new(),
+            ruins: Vec::new(),
+            havens: Vec::new(),
+            start: None,
+            abilities: BTreeMap::new(),
+            threats: Vec::new(),
+        }
+    }
+
+    pub fn kind(&self, unit: &Unit) -> &Kind {
+        self.board.catalog.get(unit.def)
+    }
+
+    pub fn enemy_kind(&self, enemy: &Enemy) -> Option<&Kind> {
+        enemy.def.map(|def| self.board.catalog.get(def))
+    }
+
+    pub fn enemy_role(&self, enemy: &Enemy) -> Option<Role> {
+        self.enemy_kind(enemy).map(|kind| kind.role)
+    }
+
+    pub fn is_enemy_building(&self, enemy: &Enemy) -> bool {
+        self.enemy_kind(enemy).is_some_and(|kind| !kind.is_mobile())
+    }
+
+    /// Such as `cloakcon 123`.
+    pub fn label(&self, unit: &Unit) -> String {
+        let kind = self.kind(unit);
+        let name = if kind.role == Role::Commander { "commander" } else { kind.name() };
+        format!("{name} {}", unit.id)
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Unit> {
+        self.units.values().filter(move |unit| self.kind(unit).role == role)
+    }
+
+    /// Whether the game lists this command for the unit.
+    pub fn can(&self, unit: &Unit, command: u16) -> bool {
+        self.abilities.get(&unit.def).is_some_and(|known| known.contains(&command.into()))
+    }
+
+    /// It could take an order and has none.
+    pub fn is_idle(&self, unit: &Unit) -> bool {
+        let kind = self.kind(unit);
+        unit.is_finished() && !unit.has_orders() && (kind.is_mobile() || kind.def.build_power > 0.0)
+    }
+
+    /// Where our commander started.
+    pub fn base(&self) -> Pos {
+        self.start.unwrap_or_else(|| self.board.centre())
+    }
+
+    /// A known factory, else the nearest other known building, else the likely start.
+    pub fn enemy_base(&self) -> Pos {
+        let base = self.base();
+        let farthest = spec::geometry::cheapest(&self.board.other_starts, |pos| -pos.distance(base));
+        let guess = farthest.copied().unwrap_or(self.board.size() - base);
+        let buildings = || self.enemies.values().filter(|enemy| self.is_enemy_building(enemy));
+        let factories = buildings().filter(|enemy| self.enemy_role(enemy) == Some(Role::Factory));
+        let others = buildings().filter(|_| self.last_seen(guess).is_some());
+        guess
+            .nearest(factories, |enemy| enemy.pos)
+            .or_else(|| guess.nearest(others, |enemy| enemy.pos))
+            .map_or(guess, |enemy| enemy.pos)
+    }
+
+    pub fn enemy_commander(&self) -> Option<&Enemy> {
+        let commanders = self.enemies.values().filter(|e| self.enemy_role(e) == Some(Role::Commander));
+        commanders.max_by_key(|enemy| enemy.last_seen)
+    }
+
+    pub fn in_sight(&self, pos: Pos) -> bool {
+        self.last_seen[self.sight_cell(pos)] == IN_SIGHT
+    }
+
+    pub fn last_seen(&self, pos: Pos) -> Option<Frame> {
+        Some(self.last_seen[self.sight_cell(pos)].min(self.frame)).filter(|&frame| frame > 0)
+    }
+
+    fn sight_cell(&self, pos: Pos) -> usize {
+        let pos = self.board.clamp(pos) * (1.0 / SIGHT_CELL);
+        let columns = (self.board.size().x / SIGHT_CELL) as usize;
+        (pos.z as usize * columns + pos.x as usize).min(self.last_seen.len() - 1)
+    }
+
+    /// In sight or remembered.
+    pub fn wrecks(&self) -> impl Iterator<Item = &Wreck> {
+        self.wrecks.iter().chain(&self.hidden_wrecks)
+    }
+
+    pub fn buildings(&self) -> impl Iterator<Item = &Unit> {
+        self.units.values().filter(|unit| !self.kind(unit).is_mobile())
+    }
+
+    /// The own building on a plot, finished or not.
+    pub fn building_on(&self, plot: &Plot) -> Option<&Unit> {
+        const DRIFT: f32 = 40.0;
+        self.units.values().find(|unit| unit.def == plot.def && unit.pos.distance(plot.pos) < DRIFT)
+    }
+
+    /// The buildings in builders' queues, with the builder of each.
+    pub fn planned(&self) -> impl Iterator<Item = (UnitId, Plot)> {
+        let builders = self.units.values().filter(|unit| self.kind(unit).is_builder());
+        builders.flat_map(|unit| unit.planned().map(|plot| (unit.id, plot)))
+    }
+
+    /// Whether a builder has an order to start, finish or mend this unit.
+    pub fn is_tended(&self, target: &Unit) -> bool {
+        let mut builders = self.units.values().filter(|unit| self.kind(unit).is_builder());
+        builders.any(|builder| {
+            builder.orders().any(|order| order.target() == Some(target.id))
+                || builder.planned().any(|plot| plot.def == target.def && plot.pos.distance(target.pos) < 40.0)
+        })
+    }
+
+    /// Unfinished buildings that nobody has an order for.
+    pub fn abandoned(&self) -> impl Iterator<Item = &Unit> {
+        self.buildings().filter(|unit| !unit.is_finished() && !self.is_tended(unit))
+    }
+
+    /// One entry for each spot. The plans of the builders in `replanning` do not count.
+    pub fn spot_owners(&self, replanning: &[UnitId]) -> Vec<SpotOwner> {
+        let board = &self.board;
+        let unowned = |pos| self.last_seen(pos).map_or(SpotOwner::Unseen, |_| SpotOwner::Free);
+        let mut owners: Vec<_> = board.spots.iter().map(|spot| unowned(spot.pos)).collect();
+        let is_mex = |def| board.catalog.get(def).role == Role::Mex;
+        let planned = self
+            .planned()
+            .filter(|(builder, plot)| is_mex(plot.def) && !replanning.contains(builder))
+            .map(|(_, plot)| (plot.pos, SpotOwner::Planned));
+        let theirs = self.enemies.values().filter(|enemy| enemy.def.is_some_and(is_mex));
+        let ours = self.with_role(Role::Mex).map(|unit| (unit.pos, SpotOwner::Ours));
+        for (pos, owner) in planned.chain(theirs.map(|e| (e.pos, SpotOwner::Enemy))).chain(ours) {
+            if let Some(index) = board.spot_at(pos) {
+                owners[index] = owner;
+            }
+        }
+        owners
+    }
+}

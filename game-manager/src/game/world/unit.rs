@@ -1,0 +1,84 @@
+//! An own unit.
+
+use super::Plot;
+use serde::{Deserialize, Serialize};
+use spec::link::{Mode, OwnUnit, Queued};
+use spec::{DefId, Frame, OrderId, Pos, UnitId};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Unit {
+    pub id: UnitId,
+    pub def: DefId,
+    pub pos: Pos,
+    pub health: f32,
+    /// 0 to 1.
+    pub progress: f32,
+    /// The last frame at which it was new or unfinished.
+    pub finished_at: Frame,
+    pub facing: u8,
+    pub has_free_factory: bool,
+    /// The factory or builder that started it.
+    pub maker: Option<UnitId>,
+    /// The queue as the engine last showed it.
+    pub(super) queue: Vec<Queued>,
+    /// Orders on their way to that queue.
+    pub(super) sent: Vec<Sent>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Sent {
+    pub id: OrderId,
+    replaces: bool,
+    entry: Option<Queued>,
+}
+
+impl Unit {
+    pub(super) fn update(&mut self, row: &OwnUnit, frame: Frame) {
+        if !self.is_finished() {
+            self.finished_at = frame;
+        }
+        self.id = row.id;
+        self.def = row.def;
+        self.pos = Pos::new(row.x as f32, row.z as f32);
+        self.health = row.health as f32;
+        self.progress = f32::from(row.percent_built) / 100.0;
+        self.facing = row.facing;
+        self.has_free_factory = row.flagged;
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.progress >= 1.0
+    }
+
+    /// Its queue as it will be once the orders sent have landed.
+    pub fn orders(&self) -> impl Iterator<Item = &Queued> {
+        let replaced = self.sent.first().is_some_and(|sent| sent.replaces);
+        let kept = if replaced { &[] } else { self.queue.as_slice() };
+        kept.iter().chain(self.sent.iter().filter_map(|sent| sent.entry.as_ref()))
+    }
+
+    pub fn has_orders(&self) -> bool {
+        self.orders().next().is_some()
+    }
+
+    pub fn planned(&self) -> impl Iterator<Item = Plot> {
+        self.orders().filter_map(|order| {
+            Some(Plot { def: order.built_def()?, pos: order.pos()?, facing: order.params[3].max(0) as u8 })
+        })
+    }
+
+    pub fn plot(&self) -> Plot {
+        Plot { def: self.def, pos: self.pos, facing: self.facing }
+    }
+
+    /// Notes an order that was sent; `entry` is what it will put in the queue.
+    pub fn expect(&mut self, id: OrderId, mode: Mode, entry: Option<Queued>) {
+        let replaces = mode == Mode::Replace;
+        if replaces {
+            self.sent.clear();
+        }
+        if mode != Mode::Aside {
+            self.sent.push(Sent { id, replaces, entry });
+        }
+    }
+}

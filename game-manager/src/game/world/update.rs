@@ -1,0 +1,230 @@
+//! Applies a tick to the world, and turns what happened into the events that players read.
+
+use super::{Enemy, IN_SIGHT, World};
+use crate::game::dialect;
+use spec::event::{Attacker, Event, Foe, Own, What};
+use spec::link::{Happening, SeatTick, Seen, Wreck};
+use spec::observation::Role;
+use spec::{Frame, Pos, SECOND, UnitId};
+use std::collections::BTreeSet;
+
+const FORGET_CONTACT: Frame = 20 * SECOND;
+const FORGET_MOBILE: Frame = 180 * SECOND;
+/// Longer than any death throes, and far shorter than it takes the engine to reuse an id.
+const FORGET_DEAD: Frame = 60 * SECOND;
+/// A morph puts the new unit where the old one stood.
+const MORPH_DISTANCE: f32 = 48.0;
+const MOST_RUINS: usize = 200;
+
+impl World {
+    pub fn apply(&mut self, frame: Frame, tick: &SeatTick) -> Vec<Event> {
+        let new_second = frame / SECOND != self.frame / SECOND;
+        self.frame = frame.max(self.frame);
+        self.economy = dialect::economy(tick);
+        self.apply_own(tick);
+        self.apply_enemies(tick);
+        let events = tick
+            .events
+            .iter()
+            .filter_map(|(frame, happening)| Some(Event { what: self.take_in(happening, tick)?, frame: *frame }))
+            .collect();
+        for id in &tick.units_gone {
+            self.units.remove(id);
+        }
+        if let Some(sight) = &tick.sight {
+            self.apply_sight(sight);
+        }
+        if let Some(wrecks) = &tick.wrecks {
+            self.apply_wrecks(wrecks);
+        }
+        if new_second {
+            self.forget();
+        }
+        self.refresh_threats();
+        events
+    }
+
+    fn apply_own(&mut self, tick: &SeatTick) {
+        for (def, commands) in &tick.abilities {
+            self.abilities.entry(*def).or_default().extend(commands);
+        }
+        for row in tick.units.iter().filter(|row| !self.dead.contains_key(&row.id)) {
+            self.units.entry(row.id).or_default().update(row, self.frame);
+        }
+        for (id, queue) in &tick.queues {
+            if let Some(unit) = self.units.get_mut(id) {
+                unit.queue.clone_from(queue);
+            }
+        }
+        for unit in self.units.values_mut() {
+            unit.sent.retain(|sent| sent.id > tick.received || tick.unsettled.contains(&sent.id));
+        }
+        if self.start.is_none() {
+            let first = self.with_role(Role::Commander).next().or(self.units.values().next());
+            self.start = first.map(|unit| unit.pos);
+        }
+    }
+
+    fn apply_enemies(&mut self, tick: &SeatTick) {
+        let (frame, catalog) = (self.frame, &self.board.catalog);
+        for contact in tick.enemies.iter().filter(|contact| !self.dead.contains_key(&contact.id)) {
+            let enemy = self.enemies.entry(contact.id).or_insert_with(|| Enemy::new(contact, frame));
+            let known_building = enemy.def.is_some_and(|def| !catalog.get(def).is_mobile());
+            enemy.update(contact, frame, known_building);
+        }
+        for id in &tick.enemies_gone {
+            if let Some(enemy) = self.enemies.get_mut(id) {
+                (enemy.present, enemy.in_sight) = (false, false);
+            }
+        }
+        for enemy in self.enemies.values_mut().filter(|enemy| enemy.present) {
+            enemy.last_seen = frame;
+        }
+    }
+
+    fn apply_sight(&mut self, bits: &[u64]) {
+        for (index, seen) in self.last_seen.iter_mut().enumerate() {
+            if bits.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 == 1) {
+                *seen = IN_SIGHT;
+            } else if *seen == IN_SIGHT {
+                *seen = self.frame;
+            }
+        }
+    }
+
+    /// A wreck that is no longer listed is remembered, unless we are looking at its place.
+    fn apply_wrecks(&mut self, listed: &[Wreck]) {
+        let key = |wreck: &Wreck| (wreck.pos.x as i32, wreck.pos.z as i32);
+        let places: BTreeSet<_> = listed.iter().map(key).collect();
+        let known = std::mem::take(&mut self.wrecks).into_iter().chain(std::mem::take(&mut self.hidden_wrecks));
+        self.hidden_wrecks = known.filter(|wreck| !places.contains(&key(wreck)) && !self.in_sight(wreck.pos)).collect();
+        self.wrecks = listed.to_vec();
+    }
+
+    /// Anything at this point would be seen. Cells beside a cliff are never wholly in sight, so
+    /// standing next to the point counts too.
+    fn is_watched(&self, pos: Pos) -> bool {
+        self.in_sight(pos) || self.units.values().any(|unit| unit.is_finished() && unit.pos.distance(pos) < 100.0)
+    }
+
+    fn forget(&mut self) {
+        let frame = self.frame;
+        self.dead.retain(|_, died| frame - *died < FORGET_DEAD);
+        // An upgrade gives a commander a new id, so only the latest sighting is kept.
+        let commander = self.enemy_commander().map(|enemy| enemy.id);
+        let mut enemies = std::mem::take(&mut self.enemies);
+        enemies.retain(|&id, enemy| {
+            let age = frame - enemy.last_seen;
+            // The sight map is up to a second old.
+            enemy.moved_on |= age > 2 * SECOND && !enemy.moved_on && self.is_watched(enemy.pos);
+            match self.enemy_kind(enemy) {
+                _ if enemy.present => true,
+                None => age < FORGET_CONTACT,
+                Some(kind) if kind.role == Role::Commander => Some(id) == commander,
+                Some(kind) if kind.is_mobile() => age < FORGET_MOBILE,
+                Some(_) => !enemy.moved_on,
+            }
+        });
+        self.enemies = enemies;
+        let mut ruins = std::mem::take(&mut self.ruins);
+        ruins.retain(|ruin| !self.buildings().any(|unit| unit.pos.distance(ruin.pos) < 64.0));
+        self.ruins = ruins;
+        let mut hidden = std::mem::take(&mut self.hidden_wrecks);
+        hidden.retain(|wreck| !self.in_sight(wreck.pos));
+        self.hidden_wrecks = hidden;
+    }
+
+    fn take_in(&mut self, happening: &Happening, tick: &SeatTick) -> Option<What> {
+        Some(match happening {
+            Happening::Created { unit, builder } => {
+                if let Some(created) = self.units.get_mut(&unit.id) {
+                    created.maker = builder.map(|builder| builder.id);
+                }
+                What::UnitCreated {
+                    unit: self.own(unit),
+                    builder: builder.map(|builder| builder.id),
+                    builder_name: builder.and_then(|builder| self.name_of(&builder)),
+                }
+            }
+            Happening::Finished(unit) => What::UnitFinished(self.own(unit)),
+            Happening::Idle(unit) => What::UnitIdle(self.own(unit)),
+            Happening::MoveFailed(unit) => What::UnitMoveFailed(self.own(unit)),
+            Happening::Damaged { unit, attacker, damage } => {
+                What::UnitDamaged { unit: self.own(unit), by: self.attacker(attacker), damage: *damage }
+            }
+            Happening::Destroyed { unit, attacker } => self.lose(unit, attacker, tick),
+            Happening::EnemyEnterLos(enemy) => What::EnemyEnterLos(self.foe(enemy)),
+            Happening::EnemyLeaveLos(enemy) => What::EnemyLeaveLos(self.foe(enemy)),
+            Happening::EnemyEnterRadar(enemy) => What::EnemyEnterRadar(self.foe(enemy)),
+            Happening::EnemyDestroyed { unit, attacker } => self.kill(unit, attacker)?,
+            Happening::CommandFinished { unit, command_id, topic } => {
+                What::CommandFinished { unit: self.own(unit), command_id: *command_id, command_topic: *topic }
+            }
+            Happening::Chat { .. } | Happening::Rejected { .. } | Happening::SiteMoved { .. } => return None,
+        })
+    }
+
+    fn lose(&mut self, seen: &Seen, attacker: &Option<Seen>, tick: &SeatTick) -> What {
+        let (own, by) = (self.own(seen), self.attacker(attacker));
+        self.dead.insert(seen.id, self.frame);
+        let Some(unit) = self.units.remove(&seen.id) else {
+            return What::UnitDestroyed { unit: own, by, value: 0.0 };
+        };
+        let successor = tick.events.iter().find_map(|(_, happening)| match happening {
+            Happening::Created { unit: new, builder: None } if attacker.is_none() && new.id != seen.id => {
+                new.pos.filter(|pos| pos.distance(own.pos) < MORPH_DISTANCE).map(|_| new)
+            }
+            _ => None,
+        });
+        if let Some(new) = successor {
+            return What::UnitMorphed { unit: self.own(new), was: seen.id };
+        }
+        let kind = self.board.catalog.get(unit.def);
+        if !kind.is_mobile() && unit.is_finished() && self.ruins.len() < MOST_RUINS {
+            self.ruins.push(unit.plot());
+        }
+        What::UnitDestroyed { unit: own, by, value: (kind.def.cost * unit.progress).round() }
+    }
+
+    /// `None` when the enemy only turned into something else.
+    fn kill(&mut self, seen: &Seen, attacker: &Option<Seen>) -> Option<What> {
+        let (foe, by) = (self.foe(seen), self.attacker(attacker));
+        self.dead.insert(seen.id, self.frame);
+        let known = self.enemies.remove(&seen.id);
+        let replaced = |pos: Pos| {
+            let mut newcomers = self.enemies.values().filter(|enemy| enemy.first_seen == self.frame);
+            newcomers.any(|enemy| enemy.in_sight && enemy.pos.distance(pos) < MORPH_DISTANCE)
+        };
+        if attacker.is_none() && foe.pos.is_some_and(replaced) {
+            return None;
+        }
+        let def = seen.def.or(known.as_ref().and_then(|enemy| enemy.def));
+        let cost = def.map_or(0.0, |def| self.board.catalog.get(def).def.cost);
+        let value = (cost * known.map_or(1.0, |enemy| enemy.progress)).round();
+        Some(What::EnemyDestroyed { enemy: foe, by, value })
+    }
+
+    fn name_of(&self, seen: &Seen) -> Option<String> {
+        let remembered = |id: UnitId| self.units.get(&id).map(|u| u.def).or(self.enemies.get(&id).and_then(|e| e.def));
+        let def = seen.def.or_else(|| remembered(seen.id))?;
+        Some(self.board.catalog.get(def).name().to_owned())
+    }
+
+    fn own(&self, seen: &Seen) -> Own {
+        let pos = seen.pos.or_else(|| self.units.get(&seen.id).map(|unit| unit.pos));
+        Own { unit: seen.id, unit_name: self.name_of(seen).unwrap_or_default(), pos: pos.unwrap_or_default() }
+    }
+
+    fn foe(&self, seen: &Seen) -> Foe {
+        let pos = seen.pos.or_else(|| self.enemies.get(&seen.id).map(|enemy| enemy.pos));
+        Foe { enemy: seen.id, enemy_name: self.name_of(seen), pos }
+    }
+
+    /// An attacker with no position is hidden, whatever id the engine gave.
+    fn attacker(&self, seen: &Option<Seen>) -> Attacker {
+        seen.filter(|seen| seen.pos.is_some()).map_or_else(Attacker::default, |seen| Attacker {
+            attacker: Some(seen.id),
+            attacker_name: self.name_of(&seen),
+        })
+    }
+}

@@ -1,0 +1,7 @@
+//! Starts engines and offers each game as MCP tools. `docs/architecture.md` maps the modules.
+
+pub mod engine;
+pub mod game;
+pub mod mcp;
+pub mod record;
+pub mod session;

@@ -1,0 +1,42 @@
+//! `game-manager call`: one tool call from a shell.
+
+use anyhow::{Context, bail};
+use base64::Engine;
+use rmcp::ServiceExt;
+use rmcp::model::{CallToolRequestParams, ClientCapabilities, ClientConfig, Implementation};
+use serde_json::{Value, json};
+use spec::tools::{IDENTITY_CAPABILITY, Identity};
+use std::io::Write;
+use std::net::SocketAddr;
+use tokio::net::TcpStream;
+
+/// Prints the result, and returns whether the tool succeeded.
+pub async fn call(address: SocketAddr, identity: Identity, tool: String, arguments: &str) -> anyhow::Result<bool> {
+    let arguments = match serde_json::from_str(arguments).context("the arguments are not JSON")? {
+        Value::Object(arguments) => arguments,
+        commands @ Value::Array(_) if tool == "game_command" => {
+            [("commands".to_owned(), commands)].into_iter().collect()
+        }
+        _ => bail!("the arguments must be a JSON object"),
+    };
+    let stream = TcpStream::connect(address)
+        .await
+        .with_context(|| format!("no manager at {address}; start one with `game-manager --tcp {address}`"))?;
+    stream.set_nodelay(true)?;
+    let capabilities: ClientCapabilities =
+        serde_json::from_value(json!({"experimental": {IDENTITY_CAPABILITY: identity}}))?;
+    let client = ClientConfig::new(capabilities, Implementation::new("game-manager-call", env!("CARGO_PKG_VERSION")));
+    let client = client.serve(stream).await.context("the manager refused the connection")?;
+    let result = client.call_tool(CallToolRequestParams::new(tool).with_arguments(arguments)).await?;
+    let mut out = std::io::stdout();
+    for block in &result.content {
+        if let Some(text) = block.as_text() {
+            writeln!(out, "{}", text.text)?;
+        } else if let Some(image) = block.as_image() {
+            let (mut file, path) = tempfile::Builder::new().prefix("map-").suffix(".png").tempfile()?.keep()?;
+            file.write_all(&base64::prelude::BASE64_STANDARD.decode(&image.data)?)?;
+            writeln!(out, "Picture: {}", path.display())?;
+        }
+    }
+    Ok(result.is_error != Some(true))
+}

@@ -1,0 +1,86 @@
+//! The list of tools. Every request to a model pays for it, so it is kept small.
+
+use rmcp::model::{JsonObject, Tool};
+use schemars::JsonSchema;
+use serde_json::{Value, json};
+use spec::input::schema_of;
+use spec::tools;
+
+pub const INSTRUCTIONS: &str = include_str!("text/instructions.txt");
+
+const WAIT: &str = "Let game time pass. Returns what happened since your last wait, and the state. \
+    It ends early on your wake conditions: at first command_error, order_blocked, message, builder_idle, \
+    factory_idle and under_attack, and always game over. Other event types: unit_finished, unit_destroyed, \
+    unit_idle, enemy_enter_los, enemy_enter_radar, enemy_destroyed, metal_full, energy_stall, squad_arrived, \
+    squad_fell_back. After 20 s of wall time it returns anyway; call it again.";
+
+pub fn tools() -> Vec<Tool> {
+    vec![
+        tool::<tools::StartGame>(
+            "lobby_start_game",
+            "Start a local game. Returns its id, a briefing and the first report. Every argument is optional; \
+             game_list shows the installed games, maps and opponents.",
+        ),
+        tool::<tools::Commands>("game_command", include_str!("text/game_command.txt").trim_end()),
+        tool::<tools::Wait>("game_wait", WAIT),
+        tool::<tools::Observe>(
+            "game_observe",
+            "Look at the game without changing anything: a summary, or a view in detail with ids.",
+        ),
+        tool::<tools::SetWake>(
+            "wake_set_conditions",
+            "Set what ends a game_wait early. Kept until changed; fields left out stay.",
+        ),
+        tool::<tools::Catalog>("game_catalog", "Unit facts from the running game. Without a name: what you can build."),
+        tool::<tools::Map>(
+            "game_map",
+            "The map with terrain, metal spots, fog, both armies and sectors, as a picture or text.",
+        ),
+        tool::<tools::List>("game_list", "List this manager's games, and the installed games, maps and opponents."),
+        tool::<tools::Target>("game_stop", "End a game without a winner (void) and write its replay."),
+    ]
+}
+
+fn tool<T: JsonSchema + 'static>(name: &'static str, description: &'static str) -> Tool {
+    let full = schema_of::<T>();
+    let properties = full["properties"].as_object().into_iter().flatten();
+    let properties: JsonObject = properties.map(|(name, schema)| (name.clone(), slim(schema))).collect();
+    let mut schema =
+        JsonObject::from_iter([("type".into(), "object".into()), ("properties".into(), properties.into())]);
+    schema.extend(full.get("required").map(|required| ("required".into(), required.clone())));
+    Tool::new(name, description, schema)
+}
+
+/// An argument's type, words and description. What is nested is told in the tool's description.
+fn slim(schema: &Value) -> Value {
+    let kind = schema["type"].as_str().or(schema["type"][0].as_str());
+    let words: Vec<&str> = schema["enum"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    let mut slim = match kind {
+        Some("array") if schema["items"] == true => json!({"type": "array", "items": {"type": "object"}}),
+        Some("array") => json!({"type": "array", "items": {"type": "string"}}),
+        Some(kind) if words.is_empty() => json!({"type": kind}),
+        Some(kind) => json!({"type": kind, "enum": words}),
+        None => json!({}),
+    };
+    if let Some(description) = schema.get("description") {
+        slim["description"] = description.clone();
+    }
+    slim
+}
+
+/// The tools as a page of the manual.
+pub fn reference() -> String {
+    let mut page = "# Tools\n\nThis page is generated from what the server sends (`make generate`).\n".to_owned();
+    for tool in tools() {
+        page += &format!("\n## {}\n\n```text\n{}\n```\n\n", tool.name, tool.description.unwrap_or_default());
+        page += "| Argument | Type | Meaning |\n|---|---|---|\n";
+        for (name, schema) in tool.input_schema["properties"].as_object().into_iter().flatten() {
+            let words = schema["enum"]
+                .as_array()
+                .map(|words| words.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "));
+            let kind = words.unwrap_or_else(|| schema["type"].as_str().unwrap_or("selector").to_owned());
+            page += &format!("| `{name}` | {kind} | {} |\n", schema["description"].as_str().unwrap_or_default());
+        }
+    }
+    page + &format!("\n## Server instructions\n\n```text\n{INSTRUCTIONS}```\n")
+}

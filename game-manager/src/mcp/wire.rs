@@ -1,0 +1,73 @@
+//! JSON-RPC messages as lines on a byte stream. A bad line is reported, and the stream lives on.
+
+use serde_json::Value;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::sync::mpsc;
+
+/// Thousands of commands fit.
+pub const LONGEST_MESSAGE: usize = 4 << 20;
+/// Messages that wait for a slow reader before their senders do.
+const BACKLOG: usize = 64;
+
+pub enum Incoming {
+    Message(Value),
+    NotJson(String),
+    TooLong,
+}
+
+impl Incoming {
+    pub fn parse(bytes: &[u8]) -> Self {
+        if bytes.len() > LONGEST_MESSAGE {
+            return Self::TooLong;
+        }
+        serde_json::from_slice(bytes).map_or_else(|error| Self::NotJson(error.to_string()), Self::Message)
+    }
+}
+
+/// Both directions of a connection, whatever carries it.
+pub struct Wire {
+    pub incoming: mpsc::Receiver<Incoming>,
+    pub outgoing: mpsc::Sender<Value>,
+    /// Ends once every sender of `outgoing` is dropped and all is written.
+    pub writer: tokio::task::JoinHandle<()>,
+}
+
+impl Wire {
+    pub fn lines(
+        read: impl AsyncRead + Send + Unpin + 'static,
+        write: impl AsyncWrite + Send + Unpin + 'static,
+    ) -> Self {
+        let (received, incoming) = mpsc::channel(BACKLOG);
+        let (outgoing, unsent) = mpsc::channel(BACKLOG);
+        // An error on either half is the end of the connection, which the channels show.
+        tokio::spawn(async move { drop(read_lines(read, received).await) });
+        let writer = tokio::spawn(async move { drop(write_lines(write, unsent).await) });
+        Self { incoming, outgoing, writer }
+    }
+}
+
+async fn read_lines(read: impl AsyncRead + Unpin, received: mpsc::Sender<Incoming>) -> std::io::Result<()> {
+    let mut reader = BufReader::new(read);
+    let mut skipping = false;
+    loop {
+        let mut line = Vec::new();
+        if (&mut reader).take(LONGEST_MESSAGE as u64 + 1).read_until(b'\n', &mut line).await? == 0 {
+            return Ok(());
+        }
+        let is_rest_of_long_line = std::mem::replace(&mut skipping, !line.ends_with(b"\n"));
+        if !is_rest_of_long_line
+            && !line.trim_ascii().is_empty()
+            && received.send(Incoming::parse(&line)).await.is_err()
+        {
+            return Ok(());
+        }
+    }
+}
+
+async fn write_lines(mut write: impl AsyncWrite + Unpin, mut unsent: mpsc::Receiver<Value>) -> std::io::Result<()> {
+    while let Some(message) = unsent.recv().await {
+        write.write_all(format!("{message}\n").as_bytes()).await?;
+        write.flush().await?;
+    }
+    Ok(())
+}

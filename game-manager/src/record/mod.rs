@@ -1,0 +1,191 @@
+//! Match records: one JSON object a line, only ever appended to, so a crash costs at most a line.
+
+mod summary;
+
+use crate::game::Game;
+use serde::{Deserialize, Serialize};
+use spec::command::Receipt;
+use spec::event::Event;
+use spec::link::{Init, MetalSpot};
+use spec::observation::{Economy, GameResult};
+use spec::tools::Clock;
+use spec::{DefId, Frame, Pos, UnitId};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+pub const FORMAT: &str = "zk-agent-match";
+pub const VERSION: u32 = 1;
+pub const FILE_NAME: &str = "record.jsonl";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub game: String,
+    pub map: String,
+    pub opponent: String,
+    pub clock: Clock,
+    pub speed: f32,
+    pub time_limit: Option<Frame>,
+    pub commander: String,
+    pub options: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Entry {
+    Header {
+        format: String,
+        version: u32,
+        manager: String,
+        started: String,
+        settings: Settings,
+    },
+    Seat {
+        seat: String,
+        engine: String,
+        size: Pos,
+        spots: Vec<MetalSpot>,
+        defs: Vec<(DefId, String)>,
+    },
+    /// Units are id, def, x, z and health.
+    State {
+        seat: String,
+        frame: Frame,
+        economy: Economy,
+        units: Vec<Sample>,
+        enemies: Vec<Sample>,
+    },
+    Event {
+        seat: String,
+        event: Event,
+    },
+    Order {
+        seat: String,
+        frame: Frame,
+        participant: String,
+        command: serde_json::Value,
+        receipt: Receipt,
+    },
+    Result {
+        seat: String,
+        frame: Frame,
+        result: GameResult,
+        replay: Option<PathBuf>,
+    },
+}
+
+type Sample = (UnitId, Option<DefId>, i32, i32, Option<i32>);
+
+impl Entry {
+    pub fn seat(seat: &str, init: &Init) -> Self {
+        Self::Seat {
+            seat: seat.to_owned(),
+            engine: init.engine.clone(),
+            size: init.ground.size(),
+            spots: init.spots.clone(),
+            defs: init.defs.iter().map(|def| (def.id, def.name.clone())).collect(),
+        }
+    }
+
+    pub fn state(seat: &str, game: &Game) -> Self {
+        let world = &game.world;
+        let sample =
+            |id, def, pos: Pos, health: Option<f32>| (id, def, pos.x as i32, pos.z as i32, health.map(|h| h as i32));
+        let present = world.enemies.values().filter(|enemy| enemy.present);
+        Self::State {
+            seat: seat.to_owned(),
+            frame: world.frame,
+            economy: world.economy,
+            units: world
+                .units
+                .values()
+                .map(|unit| sample(unit.id, Some(unit.def), unit.pos, Some(unit.health)))
+                .collect(),
+            enemies: present.map(|enemy| sample(enemy.id, enemy.def, enemy.pos, enemy.health)).collect(),
+        }
+    }
+}
+
+pub struct Recorder {
+    pub path: PathBuf,
+    /// Gone after a failed write: a game is worth more than its record.
+    file: Option<BufWriter<File>>,
+}
+
+impl Recorder {
+    pub fn create(folder: &Path, settings: &Settings) -> io::Result<Self> {
+        let path = folder.join(FILE_NAME);
+        let mut recorder = Self { file: Some(BufWriter::new(File::create_new(&path)?)), path };
+        recorder.write(&Entry::Header {
+            format: FORMAT.into(),
+            version: VERSION,
+            manager: env!("CARGO_PKG_VERSION").into(),
+            started: chrono::Utc::now().to_rfc3339(),
+            settings: settings.clone(),
+        });
+        recorder.flush();
+        Ok(recorder)
+    }
+
+    pub fn write(&mut self, entry: &Entry) {
+        self.attempt(|file| {
+            serde_json::to_writer(&mut *file, entry)?;
+            file.write_all(b"\n")
+        });
+    }
+
+    pub fn flush(&mut self) {
+        self.attempt(BufWriter::flush);
+    }
+
+    fn attempt(&mut self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) {
+        if let Some(Err(error)) = self.file.as_mut().map(write) {
+            tracing::error!("{} ends here: {error}", self.path.display());
+            self.file = None;
+        }
+    }
+}
+
+pub struct Record {
+    pub entries: Vec<Entry>,
+    /// The last line was only partly written.
+    pub cut_short: bool,
+}
+
+/// `path` is a record, or the match folder that holds it.
+pub fn read(path: &Path) -> Result<Record, String> {
+    let path = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
+    let fail = |why: String| format!("{}: {why}", path.display());
+    let file = File::open(&path).map_err(|error| fail(error.to_string()))?;
+    let mut lines = BufReader::new(file).split(b'\n').enumerate().peekable();
+    let mut record = Record { entries: Vec::new(), cut_short: false };
+    while let Some((index, line)) = lines.next() {
+        let line = line.map_err(|error| fail(error.to_string()))?;
+        if index == 0 {
+            check_header(&line).map_err(fail)?;
+        }
+        match serde_json::from_slice(&line) {
+            Ok(entry) => record.entries.push(entry),
+            Err(_) if line.trim_ascii().is_empty() => {}
+            Err(_) if lines.peek().is_none() => record.cut_short = true,
+            Err(error) => return Err(fail(format!("line {} is damaged: {error}", index + 1))),
+        }
+    }
+    if record.entries.is_empty() { Err(fail("not a match record: it is empty".into())) } else { Ok(record) }
+}
+
+fn check_header(line: &[u8]) -> Result<(), String> {
+    #[derive(Deserialize)]
+    struct Stamp {
+        format: String,
+        version: u32,
+    }
+    match serde_json::from_slice::<Stamp>(line) {
+        Ok(stamp) if stamp.format == FORMAT && stamp.version <= VERSION => Ok(()),
+        Ok(stamp) if stamp.format == FORMAT => {
+            Err(format!("record version {} needs a newer game-manager", stamp.version))
+        }
+        _ => Err(format!("not a match record; those are named {FILE_NAME}")),
+    }
+}

@@ -1,0 +1,64 @@
+//! A record as a short table, a row to a game minute.
+
+use super::{Entry, Record};
+use spec::SECOND;
+use spec::event::What;
+use spec::ids::clock_time;
+use spec::input::word;
+
+impl Record {
+    /// Follows the first seat.
+    pub fn summary(&self) -> String {
+        let first = self.entries.iter().find_map(|entry| match entry {
+            Entry::Seat { seat, .. } => Some(seat),
+            _ => None,
+        });
+        let (mut lines, mut results) = (Vec::new(), Vec::new());
+        let (mut lost, mut killed, mut commands, mut next_row) = (0.0, 0.0, 0, 0);
+        for entry in &self.entries {
+            match entry {
+                Entry::Header { settings, started, manager, .. } => lines.push(format!(
+                    "{} on {} against {}, {}; started {started}; game-manager {manager}",
+                    settings.game,
+                    settings.map,
+                    settings.opponent,
+                    word(settings.clock)
+                )),
+                Entry::Seat { seat, engine, .. } if Some(seat) == first => {
+                    lines.push(format!(
+                        "Seat {seat}, engine {engine}\n  time  units  metal/s  energy/s     lost   killed  commands"
+                    ));
+                }
+                Entry::Order { seat, .. } if Some(seat) == first => commands += 1,
+                Entry::Event { seat, event } if Some(seat) == first => match event.what {
+                    What::UnitDestroyed { value, .. } => lost += value,
+                    What::EnemyDestroyed { value, .. } => killed += value,
+                    _ => {}
+                },
+                Entry::State { seat, frame, economy, units, .. } if Some(seat) == first && *frame >= next_row => {
+                    next_row = (frame / (60 * SECOND) + 1) * 60 * SECOND;
+                    let (time, units, metal, energy) =
+                        (clock_time(*frame), units.len(), economy.metal.income, economy.energy.income);
+                    lines.push(format!(
+                        "{time:>6} {units:>6} {metal:>8.1} {energy:>9.1} {lost:>8.0} {killed:>8.0} {commands:>9}"
+                    ));
+                }
+                Entry::Result { seat, frame, result, replay } => {
+                    results.push(format!(
+                        "Result for {seat} at {}: {}, {}",
+                        clock_time(*frame),
+                        word(result.outcome),
+                        result.reason
+                    ));
+                    results.extend(replay.as_ref().map(|path| format!("Replay: {}", path.display())));
+                }
+                _ => {}
+            }
+        }
+        if results.is_empty() {
+            results.push("No result: the game is still running, or its manager was killed.".into());
+        }
+        results.extend(self.cut_short.then(|| "The last line of the record is cut short.".into()));
+        [lines, results].concat().join("\n")
+    }
+}

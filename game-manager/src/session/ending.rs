@@ -1,0 +1,92 @@
+//! Gives a game its one result. The first cause stands; it is told once the replay is written.
+
+use super::Session;
+use crate::engine::{infolog, process};
+use crate::record::Entry;
+use spec::event::What;
+use spec::observation::{GameResult, Outcome};
+
+/// Sides in a local game. The engine names a further one, Gaia's, as the winner of a draw.
+const SIDES: u8 = 2;
+
+#[derive(Clone)]
+pub enum Ending {
+    Decided(Vec<u8>),
+    /// Our seats are out, and the engine named no winner.
+    Eliminated,
+    Resigned(usize),
+    TimeLimit,
+    Stopped(String),
+    /// The engine's fault, so its error lines are added.
+    Void(String),
+}
+
+impl Ending {
+    fn result(&self, seat: usize) -> GameResult {
+        let (outcome, reason) = match self {
+            Self::Decided(winners) if winners.contains(&(seat as u8)) => (Outcome::Win, "the enemy was defeated"),
+            Self::Decided(winners) if winners.iter().all(|&side| side >= SIDES) => (Outcome::Draw, "no side survived"),
+            Self::Decided(_) | Self::Eliminated => (Outcome::Loss, "your last builder or factory was destroyed"),
+            Self::Resigned(loser) if *loser == seat => (Outcome::Loss, "you resigned"),
+            Self::Resigned(_) => (Outcome::Win, "the enemy resigned"),
+            Self::TimeLimit => (Outcome::Draw, "the time limit was reached"),
+            Self::Stopped(why) | Self::Void(why) => (Outcome::Void, why.as_str()),
+        };
+        GameResult { outcome, reason: reason.to_owned() }
+    }
+}
+
+impl Session {
+    pub fn stop(&mut self, why: &str) {
+        self.end(Ending::Stopped(why.to_owned()));
+    }
+
+    pub(super) fn end(&mut self, ending: Ending) {
+        if self.ending.is_none() {
+            self.ending = Some(ending);
+            match &mut self.run {
+                Some(run) => run.quit(),
+                None => self.announce_result(),
+            }
+        }
+    }
+
+    pub(super) fn on_exit(&mut self, status: &str) {
+        let Some(run) = self.run.take() else {
+            return;
+        };
+        self.replay = process::replay(&run.folder);
+        let unasked = match self.seats.iter().all(|seat| seat.died) {
+            true => Ending::Eliminated,
+            false => Ending::Void(format!("the engine stopped ({status})")),
+        };
+        if let Ending::Void(why) = self.ending.get_or_insert(unasked) {
+            let errors = infolog::errors(&run.folder);
+            if !errors.is_empty() {
+                *why += &format!(". The engine said: {}", errors.join(" | "));
+            }
+            *why += &format!(". Its log is {}", run.folder.join("infolog.txt").display());
+        }
+        self.announce_result();
+    }
+
+    fn announce_result(&mut self) {
+        let Some(ending) = &self.ending else {
+            return;
+        };
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            let result = ending.result(index);
+            if let Some(game) = &mut seat.game {
+                game.announce(What::Release { reason: result.reason.clone(), result: result.clone() });
+            }
+            seat.result = Some(result.clone());
+            seat.record(&mut self.recorder);
+            self.recorder.write(&Entry::Result {
+                seat: seat.id.clone(),
+                frame: self.frame,
+                result,
+                replay: self.replay.clone(),
+            });
+        }
+    }
+}

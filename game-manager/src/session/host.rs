@@ -1,0 +1,286 @@
+//! One game: takes news from its engine and requests from clients, in the order they come.
+
+use super::chat::Chat;
+use super::ending::Ending;
+use super::plan::Plan;
+use super::run::{News, Run};
+use super::seat::{Caller, Seat};
+use super::waits::Wait;
+use crate::engine::autohost::Notice;
+use crate::engine::infolog;
+use crate::game::board::Board;
+use crate::game::{Control, Game, dialect};
+use crate::record::{Entry, Recorder};
+use serde_json::Value;
+use spec::command::Receipt;
+use spec::input::unknown;
+use spec::link::{FromBridge, Init, SeatTick, TICK_FRAMES, Tick, ToBridge};
+use spec::observation::{GameSummary, Status};
+use spec::tools::Clock;
+use spec::{Frame, TeamId};
+use std::path::PathBuf;
+use tokio::sync::{mpsc, oneshot, watch};
+
+const MOST_COMMANDS: usize = 1000;
+
+type Job = Box<dyn FnOnce(&mut Session) + Send>;
+
+#[derive(Clone)]
+pub struct Handle {
+    jobs: mpsc::UnboundedSender<Job>,
+    pub summaries: watch::Receiver<Vec<GameSummary>>,
+}
+
+impl Handle {
+    pub fn post(&self, work: impl FnOnce(&mut Session) + Send + 'static) {
+        // A game whose thread has gone needs nothing more.
+        let _ = self.jobs.send(Box::new(work));
+    }
+
+    pub async fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Session) -> T + Send + 'static,
+    ) -> Result<T, String> {
+        let (reply, answer) = oneshot::channel();
+        self.post(move |session| drop(reply.send(work(session))));
+        answer.await.map_err(|_| "an internal error stopped this request; see game-manager.log in the write-dir".into())
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.summaries.borrow()[0].status == Status::Over
+    }
+
+    pub async fn until_over(mut self) {
+        drop(self.summaries.wait_for(|seats| seats[0].status == Status::Over).await);
+    }
+}
+
+pub struct Session {
+    pub(super) plan: Plan,
+    pub(super) folder: PathBuf,
+    /// A seat's index is its team and its side.
+    pub(super) seats: Vec<Seat>,
+    pub(super) run: Option<Run>,
+    pub(super) recorder: Recorder,
+    pub(super) frame: Frame,
+    /// The first observation can be made.
+    pub(super) ready: bool,
+    pub(super) paused: bool,
+    pub(super) waits: Vec<Wait>,
+    pub(super) ending: Option<Ending>,
+    pub(super) replay: Option<PathBuf>,
+    pub(super) chat: Chat,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Session {
+    pub(super) fn spawn(id: String, folder: PathBuf, plan: Plan) -> std::io::Result<Handle> {
+        let seat_id =
+            |index: usize| if index == 0 { id.clone() } else { format!("{id}{}", char::from(b'a' + index as u8)) };
+        let session = Self {
+            recorder: Recorder::create(&folder, &plan.settings)?,
+            seats: (0..plan.seats).map(|index| Seat::new(seat_id(index))).collect(),
+            plan,
+            folder,
+            run: None,
+            frame: 0,
+            ready: false,
+            paused: false,
+            waits: Vec::new(),
+            ending: None,
+            replay: None,
+            chat: Chat::default(),
+            warnings: Vec::new(),
+        };
+        let (jobs, inbox) = mpsc::unbounded_channel();
+        let (publisher, summaries) = watch::channel(session.summaries());
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        std::thread::Builder::new().name(id).spawn(move || runtime.block_on(session.serve(inbox, publisher)))?;
+        Ok(Handle { jobs, summaries })
+    }
+
+    async fn serve(mut self, mut inbox: mpsc::UnboundedReceiver<Job>, publisher: watch::Sender<Vec<GameSummary>>) {
+        match Run::launch(&self.plan, self.folder.join("engine")).await {
+            Ok(run) => self.run = Some(run),
+            Err(error) => self.end(Ending::Void(format!("cannot run {}: {error}", self.plan.program.path.display()))),
+        }
+        loop {
+            self.guarded(Self::settle);
+            publisher.send_replace(self.summaries());
+            self.answer_waits();
+            let news = async {
+                match &mut self.run {
+                    Some(run) => run.next().await,
+                    None => std::future::pending().await,
+                }
+            };
+            tokio::select! {
+                news = news => self.guarded(|session| session.handle(news)),
+                job = inbox.recv() => match job {
+                    Some(job) => self.guarded(job),
+                    None => return,
+                },
+            }
+        }
+    }
+
+    /// A fault of ours still gives the game one result and its engine a clean end.
+    fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
+        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(self))).is_err() {
+            self.end(Ending::Stopped("an internal error in game-manager; see game-manager.log".into()));
+        }
+    }
+
+    /// After anything has happened: sends what is due, and moves the clock if it may.
+    fn settle(&mut self) {
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            let orders = seat.game.as_mut().map(Game::poll_orders).unwrap_or_default();
+            if let Some(run) = self.run.as_mut().filter(|_| !orders.is_empty()) {
+                self.chat.note_sent(index, &orders);
+                run.send(&ToBridge::Orders { team: TeamId(index as i32), orders });
+            }
+        }
+        self.check_waits();
+        self.step();
+        self.recorder.flush();
+    }
+
+    fn handle(&mut self, news: News) {
+        match news {
+            News::Bridge(FromBridge::Init(init)) => self.on_init(*init),
+            News::Bridge(FromBridge::Tick(tick)) if self.ending.is_none() || self.ready => self.on_tick(&tick),
+            News::Bridge(FromBridge::Released { seat, frame, died }) => self.on_release(&seat, frame, died),
+            News::Bridge(_) | News::Server(Notice::Playing) => {}
+            News::Server(Notice::GameOver { winning_sides }) => self.end(Ending::Decided(winning_sides)),
+            News::Server(Notice::Chat { player, to_all, text }) => self.chat.note_heard(player, to_all, text),
+            News::Silent(_) if self.seats.iter().all(|seat| seat.died) => self.end(Ending::Eliminated),
+            News::Silent(why) => self.end(Ending::Void(why)),
+            News::Exited(status) => self.on_exit(&status),
+        }
+    }
+
+    fn on_init(&mut self, mut init: Init) {
+        let (Some(run), Some(seat)) = (&mut self.run, self.seats.get_mut(init.team.0 as usize)) else {
+            return;
+        };
+        let settings = &self.plan.settings;
+        let commanders: Vec<&str> =
+            init.defs.iter().filter(|def| dialect::is_start_unit(def)).map(|def| def.name.as_str()).collect();
+        if !commanders.is_empty() && !commanders.contains(&settings.commander.as_str()) {
+            let why = unknown("commander", &settings.commander, commanders);
+            return self.end(Ending::Stopped(why));
+        }
+        run.send(&ToBridge::Setup(dialect::setup(&init, &settings.commander, settings.clock == Clock::Lockstep)));
+        self.recorder.write(&Entry::seat(&seat.id, &init));
+        self.warnings = std::mem::take(&mut init.warnings);
+        seat.game = Some(Game::new(Board::new(init)));
+    }
+
+    fn on_tick(&mut self, tick: &Tick) {
+        self.frame = tick.frame;
+        tick.seats.iter().for_each(|seat| self.apply(seat));
+        if let Some(first) = tick.seats.first() {
+            self.chat.deliver(first, &mut self.seats);
+        }
+        self.seats.iter_mut().for_each(|seat| seat.record(&mut self.recorder));
+        // Lockstep starts on a tick's own frame, however many the server made before it paused.
+        let settled = self.plan.settings.clock != Clock::Lockstep
+            || (self.run.as_ref().is_some_and(Run::is_held)
+                && self.frame >= TICK_FRAMES
+                && self.frame.is_multiple_of(TICK_FRAMES));
+        if !self.ready && settled {
+            match self.fault_at_start(tick) {
+                Some(why) => self.end(Ending::Void(why)),
+                None => self.ready = true,
+            }
+        }
+        if self.ready && self.plan.settings.time_limit.is_some_and(|limit| self.frame >= limit) {
+            self.end(Ending::TimeLimit);
+        }
+    }
+
+    fn apply(&mut self, tick: &SeatTick) {
+        if let Some(game) = self.seats.get_mut(tick.team.0 as usize).and_then(|seat| seat.game.as_mut()) {
+            game.handle_tick(self.frame, tick);
+        }
+    }
+
+    /// The engine plays on without rules or an opponent, and such a game must not count.
+    fn fault_at_start(&self, tick: &Tick) -> Option<String> {
+        let unitless = |seat: &Seat| seat.game.as_ref().is_none_or(|game| game.world.units.is_empty());
+        if tick.seats.iter().any(dialect::rules_failed) || self.seats.iter().any(unitless) {
+            return Some("the game's rules failed to load, or gave us no commander".into());
+        }
+        infolog::failed_ai(&self.run.as_ref()?.folder).map(|line| format!("the opponent failed to load ({line})"))
+    }
+
+    fn on_release(&mut self, tick: &SeatTick, frame: Frame, died: bool) {
+        if !died {
+            return self.end(Ending::Void("the engine closed the seat before the game was decided".into()));
+        }
+        if !self.ready {
+            return self.end(Ending::Void("our side was out as soon as the game began".into()));
+        }
+        self.frame = frame;
+        self.apply(tick);
+        if let Some(seat) = self.seats.get_mut(tick.team.0 as usize) {
+            seat.died = true;
+        }
+        if let Some(run) = self.run.as_mut().filter(|_| self.seats.iter().all(|seat| seat.died)) {
+            run.vacated();
+        }
+    }
+
+    /// Makes the caller one of those whom lockstep waits for.
+    pub fn enrol(&mut self, index: usize, caller: &Caller) -> Result<(), String> {
+        self.seats[index].member(caller)?.holds_clock = caller.may_command();
+        Ok(())
+    }
+
+    pub(super) fn part(&mut self, name: &str) {
+        for member in self.seats.iter_mut().filter_map(|seat| seat.members.get_mut(name)) {
+            member.holds_clock = false;
+        }
+    }
+
+    pub fn command(&mut self, index: usize, caller: &Caller, commands: &[Value]) -> Result<Vec<Receipt>, String> {
+        if commands.len() > MOST_COMMANDS {
+            return Err(format!("at most {MOST_COMMANDS} commands in one call; a selector orders many units at once"));
+        }
+        self.playable(index)?;
+        self.enrol(index, caller)?;
+        Ok(commands.iter().map(|command| self.one_command(index, caller, command)).collect())
+    }
+
+    pub(super) fn playable(&mut self, index: usize) -> Result<&mut Game, String> {
+        let seat = &mut self.seats[index];
+        match &mut seat.game {
+            _ if self.ending.is_some() || seat.died => Err("the game is over; game_wait gives the result".into()),
+            Some(game) if self.ready => Ok(game),
+            _ => Err("the game is still loading; call game_wait".into()),
+        }
+    }
+
+    fn one_command(&mut self, index: usize, caller: &Caller, command: &Value) -> Receipt {
+        let outcome = match self.playable(index) {
+            Ok(game) => game.command(command, &caller.rights),
+            Err(error) => return Receipt { error: Some(error), ..Receipt::default() },
+        };
+        self.recorder.write(&Entry::Order {
+            seat: self.seats[index].id.clone(),
+            frame: self.frame,
+            participant: caller.name.clone(),
+            command: command.clone(),
+            receipt: outcome.receipt.clone(),
+        });
+        match outcome.control {
+            Some(Control::Resign) => self.end(Ending::Resigned(index)),
+            Some(control) => {
+                self.paused = control == Control::Pause;
+                self.run.iter_mut().for_each(|run| run.set_paused(self.paused));
+            }
+            None => {}
+        }
+        outcome.receipt
+    }
+}

@@ -1,0 +1,180 @@
+//! The running games. Each has a thread of its own, so that none can stall another.
+
+mod chat;
+mod ending;
+mod host;
+mod plan;
+mod present;
+mod run;
+mod seat;
+mod waits;
+
+pub use host::Session;
+pub use present::to_json;
+pub use seat::Caller;
+
+use crate::engine::install::{Install, Locations};
+use host::Handle;
+use plan::Plan;
+use spec::input::{fold, unknown};
+use spec::observation::{GameSummary, Listing, Status};
+use spec::tools::{Clock, StartGame};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+/// An engine takes 1.4 GB or more.
+const MOST_RUNNING: usize = 16;
+/// Finished games that can still be read; their records stay on disk.
+const MOST_FINISHED: usize = 16;
+
+pub struct Manager {
+    locations: Locations,
+    hang_timeout: Duration,
+    games: Mutex<Games>,
+}
+
+#[derive(Default)]
+struct Games {
+    handles: Vec<Handle>,
+    closed: bool,
+}
+
+/// One seat of one game.
+#[derive(Clone)]
+pub struct SeatRef {
+    handle: Handle,
+    index: usize,
+}
+
+impl SeatRef {
+    /// Runs `work` on the game's thread, with the seat's index.
+    pub async fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Session, usize) -> T + Send + 'static,
+    ) -> Result<T, String> {
+        let index = self.index;
+        self.handle.call(move |session| work(session, index)).await
+    }
+
+    pub fn summary(&self) -> GameSummary {
+        self.handle.summaries.borrow()[self.index].clone()
+    }
+}
+
+impl Manager {
+    pub fn new(locations: Locations, hang_timeout: Duration) -> Self {
+        Self { locations, hang_timeout, games: Mutex::default() }
+    }
+
+    fn games(&self) -> MutexGuard<'_, Games> {
+        self.games.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn install(&self) -> Result<Install, String> {
+        let locations = self.locations.clone();
+        tokio::task::spawn_blocking(move || Install::scan(&locations)).await.map_err(|error| error.to_string())?
+    }
+
+    /// Returns the first seat as soon as the engine is launched.
+    pub async fn start(&self, request: &StartGame, usual_clock: Clock) -> Result<SeatRef, String> {
+        let plan = Plan::new(&self.install().await?, request, usual_clock, self.hang_timeout)?;
+        self.launch(plan)
+    }
+
+    fn launch(&self, plan: Plan) -> Result<SeatRef, String> {
+        let mut games = self.games();
+        if games.closed {
+            return Err("the manager is shutting down".into());
+        }
+        let finished = games.handles.iter().filter(|handle| handle.is_over()).count();
+        if games.handles.len() - finished >= MOST_RUNNING {
+            return Err(format!("{MOST_RUNNING} games are running already; end one with game_stop"));
+        }
+        let mut excess = finished.saturating_sub(MOST_FINISHED);
+        games.handles.retain(|handle| {
+            !(excess > 0 && handle.is_over() && {
+                excess -= 1;
+                true
+            })
+        });
+        let matches = self.locations.write_dir.join("matches");
+        let handle = claim_folder(&matches)
+            .and_then(|(id, folder)| Session::spawn(id, folder, plan))
+            .map_err(|error| format!("cannot start a game in {}: {error}", matches.display()))?;
+        games.handles.push(handle.clone());
+        Ok(SeatRef { handle, index: 0 })
+    }
+
+    pub fn seats(&self) -> Vec<SeatRef> {
+        let games = self.games();
+        let seats = |handle: &Handle| {
+            let (handle, count) = (handle.clone(), handle.summaries.borrow().len());
+            (0..count).map(move |index| SeatRef { handle: handle.clone(), index })
+        };
+        games.handles.iter().flat_map(seats).collect()
+    }
+
+    /// Without an id: the only game that is running, or else the last that was started.
+    pub fn seat(&self, id: Option<&str>) -> Result<SeatRef, String> {
+        let seats = self.seats();
+        let ids = |seats: &[SeatRef]| seats.iter().map(|seat| seat.summary().game).collect::<Vec<_>>();
+        if let Some(id) = id.filter(|id| !id.trim().is_empty()) {
+            let found = seats.iter().find(|seat| fold(&seat.summary().game) == fold(id));
+            return found.cloned().ok_or_else(|| unknown("game id", id, ids(&seats)) + "; lobby_start_game starts one");
+        }
+        let running: Vec<SeatRef> =
+            seats.iter().filter(|seat| seat.summary().status != Status::Over).cloned().collect();
+        match running.as_slice() {
+            [only] => Ok(only.clone()),
+            [] => seats
+                .iter()
+                .rfind(|seat| seat.index == 0)
+                .cloned()
+                .ok_or_else(|| "no game is running; start one with lobby_start_game".into()),
+            _ => Err(format!("several games are running; give `game`: {}", ids(&running).join(", "))),
+        }
+    }
+
+    pub async fn list(&self) -> Result<Listing, String> {
+        let installed = self.install().await?.listing();
+        Ok(Listing { games: self.seats().iter().map(SeatRef::summary).collect(), installed })
+    }
+
+    /// A client has gone, and is no longer waited for.
+    pub fn part(&self, name: &str) {
+        for handle in &self.games().handles {
+            let name = name.to_owned();
+            handle.post(move |session| session.part(&name));
+        }
+    }
+
+    /// Ends every game so that its replay is written.
+    pub async fn shut_down(&self) {
+        let handles = {
+            let mut games = self.games();
+            games.closed = true;
+            games.handles.clone()
+        };
+        handles.iter().for_each(|handle| handle.post(|session| session.stop("the manager was shut down")));
+        for handle in handles {
+            handle.until_over().await;
+        }
+    }
+}
+
+/// Making the folder claims the id, so managers that share a write-dir never share a game's.
+fn claim_folder(matches: &Path) -> std::io::Result<(String, PathBuf)> {
+    std::fs::create_dir_all(matches)?;
+    let taken = std::fs::read_dir(matches)?.flatten();
+    let numbers = taken.filter_map(|entry| entry.file_name().to_str()?.strip_prefix('g')?.parse::<u32>().ok());
+    let mut number = u64::from(numbers.max().unwrap_or(0));
+    loop {
+        number += 1;
+        let id = format!("g{number}");
+        match std::fs::create_dir(matches.join(&id)) {
+            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {}
+            made => return made.map(|()| (id.clone(), matches.join(id))),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! A request for a game, checked against what is installed.
+
+use crate::engine::install::Install;
+use crate::engine::process::Program;
+use crate::engine::script::{self, Script};
+use crate::game::dialect::DEFAULT_COMMANDER;
+use crate::record::Settings;
+use spec::input::fold;
+use spec::tools::{Clock, StartGame};
+use spec::{Frame, SECOND};
+use std::time::Duration;
+
+/// In place of an AI's name: a second seat, for another client.
+const SEAT: &str = "Seat";
+const LONGEST_SECONDS: f32 = 86_400.0;
+
+#[derive(Clone)]
+pub struct Plan {
+    pub program: Program,
+    pub script: Script,
+    pub settings: Settings,
+    pub seats: usize,
+    pub hang_timeout: Duration,
+}
+
+/// Game seconds as a player gives them.
+pub fn frames(field: &str, seconds: f32) -> Result<Frame, String> {
+    if (0.0..=LONGEST_SECONDS).contains(&seconds) {
+        Ok((seconds * SECOND as f32).round() as Frame)
+    } else {
+        Err(format!("`{field}` must be 0 to {LONGEST_SECONDS} game seconds"))
+    }
+}
+
+impl Plan {
+    pub fn new(
+        install: &Install,
+        request: &StartGame,
+        usual_clock: Clock,
+        hang_timeout: Duration,
+    ) -> Result<Self, String> {
+        if request.player_mode == Some(true) {
+            return Err("`player_mode` is not supported; leave it out to play from an AI's seat".into());
+        }
+        let headless = request.headless.unwrap_or(true);
+        let game = install.game(request.game.as_deref())?;
+        let map = install.map(request.map.as_deref(), game)?;
+        let (opponent, ai, seats) = match request.opponent.as_deref().unwrap_or("NullAI") {
+            typed if fold(typed) == fold(SEAT) => (SEAT.to_owned(), script::bridge_ai(), 2),
+            typed => install.opponent(typed, game).map(|ai| (ai.name.clone(), ai, 1))?,
+        };
+        let clock = request.clock.unwrap_or(if headless { usual_clock } else { Clock::Realtime });
+        let speed = request.speed.unwrap_or(1.0);
+        if !(0.1..=100.0).contains(&speed) {
+            return Err("`speed` must be 0.1 to 100".into());
+        }
+        let commander =
+            request.commander.as_deref().map_or(DEFAULT_COMMANDER.into(), |name| name.trim().to_lowercase());
+        let time_limit = request.time_limit_s.map(|seconds| frames("time_limit_s", seconds)).transpose()?;
+        let settings = Settings {
+            game: game.name.clone(),
+            map,
+            opponent,
+            clock,
+            speed: if clock == Clock::Lockstep { 1.0 } else { speed },
+            time_limit: time_limit.filter(|&limit| limit > 0),
+            commander,
+            options: script::mod_options(&request.options)?,
+        };
+        Ok(Self {
+            program: Program { path: install.engine(headless)?, data_dirs: install.data_dirs.clone(), headless },
+            script: Script {
+                game: settings.game.clone(),
+                map: settings.map.clone(),
+                ais: vec![script::bridge_ai(), ai],
+                speed: settings.speed,
+                options: settings.options.clone(),
+            },
+            settings,
+            seats,
+            hang_timeout,
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! Puts a game's reports together with what only the session knows: status, result and files.
+
+use super::Session;
+use super::seat::Caller;
+use crate::engine::install::{is_practice, shown_name};
+use crate::game::Game;
+use crate::game::participant::Bookmark;
+use crate::game::report::{briefing, json, summary, views};
+use spec::ids::clock_time;
+use spec::input::{shorten, word};
+use spec::observation::{GameSummary, Observation, Status};
+use spec::select::Selector;
+use spec::tools::{Clock, Format, Observe, View};
+
+impl Session {
+    pub(super) fn status(&self) -> Status {
+        match () {
+            () if self.seats[0].result.is_some() => Status::Over,
+            () if !self.ready => Status::Loading,
+            () if self.paused => Status::Paused,
+            () => Status::Running,
+        }
+    }
+
+    pub(super) fn summaries(&self) -> Vec<GameSummary> {
+        let settings = &self.plan.settings;
+        let summary = |seat: &super::seat::Seat| GameSummary {
+            game: seat.id.clone(),
+            archive: shown_name(&settings.game).to_owned(),
+            map: settings.map.clone(),
+            opponent: settings.opponent.clone(),
+            frame: self.frame,
+            status: self.status(),
+            result: seat.result.clone(),
+        };
+        self.seats.iter().map(summary).collect()
+    }
+
+    fn loaded(&self, index: usize) -> Option<&Game> {
+        self.seats[index].game.as_ref().filter(|_| self.ready)
+    }
+
+    pub fn game(&self, index: usize) -> Result<&Game, String> {
+        self.loaded(index).ok_or_else(|| match &self.seats[index].result {
+            Some(result) => format!("the game never started: {}", result.reason),
+            None => "the game is still loading; call game_wait".into(),
+        })
+    }
+
+    /// What happened since the caller's last report, which this one becomes. `woke` is `None` when
+    /// the call ran out of wall time. Also returns the place that the caller had.
+    pub fn report(
+        &mut self,
+        index: usize,
+        caller: &Caller,
+        woke: Option<String>,
+        format: Format,
+    ) -> Result<(String, Bookmark), String> {
+        let place = self.seats[index].member(caller)?.participant.place;
+        let woke = woke.unwrap_or_else(|| self.why_waiting(caller));
+        let briefing = self.loaded(index).filter(|_| !place.briefed).map(|game| self.briefing(index, game));
+        let text = match format {
+            Format::Json => {
+                to_json(&Observation { woke: Some(woke), briefing, ..self.observation(index, place, None)? })
+            }
+            Format::Text => {
+                let body = self.loaded(index).map(|game| summary::report(game, place));
+                let parts = [Some(self.heading(index, Some(&woke))), briefing, body];
+                shorten(&parts.into_iter().flatten().collect::<Vec<_>>().join("\n"), 7990)
+            }
+        };
+        if let Some(bookmark) = self.loaded(index).map(Game::bookmark) {
+            self.seats[index].member(caller)?.participant.place = bookmark;
+        }
+        Ok((text, place))
+    }
+
+    /// Takes back a report that never reached its reader.
+    pub fn unread(&mut self, index: usize, caller: &Caller, place: Bookmark) {
+        if let Some(member) = self.seats[index].members.get_mut(&caller.name) {
+            member.participant.place = place;
+        }
+    }
+
+    fn why_waiting(&self, caller: &Caller) -> String {
+        let others: Vec<&str> = self.thinkers().filter(|name| *name != caller.name).collect();
+        if self.ready && self.plan.settings.clock == Clock::Lockstep && !others.is_empty() {
+            return format!("the clock stands until {} waits too", shorten(&others.join(", "), 120));
+        }
+        "this call's wall time ran out; call game_wait to go on".into()
+    }
+
+    pub fn observe(&self, index: usize, caller: &Caller, request: &Observe) -> Result<String, String> {
+        let (place, select) = (self.seats[index].participant(caller).place, request.select.as_ref());
+        let view = request.view.unwrap_or(if select.is_some() { View::Units } else { View::Summary });
+        if request.target.format == Format::Json {
+            let briefing = self.loaded(index).filter(|_| view == View::Briefing).map(|game| self.briefing(index, game));
+            return Ok(to_json(&Observation {
+                briefing,
+                ..self.observation(index, place, select.map(|select| (view, select)))?
+            }));
+        }
+        let heading = self.heading(index, None);
+        let Some(game) = self.loaded(index) else {
+            return Ok(heading);
+        };
+        let body = match view {
+            View::Summary => summary::report(game, place),
+            View::Units => views::units(game, select)?,
+            View::Enemies => views::enemies(game, select)?,
+            View::Economy => views::economy(game),
+            View::Spots => views::spots(game),
+            View::Orders => views::standing_orders(game),
+            View::Events => views::events(game),
+            View::Briefing => self.briefing(index, game),
+        };
+        Ok(shorten(&format!("{heading}\n{body}"), 7990))
+    }
+
+    fn observation(
+        &self,
+        index: usize,
+        place: Bookmark,
+        select: Option<(View, &Selector)>,
+    ) -> Result<Observation, String> {
+        let mut observation = Observation::default();
+        if let Some(game) = self.loaded(index) {
+            let of = |enemies: bool| {
+                select.filter(|(view, _)| (*view == View::Enemies) == enemies).map(|(_, select)| select)
+            };
+            observation = json::observation(
+                game,
+                &views::selected_units(game, of(false))?,
+                &views::selected_enemies(game, of(true))?,
+            );
+            observation.events = json::events(game, place.cursor);
+        }
+        observation.map.name = self.plan.settings.map.clone();
+        Ok(Observation {
+            game: self.seats[index].id.clone(),
+            status: self.status(),
+            clock: self.plan.settings.clock,
+            result: self.seats[index].result.clone(),
+            other_seats: self.other_seats(index),
+            replay: self.replay.as_ref().map(|path| path.display().to_string()),
+            record: self.recorder.path.display().to_string(),
+            ..observation
+        })
+    }
+
+    fn other_seats(&self, index: usize) -> Vec<String> {
+        self.seats.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, seat)| seat.id.clone()).collect()
+    }
+
+    fn heading(&self, index: usize, woke: Option<&str>) -> String {
+        let seat = &self.seats[index];
+        let start = format!("Game {} at {}", seat.id, clock_time(self.frame));
+        match (&seat.result, self.status(), woke) {
+            (Some(result), ..) => {
+                let replay = self.replay.as_ref().map_or("none".into(), |path| path.display().to_string());
+                let (outcome, record) = (word(result.outcome).to_uppercase(), self.recorder.path.display());
+                format!("{start} is over. {outcome}: {}.\nReplay: {replay}\nRecord: {record}", result.reason)
+            }
+            (_, Status::Loading, _) => {
+                format!("Game {} is loading; call game_wait, which returns when it has started.", seat.id)
+            }
+            (_, Status::Paused, None) => format!("{start}, paused"),
+            (_, _, Some(woke)) if woke != "time" && woke != "start" => format!("{start}, woke: {woke}"),
+            _ => start,
+        }
+    }
+
+    fn briefing(&self, index: usize, game: &Game) -> String {
+        let settings = &self.plan.settings;
+        let practice = if is_practice(&settings.game) { " (a small practice game, not Zero-K)" } else { "" };
+        let clock = match settings.clock {
+            Clock::Lockstep => "Lockstep: time passes only while you wait.".into(),
+            Clock::Realtime => format!("Real time at speed {}: the game goes on while you think.", settings.speed),
+        };
+        let limit =
+            settings.time_limit.map_or(String::new(), |limit| format!(" It is a draw at {}.", clock_time(limit)));
+        let seats =
+            self.other_seats(index).iter().map(|id| format!(" The other seat is game {id}.")).collect::<String>();
+        let warnings = self.warnings.iter().map(|warning| format!(" Warning: {warning}.")).collect::<String>();
+        format!(
+            "{}{practice} on {} against {}. Destroy every enemy builder and factory to win. {clock}{limit}{seats}{warnings}\n{}",
+            shown_name(&settings.game),
+            settings.map,
+            settings.opponent,
+            briefing::text(game)
+        )
+    }
+}
+
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("spec types serialise")
+}

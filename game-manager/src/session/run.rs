@@ -1,0 +1,201 @@
+//! One engine from launch to exit: its links, its clock, and the deadlines that catch a hang.
+
+use super::plan::Plan;
+use crate::engine::autohost::{Autohost, Notice};
+use crate::engine::bridge_link::BridgeLink;
+use spec::Frame;
+use spec::link::{FromBridge, ToBridge, VERSION};
+use spec::tools::Clock;
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+use tokio::process::Child;
+use tokio::time::Instant;
+
+/// A cold archive cache takes minutes on a large collection of maps.
+const LOAD_TIME: Duration = Duration::from_secs(600);
+const QUIT_TIME: Duration = Duration::from_secs(15);
+/// For a dying engine to finish its log, and for a winner to be announced.
+const LAST_WORDS: Duration = Duration::from_secs(3);
+/// Single steps sleep between frames unless the speed is high.
+const STEPPING_SPEED: f32 = 1000.0;
+
+pub struct Run {
+    pub folder: PathBuf,
+    child: Child,
+    link: BridgeLink,
+    autohost: Autohost,
+    lockstep: bool,
+    hang_timeout: Duration,
+    phase: Phase,
+    deadline: Option<Instant>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Phase {
+    Loading,
+    /// Lockstep: playing the frames that the server made before it paused.
+    Syncing,
+    /// Lockstep: the bridge waits for us.
+    Held,
+    /// The next tick is due.
+    Moving,
+    /// Real time, paused.
+    Paused,
+    /// No seat is left in the game.
+    Vacated,
+    Quitting,
+}
+
+pub enum News {
+    Bridge(FromBridge),
+    Server(Notice),
+    /// Nothing more will be heard of the game.
+    Silent(String),
+    Exited(String),
+}
+
+impl Run {
+    pub async fn launch(plan: &Plan, folder: PathBuf) -> io::Result<Self> {
+        let autohost = Autohost::bind().await?;
+        let (link, socket) = BridgeLink::listen()?;
+        let script = plan.script.render(autohost.port()?).map_err(io::Error::other)?;
+        Ok(Self {
+            child: plan.program.spawn(&folder, &script, &socket)?,
+            folder,
+            link,
+            autohost,
+            lockstep: plan.settings.clock == Clock::Lockstep,
+            hang_timeout: plan.hang_timeout,
+            phase: Phase::Loading,
+            deadline: Some(Instant::now() + LOAD_TIME),
+        })
+    }
+
+    /// Safe to cancel. Not to be called again after [`News::Exited`].
+    pub async fn next(&mut self) -> News {
+        loop {
+            let deadline = self.deadline;
+            let news = tokio::select! {
+                // What the server says of a frame is heard before the tick that follows it.
+                biased;
+                notice = self.autohost.next() => Some(self.on_notice(notice)),
+                message = self.link.next() => self.on_message(message),
+                status = self.child.wait() => {
+                    Some(News::Exited(status.map_or_else(|error| error.to_string(), |status| status.to_string())))
+                }
+                () = tokio::time::sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => Some(self.on_deadline()),
+            };
+            if let Some(news) = news {
+                return news;
+            }
+        }
+    }
+
+    fn on_notice(&mut self, notice: Notice) -> News {
+        if notice == Notice::Playing && self.phase == Phase::Loading {
+            if !self.link.is_open() {
+                return News::Silent("the game started without the bridge".into());
+            }
+            self.enter(Phase::Loading, Some(self.hang_timeout));
+        }
+        News::Server(notice)
+    }
+
+    fn on_message(&mut self, message: Result<FromBridge, String>) -> Option<News> {
+        match message {
+            Err(_) if self.phase == Phase::Quitting => None,
+            Err(error) => {
+                tracing::warn!("bridge link: {error}");
+                self.deadline = Some(Instant::now() + LAST_WORDS);
+                None
+            }
+            Ok(FromBridge::Hello { version }) if version != VERSION => {
+                Some(News::Silent(format!("the bridge speaks link version {version}, not {VERSION}")))
+            }
+            Ok(FromBridge::Refused { reason }) => Some(News::Silent(format!("the bridge refused to start: {reason}"))),
+            Ok(message) => {
+                if matches!(message, FromBridge::Tick(_)) {
+                    self.on_tick();
+                }
+                Some(News::Bridge(message))
+            }
+        }
+    }
+
+    fn on_tick(&mut self) {
+        match self.phase {
+            Phase::Loading if self.lockstep => {
+                self.autohost.set_paused(true);
+                self.autohost.speed_up(STEPPING_SPEED);
+                self.autohost.send_sync_mark();
+                self.link.send(&ToBridge::Sync);
+                self.enter(Phase::Syncing, Some(self.hang_timeout));
+            }
+            Phase::Syncing | Phase::Moving if self.lockstep => self.enter(Phase::Held, None),
+            Phase::Loading | Phase::Moving => self.enter(Phase::Moving, Some(self.hang_timeout)),
+            _ => {}
+        }
+    }
+
+    fn on_deadline(&mut self) -> News {
+        self.deadline = None;
+        let why = match self.phase {
+            Phase::Vacated => return News::Silent("no seat is left in the game".into()),
+            Phase::Loading if !self.link.is_open() => "the engine did not finish loading".into(),
+            _ if !self.link.is_open() => "the link to the bridge was lost".into(),
+            _ => format!("the engine hung: nothing from it for {} s", self.hang_timeout.as_secs()),
+        };
+        self.kill();
+        News::Silent(why)
+    }
+
+    fn enter(&mut self, phase: Phase, within: Option<Duration>) {
+        self.phase = phase;
+        self.deadline = within.map(|within| Instant::now() + within);
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.phase == Phase::Held
+    }
+
+    pub fn send(&mut self, message: &ToBridge) {
+        self.link.send(message);
+    }
+
+    pub fn step(&mut self, frames: Frame) {
+        self.link.send(&ToBridge::Step { frames });
+        self.enter(Phase::Moving, Some(self.hang_timeout));
+    }
+
+    /// In lockstep, pausing is only not stepping.
+    pub fn set_paused(&mut self, paused: bool) {
+        if !self.lockstep && matches!(self.phase, Phase::Moving | Phase::Paused) {
+            self.autohost.set_paused(paused);
+            if paused { self.enter(Phase::Paused, None) } else { self.enter(Phase::Moving, Some(self.hang_timeout)) }
+        }
+    }
+
+    pub fn vacated(&mut self) {
+        if self.phase != Phase::Quitting {
+            self.enter(Phase::Vacated, Some(LAST_WORDS));
+        }
+    }
+
+    /// Only the bridge can end the engine in the way that writes the replay.
+    pub fn quit(&mut self) {
+        // A paused game sends no updates, and so the bridge would not read the link.
+        self.set_paused(false);
+        if self.link.is_open() && self.phase != Phase::Loading {
+            self.link.send(&ToBridge::Quit);
+        } else {
+            self.kill();
+        }
+        self.enter(Phase::Quitting, Some(QUIT_TIME));
+    }
+
+    pub fn kill(&mut self) {
+        // It fails only if the process has gone already.
+        let _ = self.child.start_kill();
+    }
+}

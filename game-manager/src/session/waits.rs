@@ -1,0 +1,128 @@
+//! Waiting, and with it the lockstep clock: time passes while all who command are waiting.
+
+use super::Session;
+use super::plan::frames;
+use super::run::Run;
+use super::seat::Caller;
+use crate::game::participant::{Wake, Watch};
+use spec::Frame;
+use spec::link::TICK_FRAMES;
+use spec::observation::Status;
+use spec::tools::{self, SetWake};
+use tokio::sync::oneshot;
+
+pub struct Wait {
+    seat: usize,
+    name: String,
+    /// `None` waits only for the game to load or to end.
+    goal: Option<(Frame, Watch)>,
+    woke: Option<String>,
+    /// Dropping the other end cancels the wait.
+    reply: oneshot::Sender<String>,
+}
+
+fn threshold(value: f32) -> Result<Option<f32>, String> {
+    if value < 0.0 { Err("`value_lost` cannot be negative".into()) } else { Ok((value > 0.0).then_some(value)) }
+}
+
+impl Session {
+    /// The answer is the reason for waking. Nothing is marked as read until the report is asked for.
+    pub fn wait(
+        &mut self,
+        index: usize,
+        caller: &Caller,
+        request: &tools::Wait,
+    ) -> Result<oneshot::Receiver<String>, String> {
+        let seat = &mut self.seats[index];
+        let unclaimed = !seat.members.values().any(|member| member.holds_clock);
+        let member = seat.member(caller)?;
+        member.holds_clock |= unclaimed && caller.may_command();
+        let mut wake = member.participant.wake.clone();
+        if let Some(until) = &request.until {
+            (wake.events, wake.value_lost) = (until.iter().copied().collect(), None);
+        }
+        wake.value_lost = request.value_lost.map_or(Ok(wake.value_lost), threshold)?;
+        let length = request.seconds.map_or(Ok(wake.timeout), |seconds| frames("seconds", seconds))?;
+        let goal = (self.frame + length, Watch::new(wake, member.participant.place.cursor));
+        Ok(self.add_wait(index, caller, self.ready.then_some(goal)))
+    }
+
+    /// Until the game has loaded or, if it is ending, until it has ended.
+    pub fn wait_for_change(&mut self, index: usize, caller: &Caller) -> oneshot::Receiver<String> {
+        self.add_wait(index, caller, None)
+    }
+
+    fn add_wait(&mut self, seat: usize, caller: &Caller, goal: Option<(Frame, Watch)>) -> oneshot::Receiver<String> {
+        let (reply, answer) = oneshot::channel();
+        self.waits.push(Wait { seat, name: caller.name.clone(), goal, woke: None, reply });
+        answer
+    }
+
+    pub fn set_wake(&mut self, index: usize, caller: &Caller, request: &SetWake) -> Result<Wake, String> {
+        let wake = &mut self.seats[index].member(caller)?.participant.wake;
+        let timeout = request.timeout_s.map_or(Ok(wake.timeout), |seconds| frames("timeout_s", seconds))?;
+        if timeout == 0 {
+            return Err("`timeout_s` must be above 0".into());
+        }
+        (wake.timeout, wake.value_lost) = (timeout, request.value_lost.map_or(Ok(wake.value_lost), threshold)?);
+        if let Some(events) = &request.events {
+            wake.events = events.iter().copied().collect();
+        }
+        Ok(wake.clone())
+    }
+
+    pub(super) fn check_waits(&mut self) {
+        self.waits.retain(|wait| !wait.reply.is_closed());
+        let status = self.status();
+        for wait in &mut self.waits {
+            let seat = &self.seats[wait.seat];
+            wait.woke = match (status, &mut wait.goal, &seat.game) {
+                (Status::Over, ..) => Some("game over".into()),
+                _ if self.ending.is_some() || seat.died => None,
+                (Status::Loading, ..) => None,
+                (_, Some((until, watch)), Some(game)) => (watch.check(game))
+                    .or_else(|| (self.frame >= *until).then(|| "time".into()))
+                    .or_else(|| self.paused.then(|| "the game is paused; send `unpause`".into())),
+                _ => Some("start".into()),
+            };
+        }
+    }
+
+    pub(super) fn answer_waits(&mut self) {
+        for wait in self.waits.extract_if(.., |wait| wait.woke.is_some()) {
+            drop(wait.reply.send(wait.woke.unwrap_or_default()));
+        }
+    }
+
+    fn open_waits(&self) -> impl Iterator<Item = &Wait> {
+        self.waits.iter().filter(|wait| wait.woke.is_none())
+    }
+
+    /// Those for whom lockstep is standing still.
+    pub(super) fn thinkers(&self) -> impl Iterator<Item = &str> {
+        let live = self.seats.iter().enumerate().filter(|(_, seat)| !seat.died);
+        live.flat_map(move |(index, seat)| {
+            let waiting = move |name: &str| self.open_waits().any(|wait| wait.seat == index && wait.name == name);
+            seat.members
+                .iter()
+                .filter(move |(name, member)| member.holds_clock && !waiting(name))
+                .map(|(name, _)| name.as_str())
+        })
+    }
+
+    pub(super) fn step(&mut self) {
+        if self.ending.is_some() || !self.run.as_ref().is_some_and(Run::is_held) {
+            return;
+        }
+        let next_tick = (self.frame / TICK_FRAMES + 1) * TICK_FRAMES;
+        let goals = self.open_waits().filter_map(|wait| wait.goal.as_ref()).map(|(until, _)| *until);
+        let until = match goals.filter(|until| *until > self.frame).min() {
+            _ if !self.ready => next_tick,
+            Some(goal) if !self.paused && self.thinkers().next().is_none() => {
+                next_tick.min(goal).min(self.plan.settings.time_limit.unwrap_or(Frame::MAX))
+            }
+            _ => return,
+        };
+        self.run.iter_mut().for_each(|run| run.step(until - self.frame));
+    }
+}
