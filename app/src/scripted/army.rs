@@ -1,0 +1,76 @@
+//! The factory's mix, and where the squads go.
+
+use super::{Orders, View, coarse};
+use serde_json::{Value, json};
+use spec::Pos;
+use spec::observation::Role;
+
+const MAIN: &str = "main";
+const RAIDERS: &str = "harass";
+const FIGHTERS: [Role; 7] =
+    [Role::Raider, Role::Scout, Role::Skirmisher, Role::Riot, Role::Assault, Role::Artillery, Role::Other];
+
+#[derive(Default)]
+pub struct Army {
+    attacking: bool,
+}
+
+impl Army {
+    pub fn decide(&mut self, view: &View, orders: &mut Orders) {
+        orders.keep("mix", json!({"type": "produce", "mix": mix(view)}));
+        orders.keep(RAIDERS, json!({"type": "squad", "name": RAIDERS, "task": "raid", "fall_back_odds": 0.9}));
+        let ours = view.0.squads.iter().find(|squad| squad.name == MAIN).map_or(0.0, |squad| squad.value);
+        let theirs = view.enemy_value(&FIGHTERS);
+        let needed = if self.attacking { (theirs * 0.9).max(800.0) } else { (theirs * 1.3).max(1500.0) };
+        self.attacking = ours >= needed;
+        let mut order = match invaders(view, ours, self.attacking) {
+            Some(pos) => json!({"task": "attack", "at": pos, "radius": 900}),
+            None if self.attacking => json!({"task": "sweep"}),
+            None => json!({"task": "defend", "at": view.on_the_way(0.3), "radius": 1200}),
+        };
+        for (key, value) in [("type", json!("squad")), ("name", json!(MAIN)), ("fall_back_odds", json!(1.2))] {
+            order[key] = value;
+        }
+        orders.keep(MAIN, order);
+    }
+}
+
+/// Where a force worth turning round for is, on our side of the map.
+fn invaders(view: &View, ours: f32, attacking: bool) -> Option<Pos> {
+    let (base, enemy_base) = (view.0.base, view.0.enemy_base);
+    let inside: Vec<_> = (view.0.enemies.iter())
+        .filter(|enemy| enemy.role.is_none_or(|role| FIGHTERS.contains(&role) || role == Role::Commander))
+        .map(|enemy| (Pos::new(enemy.x, enemy.z), enemy.cost.unwrap_or(90.0)))
+        .filter(|(pos, _)| pos.distance(base) < pos.distance(enemy_base) * 0.7)
+        .collect();
+    let value_near =
+        |pos: Pos| inside.iter().filter(|(other, _)| other.distance(pos) < 600.0).map(|(_, cost)| cost).sum::<f32>();
+    let (pos, _) = spec::geometry::cheapest(&inside, |(pos, _)| -value_near(*pos))?;
+    (value_near(*pos) > ours * if attacking { 0.3 } else { 0.15 }).then(|| coarse(*pos))
+}
+
+fn mix(view: &View) -> Vec<Value> {
+    let seconds = view.seconds();
+    let constructors = (2 + seconds / 75).min(6);
+    let raiders = view.enemy_value(&[Role::Raider, Role::Scout]);
+    let raider_share = raiders / (view.enemy_value(&FIGHTERS) + 200.0);
+    let main = |name: &str, weight: u32| json!({"name": name, "weight": weight, "squad": MAIN});
+    let mut mix = vec![
+        json!({"name": "cloakcon", "keep": 1}),
+        json!({"name": "cloakraid", "keep": if seconds < 360 { 2 } else { 4 }, "squad": RAIDERS}),
+        json!({"name": "cloakcon", "keep": constructors}),
+    ];
+    if seconds < 150 {
+        mix.push(main("cloakraid", 1));
+    } else {
+        mix.extend([
+            main("cloakskirm", 4),
+            main("cloakriot", if raider_share > 0.4 { 2 } else { 1 }),
+            main("cloakraid", 2),
+        ]);
+    }
+    if seconds > 300 {
+        mix.push(main("cloakassault", 1));
+    }
+    mix
+}
