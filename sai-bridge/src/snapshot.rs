@@ -68,7 +68,9 @@ impl Snapshot {
         tick.units_gone = remove(&mut self.units, |unit| unit.reading != self.reading);
         tick.enemies_gone = remove(&mut self.enemies, |enemy| enemy.0 != self.reading);
         if engine.frame() >= self.next_survey {
-            self.next_survey = engine.frame() + SECOND;
+            // At the very start the engine has yet to work out what is in sight.
+            let blind = self.sight.iter().all(|&bits| bits == 0);
+            self.next_survey = engine.frame() + if blind { 0 } else { SECOND };
             tick.sight = if_changed(&mut self.sight, engine.sight());
             tick.wrecks = if_changed(&mut self.wrecks, engine.wrecks());
         }

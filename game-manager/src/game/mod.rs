@@ -82,6 +82,10 @@ impl Game {
         self.log.push(Event { what, frame: self.world.frame });
     }
 
+    fn is_over(&self) -> bool {
+        self.log.since(Default::default()).next_back().is_some_and(|event| matches!(event.what, What::Release { .. }))
+    }
+
     /// The orders that wait to be sent to the bridge.
     pub fn poll_orders(&mut self) -> Vec<Order> {
         self.outbox.take()

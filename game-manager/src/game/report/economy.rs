@@ -16,7 +16,9 @@ pub fn line(world: &World) -> String {
         );
     }
     let flow = |flow: &Flow| format!("{}/{} +{:.0} -{:.0}", flow.stock, flow.storage, flow.income, flow.spend);
-    format!("Metal {}, energy {}", flow(metal), flow(energy))
+    // Spending all the income is healthy, so it gets a word and not a warning.
+    let limit = if is_stalled(metal) { " (short of metal)" } else { "" };
+    format!("Metal {}{limit}, energy {}", flow(metal), flow(energy))
 }
 
 /// What is wrong with the economy, if anything.
@@ -41,9 +43,7 @@ pub fn trouble(game: &Game) -> Option<String> {
         };
         return Some(format!("METAL FULL, wasting {:.0}/s: {cause}", metal.income - metal.spend));
     }
-    // Spending all the income is healthy; only a large shortfall is worth a line.
-    (is_stalled(metal) && metal.demand > metal.income * 1.8)
-        .then(|| format!("Metal is the limit: builders could spend {:.0}/s; take mexes or reclaim", metal.demand))
+    None
 }
 
 pub fn map_control(world: &World) -> String {

@@ -18,7 +18,10 @@ pub fn doing(world: &World, unit: &Unit) -> Option<String> {
         let queue = unit.orders().filter_map(Queued::built_def).map(|def| world.board.catalog.get(def).name());
         return unit.has_orders().then(|| format!("making {}", tally(queue)));
     }
-    let mut orders = unit.orders().filter(|order| order.command != i32::from(cmd::RAW_BUILD));
+    // The game puts the steps of guarding in front of the guard order itself.
+    let guarding = unit.orders().take(3).position(|order| order.command == i32::from(cmd::GUARD));
+    let steps = guarding.filter(|_| unit.planned().next().is_none()).unwrap_or(0);
+    let mut orders = unit.orders().skip(steps).filter(|order| order.command != i32::from(cmd::RAW_BUILD));
     let order = orders.next()?;
     let more = match orders.count() {
         more if more > 0 && world.kind(unit).is_builder() => format!(" +{more} queued"),
@@ -107,7 +110,10 @@ pub fn describe_jobs(world: &World, jobs: &[Job]) -> String {
         let parts = [
             Some(word(job.kind)),
             job.def.map(|def| format!("with {}", name(def))),
-            (!job.list.is_empty()).then(|| tally(job.list.iter().map(|item| name(item.def)))),
+            (!job.list.is_empty()).then(|| {
+                let defs: Vec<_> = job.list.iter().map(|item| item.def).collect();
+                some_of(defs.chunk_by(|a, b| a == b).map(|run| format!("{} {}", run.len(), name(run[0]))), 8, ", ")
+            }),
             job.target.map(|id| format!("(helping {id})")),
             job.area.map(|area| format!("within {} of {}", area.radius, area.centre)),
         ];

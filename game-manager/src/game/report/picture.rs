@@ -28,14 +28,13 @@ pub fn png(game: &Game) -> Result<Vec<u8>, png::EncodingError> {
     let world = &game.world;
     let mut canvas = ground(world);
     draw_sectors(&mut canvas, world);
-    for (index, (spot, owner)) in world.board.spots.iter().zip(world.spot_owners(&[])).enumerate() {
+    for (spot, owner) in world.board.spots.iter().zip(world.spot_owners(&[])) {
         let colour = match owner {
             SpotOwner::Ours => OURS,
             SpotOwner::Enemy => THEIRS,
             _ => METAL,
         };
         canvas.ring(spot.pos, 6.0, 8.0, colour);
-        canvas.label(spot.pos, (10, -4), &spot_name(index), 1, METAL);
     }
     let own = world.units.values().map(|unit| (unit.pos, Some(world.kind(unit)), OURS));
     let enemies = world.enemies.values().filter(|enemy| !enemy.moved_on).map(|enemy| {
@@ -60,6 +59,9 @@ pub fn png(game: &Game) -> Result<Vec<u8>, png::EncodingError> {
                 canvas.ring(pos, 0.0, 3.2, colour);
             }
         }
+    }
+    for (index, spot) in world.board.spots.iter().enumerate() {
+        canvas.label(spot.pos, (10, -4), &spot_name(index), 1, METAL);
     }
     for squad in &game.standing.squads {
         let Some(centre) = squad.centre(world) else {

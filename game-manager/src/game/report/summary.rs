@@ -24,28 +24,47 @@ pub fn report(game: &Game, since: Bookmark) -> String {
     let world = &game.world;
     let events = game.log.since(since.cursor);
     let mut lines = Vec::new();
-    let mut section = |all: Vec<String>, most: usize, view: &str| {
-        let rest = all.len().saturating_sub(most);
-        lines.extend(all.into_iter().take(most));
-        lines.extend((rest > 0).then(|| format!("(+{rest} more: game_observe view {view})")));
-    };
-    section(commander_danger(game).collect(), 1, "units");
-    section(events.clone().filter_map(|event| failure(&event.what)).collect(), 5, "events");
-    section(fights::lines(world, events.clone()), 4, "events");
-    section(events.clone().filter_map(|event| news(game, &event.what)).collect(), 5, "events");
-    section(events.clone().filter_map(|event| chat(&event.what)).collect(), 5, "events");
-    section(economy::trouble(game).into_iter().chain(idle(game)).chain(abandoned(game)).collect(), 3, "units");
-    section(vec![economy::line(world)], 1, "economy");
+    section(&mut lines, commander_danger(game).collect(), 1, "units");
+    section(&mut lines, events.clone().filter_map(|event| failure(&event.what)).collect(), 5, "events");
+    section(&mut lines, fights::lines(world, events.clone()), 4, "events");
+    section(&mut lines, events.clone().filter_map(|event| news(game, &event.what)).collect(), 5, "events");
+    section(&mut lines, events.clone().filter_map(|event| chat(&event.what)).collect(), 5, "events");
+    if game.is_over() {
+        return fit(lines, "use game_observe");
+    }
+    section(
+        &mut lines,
+        economy::trouble(game).into_iter().chain(idle(game)).chain(abandoned(game)).collect(),
+        3,
+        "units",
+    );
+    section(&mut lines, vec![economy::line(world)], 1, "economy");
     let enemy = enemies::forces(world, since.enemy_army).into_iter().chain(enemies::radar(world));
-    section(enemy.chain(enemies::commander(world)).chain(enemies::buildings(world)).collect(), 5, "enemies");
-    section(game.standing.squads.iter().map(|squad| orders::squad_line(world, squad)).collect(), 6, "orders");
-    section(loose_army(game).into_iter().collect(), 1, "units");
-    section(factories(game), 3, "units");
-    section(builders(game).into_iter().chain(finished(events)).collect(), 2, "units");
+    section(
+        &mut lines,
+        enemy.chain(enemies::commander(world)).chain(enemies::buildings(world)).collect(),
+        5,
+        "enemies",
+    );
+    section(
+        &mut lines,
+        game.standing.squads.iter().map(|squad| orders::squad_line(world, squad)).collect(),
+        6,
+        "orders",
+    );
+    section(&mut lines, loose_army(game).into_iter().collect(), 1, "units");
+    section(&mut lines, factories(game), 3, "units");
+    section(&mut lines, builders(game).into_iter().chain(finished(events)).collect(), 2, "units");
     lines.push(economy::map_control(world));
     let lost = game.log.lost_since(since.cursor);
     lines.extend((lost > 0).then(|| format!("({lost} old events were dropped unread; wait more often)")));
     fit(lines, "use game_observe")
+}
+
+fn section(lines: &mut Vec<String>, all: Vec<String>, most: usize, view: &str) {
+    let rest = all.len().saturating_sub(most);
+    lines.extend(all.into_iter().take(most));
+    lines.extend((rest > 0).then(|| format!("(+{rest} more: game_observe view {view})")));
 }
 
 fn commander_danger(game: &Game) -> impl Iterator<Item = String> {

@@ -44,6 +44,13 @@ impl<'a> Body<'a> {
         self.core.iter().chain(&self.stragglers).copied()
     }
 
+    /// In an order that does not change as units pass in and out of the core.
+    pub fn by_id(&self) -> Vec<&'a Unit> {
+        let mut units: Vec<_> = self.all().collect();
+        units.sort_by_key(|unit| unit.id);
+        units
+    }
+
     pub fn can_reach(&self, pos: Pos) -> bool {
         self.world.board.terrain.connects(self.legs, self.foothold, pos, 160.0)
     }

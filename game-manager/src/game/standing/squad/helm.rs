@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 
 /// How far ahead of the body a waypoint lies. Fast units wait there for the slow.
 const STRIDE: f32 = 450.0;
+/// Fast units leave the line for an enemy this near it.
+const CHARGE: f32 = 420.0;
 const REROUTE: Frame = 4 * SECOND;
 /// Enough to choose from, and a bound on the cost of a large fight.
 const MOST_TARGETS: usize = 40;
@@ -36,6 +38,28 @@ struct Leg {
     made: Frame,
 }
 
+/// The slow part of a mixed squad. Fast units that ran ahead of it would die alone.
+#[derive(Clone, Copy)]
+struct Line {
+    centre: Pos,
+    /// Units faster than this wait for it.
+    pace: f32,
+}
+
+impl Line {
+    /// `None` if the fast units are most of the squad, or more than a match for the enemy.
+    fn of(body: &Body, enemies: &[&Enemy]) -> Option<Self> {
+        let world = body.world;
+        let speed = |unit: &Unit| world.kind(unit).def.speed;
+        let pace = body.core.iter().map(|unit| speed(unit)).fold(f32::MAX, f32::min) * 1.6;
+        let slow = || body.core.iter().filter(|unit| speed(unit) <= pace);
+        let fast_power = body.power - slow().map(|unit| world.power(unit)).sum::<f32>();
+        let nearest = body.centre.nearest(enemies, |enemy| enemy.pos)?;
+        let needed = fast_power < body.power * 0.7 && world.threat_at(nearest.pos, 0.0) > fast_power * 0.6;
+        Some(Self { centre: Pos::mean(slow().map(|unit| unit.pos))?, pace }).filter(|_| needed)
+    }
+}
+
 impl Helm {
     pub fn forget(&mut self, unit: UnitId) {
         self.last_orders.remove(&unit);
@@ -55,9 +79,7 @@ impl Helm {
 
     /// Every unit by its own way, each to a place of its own around `to`.
     pub fn send_all(&mut self, body: &Body, gait: Gait, to: Pos, out: &mut Output) {
-        let mut units: Vec<_> = body.all().collect();
-        units.sort_by_key(|unit| unit.id);
-        for (index, unit) in units.into_iter().enumerate() {
+        for (index, unit) in body.by_id().into_iter().enumerate() {
             self.send(body.world, unit, gait, slot(body, to, index), out);
         }
     }
@@ -105,8 +127,9 @@ impl Helm {
         let mut enemies = enemies.to_vec();
         enemies.sort_by_cached_key(|enemy| enemy.pos.distance(body.centre) as u32);
         enemies.truncate(MOST_TARGETS);
+        let line = Line::of(body, &enemies);
         for unit in &body.core {
-            self.fight(body.world, unit, &enemies, out);
+            self.fight(body.world, unit, &enemies, line, out);
         }
         !enemies.is_empty()
     }
@@ -116,9 +139,8 @@ impl Helm {
         let world = body.world;
         let intruders = super::targets::present(world).filter(|enemy| post.contains(enemy.pos));
         let intruders: Vec<&Enemy> = intruders.take(MOST_TARGETS).collect();
-        let mut units: Vec<_> = body.all().collect();
-        units.sort_by_key(|unit| unit.id);
-        for (index, unit) in units.into_iter().enumerate() {
+        let line = Line::of(body, &intruders);
+        for (index, unit) in body.by_id().into_iter().enumerate() {
             if intruders.is_empty() || !post.contains(unit.pos) {
                 let place = slot(body, post.centre, index);
                 // A unit left to itself may give chase, so the leash calls it back.
@@ -127,13 +149,13 @@ impl Helm {
                 }
                 self.send(world, unit, Gait::Run, place, out);
             } else {
-                self.fight(world, unit, &intruders, out);
+                self.fight(world, unit, &intruders, line, out);
             }
         }
         !intruders.is_empty()
     }
 
-    fn fight(&mut self, world: &World, unit: &Unit, enemies: &[&Enemy], out: &mut Output) {
+    fn fight(&mut self, world: &World, unit: &Unit, enemies: &[&Enemy], line: Option<Line>, out: &mut Output) {
         let Some(enemy) = unit.pos.nearest(enemies, |enemy| enemy.pos) else {
             return;
         };
@@ -146,6 +168,10 @@ impl Helm {
             });
         if too_close {
             self.send(world, unit, Gait::Run, unit.pos.towards(enemy.pos, -220.0), out);
+        } else if let Some(line) =
+            line.filter(|line| kind.def.speed > line.pace && enemy.pos.distance(line.centre) > CHARGE)
+        {
+            self.send(world, unit, Gait::Run, line.centre.towards(unit.pos, 80.0), out);
         } else {
             self.send(world, unit, Gait::Fight, enemy.pos, out);
         }
