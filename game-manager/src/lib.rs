@@ -1,5 +1,6 @@
 //! Starts engines and offers each game as MCP tools. `docs/architecture.md` maps the modules.
 
+pub mod checkpoint;
 pub mod engine;
 pub mod game;
 pub mod mcp;

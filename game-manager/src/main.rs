@@ -5,7 +5,7 @@ use clap::{Args, Parser, Subcommand};
 use game_manager::engine::install::Locations;
 use game_manager::mcp::{call, listen};
 use game_manager::record;
-use game_manager::session::Manager;
+use game_manager::session::{Limits, Manager};
 use spec::tools::{Identity, Rights};
 use std::io::Write;
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -31,6 +31,18 @@ struct Serve {
     /// Serve clients on TCP, such as 127.0.0.1:9800
     #[arg(long, value_name = "ADDR", value_parser = address)]
     tcp: Option<SocketAddr>,
+    /// Serve clients on WebSocket
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    ws: Option<SocketAddr>,
+    /// Serve plain MCP on streamable HTTP
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    http: Option<SocketAddr>,
+    /// What network clients must show; needed for any address but loopback
+    #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
+    token: Option<String>,
+    /// Wake Claude Code through its channel notifications (stdio only)
+    #[arg(long)]
+    claude_channel: bool,
     /// Where matches, replays and the log go [default: ~/.spring-loom]
     #[arg(long, value_name = "DIR")]
     write_dir: Option<PathBuf>,
@@ -43,6 +55,12 @@ struct Serve {
     /// Seconds of silence after which a running engine counts as hung
     #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..86_400))]
     hang_timeout: u64,
+    /// Game seconds between automatic checkpoints; 0 takes none
+    #[arg(long, value_name = "SECONDS", default_value_t = 180)]
+    autosave_s: u16,
+    /// Disk space for the automatic checkpoints of all games in the write-dir
+    #[arg(long, value_name = "MB", default_value_t = 500)]
+    checkpoint_budget_mb: u32,
 }
 
 #[derive(Subcommand)]
@@ -55,6 +73,9 @@ enum Command {
         json: String,
         #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:9800", value_parser = address)]
         connect: SocketAddr,
+        /// The manager's token, if it has one
+        #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
+        token: Option<String>,
         /// The participant to act as; each has its own place in the events
         #[arg(long = "as", value_name = "NAME", default_value = "player")]
         name: String,
@@ -77,6 +98,10 @@ fn address(typed: &str) -> Result<SocketAddr, String> {
     }
     let found = typed.to_socket_addrs().map_err(|error| format!("{error}; write HOST:PORT or PORT"))?;
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that host has no address".into())
+}
+
+fn token(typed: &str) -> Result<String, &'static str> {
+    Some(typed.trim().to_owned()).filter(|token| !token.is_empty()).ok_or("it is empty")
 }
 
 fn rights(typed: &str) -> Result<Rights, String> {
@@ -120,16 +145,23 @@ async fn serve(options: Serve) -> anyhow::Result<()> {
         .with_context(|| format!("cannot write to --write-dir {}", locations.write_dir.display()))?;
     tracing_subscriber::fmt().with_writer(log).with_ansi(false).with_max_level(tracing::Level::WARN).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
-    let doors = listen::Doors { stdio: options.stdio || options.tcp.is_none(), tcp: options.tcp };
-    listen::serve(Manager::new(locations, Duration::from_secs(options.hang_timeout)), doors).await
+    let Serve { tcp, ws, http, token, claude_channel, .. } = options;
+    let doors =
+        listen::Doors { stdio: options.stdio || tcp.or(ws).or(http).is_none(), claude_channel, tcp, ws, http, token };
+    let limits = Limits {
+        hang_timeout: Duration::from_secs(options.hang_timeout),
+        autosave: (options.autosave_s > 0).then(|| u32::from(options.autosave_s) * spec::SECOND),
+        checkpoint_budget_bytes: u64::from(options.checkpoint_budget_mb) << 20,
+    };
+    listen::serve(Manager::new(locations, limits), doors).await
 }
 
 async fn run(cli: Cli) -> anyhow::Result<bool> {
     match cli.command {
         None => serve(cli.serve).await.map(|()| true),
-        Some(Command::Call { tool, json, connect, name, rights }) => {
+        Some(Command::Call { tool, json, connect, token, name, rights }) => {
             let json = if json == "-" { std::io::read_to_string(std::io::stdin())? } else { json };
-            call::call(connect, Identity { name, rights }, tool, &json).await
+            call::call(connect, token, Identity { name, rights }, tool, &json).await
         }
         Some(Command::Replay { path }) => {
             let record = record::read(&path).map_err(|error| anyhow!(error))?;

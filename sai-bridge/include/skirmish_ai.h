@@ -18,6 +18,7 @@ enum {
     EVENT_ENEMY_ENTER_RADAR = 15,
     EVENT_ENEMY_DESTROYED = 18,
     EVENT_COMMAND_FINISHED = 22,
+    EVENT_SAVE = 24,
 };
 
 /* Events are declared only as far as they are read: engines differ in what follows. */

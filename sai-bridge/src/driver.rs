@@ -6,11 +6,18 @@ use crate::process::Seat;
 use crate::snapshot::Snapshot;
 use crate::start;
 use spec::Frame;
-use spec::link::{FromBridge, SeatTick, TICK_FRAMES, Tick, ToBridge, VERSION};
+use spec::link::{FromBridge, Happening, SeatTick, TICK_FRAMES, Tick, ToBridge, VERSION};
 use std::io;
 use std::sync::Arc;
 
+/// A chat line that travels behind our orders, and so comes back once they have landed. It also
+/// comes back while the game is paused, when no update would.
+pub const FENCE: &str = "[checkpoint]";
+/// A fence can overtake the save. After this many, the save has failed.
+const MOST_FENCES: u8 = 4;
+
 pub struct Driver {
+    save_name: String,
     link: Link,
     seats: Vec<LiveSeat>,
     pace: Pace,
@@ -25,6 +32,12 @@ enum Pace {
     HoldAt(Frame),
     /// Hold when the sync mark arrives.
     Syncing,
+    /// Lockstep: save when the fence arrives.
+    BeforeSave,
+    /// Lockstep: hold when the fence arrives, unless the save is still to come.
+    Saving {
+        fences_left: u8,
+    },
     Quitting,
 }
 
@@ -32,12 +45,16 @@ struct LiveSeat {
     seat: Arc<Seat>,
     snapshot: Snapshot,
     dispatcher: Dispatcher,
+    resumed: bool,
 }
 
 impl LiveSeat {
     fn tick(&mut self) -> SeatTick {
         let changes = self.snapshot.changes(&self.seat.engine);
-        let (events, events_lost) = self.seat.backlog().take();
+        let (mut events, events_lost) = self.seat.backlog().take();
+        if changes.full && self.resumed {
+            events.retain(|(_, happening)| !matches!(happening, Happening::Created { .. } | Happening::Finished(_)));
+        }
         SeatTick {
             events,
             events_lost,
@@ -52,7 +69,7 @@ impl Driver {
     pub fn connect() -> Result<Self, String> {
         let mut link = Link::connect()?;
         link.send(&FromBridge::Hello { version: VERSION });
-        Ok(Self { link, seats: Vec::new(), pace: Pace::HoldAt(0) })
+        Ok(Self { link, save_name: String::new(), seats: Vec::new(), pace: Pace::HoldAt(0) })
     }
 
     pub fn refuse(&mut self, reason: &str) {
@@ -79,6 +96,7 @@ impl Driver {
             seat: Arc::clone(seat),
             snapshot: Snapshot::new(&setup),
             dispatcher: Dispatcher::new(setup.lockstep),
+            resumed: setup.resumed,
         });
     }
 
@@ -99,10 +117,45 @@ impl Driver {
     }
 
     pub fn synced(&mut self, seat: &Seat) {
-        if self.pace == Pace::Syncing && self.is_last(seat) {
-            let outcome = self.tick_and_hold(seat);
-            self.quit_on_error(seat, outcome);
+        let outcome = match self.pace {
+            _ if !self.is_last(seat) => Ok(()),
+            Pace::Syncing => self.tick_and_hold(seat),
+            // The way to be heard while the game is paused.
+            Pace::Free { .. } => self.run_free(seat, false),
+            _ => Ok(()),
+        };
+        self.quit_on_error(seat, outcome);
+    }
+
+    pub fn fenced(&mut self, seat: &Seat) {
+        let fences_left = match self.pace {
+            _ if !self.is_last(seat) => return,
+            Pace::BeforeSave => {
+                seat.engine.save(&self.save_name);
+                MOST_FENCES
+            }
+            Pace::Saving { fences_left: 0 } => {
+                let outcome = self.tick_and_hold(seat);
+                return self.quit_on_error(seat, outcome);
+            }
+            Pace::Saving { fences_left } => fences_left - 1,
+            _ => return,
+        };
+        self.pace = Pace::Saving { fences_left };
+        seat.engine.say(FENCE, false);
+    }
+
+    pub fn saving(&mut self, seat: &Seat) {
+        if !self.is_last(seat) {
+            return;
         }
+        let tick = self.tick(seat.engine.frame());
+        self.link.send(&FromBridge::Saved(tick));
+        if let Pace::Saving { fences_left } = &mut self.pace {
+            *fences_left = 0;
+        }
+        let outcome = self.link.flush();
+        self.quit_on_error(seat, outcome);
     }
 
     pub fn release(&mut self, seat: &Seat, died: bool) {
@@ -136,7 +189,8 @@ impl Driver {
     fn run_free(&mut self, seat: &Seat, tick_due: bool) -> io::Result<()> {
         if tick_due && !self.link.is_behind() {
             let frame = seat.engine.frame();
-            self.tick(frame);
+            let tick = self.tick(frame);
+            self.link.send(&FromBridge::Tick(tick));
             self.pace = Pace::Free { next_tick: (frame / TICK_FRAMES + 1) * TICK_FRAMES };
         }
         while let Some(message) = self.link.poll()? {
@@ -147,7 +201,8 @@ impl Driver {
 
     fn tick_and_hold(&mut self, seat: &Seat) -> io::Result<()> {
         let held = Pace::HoldAt(seat.engine.frame());
-        self.tick(seat.engine.frame());
+        let tick = self.tick(seat.engine.frame());
+        self.link.send(&FromBridge::Tick(tick));
         self.pace = held;
         while self.pace == held {
             let message = self.link.wait()?;
@@ -156,9 +211,8 @@ impl Driver {
         Ok(())
     }
 
-    fn tick(&mut self, frame: Frame) {
-        let seats = self.seats.iter_mut().map(LiveSeat::tick).collect();
-        self.link.send(&FromBridge::Tick(Tick { frame, seats }));
+    fn tick(&mut self, frame: Frame) -> Tick {
+        Tick { frame, seats: self.seats.iter_mut().map(LiveSeat::tick).collect() }
     }
 
     fn obey(&mut self, seat: &Seat, message: ToBridge) {
@@ -172,6 +226,11 @@ impl Driver {
                 // Steps share a queue with orders, so the orders land first.
                 (0..frames).for_each(|_| seat.engine.single_step());
                 self.pace = Pace::HoldAt(seat.engine.frame() + frames);
+            }
+            ToBridge::Save { name } if matches!(self.pace, Pace::Free { .. }) => seat.engine.save(&name),
+            ToBridge::Save { name } => {
+                (self.save_name, self.pace) = (name, Pace::BeforeSave);
+                seat.engine.say(FENCE, false);
             }
             ToBridge::Sync => self.pace = Pace::Syncing,
             ToBridge::Quit => self.quit(seat),

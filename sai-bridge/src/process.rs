@@ -5,7 +5,7 @@
 //! meanwhile only adds to its seat's backlog.
 
 use crate::backlog::Backlog;
-use crate::driver::Driver;
+use crate::driver::{Driver, FENCE};
 use crate::engine::{Engine, Signal, Table};
 use spec::link::{Happening, SYNC_MARK};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -64,6 +64,8 @@ pub fn handle(seat: &Arc<Seat>, signal: Signal) {
     match signal {
         Signal::Init => drive(|driver| driver.start(seat)),
         Signal::Update => drive(|driver| driver.update(seat)),
+        Signal::Saving => drive(|driver| driver.saving(seat)),
+        Signal::Happened(Happening::Chat { text, .. }) if text == FENCE => drive(|driver| driver.fenced(seat)),
         Signal::Release { died } => drive(|driver| driver.release(seat, died)),
         Signal::Happened(Happening::Chat { player: SERVER, text }) if text == SYNC_MARK => {
             drive(|driver| driver.synced(seat));

@@ -50,6 +50,7 @@ impl Snapshot {
         let [metal, energy] = engine.resources();
         let mut tick = SeatTick {
             team: engine.team,
+            full: self.reading == 0,
             metal,
             energy,
             team_params: self.team_params.iter().map(|name| engine.team_param(name)).collect(),

@@ -7,6 +7,7 @@ pub mod geometry;
 pub mod ids;
 pub mod input;
 pub mod link;
+pub mod mcpl;
 pub mod observation;
 pub mod select;
 pub mod standing;

@@ -30,6 +30,8 @@ pub enum FromBridge {
     /// A seat is starting. The engine waits for [`ToBridge::Setup`].
     Init(Box<Init>),
     Tick(Tick),
+    /// The engine is saving the game, in this state.
+    Saved(Tick),
     /// The engine took a seat away. After the last one the engine waits for [`ToBridge::Quit`].
     Released {
         seat: Box<SeatTick>,
@@ -51,6 +53,10 @@ pub enum ToBridge {
     /// Play exactly this many frames, then tick and hold.
     Step {
         frames: Frame,
+    },
+    /// Write `Saves/<name>.ssf`. In lockstep a tick and a hold follow, at the same frame.
+    Save {
+        name: String,
     },
     /// End the engine cleanly, which writes the replay.
     Quit,
@@ -142,6 +148,8 @@ pub struct Weapon {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Setup {
     pub lockstep: bool,
+    /// The game comes from a save, so the events that announce its units are not news.
+    pub resumed: bool,
     /// Sent to the game's rules at once, in order.
     pub rules_messages: Vec<String>,
     pub start: Option<Pos>,
@@ -162,6 +170,8 @@ pub struct Tick {
 #[serde(default)]
 pub struct SeatTick {
     pub team: TeamId,
+    /// The first tick of an engine: it lists everything, not only changes.
+    pub full: bool,
     pub metal: Resource,
     pub energy: Resource,
     pub team_params: Vec<Option<f32>>,

@@ -57,6 +57,21 @@ pub enum Status {
 pub struct GameResult {
     pub outcome: Outcome,
     pub reason: String,
+    /// How often the game was rewound on the way to this result; left out if never.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rewinds: Option<u32>,
+}
+
+/// The JSON answer of `game_checkpoint`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CheckpointView {
+    pub checkpoint: String,
+    pub parent: Option<String>,
+    pub label: String,
+    pub frame: Frame,
+    pub automatic: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -225,6 +240,8 @@ pub struct CatalogView {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Listing {
     pub games: Vec<GameSummary>,
+    /// Games of earlier managers that `game_rewind` can take up again, the latest first.
+    pub resumable: Vec<String>,
     pub installed: Installed,
 }
 

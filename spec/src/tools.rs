@@ -88,7 +88,7 @@ pub struct Commands {
     pub commands: Vec<serde_json::Value>,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 pub struct Wait {
     #[serde(flatten)]
     pub target: Target,
@@ -109,6 +109,32 @@ pub struct SetWake {
     pub timeout_s: Option<f32>,
     /// Wake once units worth this much metal are lost; 0 is off.
     pub value_lost: Option<f32>,
+    /// MCPL: stream every event in place of digests.
+    pub raw: Option<bool>,
+    /// MCPL: after a wake, push nothing until you call this again.
+    pub once: Option<bool>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct Checkpoint {
+    #[serde(flatten)]
+    pub target: Target,
+    #[serde(default)]
+    pub label: String,
+    /// List the game's checkpoints and take none.
+    #[serde(default)]
+    pub list: bool,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+pub struct Rewind {
+    #[serde(flatten)]
+    pub target: Target,
+    /// An id or a label; default the latest.
+    pub checkpoint: Option<String>,
+    /// Start a second game there and leave this one as it is.
+    #[serde(default)]
+    pub fork: bool,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -144,6 +170,9 @@ pub struct List {
 
 /// The key under `capabilities.experimental` where a client may put an [`Identity`].
 pub const IDENTITY_CAPABILITY: &str = "zk/participant";
+
+/// The key under `capabilities.experimental` for `{"token": ...}` on TCP, which has no headers.
+pub const TOKEN_CAPABILITY: &str = "zk/token";
 
 /// Who a client is. The name outlives the connection.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -13,13 +13,17 @@ pub enum Notice {
 
 pub struct Autohost {
     socket: UdpSocket,
+    /// The same socket, for sending without waiting.
+    sender: std::net::UdpSocket,
     /// The first sender is the engine, and nobody else is heard.
     server: Option<SocketAddr>,
 }
 
 impl Autohost {
-    pub async fn bind() -> io::Result<Self> {
-        Ok(Self { socket: UdpSocket::bind("127.0.0.1:0").await?, server: None })
+    pub fn bind() -> io::Result<Self> {
+        let socket = std::net::UdpSocket::bind("127.0.0.1:0")?;
+        socket.set_nonblocking(true)?;
+        Ok(Self { sender: socket.try_clone()?, socket: UdpSocket::from_std(socket)?, server: None })
     }
 
     pub fn port(&self) -> io::Result<u16> {
@@ -42,8 +46,14 @@ impl Autohost {
         self.send(&format!("/pause {}", u8::from(paused)));
     }
 
-    /// Only for speeding up: the maximum has to rise first.
-    pub fn speed_up(&self, speed: f32) {
+    pub fn single_step(&self) {
+        self.send("/singlestep");
+    }
+
+    /// By way of a lower speed: a loaded game ignores the speed it reports until that changes.
+    pub fn set_speed(&self, speed: f32) {
+        self.send("/setminspeed 0.01");
+        self.send(&format!("/setmaxspeed {}", speed / 2.0));
         self.send(&format!("/setmaxspeed {speed}"));
         self.send(&format!("/setminspeed {speed}"));
     }
@@ -54,7 +64,7 @@ impl Autohost {
     }
 
     fn send(&self, line: &str) {
-        if let Some(Err(error)) = self.server.map(|server| self.socket.try_send_to(line.as_bytes(), server)) {
+        if let Some(Err(error)) = self.server.map(|server| self.sender.send_to(line.as_bytes(), server)) {
             tracing::warn!("autohost: cannot send {line}: {error}");
         }
     }

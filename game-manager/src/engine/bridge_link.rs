@@ -50,6 +50,13 @@ impl BridgeLink {
         }
     }
 
+    /// Writes what the socket takes now.
+    pub fn flush(&mut self) {
+        if let State::Open(_, write) = &self.state {
+            write_some(write, &mut self.unsent);
+        }
+    }
+
     /// An error comes once, when the link ends. Safe to cancel.
     pub async fn next(&mut self) -> Result<FromBridge, String> {
         let message = self.exchange().await;
@@ -69,12 +76,7 @@ impl BridgeLink {
                 }
                 State::Open(lines, write) => tokio::select! {
                     biased;
-                    _ = write.writable(), if !self.unsent.is_empty() => match write.try_write(&self.unsent) {
-                        Ok(written) => drop(self.unsent.drain(..written)),
-                        Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                        // What the bridge said last is still to be read.
-                        Err(_) => self.unsent.clear(),
-                    },
+                    _ = write.writable(), if !self.unsent.is_empty() => write_some(write, &mut self.unsent),
                     line = lines.next() => {
                         let line = line.ok_or_else(|| io::Error::other("the bridge closed its link"))?;
                         return Ok(serde_json::from_str(&line.map_err(io::Error::other)?)?);
@@ -83,5 +85,14 @@ impl BridgeLink {
                 State::Closed => std::future::pending().await,
             }
         }
+    }
+}
+
+fn write_some(write: &OwnedWriteHalf, unsent: &mut Vec<u8>) {
+    match write.try_write(unsent) {
+        Ok(written) => drop(unsent.drain(..written)),
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+        // What the bridge said last is still to be read.
+        Err(_) => unsent.clear(),
     }
 }

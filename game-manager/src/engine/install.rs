@@ -30,7 +30,8 @@ pub struct Install {
 }
 
 impl Install {
-    pub fn scan(locations: &Locations) -> Result<Self, String> {
+    /// `also` is a further data directory, searched last.
+    pub fn scan(locations: &Locations, also: Option<PathBuf>) -> Result<Self, String> {
         let content = content::unpack(&locations.write_dir).map_err(|error| {
             format!("cannot write to {}: {error}; choose another --write-dir", locations.write_dir.display())
         })?;
@@ -51,7 +52,7 @@ impl Install {
             None => folders.map(|folder| folder.join("spring-headless")).filter(|path| path.is_file()).collect(),
         };
         engines.dedup();
-        let data_dirs: Vec<PathBuf> = std::iter::once(content).chain(homes).collect();
+        let data_dirs: Vec<PathBuf> = std::iter::once(content).chain(homes).chain(also).collect();
         let mut install = Self { data_dirs, engines, archives: Vec::new() };
         for archive in install.searched().flat_map(|folder| archives::archives(&folder)).collect::<Vec<_>>() {
             if !install.archives.iter().any(|known| known.name == archive.name) {

@@ -1,6 +1,6 @@
 //! Finding, starting, steering and ending engines.
 
-mod archives;
+pub mod archives;
 pub mod autohost;
 pub mod bridge_link;
 mod content;

@@ -87,6 +87,11 @@ fn hosting(autohost_port: u16) -> Vec<(&'static str, String)> {
     fields
 }
 
+/// Goes on from a save in the engine's folder, which holds the rest of the script.
+pub fn resume(save: &str, autohost_port: u16) -> Result<String, String> {
+    section("GAME", hosting(autohost_port).into_iter().chain([("SaveFile", save.to_owned())]), "")
+}
+
 impl Script {
     pub fn render(&self, autohost_port: u16) -> Result<String, String> {
         let speeds = ["minspeed", "maxspeed"].map(|key| (key.to_owned(), self.speed.to_string()));

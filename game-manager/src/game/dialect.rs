@@ -47,11 +47,18 @@ const HIDDEN_STORAGE: f32 = 10_000.0;
 const STORAGE_WITHOUT_RULES: f32 = 1_000_000.0;
 const TEAM_PARAMS: [&str; 3] = ["OD_energyIncome", "extraMetalPull", "extraEnergyPull"];
 
-pub fn setup(init: &Init, commander: &str, lockstep: bool) -> Setup {
+/// The opponents that have been seen to play on after a load.
+pub fn survives_a_load(opponent: &str) -> bool {
+    ["NullAI", "Null AI", "Seat", "CAI", "CircuitAI"].contains(&opponent) || opponent.starts_with("Sparring ")
+}
+
+/// `commander` is `None` for a game that comes from a save.
+pub fn setup(init: &Init, commander: Option<&str>, lockstep: bool) -> Setup {
     Setup {
         lockstep,
-        rules_messages: vec![format!("ai_commander:{commander}")],
-        start: start_position(init),
+        resumed: commander.is_none(),
+        rules_messages: commander.map(|name| format!("ai_commander:{name}")).into_iter().collect(),
+        start: commander.and_then(|_| start_position(init)),
         team_params: TEAM_PARAMS.map(String::from).into(),
         builder_flag: "facplop".into(),
     }

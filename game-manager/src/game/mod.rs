@@ -78,6 +78,12 @@ impl Game {
         news.into_iter().for_each(|what| self.announce(what));
     }
 
+    /// Readies a game from a checkpoint for a new bridge, which knows nothing of the orders that
+    /// the old one was watching.
+    pub fn resume(&mut self) {
+        self.world.forget_orders_before(self.outbox.first_unsent());
+    }
+
     pub fn announce(&mut self, what: What) {
         self.log.push(Event { what, frame: self.world.frame });
     }

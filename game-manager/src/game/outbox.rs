@@ -138,6 +138,10 @@ impl Outbox {
         self.commands.extend(command.map(|command| (self.last, command.clone())));
     }
 
+    pub fn first_unsent(&self) -> OrderId {
+        self.unsent.first().map_or(OrderId(self.last.0 + 1), |order| order.id)
+    }
+
     pub fn take(&mut self) -> Vec<Order> {
         std::mem::take(&mut self.unsent)
     }

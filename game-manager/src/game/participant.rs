@@ -30,6 +30,10 @@ pub struct Wake {
     pub events: BTreeSet<EventType>,
     pub timeout: Frame,
     pub value_lost: Option<f32>,
+    /// For a client that is pushed to: every event, not digests.
+    pub raw: bool,
+    /// For a client that is pushed to: nothing after a wake until it sleeps again.
+    pub once: bool,
 }
 
 impl Default for Wake {
@@ -39,6 +43,8 @@ impl Default for Wake {
             events: [CommandError, OrderBlocked, Message, BuilderIdle, FactoryIdle, UnderAttack].into(),
             timeout: 15 * SECOND,
             value_lost: None,
+            raw: false,
+            once: false,
         }
     }
 }

@@ -5,13 +5,19 @@ use base64::Engine;
 use rmcp::ServiceExt;
 use rmcp::model::{CallToolRequestParams, ClientCapabilities, ClientConfig, Implementation};
 use serde_json::{Value, json};
-use spec::tools::{IDENTITY_CAPABILITY, Identity};
+use spec::tools::{IDENTITY_CAPABILITY, Identity, TOKEN_CAPABILITY};
 use std::io::Write;
 use std::net::SocketAddr;
 use tokio::net::TcpStream;
 
 /// Prints the result, and returns whether the tool succeeded.
-pub async fn call(address: SocketAddr, identity: Identity, tool: String, arguments: &str) -> anyhow::Result<bool> {
+pub async fn call(
+    address: SocketAddr,
+    token: Option<String>,
+    identity: Identity,
+    tool: String,
+    arguments: &str,
+) -> anyhow::Result<bool> {
     let arguments = match serde_json::from_str(arguments).context("the arguments are not JSON")? {
         Value::Object(arguments) => arguments,
         commands @ Value::Array(_) if tool == "game_command" => {
@@ -23,10 +29,10 @@ pub async fn call(address: SocketAddr, identity: Identity, tool: String, argumen
         .await
         .with_context(|| format!("no manager at {address}; start one with `game-manager --tcp {address}`"))?;
     stream.set_nodelay(true)?;
-    let capabilities: ClientCapabilities =
-        serde_json::from_value(json!({"experimental": {IDENTITY_CAPABILITY: identity}}))?;
+    let experimental = json!({IDENTITY_CAPABILITY: identity, TOKEN_CAPABILITY: {"token": token}});
+    let capabilities: ClientCapabilities = serde_json::from_value(json!({"experimental": experimental}))?;
     let client = ClientConfig::new(capabilities, Implementation::new("game-manager-call", env!("CARGO_PKG_VERSION")));
-    let client = client.serve(stream).await.context("the manager refused the connection")?;
+    let client = client.serve(stream).await.context("the manager refused the connection (does it need --token?)")?;
     let result = client.call_tool(CallToolRequestParams::new(tool).with_arguments(arguments)).await?;
     let mut out = std::io::stdout();
     for block in &result.content {

@@ -1,74 +1,132 @@
-//! Serves one connection: screens its messages in the order they come, and hands them to rmcp.
+//! Serves one connection: screens its messages in the order they come, gives MCPL's to the host
+//! module and the rest to rmcp.
 
-use super::server::{Server, Shared};
+use super::gate::Gate;
+use super::peer::{Peer, error};
+use super::server::{Door, Server, Shared};
 use super::wire::{Incoming, LONGEST_MESSAGE, Wire};
 use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
-use serde_json::{Value, json};
+use serde_json::Value;
+use spec::mcpl::code::{INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR};
+use spec::tools::TOKEN_CAPABILITY;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 
-const PARSE_ERROR: i32 = -32700;
-const INVALID_REQUEST: i32 = -32600;
+/// For a client to show its token.
+pub const GREETING_TIME: Duration = Duration::from_secs(10);
 /// For the last answers to reach a client that has stopped sending.
 const FAREWELL: Duration = Duration::from_secs(2);
 
-pub async fn serve(shared: Arc<Shared>, wire: Wire) {
-    let Wire { mut incoming, outgoing, writer } = wire;
-    let server = Server::new(shared);
+/// `gate` is for a transport that could not check the token itself.
+pub async fn serve(shared: Arc<Shared>, wire: Wire, door: Door, gate: Gate) {
+    let Wire { incoming, outgoing, mut writer } = wire;
+    let server = Server::new(shared, door);
     let (screened, messages) = mpsc::channel(16);
-    let transport = Screened { messages, outgoing: outgoing.clone() };
+    let answered = Arc::new(Notify::new());
+    let transport = Screened { messages, outgoing: outgoing.clone(), answered: Arc::clone(&answered) };
     let protocol = async {
         match server.clone().serve(transport).await {
             Ok(service) => drop(service.waiting().await),
             Err(error) => tracing::info!("a client left before it had initialised: {error}"),
         }
     };
+    let screen = Screen { server: server.clone(), peer: Arc::new(Peer::new(outgoing)), screened, answered };
     let screening = async {
-        let screened = screened;
+        screen.run(incoming, gate).await;
+        server.hang_up();
+    };
+    tokio::join!(protocol, screening);
+    drop(server);
+    drop(tokio::time::timeout(FAREWELL, &mut writer).await);
+    writer.abort();
+}
+
+struct Screen {
+    server: Server,
+    peer: Arc<Peer>,
+    screened: mpsc::Sender<RxJsonRpcMessage<RoleServer>>,
+    answered: Arc<Notify>,
+}
+
+impl Screen {
+    async fn run(self, mut incoming: mpsc::Receiver<Incoming>, mut gate: Gate) {
         loop {
             let message = tokio::select! {
                 message = incoming.recv() => message,
-                () = screened.closed() => None,
+                () = self.screened.closed() => None,
+                () = tokio::time::sleep(GREETING_TIME), if gate.token.is_some() => None,
             };
-            let delivered = match message.map(screen) {
-                Some(Ok(message)) => screened.send(message).await.is_ok(),
-                Some(Err(refusal)) => outgoing.send(refusal).await.is_ok(),
-                None => false,
+            let refusal = match message {
+                // A web page can post lines to any port, but only behind an HTTP request line.
+                None | Some(Incoming::Http) => return,
+                Some(Incoming::TooLong) => {
+                    error(&Value::Null, INVALID_REQUEST, &format!("a message may be at most {LONGEST_MESSAGE} bytes"))
+                }
+                Some(Incoming::NotJson(why)) => error(&Value::Null, PARSE_ERROR, &format!("not JSON: {why}")),
+                Some(Incoming::Message(message)) if gate.admits(offered_token(&message)) => {
+                    gate.token = None;
+                    self.route(message).await;
+                    continue;
+                }
+                Some(Incoming::Message(message)) => {
+                    let why = format!(
+                        "the token is missing or wrong: put {{\"token\": ...}} at capabilities.experimental[{TOKEN_CAPABILITY:?}]"
+                    );
+                    error(&message["id"], INVALID_REQUEST, &why)
+                }
             };
-            if !delivered {
-                return server.hang_up();
+            self.peer.send(refusal).await;
+            if gate.token.is_some() {
+                return;
             }
         }
-    };
-    tokio::join!(protocol, screening);
-    server.part();
-    drop((server, outgoing));
-    drop(tokio::time::timeout(FAREWELL, writer).await);
-}
+    }
 
-pub fn error(id: &Value, code: i32, message: &str) -> Value {
-    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
-}
-
-fn screen(incoming: Incoming) -> Result<RxJsonRpcMessage<RoleServer>, Value> {
-    match incoming {
-        Incoming::TooLong => {
-            Err(error(&Value::Null, INVALID_REQUEST, &format!("a message may be at most {LONGEST_MESSAGE} bytes")))
+    async fn route(&self, mut message: Value) {
+        let id = message["id"].clone();
+        if self.peer.take_answer(&message) {
+            return;
         }
-        Incoming::NotJson(why) => Err(error(&Value::Null, PARSE_ERROR, &format!("not JSON: {why}"))),
-        Incoming::Message(message) => {
-            let id = message["id"].clone();
-            serde_json::from_value(message).map_err(|_| error(&id, INVALID_REQUEST, "not a JSON-RPC 2.0 message"))
+        let initializes = message["method"] == "initialize";
+        if initializes && let Err(why) = self.server.greet(&message["params"], &self.peer) {
+            return self.peer.send(error(&id, INVALID_PARAMS, &why)).await;
+        }
+        if let Some(host) = self.server.host()
+            && host.handle(&message).await
+        {
+            return;
+        }
+        if let Some(experimental) =
+            message.pointer_mut("/params/capabilities/experimental").and_then(Value::as_object_mut)
+        {
+            // rmcp logs what it is sent.
+            experimental.remove(TOKEN_CAPABILITY);
+        }
+        let Ok(message) = serde_json::from_value(message) else {
+            return self.peer.send(error(&id, INVALID_REQUEST, "not a JSON-RPC 2.0 message")).await;
+        };
+        let answered = self.answered.notified();
+        if self.screened.send(message).await.is_ok() && initializes {
+            // Nothing of MCPL may go out ahead of the answer.
+            drop(tokio::time::timeout(FAREWELL, answered).await);
         }
     }
+}
+
+/// In `initialize`, or in the `_meta` of a client that has none.
+fn offered_token(message: &Value) -> Option<&str> {
+    let params = &message["params"];
+    let capabilities = [&params["capabilities"], &params["_meta"]["io.modelcontextprotocol/clientCapabilities"]];
+    capabilities.into_iter().find_map(|capabilities| capabilities["experimental"][TOKEN_CAPABILITY]["token"].as_str())
 }
 
 struct Screened {
     messages: mpsc::Receiver<RxJsonRpcMessage<RoleServer>>,
     outgoing: mpsc::Sender<Value>,
+    answered: Arc<Notify>,
 }
 
 impl Transport<RoleServer> for Screened {
@@ -78,8 +136,19 @@ impl Transport<RoleServer> for Screened {
         &mut self,
         item: TxJsonRpcMessage<RoleServer>,
     ) -> impl Future<Output = std::io::Result<()>> + Send + 'static {
-        let outgoing = self.outgoing.clone();
-        async move { outgoing.send(serde_json::to_value(item)?).await.map_err(|_| std::io::ErrorKind::BrokenPipe.into()) }
+        let (outgoing, answered) = (self.outgoing.clone(), Arc::clone(&self.answered));
+        async move {
+            let mut message = serde_json::to_value(item)?;
+            // MCPL wants `state` at the top of a tool's result, where rmcp has no field for it.
+            if let Some(state) =
+                message.pointer_mut("/result/_meta").and_then(|meta| meta.as_object_mut()?.remove("state"))
+            {
+                message["result"]["state"] = state;
+            }
+            outgoing.send(message).await.map_err(|_| std::io::ErrorKind::BrokenPipe)?;
+            answered.notify_waiters();
+            Ok(())
+        }
     }
 
     async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {

@@ -1,13 +1,15 @@
 //! Opens the doors that the command line asks for, and closes down in good order.
 
-use super::connection;
-use super::server::Shared;
+use super::gate::Gate;
+use super::server::{Door, Shared};
 use super::wire::Wire;
+use super::{connection, http, websocket};
 use crate::session::Manager;
 use anyhow::{Context, bail};
 use std::net::SocketAddr;
 use std::sync::Arc;
-use tokio::net::TcpListener;
+use std::time::Duration;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Semaphore;
 
@@ -15,7 +17,12 @@ const MOST_CONNECTIONS: usize = 128;
 
 pub struct Doors {
     pub stdio: bool,
+    /// Offer the stdio client Claude Code's channel notifications.
+    pub claude_channel: bool,
     pub tcp: Option<SocketAddr>,
+    pub ws: Option<SocketAddr>,
+    pub http: Option<SocketAddr>,
+    pub token: Option<String>,
 }
 
 /// Serves until stdin closes (with `stdio`) or a signal comes, then ends every game.
@@ -23,16 +30,31 @@ pub async fn serve(manager: Manager, doors: Doors) -> anyhow::Result<()> {
     let shared = Arc::new(Shared { manager, names: Default::default() });
     let (mut interrupt, mut terminate, mut hang_up) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
-    if let Some(address) = doors.tcp {
-        if !address.ip().is_loopback() {
-            bail!("--tcp {address} is not a loopback address");
-        }
-        let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
-        eprintln!("game-manager: tcp on {}", listener.local_addr()?);
-        tokio::spawn(accept(listener, Arc::clone(&shared)));
+    let gate = Gate { token: doors.token };
+    if let Some(listener) = bind("tcp", doors.tcp, &gate).await? {
+        let (shared, gate) = (Arc::clone(&shared), gate.clone());
+        tokio::spawn(accept(listener, move |stream| {
+            let (read, write) = stream.into_split();
+            connection::serve(Arc::clone(&shared), Wire::lines(read, write), Door::Network, gate.clone())
+        }));
     }
-    let stdio =
-        async { connection::serve(Arc::clone(&shared), Wire::lines(tokio::io::stdin(), tokio::io::stdout())).await };
+    if let Some(listener) = bind("ws", doors.ws, &gate).await? {
+        let (shared, gate) = (Arc::clone(&shared), gate.clone());
+        tokio::spawn(accept(listener, move |stream| serve_websocket(stream, Arc::clone(&shared), gate.clone())));
+    }
+    if let Some(listener) = bind("http", doors.http, &gate).await? {
+        tokio::spawn(http::serve(listener, Arc::clone(&shared), gate));
+    }
+    let stdio = async {
+        let wire = Wire::lines(tokio::io::stdin(), tokio::io::stdout());
+        connection::serve(
+            Arc::clone(&shared),
+            wire,
+            Door::Stdio { claude_channel: doors.claude_channel },
+            Gate::default(),
+        )
+        .await;
+    };
     tokio::select! {
         () = stdio, if doors.stdio => {}
         _ = interrupt.recv() => {}
@@ -43,17 +65,39 @@ pub async fn serve(manager: Manager, doors: Doors) -> anyhow::Result<()> {
     Ok(())
 }
 
-async fn accept(listener: TcpListener, shared: Arc<Shared>) {
+async fn bind(door: &str, address: Option<SocketAddr>, gate: &Gate) -> anyhow::Result<Option<TcpListener>> {
+    let Some(address) = address else {
+        return Ok(None);
+    };
+    if !address.ip().is_loopback() && gate.token.is_none() {
+        bail!("--{door} {address} is not a loopback address, so it needs --token");
+    }
+    let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+    eprintln!("game-manager: {door} on {}", listener.local_addr()?);
+    Ok(Some(listener))
+}
+
+async fn serve_websocket(stream: TcpStream, shared: Arc<Shared>, gate: Gate) {
+    if let Ok(Ok(wire)) = tokio::time::timeout(connection::GREETING_TIME, websocket::accept(stream, &gate)).await {
+        connection::serve(shared, wire, Door::Network, Gate::default()).await;
+    }
+}
+
+async fn accept<F: Future<Output = ()> + Send + 'static>(listener: TcpListener, serve: impl Fn(TcpStream) -> F) {
     let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     loop {
-        let (Ok((stream, _)), Ok(place)) = (listener.accept().await, Arc::clone(&places).try_acquire_owned()) else {
+        let Ok((stream, _)) = listener.accept().await else {
+            // Out of descriptors, most likely.
+            tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
         };
-        drop(stream.set_nodelay(true));
-        let ((read, write), shared) = (stream.into_split(), Arc::clone(&shared));
-        tokio::spawn(async move {
-            connection::serve(shared, Wire::lines(read, write)).await;
-            drop(place);
-        });
+        if let Ok(place) = Arc::clone(&places).try_acquire_owned() {
+            drop(stream.set_nodelay(true));
+            let served = serve(stream);
+            tokio::spawn(async move {
+                served.await;
+                drop(place);
+            });
+        }
     }
 }

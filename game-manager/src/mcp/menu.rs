@@ -8,6 +8,12 @@ use spec::tools;
 
 pub const INSTRUCTIONS: &str = include_str!("text/instructions.txt");
 
+pub const FOR_MCPL: &str = "\nEach game is also a channel. Digests arrive on it when your wake conditions are met, and you may \
+    publish a command, or a list of them, as bare JSON. The clock is real time unless you ask for lockstep. End each turn \
+    with wake_set_conditions in place of game_wait.\n";
+pub const FOR_CLAUDE: &str =
+    "\nReports also arrive as channel messages. To sleep until one does, call wake_set_conditions and end your turn.\n";
+
 const WAIT: &str = "Let game time pass. Returns what happened since your last wait, and the state. \
     It ends early on your wake conditions: at first command_error, order_blocked, message, builder_idle, \
     factory_idle and under_attack, and always game over. Other event types: unit_finished, unit_destroyed, \
@@ -29,12 +35,18 @@ pub fn tools() -> Vec<Tool> {
         ),
         tool::<tools::SetWake>(
             "wake_set_conditions",
-            "Set what ends a game_wait early. Kept until changed; fields left out stay.",
+            "Set what ends a game_wait early, or wakes you through a channel. Kept until changed; fields left out stay.",
         ),
         tool::<tools::Catalog>("game_catalog", "Unit facts from the running game. Without a name: what you can build."),
         tool::<tools::Map>(
             "game_map",
             "The map with terrain, metal spots, fog, both armies and sectors, as a picture or text.",
+        ),
+        tool::<tools::Checkpoint>("game_checkpoint", "Save the game as it is now, to come back to with game_rewind."),
+        tool::<tools::Rewind>(
+            "game_rewind",
+            "Go back to a checkpoint, with your standing orders and what you knew then; also after a loss, a crash or a \
+             restart. Games also checkpoint themselves every few minutes.",
         ),
         tool::<tools::List>("game_list", "List this manager's games, and the installed games, maps and opponents."),
         tool::<tools::Target>("game_stop", "End a game without a winner (void) and write its replay."),

@@ -2,11 +2,19 @@
 
 pub mod call;
 mod connection;
+mod feed;
+mod feeds;
+mod gate;
+mod http;
 pub mod listen;
+mod mcpl;
 mod menu;
 mod names;
+mod peer;
 mod server;
+mod texts;
 mod tools;
+mod websocket;
 mod wire;
 
 pub use menu::reference;

@@ -3,28 +3,35 @@
 use crate::session::Caller;
 use spec::input;
 use spec::tools::{Identity, Rights};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 const LONGEST_NAME: usize = 40;
 
-/// The names lent to connections that declared none.
+/// The names lent to connections that declared none, and how many hold each.
 #[derive(Default)]
-pub struct Names(Mutex<BTreeSet<String>>);
+pub struct Names(Mutex<BTreeMap<String, usize>>);
 
 impl Names {
-    /// The client's own name, numbered if another connection has it. A client that comes back
-    /// therefore gets the name that it had.
-    pub fn lend(&self, client: &str) -> Caller {
+    /// The client's own name, numbered if another connection has it and it is not `shared`. A
+    /// client that comes back therefore gets the name that it had.
+    pub fn lend(&self, client: &str, shared: bool) -> Caller {
         let stem: String = client.chars().filter(|c| is_allowed(*c)).take(LONGEST_NAME - 4).collect();
         let stem = if stem.is_empty() { "client".into() } else { stem.to_lowercase() };
         let mut lent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-        Caller { name: names.find(|name| lent.insert(name.clone())).unwrap_or(stem), rights: Rights::Command }
+        let numbered = stem.clone();
+        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{numbered}-{number}")));
+        let name = names.find(|name| shared || !lent.contains_key(name)).unwrap_or(stem);
+        *lent.entry(name.clone()).or_default() += 1;
+        Caller { name, rights: Rights::Command }
     }
 
-    pub fn take_back(&self, name: &str) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(name);
+    /// Returns whether nobody holds the name any more.
+    pub fn take_back(&self, name: &str) -> bool {
+        let mut lent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let others = lent.remove(name).unwrap_or(1) - 1;
+        lent.extend((others > 0).then(|| (name.to_owned(), others)));
+        others == 0
     }
 }
 

@@ -1,15 +1,22 @@
 //! One client's MCP session.
 
+use super::feed::{Nudge, Style};
+use super::feeds::Feeds;
+use super::mcpl::{Host, policy};
 use super::menu;
 use super::names::{self, Names};
+use super::peer::Peer;
 use super::tools::Call;
 use crate::game::participant::Bookmark;
 use crate::session::{Caller, Manager, SeatRef};
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::{Value, json};
+use spec::observation::Status;
 use spec::tools::IDENTITY_CAPABILITY;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use tokio_util::sync::CancellationToken;
 
 /// What all connections have in common.
@@ -18,65 +25,155 @@ pub struct Shared {
     pub names: Names,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Door {
+    Stdio { claude_channel: bool },
+    Network,
+    Http,
+}
+
+/// How a client can be woken.
+enum Push {
+    Mcpl(Arc<Host>),
+    Claude(Mutex<Feeds>),
+}
+
 #[derive(Clone)]
 pub struct Server(Arc<Client>);
 
 struct Client {
     shared: Arc<Shared>,
+    door: Door,
     /// The flag is set if the name was lent, not declared.
     caller: OnceLock<(Caller, bool)>,
+    push: OnceLock<Push>,
     gone: CancellationToken,
     /// A cancellation can cross the answer on the wire, so the last report can be taken back.
     last_report: Mutex<Option<(RequestId, SeatRef, Bookmark)>>,
 }
 
+impl Drop for Client {
+    /// A declared name goes on holding the clock between connections; a lent one does not.
+    fn drop(&mut self) {
+        if let Some((caller, true)) = self.caller.get()
+            && self.shared.names.take_back(&caller.name)
+        {
+            self.shared.manager.part(&caller.name);
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Server {
-    pub fn new(shared: Arc<Shared>) -> Self {
+    pub fn new(shared: Arc<Shared>, door: Door) -> Self {
+        let gone = CancellationToken::new();
         Self(Arc::new(Client {
             shared,
+            door,
             caller: OnceLock::new(),
-            gone: CancellationToken::new(),
+            push: OnceLock::new(),
+            gone,
             last_report: Mutex::default(),
         }))
     }
 
-    /// The client will send no more, so its waits end.
+    pub fn manager(&self) -> &Manager {
+        &self.0.shared.manager
+    }
+
+    /// Fires when the client will send no more.
+    pub fn gone(&self) -> &CancellationToken {
+        &self.0.gone
+    }
+
     pub fn hang_up(&self) {
         self.0.gone.cancel();
     }
 
-    /// A declared name goes on holding the clock between connections; a lent one does not.
-    pub fn part(&self) {
-        if let Some((caller, true)) = self.0.caller.get() {
-            self.0.shared.manager.part(&caller.name);
-            self.0.shared.names.take_back(&caller.name);
+    /// Reads the params of `initialize`.
+    pub fn greet(&self, params: &Value, peer: &Arc<Peer>) -> Result<(), String> {
+        let Client { shared, gone, push, door, .. } = &*self.0;
+        let caller =
+            self.identify(&params["capabilities"], params["clientInfo"]["name"].as_str().unwrap_or_default())?;
+        let (peer, gone) = (Arc::clone(peer), gone.clone());
+        if params["capabilities"]["experimental"]["mcpl"].is_object() {
+            push.get_or_init(|| Push::Mcpl(Host::start(Arc::clone(shared), caller, peer, params, gone)));
+        } else if *door == (Door::Stdio { claude_channel: true }) {
+            push.get_or_init(|| Push::Claude(Mutex::new(Feeds::new(caller, peer, Style::Claude, gone))));
+        }
+        Ok(())
+    }
+
+    fn identify(&self, capabilities: &Value, client: &str) -> Result<Caller, String> {
+        let declared =
+            capabilities["experimental"].get(IDENTITY_CAPABILITY).cloned().map(names::declared).transpose()?;
+        // An HTTP session lingers after its client has gone, so it cannot keep a name to itself.
+        let lend = || (self.0.shared.names.lend(client, self.0.door == Door::Http), true);
+        Ok(self.0.caller.get_or_init(|| declared.map_or_else(lend, |caller| (caller, false))).0.clone())
+    }
+
+    pub fn host(&self) -> Option<&Arc<Host>> {
+        match self.0.push.get() {
+            Some(Push::Mcpl(host)) => Some(host),
+            _ => None,
         }
     }
 
-    fn caller(&self, context: &RequestContext<RoleServer>) -> Result<Caller, String> {
-        let capabilities = context.client_capabilities().unwrap_or_default();
-        let identity = capabilities.experimental.and_then(|mut all| all.remove(IDENTITY_CAPABILITY));
-        let declared = identity.map(|identity| names::declared(identity.into())).transpose()?;
-        let (caller, _) = self.0.caller.get_or_init(|| match declared {
-            Some(caller) => (caller, false),
-            None => (self.0.shared.names.lend(&context.client_info().map(|info| info.name).unwrap_or_default()), true),
-        });
-        Ok(caller.clone())
+    /// Tells the game's feed, if this client has one, what the client is doing.
+    pub async fn nudge(&self, seat: &SeatRef, nudge: Nudge) {
+        match self.0.push.get() {
+            Some(Push::Mcpl(host)) => host.nudge(seat, nudge).await,
+            Some(Push::Claude(feeds)) => {
+                let (mut feeds, game) = (lock(feeds), seat.summary());
+                if game.status != Status::Over || feeds.is_running(&game.game) {
+                    feeds.nudge(seat, Some(nudge));
+                }
+            }
+            None => {}
+        }
+    }
+
+    pub async fn is_pushed(&self, seat: &SeatRef) -> bool {
+        match self.0.push.get() {
+            Some(Push::Mcpl(host)) => host.pushes(seat).await,
+            push => push.is_some(),
+        }
     }
 
     async fn take_back(&self, request: &RequestId) {
-        let last = self.0.last_report.lock().unwrap_or_else(PoisonError::into_inner).take_if(|(id, ..)| id == request);
+        let last = lock(&self.0.last_report).take_if(|(id, ..)| id == request);
         if let (Some((_, seat, place)), Some((caller, _))) = (last, self.0.caller.get().cloned()) {
             drop(seat.with(move |session, index| session.unread(index, &caller, place)).await);
         }
     }
 }
 
+fn meta(key: &str, value: Value) -> Option<MetaObject> {
+    serde_json::from_value(json!({key: value})).ok()
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        let (experimental, more) = match self.0.push.get() {
+            Some(Push::Mcpl(host)) => (json!({"mcpl": host.manifest}), menu::FOR_MCPL),
+            Some(Push::Claude(_)) => (json!({"claude/channel": {}}), menu::FOR_CLAUDE),
+            None => (Value::Null, ""),
+        };
+        capabilities.experimental = serde_json::from_value(experimental).ok();
+        ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("game-manager", env!("CARGO_PKG_VERSION")))
-            .with_instructions(menu::INSTRUCTIONS)
+            .with_instructions([menu::INSTRUCTIONS, more].concat())
+    }
+
+    /// Channel notifications stop working under the stateless revision.
+    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
+        let stateful_only = self.0.door == Door::Stdio { claude_channel: true };
+        let known = ProtocolVersion::KNOWN_VERSIONS.iter().cloned();
+        known.filter(|version| !stateful_only || version.as_str() < ProtocolVersion::V_2026_07_28.as_str()).collect()
     }
 
     async fn list_tools(
@@ -84,7 +181,12 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(menu::tools()))
+        let mut tools = menu::tools();
+        for tool in tools.iter_mut().filter(|_| self.host().is_some()) {
+            let in_lobby = tool.name.starts_with("lobby_") || ["game_list", "game_stop"].contains(&&*tool.name);
+            tool.meta = meta("featureSet", if in_lobby { policy::LOBBY.name } else { policy::PLAY.name }.into());
+        }
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(
@@ -93,23 +195,26 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let outcome = async {
-            let caller = self.caller(&context)?;
-            let mut call = Call::new(&self.0.shared.manager, caller, [context.ct.clone(), self.0.gone.clone()]);
+            let client = context.client_info().map(|info| info.name).unwrap_or_default();
+            let mut call =
+                Call::new(self, self.identify(&json!(context.client_capabilities()), &client)?, context.ct.clone());
             let content = call.run(&request.name, request.arguments.unwrap_or_default().into()).await;
             if let Some((seat, place)) = call.reported {
-                *self.0.last_report.lock().unwrap_or_else(PoisonError::into_inner) =
-                    Some((context.id.clone(), seat, place));
+                *lock(&self.0.last_report) = Some((context.id.clone(), seat, place));
                 if context.ct.is_cancelled() {
                     self.take_back(&context.id).await;
                 }
             }
-            content
+            let mut result = CallToolResult::success(content?);
+            if let Some(taken) = call.checkpoint.filter(|_| self.host().is_some()) {
+                result.meta = meta(
+                    "state",
+                    json!({"checkpoint": taken.checkpoint, "parent": taken.parent, "featureSet": policy::PLAY.name}),
+                );
+            }
+            Ok::<_, String>(result)
         };
-        Ok(match outcome.await {
-            Ok(content) => CallToolResult::success(content),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error)]),
-        }
-        .into())
+        Ok(outcome.await.unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error)])).into())
     }
 
     async fn on_cancelled(&self, notification: CancelledNotificationParam, _: NotificationContext<RoleServer>) {

@@ -1,16 +1,18 @@
 //! What each tool does.
 
-use super::menu;
+use super::feed::Nudge;
+use super::server::Server;
+use super::{menu, texts};
 use crate::game::participant::{Bookmark, Wake};
-use crate::game::report::{self, text::fit};
-use crate::session::{Caller, Manager, SeatRef, to_json};
+use crate::game::report;
+use crate::session::{Caller, Manager, Restoring, SeatRef, to_json};
 use base64::Engine;
 use rmcp::model::ContentBlock;
 use serde_json::{Value, json};
-use spec::command::{Receipt, Receipts};
-use spec::ids::{SECOND, clock_time};
+use spec::command::Receipts;
+use spec::ids::SECOND;
 use spec::input::{parse, unknown, word};
-use spec::observation::Listing;
+use spec::observation::CheckpointView;
 use spec::tools::{self, Clock, Format, MapFormat, Rights};
 use std::time::Duration;
 use tokio::sync::oneshot;
@@ -21,19 +23,23 @@ use tokio_util::sync::CancellationToken;
 const WALL_TIME: Duration = Duration::from_secs(20);
 
 pub struct Call<'a> {
+    server: &'a Server,
     manager: &'a Manager,
     caller: Caller,
-    cancellations: [CancellationToken; 2],
+    cancelled: CancellationToken,
     deadline: Instant,
     /// Set if the call moved the caller's place in the events: where it was.
     pub reported: Option<(SeatRef, Bookmark)>,
+    /// Set if the call took one.
+    pub checkpoint: Option<CheckpointView>,
 }
 
 type Text = Result<String, String>;
 
 impl<'a> Call<'a> {
-    pub fn new(manager: &'a Manager, caller: Caller, cancellations: [CancellationToken; 2]) -> Self {
-        Self { manager, caller, cancellations, deadline: Instant::now() + WALL_TIME, reported: None }
+    pub fn new(server: &'a Server, caller: Caller, cancelled: CancellationToken) -> Self {
+        let deadline = Instant::now() + WALL_TIME;
+        Self { server, manager: server.manager(), caller, cancelled, deadline, reported: None, checkpoint: None }
     }
 
     pub async fn run(&mut self, tool: &str, arguments: Value) -> Result<Vec<ContentBlock>, String> {
@@ -45,6 +51,8 @@ impl<'a> Call<'a> {
             "wake_set_conditions" => self.set_wake(parse(arguments)?).await,
             "game_catalog" => self.catalog(parse(arguments)?).await,
             "game_map" => return self.map(parse(arguments)?).await,
+            "game_checkpoint" => self.checkpoint(parse(arguments)?).await,
+            "game_rewind" => self.rewind(parse(arguments)?).await,
             "game_list" => self.list(parse(arguments)?).await,
             "game_stop" => self.stop(parse(arguments)?).await,
             _ => Err(unknown("tool", tool, menu::tools().iter().map(|tool| &tool.name))),
@@ -56,62 +64,104 @@ impl<'a> Call<'a> {
         Ok((self.manager.seat(target.game.as_deref())?, self.caller.clone()))
     }
 
-    fn needs_full_rights(&self) -> Result<(), String> {
-        if self.caller.rights == Rights::Command {
-            Ok(())
-        } else {
-            Err("only a participant who commands a whole seat may do that".into())
+    /// `None` if the call's wall time ran out first.
+    async fn within_time<T>(&self, work: impl Future<Output = T>) -> Result<Option<T>, String> {
+        tokio::select! {
+            biased;
+            () = self.cancelled.cancelled() => Err("cancelled".into()),
+            () = self.server.gone().cancelled() => Err("cancelled: the client closed its connection".into()),
+            done = tokio::time::timeout_at(self.deadline, work) => Ok(done.ok()),
         }
     }
 
-    /// Waits within the call's wall time, then reports. A cancelled call leaves the events unread.
-    async fn report_after(&mut self, seat: SeatRef, woken: oneshot::Receiver<String>, format: Format) -> Text {
-        let [cancelled, gone] = &self.cancellations;
-        let woke = tokio::select! {
-            biased;
-            () = cancelled.cancelled() => return Err("cancelled".into()),
-            () = gone.cancelled() => return Err("cancelled: the client closed its connection".into()),
-            woke = tokio::time::timeout_at(self.deadline, woken) => woke.ok().and_then(Result::ok),
-        };
+    /// Waits, then reports; the game's feed keeps quiet meanwhile. A cancelled call reads nothing.
+    async fn report_after(
+        &mut self,
+        seat: &SeatRef,
+        woken: impl Future<Output = Text>,
+        format: Format,
+        then: Nudge,
+    ) -> Text {
+        self.server.nudge(seat, Nudge::Polling).await;
         let caller = self.caller.clone();
-        let (text, place) = seat.with(move |session, index| session.report(index, &caller, woke, format)).await??;
-        self.reported = Some((seat, place));
+        let report = async {
+            let woke = self.within_time(woken).await?.transpose()?;
+            seat.with(move |session, index| {
+                let (text, place) = session.report(index, &caller, woke, format)?;
+                if then == Nudge::Started {
+                    // The channel's first digest is to carry the first events too.
+                    session.unread(index, &caller, Bookmark { briefed: session.game(index).is_ok(), ..place });
+                }
+                Ok::<_, String>((text, place))
+            })
+            .await?
+        };
+        let report = report.await;
+        self.server.nudge(seat, then).await;
+        let (text, place) = report?;
+        self.reported = Some((seat.clone(), place));
         Ok(text)
     }
 
     async fn start(&mut self, request: tools::StartGame) -> Text {
-        self.needs_full_rights()?;
-        let (seat, caller) = (self.manager.start(&request, Clock::Lockstep).await?, self.caller.clone());
+        needs_full_rights(&self.caller)?;
+        let is_host = self.server.host().is_some();
+        let seat = self.manager.start(&request, if is_host { Clock::Realtime } else { Clock::Lockstep }).await?;
+        self.server.nudge(&seat, Nudge::Polling).await;
+        let then = if is_host && self.server.is_pushed(&seat).await { Nudge::Started } else { Nudge::Polled };
+        let caller = self.caller.clone();
         let started = seat.with(move |session, index| {
             session.enrol(index, &caller).map(|()| session.wait_for_change(index, &caller))
         });
-        let woken = started.await??;
-        self.report_after(seat, woken, request.format).await
+        self.report_after(&seat, reason(started.await??), request.format, then).await
     }
 
     async fn wait(&mut self, request: tools::Wait) -> Text {
         let ((seat, caller), format) = (self.seat(&request.target)?, request.target.format);
-        let woken = seat.with(move |session, index| session.wait(index, &caller, &request)).await??;
-        self.report_after(seat, woken, format).await
+        let woken =
+            async { reason(seat.with(move |session, index| session.wait(index, &caller, &request)).await??).await };
+        self.report_after(&seat, woken, format, Nudge::Polled).await
     }
 
     async fn stop(&mut self, request: tools::Target) -> Text {
-        self.needs_full_rights()?;
+        needs_full_rights(&self.caller)?;
         let (seat, caller) = self.seat(&request)?;
         let stopped = seat.with(move |session, index| {
             session.stop("stopped with game_stop");
             session.wait_for_change(index, &caller)
         });
-        let woken = stopped.await?;
-        self.report_after(seat, woken, request.format).await
+        self.report_after(&seat, reason(stopped.await?), request.format, Nudge::Polled).await
+    }
+
+    async fn checkpoint(&mut self, request: tools::Checkpoint) -> Text {
+        let json = request.target.format == Format::Json;
+        if request.list {
+            let stored = self.manager.checkpoints(request.target.game.as_deref())?;
+            let views: Vec<_> = stored.into_iter().map(|checkpoint| checkpoint.view).collect();
+            return Ok(if json { to_json(&json!({"checkpoints": views})) } else { texts::checkpoints(&views) });
+        }
+        needs_full_rights(&self.caller)?;
+        let (seat, _) = self.seat(&request.target)?;
+        let taken = seat.with(move |session, index| session.checkpoint(index, &request.label)).await??;
+        let taken =
+            self.within_time(taken).await?.ok_or("the save is still being written; `list` shows it once it is")?;
+        let view = self.checkpoint.insert(taken.map_err(|_| "the game ended first")??);
+        Ok(if json { to_json(view) } else { texts::checkpoint(view) })
+    }
+
+    async fn rewind(&mut self, request: tools::Rewind) -> Text {
+        let (seat, loaded) = restore(self.manager, &self.caller, &request).await?;
+        let woken = async { loaded.await.map(|()| "rewound".to_owned()) };
+        self.report_after(&seat, woken, request.target.format, Nudge::Polled).await
     }
 
     async fn command(&self, request: tools::Commands) -> Text {
         let ((seat, caller), format) = (self.seat(&request.target)?, request.target.format);
         let receipts = seat.with(move |session, index| session.command(index, &caller, &request.commands)).await??;
+        self.server.nudge(&seat, Nudge::Acted).await;
         Ok(match format {
             Format::Json => to_json(&Receipts { receipts }),
-            Format::Text => receipts_text(&receipts),
+            Format::Text => texts::receipts(&receipts),
         })
     }
 
@@ -122,15 +172,23 @@ impl<'a> Call<'a> {
 
     async fn set_wake(&self, request: tools::SetWake) -> Text {
         let ((seat, caller), format) = (self.seat(&request.target)?, request.target.format);
-        let Wake { events, timeout, value_lost } =
+        let Wake { events, timeout, value_lost, raw, once } =
             seat.with(move |session, index| session.set_wake(index, &caller, &request)).await??;
+        self.server.nudge(&seat, Nudge::Sleep).await;
         let seconds = timeout as f32 / SECOND as f32;
         if format == Format::Json {
-            return Ok(to_json(&json!({"events": events, "timeout_s": seconds, "value_lost": value_lost})));
+            return Ok(to_json(
+                &json!({"events": events, "timeout_s": seconds, "value_lost": value_lost, "raw": raw, "once": once}),
+            ));
         }
         let loss = value_lost.map(|value| format!("{value} value lost"));
         let causes: Vec<String> = events.iter().map(word).chain(loss).chain(["game over".into()]).collect();
-        Ok(format!("You wake on {}, or after {seconds} s.", causes.join(", ")))
+        let next = if self.server.is_pushed(&seat).await {
+            "You are asleep: end your turn"
+        } else {
+            "game_wait waits for that"
+        };
+        Ok(format!("You wake on {}, or after {seconds} s. {next}.", causes.join(", ")))
     }
 
     async fn catalog(&self, request: tools::Catalog) -> Text {
@@ -168,49 +226,41 @@ impl<'a> Call<'a> {
 
     async fn list(&self, request: tools::List) -> Text {
         let listing = self.manager.list().await?;
-        Ok(if request.format == Format::Json { to_json(&listing) } else { listing_text(&listing) })
+        Ok(if request.format == Format::Json { to_json(&listing) } else { texts::listing(&listing) })
     }
 }
 
-/// In a long list the refusals come first, so that none is cut off.
-fn receipts_text(receipts: &[Receipt]) -> String {
-    const LONG: usize = 20;
-    let mut numbered: Vec<_> = (1..).zip(receipts).collect();
-    if receipts.len() > LONG {
-        numbered.sort_by_key(|(_, receipt)| (receipt.ok, receipt.warnings.is_empty()));
-    }
-    let lines = numbered.into_iter().map(|(number, receipt): (u32, _)| {
-        let said = receipt.error.as_ref().or(receipt.detail.as_ref()).map_or("", String::as_str);
-        let warnings: String = receipt.warnings.iter().map(|warning| format!(". Note: {warning}")).collect();
-        format!("{number} {} {said}{warnings}", if receipt.ok { "ok" } else { "REFUSED" })
-    });
-    if receipts.is_empty() {
-        "No commands were given.".into()
+fn needs_full_rights(caller: &Caller) -> Result<(), String> {
+    if caller.rights == Rights::Command {
+        Ok(())
     } else {
-        fit(lines, "format \"json\" returns every receipt")
+        Err("only a participant who commands a whole seat may do that".into())
     }
 }
 
-fn listing_text(listing: &Listing) -> String {
-    let games = listing.games.iter().map(|game| {
-        let state =
-            game.result.as_ref().map_or_else(|| word(game.status), |result| format!("over, {}", word(result.outcome)));
-        format!(
-            "Game {}: {} on {} against {}, at {}, {state}",
-            game.game,
-            game.archive,
-            game.map,
-            game.opponent,
-            clock_time(game.frame)
-        )
-    });
-    let none = listing.games.is_empty().then(|| "No game has been started.".to_owned());
-    let installed = &listing.installed;
-    let archives = installed
-        .games
-        .iter()
-        .map(|game| format!("Installed: {}; opponents: {}", game.name, game.opponents.join(", ")));
-    let engine = format!("Engine: {}", installed.engines.first().map_or("none found", String::as_str));
-    let maps = installed.maps.chunks(10).map(|maps| format!("Maps: {}", maps.join(", ")));
-    fit(games.chain(none).chain(archives).chain([engine]).chain(maps), "format \"json\" lists all")
+/// Begins a rewind or fork. The future ends when the game plays again, or says why it does not.
+pub async fn restore(
+    manager: &Manager,
+    caller: &Caller,
+    request: &tools::Rewind,
+) -> Result<(SeatRef, impl Future<Output = Result<(), String>> + use<>), String> {
+    needs_full_rights(caller)?;
+    let (Restoring { seat, done }, caller) = (manager.rewind(request).await?, caller.clone());
+    let loading = seat
+        .with(move |session, index| session.enrol(index, &caller).map(|()| session.wait_for_change(index, &caller)));
+    let (loading, watched) = (loading.await??, seat.clone());
+    Ok((seat, async move {
+        drop(loading.await);
+        match (done, watched.summary().result) {
+            (Some(done), _) => done.await.unwrap_or_else(|_| Err("the game was stopped".into())),
+            (None, Some(result)) => {
+                Err(format!("the restore failed, and the checkpoint is as it was: {}", result.reason))
+            }
+            (None, None) => Ok(()),
+        }
+    }))
+}
+
+async fn reason(woken: oneshot::Receiver<String>) -> Text {
+    woken.await.map_err(|_| "the game is gone".into())
 }

@@ -7,18 +7,23 @@ use tokio::sync::mpsc;
 /// Thousands of commands fit.
 pub const LONGEST_MESSAGE: usize = 4 << 20;
 /// Messages that wait for a slow reader before their senders do.
-const BACKLOG: usize = 64;
+pub const BACKLOG: usize = 64;
 
 pub enum Incoming {
     Message(Value),
     NotJson(String),
     TooLong,
+    /// The first line of an HTTP request.
+    Http,
 }
 
 impl Incoming {
     pub fn parse(bytes: &[u8]) -> Self {
         if bytes.len() > LONGEST_MESSAGE {
             return Self::TooLong;
+        }
+        if bytes.trim_ascii_end().strip_suffix(b" HTTP/1.1").is_some() {
+            return Self::Http;
         }
         serde_json::from_slice(bytes).map_or_else(|error| Self::NotJson(error.to_string()), Self::Message)
     }
@@ -51,8 +56,10 @@ async fn read_lines(read: impl AsyncRead + Unpin, received: mpsc::Sender<Incomin
     let mut skipping = false;
     loop {
         let mut line = Vec::new();
-        if (&mut reader).take(LONGEST_MESSAGE as u64 + 1).read_until(b'\n', &mut line).await? == 0 {
-            return Ok(());
+        let mut bounded = (&mut reader).take(LONGEST_MESSAGE as u64 + 1);
+        tokio::select! {
+            read = bounded.read_until(b'\n', &mut line) => if read? == 0 { return Ok(()) },
+            () = received.closed() => return Ok(()),
         }
         let is_rest_of_long_line = std::mem::replace(&mut skipping, !line.ends_with(b"\n"));
         if !is_rest_of_long_line

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use spec::command::Receipt;
 use spec::event::Event;
 use spec::link::{Init, MetalSpot};
-use spec::observation::{Economy, GameResult};
+use spec::observation::{CheckpointView, Economy, GameResult};
 use spec::tools::Clock;
 use spec::{DefId, Frame, Pos, UnitId};
 use std::collections::BTreeMap;
@@ -60,6 +60,13 @@ pub enum Entry {
         seat: String,
         event: Event,
     },
+    Checkpoint(CheckpointView),
+    /// Play goes on from a checkpoint. What follows, up to the next branch, has a result of its own.
+    Branch {
+        checkpoint: String,
+        frame: Frame,
+        rewinds: u32,
+    },
     Order {
         seat: String,
         frame: Frame,
@@ -107,6 +114,22 @@ impl Entry {
     }
 }
 
+/// Makes the next free folder such as `g7`. Making it is the claim, so managers can share a parent.
+pub fn claim_numbered(parent: &Path, prefix: &str) -> io::Result<(String, PathBuf)> {
+    std::fs::create_dir_all(parent)?;
+    let taken = std::fs::read_dir(parent)?.flatten();
+    let numbers = taken.filter_map(|entry| entry.file_name().to_str()?.strip_prefix(prefix)?.parse::<u32>().ok());
+    let mut number = u64::from(numbers.max().unwrap_or(0));
+    loop {
+        number += 1;
+        let name = format!("{prefix}{number}");
+        match std::fs::create_dir(parent.join(&name)) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            made => return made.map(|()| (name.clone(), parent.join(name))),
+        }
+    }
+}
+
 pub struct Recorder {
     pub path: PathBuf,
     /// Gone after a failed write: a game is worth more than its record.
@@ -114,9 +137,22 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn create(folder: &Path, settings: &Settings) -> io::Result<Self> {
+    pub fn none() -> Self {
+        Self { path: PathBuf::new(), file: None }
+    }
+
+    /// Starts a record, or goes on with the one in the folder. The lock marks the game as ours.
+    pub fn open(folder: &Path, settings: &Settings) -> io::Result<Self> {
         let path = folder.join(FILE_NAME);
-        let mut recorder = Self { file: Some(BufWriter::new(File::create_new(&path)?)), path };
+        let file = File::options().create(true).append(true).open(&path)?;
+        file.try_lock().map_err(|_| io::Error::other("another running manager has this game; use `fork`"))?;
+        // A line that a crash cut short would spoil the next one.
+        let whole = std::fs::read(&path)?.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        file.set_len(whole as u64)?;
+        let mut recorder = Self { file: Some(BufWriter::new(file)), path };
+        if whole > 0 {
+            return Ok(recorder);
+        }
         recorder.write(&Entry::Header {
             format: FORMAT.into(),
             version: VERSION,
@@ -133,6 +169,10 @@ impl Recorder {
             serde_json::to_writer(&mut *file, entry)?;
             file.write_all(b"\n")
         });
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.file.is_some()
     }
 
     pub fn flush(&mut self) {

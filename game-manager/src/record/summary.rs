@@ -10,7 +10,7 @@ impl Record {
     /// Follows the first seat.
     pub fn summary(&self) -> String {
         let first = self.entries.iter().find_map(|entry| match entry {
-            Entry::Seat { seat, .. } => Some(seat),
+            Entry::Seat { seat, .. } | Entry::State { seat, .. } => Some(seat),
             _ => None,
         });
         let (mut lines, mut results) = (Vec::new(), Vec::new());
@@ -42,6 +42,19 @@ impl Record {
                     lines.push(format!(
                         "{time:>6} {units:>6} {metal:>8.1} {energy:>9.1} {lost:>8.0} {killed:>8.0} {commands:>9}"
                     ));
+                }
+                Entry::Checkpoint(taken) if !taken.automatic => {
+                    lines.push(format!(
+                        "Checkpoint {} at {} {:?}",
+                        taken.checkpoint,
+                        clock_time(taken.frame),
+                        taken.label
+                    ));
+                }
+                Entry::Branch { checkpoint, frame, .. } => {
+                    lines.append(&mut results);
+                    lines.push(format!("Branch from {checkpoint} at {}; totals start again", clock_time(*frame)));
+                    (lost, killed, commands, next_row) = (0.0, 0.0, 0, 0);
                 }
                 Entry::Result { seat, frame, result, replay } => {
                     results.push(format!(

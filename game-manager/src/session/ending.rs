@@ -22,7 +22,7 @@ pub enum Ending {
 }
 
 impl Ending {
-    fn result(&self, seat: usize) -> GameResult {
+    fn result(&self, seat: usize, rewinds: u32) -> GameResult {
         let (outcome, reason) = match self {
             Self::Decided(winners) if winners.contains(&(seat as u8)) => (Outcome::Win, "the enemy was defeated"),
             Self::Decided(winners) if winners.iter().all(|&side| side >= SIDES) => (Outcome::Draw, "no side survived"),
@@ -32,12 +32,14 @@ impl Ending {
             Self::TimeLimit => (Outcome::Draw, "the time limit was reached"),
             Self::Stopped(why) | Self::Void(why) => (Outcome::Void, why.as_str()),
         };
-        GameResult { outcome, reason: reason.to_owned() }
+        let rewound = if rewinds > 0 { format!(" (the game was rewound {rewinds} time(s))") } else { String::new() };
+        GameResult { outcome, reason: format!("{reason}{rewound}"), rewinds: (rewinds > 0).then_some(rewinds) }
     }
 }
 
 impl Session {
     pub fn stop(&mut self, why: &str) {
+        self.rewinding = None;
         self.end(Ending::Stopped(why.to_owned()));
     }
 
@@ -56,6 +58,8 @@ impl Session {
             return;
         };
         self.replay = process::replay(&run.folder);
+        self.saving.abandon("the game ended first");
+        let resumable = self.latest_checkpoint().filter(|_| self.ready);
         let unasked = match self.seats.iter().all(|seat| seat.died) {
             true => Ending::Eliminated,
             false => Ending::Void(format!("the engine stopped ({status})")),
@@ -66,16 +70,17 @@ impl Session {
                 *why += &format!(". The engine said: {}", errors.join(" | "));
             }
             *why += &format!(". Its log is {}", run.folder.join("infolog.txt").display());
+            why.extend(resumable.map(|id| format!(". game_rewind goes on from checkpoint {id}")));
         }
         self.announce_result();
     }
 
-    fn announce_result(&mut self) {
+    pub(super) fn announce_result(&mut self) {
         let Some(ending) = &self.ending else {
             return;
         };
         for (index, seat) in self.seats.iter_mut().enumerate() {
-            let result = ending.result(index);
+            let result = ending.result(index, self.plan.rewinds);
             if let Some(game) = &mut seat.game {
                 game.announce(What::Release { reason: result.reason.clone(), result: result.clone() });
             }

@@ -3,57 +3,26 @@
 use super::chat::Chat;
 use super::ending::Ending;
 use super::plan::Plan;
+use super::rewinding::Rewinding;
 use super::run::{News, Run};
+use super::saving::Saving;
 use super::seat::{Caller, Seat};
 use super::waits::Wait;
 use crate::engine::autohost::Notice;
 use crate::engine::infolog;
 use crate::game::board::Board;
 use crate::game::{Control, Game, dialect};
-use crate::record::{Entry, Recorder};
+use crate::record::{self, Entry, Recorder};
 use serde_json::Value;
 use spec::command::Receipt;
+use spec::event::What;
 use spec::input::unknown;
 use spec::link::{FromBridge, Init, SeatTick, TICK_FRAMES, Tick, ToBridge};
-use spec::observation::{GameSummary, Status};
 use spec::tools::Clock;
 use spec::{Frame, TeamId};
 use std::path::PathBuf;
-use tokio::sync::{mpsc, oneshot, watch};
 
 const MOST_COMMANDS: usize = 1000;
-
-type Job = Box<dyn FnOnce(&mut Session) + Send>;
-
-#[derive(Clone)]
-pub struct Handle {
-    jobs: mpsc::UnboundedSender<Job>,
-    pub summaries: watch::Receiver<Vec<GameSummary>>,
-}
-
-impl Handle {
-    pub fn post(&self, work: impl FnOnce(&mut Session) + Send + 'static) {
-        // A game whose thread has gone needs nothing more.
-        let _ = self.jobs.send(Box::new(work));
-    }
-
-    pub async fn call<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Session) -> T + Send + 'static,
-    ) -> Result<T, String> {
-        let (reply, answer) = oneshot::channel();
-        self.post(move |session| drop(reply.send(work(session))));
-        answer.await.map_err(|_| "an internal error stopped this request; see game-manager.log in the write-dir".into())
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.summaries.borrow()[0].status == Status::Over
-    }
-
-    pub async fn until_over(mut self) {
-        drop(self.summaries.wait_for(|seats| seats[0].status == Status::Over).await);
-    }
-}
 
 pub struct Session {
     pub(super) plan: Plan,
@@ -71,19 +40,27 @@ pub struct Session {
     pub(super) replay: Option<PathBuf>,
     pub(super) chat: Chat,
     pub(super) warnings: Vec<String>,
+    pub(super) saving: Saving,
+    pub(super) rewinding: Option<Rewinding>,
 }
 
 impl Session {
-    pub(super) fn spawn(id: String, folder: PathBuf, plan: Plan) -> std::io::Result<Handle> {
+    pub(super) fn new(id: &str, folder: PathBuf, mut plan: Plan, recorder: Recorder) -> Self {
         let seat_id =
-            |index: usize| if index == 0 { id.clone() } else { format!("{id}{}", char::from(b'a' + index as u8)) };
-        let session = Self {
-            recorder: Recorder::create(&folder, &plan.settings)?,
-            seats: (0..plan.seats).map(|index| Seat::new(seat_id(index))).collect(),
+            |index: usize| if index == 0 { id.to_owned() } else { format!("{id}{}", char::from(b'a' + index as u8)) };
+        let mut seats: Vec<Seat> = (0..plan.seats).map(|index| Seat::new(seat_id(index))).collect();
+        seats.iter_mut().zip(std::mem::take(&mut plan.saved_seats)).for_each(|(seat, state)| seat.restore(state));
+        let mut saving = Saving::default();
+        if let Some(checkpoint) = &plan.resumes {
+            (saving.head, saving.last_frame) = (Some(checkpoint.view.checkpoint.clone()), checkpoint.view.frame);
+        }
+        Self {
+            frame: saving.last_frame,
+            recorder,
+            seats,
             plan,
             folder,
             run: None,
-            frame: 0,
             ready: false,
             paused: false,
             waits: Vec::new(),
@@ -91,64 +68,46 @@ impl Session {
             replay: None,
             chat: Chat::default(),
             warnings: Vec::new(),
-        };
-        let (jobs, inbox) = mpsc::unbounded_channel();
-        let (publisher, summaries) = watch::channel(session.summaries());
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        std::thread::Builder::new().name(id).spawn(move || runtime.block_on(session.serve(inbox, publisher)))?;
-        Ok(Handle { jobs, summaries })
+            saving,
+            rewinding: None,
+        }
     }
 
-    async fn serve(mut self, mut inbox: mpsc::UnboundedReceiver<Job>, publisher: watch::Sender<Vec<GameSummary>>) {
-        match Run::launch(&self.plan, self.folder.join("engine")).await {
+    pub(super) fn launch(&mut self) {
+        let folder = match self.plan.resumes {
+            None => Ok(self.folder.join("engine")),
+            Some(_) => record::claim_numbered(&self.folder, "engine-").map(|(_, folder)| folder),
+        };
+        match folder.and_then(|folder| Run::launch(&self.plan, folder)) {
             Ok(run) => self.run = Some(run),
             Err(error) => self.end(Ending::Void(format!("cannot run {}: {error}", self.plan.program.path.display()))),
-        }
-        loop {
-            self.guarded(Self::settle);
-            publisher.send_replace(self.summaries());
-            self.answer_waits();
-            let news = async {
-                match &mut self.run {
-                    Some(run) => run.next().await,
-                    None => std::future::pending().await,
-                }
-            };
-            tokio::select! {
-                news = news => self.guarded(|session| session.handle(news)),
-                job = inbox.recv() => match job {
-                    Some(job) => self.guarded(job),
-                    None => return,
-                },
-            }
-        }
-    }
-
-    /// A fault of ours still gives the game one result and its engine a clean end.
-    fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
-        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(self))).is_err() {
-            self.end(Ending::Stopped("an internal error in game-manager; see game-manager.log".into()));
         }
     }
 
     /// After anything has happened: sends what is due, and moves the clock if it may.
-    fn settle(&mut self) {
+    pub(super) fn settle(&mut self) {
+        self.settle_rewind();
         for (index, seat) in self.seats.iter_mut().enumerate() {
-            let orders = seat.game.as_mut().map(Game::poll_orders).unwrap_or_default();
+            let orders = seat.game.as_mut().filter(|_| self.ready).map(Game::poll_orders).unwrap_or_default();
             if let Some(run) = self.run.as_mut().filter(|_| !orders.is_empty()) {
                 self.chat.note_sent(index, &orders);
                 run.send(&ToBridge::Orders { team: TeamId(index as i32), orders });
             }
         }
         self.check_waits();
+        self.begin_save();
         self.step();
         self.recorder.flush();
     }
 
-    fn handle(&mut self, news: News) {
+    pub(super) fn handle(&mut self, news: News) {
         match news {
             News::Bridge(FromBridge::Init(init)) => self.on_init(*init),
             News::Bridge(FromBridge::Tick(tick)) if self.ending.is_none() || self.ready => self.on_tick(&tick),
+            News::Bridge(FromBridge::Saved(tick)) => {
+                self.on_tick(&tick);
+                self.on_saved();
+            }
             News::Bridge(FromBridge::Released { seat, frame, died }) => self.on_release(&seat, frame, died),
             News::Bridge(_) | News::Server(Notice::Playing) => {}
             News::Server(Notice::GameOver { winning_sides }) => self.end(Ending::Decided(winning_sides)),
@@ -170,10 +129,11 @@ impl Session {
             let why = unknown("commander", &settings.commander, commanders);
             return self.end(Ending::Stopped(why));
         }
-        run.send(&ToBridge::Setup(dialect::setup(&init, &settings.commander, settings.clock == Clock::Lockstep)));
+        let commander = self.plan.resumes.is_none().then_some(settings.commander.as_str());
+        run.send(&ToBridge::Setup(dialect::setup(&init, commander, settings.clock == Clock::Lockstep)));
         self.recorder.write(&Entry::seat(&seat.id, &init));
         self.warnings = std::mem::take(&mut init.warnings);
-        seat.game = Some(Game::new(Board::new(init)));
+        seat.game.get_or_insert_with(|| Game::new(Board::new(init)));
     }
 
     fn on_tick(&mut self, tick: &Tick) {
@@ -182,17 +142,24 @@ impl Session {
         if let Some(first) = tick.seats.first() {
             self.chat.deliver(first, &mut self.seats);
         }
-        self.seats.iter_mut().for_each(|seat| seat.record(&mut self.recorder));
         // Lockstep starts on a tick's own frame, however many the server made before it paused.
-        let settled = self.plan.settings.clock != Clock::Lockstep
+        let settled = !self.is_lockstep()
             || (self.run.as_ref().is_some_and(Run::is_held)
-                && self.frame >= TICK_FRAMES
-                && self.frame.is_multiple_of(TICK_FRAMES));
+                && (self.plan.resumes.is_some() || (self.frame > 0 && self.frame.is_multiple_of(TICK_FRAMES))));
         if !self.ready && settled {
             match self.fault_at_start(tick) {
                 Some(why) => self.end(Ending::Void(why)),
-                None => self.ready = true,
+                None => {
+                    self.ready = true;
+                    // A rewind's candidate has no record; its branch opens when it takes over.
+                    if self.recorder.is_open() {
+                        self.open_branch();
+                    }
+                }
             }
+        }
+        if self.ready {
+            self.seats.iter_mut().for_each(|seat| seat.record(&mut self.recorder));
         }
         if self.ready && self.plan.settings.time_limit.is_some_and(|limit| self.frame >= limit) {
             self.end(Ending::TimeLimit);
@@ -237,6 +204,12 @@ impl Session {
         Ok(())
     }
 
+    pub fn announce(&mut self, index: usize, news: Vec<What>) {
+        if let Ok(game) = self.playable(index) {
+            news.into_iter().for_each(|what| game.announce(what));
+        }
+    }
+
     pub(super) fn part(&mut self, name: &str) {
         for member in self.seats.iter_mut().filter_map(|seat| seat.members.get_mut(name)) {
             member.holds_clock = false;
@@ -255,6 +228,7 @@ impl Session {
     pub(super) fn playable(&mut self, index: usize) -> Result<&mut Game, String> {
         let seat = &mut self.seats[index];
         match &mut seat.game {
+            _ if self.rewinding.is_some() => Err("the game is being rewound; call game_wait".into()),
             _ if self.ending.is_some() || seat.died => Err("the game is over; game_wait gives the result".into()),
             Some(game) if self.ready => Ok(game),
             _ => Err("the game is still loading; call game_wait".into()),

@@ -1,27 +1,34 @@
 //! The running games. Each has a thread of its own, so that none can stall another.
 
+mod actor;
 mod chat;
 mod ending;
 mod host;
 mod plan;
 mod present;
+mod restore;
+mod rewinding;
 mod run;
+mod saving;
 mod seat;
 mod waits;
 
 pub use host::Session;
+pub use plan::Limits;
 pub use present::to_json;
+pub use restore::Restoring;
 pub use seat::Caller;
 
 use crate::engine::install::{Install, Locations};
-use host::Handle;
+use crate::record::{self, Recorder};
+use actor::Handle;
 use plan::Plan;
 use spec::input::{fold, unknown};
 use spec::observation::{GameSummary, Listing, Status};
 use spec::tools::{Clock, StartGame};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use tokio::sync::watch;
 
 /// An engine takes 1.4 GB or more.
 const MOST_RUNNING: usize = 16;
@@ -30,7 +37,8 @@ const MOST_FINISHED: usize = 16;
 
 pub struct Manager {
     locations: Locations,
-    hang_timeout: Duration,
+    limits: Limits,
+    changes: watch::Sender<()>,
     games: Mutex<Games>,
 }
 
@@ -57,14 +65,22 @@ impl SeatRef {
         self.handle.call(move |session| work(session, index)).await
     }
 
+    pub async fn until_over(&self) {
+        self.handle.clone().until_over().await;
+    }
+
+    pub async fn until_frame(&self, frame: spec::Frame) {
+        drop(self.handle.summaries.clone().wait_for(|seats| seats[0].frame >= frame).await);
+    }
+
     pub fn summary(&self) -> GameSummary {
         self.handle.summaries.borrow()[self.index].clone()
     }
 }
 
 impl Manager {
-    pub fn new(locations: Locations, hang_timeout: Duration) -> Self {
-        Self { locations, hang_timeout, games: Mutex::default() }
+    pub fn new(locations: Locations, limits: Limits) -> Self {
+        Self { locations, limits, changes: watch::Sender::new(()), games: Mutex::default() }
     }
 
     fn games(&self) -> MutexGuard<'_, Games> {
@@ -73,16 +89,26 @@ impl Manager {
 
     async fn install(&self) -> Result<Install, String> {
         let locations = self.locations.clone();
-        tokio::task::spawn_blocking(move || Install::scan(&locations)).await.map_err(|error| error.to_string())?
+        tokio::task::spawn_blocking(move || Install::scan(&locations, None)).await.map_err(|error| error.to_string())?
     }
 
     /// Returns the first seat as soon as the engine is launched.
     pub async fn start(&self, request: &StartGame, usual_clock: Clock) -> Result<SeatRef, String> {
-        let plan = Plan::new(&self.install().await?, request, usual_clock, self.hang_timeout)?;
-        self.launch(plan)
+        let plan = Plan::new(&self.install().await?, request, usual_clock, self.limits)?;
+        self.launch(plan, None)
     }
 
-    fn launch(&self, plan: Plan) -> Result<SeatRef, String> {
+    /// Marked whenever a game starts or its status changes.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
+    }
+
+    fn matches(&self) -> PathBuf {
+        self.locations.write_dir.join("matches")
+    }
+
+    /// `id` is that of an earlier manager's game, to go on with.
+    fn launch(&self, plan: Plan, id: Option<&str>) -> Result<SeatRef, String> {
         let mut games = self.games();
         if games.closed {
             return Err("the manager is shutting down".into());
@@ -98,11 +124,16 @@ impl Manager {
                 true
             })
         });
-        let matches = self.locations.write_dir.join("matches");
-        let handle = claim_folder(&matches)
-            .and_then(|(id, folder)| Session::spawn(id, folder, plan))
+        let matches = self.matches();
+        let handle = id
+            .map_or_else(|| record::claim_numbered(&matches, "g"), |id| Ok((id.to_owned(), matches.join(id))))
+            .and_then(|(id, folder)| {
+                let recorder = Recorder::open(&folder, &plan.settings)?;
+                Session::new(&id, folder, plan, recorder).spawn(self.changes.clone())
+            })
             .map_err(|error| format!("cannot start a game in {}: {error}", matches.display()))?;
         games.handles.push(handle.clone());
+        self.changes.send_replace(());
         Ok(SeatRef { handle, index: 0 })
     }
 
@@ -138,7 +169,11 @@ impl Manager {
 
     pub async fn list(&self) -> Result<Listing, String> {
         let installed = self.install().await?.listing();
-        Ok(Listing { games: self.seats().iter().map(SeatRef::summary).collect(), installed })
+        Ok(Listing {
+            games: self.seats().iter().map(SeatRef::summary).collect(),
+            resumable: self.resumable(),
+            installed,
+        })
     }
 
     /// A client has gone, and is no longer waited for.
@@ -159,22 +194,6 @@ impl Manager {
         handles.iter().for_each(|handle| handle.post(|session| session.stop("the manager was shut down")));
         for handle in handles {
             handle.until_over().await;
-        }
-    }
-}
-
-/// Making the folder claims the id, so managers that share a write-dir never share a game's.
-fn claim_folder(matches: &Path) -> std::io::Result<(String, PathBuf)> {
-    std::fs::create_dir_all(matches)?;
-    let taken = std::fs::read_dir(matches)?.flatten();
-    let numbers = taken.filter_map(|entry| entry.file_name().to_str()?.strip_prefix('g')?.parse::<u32>().ok());
-    let mut number = u64::from(numbers.max().unwrap_or(0));
-    loop {
-        number += 1;
-        let id = format!("g{number}");
-        match std::fs::create_dir(matches.join(&id)) {
-            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {}
-            made => return made.map(|()| (id.clone(), matches.join(id))),
         }
     }
 }

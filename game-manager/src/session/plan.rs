@@ -1,5 +1,6 @@
 //! A request for a game, checked against what is installed.
 
+use crate::checkpoint::{Checkpoint, SeatState};
 use crate::engine::install::Install;
 use crate::engine::process::Program;
 use crate::engine::script::{self, Script};
@@ -20,7 +21,19 @@ pub struct Plan {
     pub script: Script,
     pub settings: Settings,
     pub seats: usize,
+    pub limits: Limits,
+    pub resumes: Option<Checkpoint>,
+    /// Our side of that checkpoint, until the seats take it.
+    pub saved_seats: Vec<SeatState>,
+    pub rewinds: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
     pub hang_timeout: Duration,
+    /// Game time between automatic checkpoints.
+    pub autosave: Option<Frame>,
+    pub checkpoint_budget_bytes: u64,
 }
 
 /// Game seconds as a player gives them.
@@ -33,12 +46,7 @@ pub fn frames(field: &str, seconds: f32) -> Result<Frame, String> {
 }
 
 impl Plan {
-    pub fn new(
-        install: &Install,
-        request: &StartGame,
-        usual_clock: Clock,
-        hang_timeout: Duration,
-    ) -> Result<Self, String> {
+    pub fn new(install: &Install, request: &StartGame, usual_clock: Clock, limits: Limits) -> Result<Self, String> {
         if request.player_mode == Some(true) {
             return Err("`player_mode` is not supported; leave it out to play from an AI's seat".into());
         }
@@ -78,7 +86,24 @@ impl Plan {
             },
             settings,
             seats,
-            hang_timeout,
+            limits,
+            resumes: None,
+            saved_seats: Vec::new(),
+            rewinds: 0,
         })
+    }
+
+    pub fn resuming(install: &Install, checkpoint: Checkpoint, limits: Limits) -> Result<Self, String> {
+        let settings = checkpoint.settings.clone();
+        let request = StartGame {
+            game: Some(settings.game.clone()),
+            map: Some(settings.map.clone()),
+            opponent: Some(settings.opponent.clone()),
+            headless: Some(checkpoint.headless),
+            ..StartGame::default()
+        };
+        let plan = Self::new(install, &request, settings.clock, limits)?;
+        let saved_seats = checkpoint.read_state()?;
+        Ok(Self { settings, saved_seats, rewinds: checkpoint.rewinds + 1, resumes: Some(checkpoint), ..plan })
     }
 }

@@ -5,9 +5,11 @@ use super::seat::Caller;
 use crate::engine::install::{is_practice, shown_name};
 use crate::game::Game;
 use crate::game::participant::Bookmark;
-use crate::game::report::{briefing, json, summary, views};
+use crate::game::report::{briefing, digest, json, summary, views};
+use spec::event::Event;
 use spec::ids::clock_time;
 use spec::input::{shorten, word};
+use spec::mcpl::Digest;
 use spec::observation::{GameSummary, Observation, Status};
 use spec::select::Selector;
 use spec::tools::{Clock, Format, Observe, View};
@@ -15,6 +17,7 @@ use spec::tools::{Clock, Format, Observe, View};
 impl Session {
     pub(super) fn status(&self) -> Status {
         match () {
+            () if self.rewinding.is_some() => Status::Loading,
             () if self.seats[0].result.is_some() => Status::Over,
             () if !self.ready => Status::Loading,
             () if self.paused => Status::Paused,
@@ -37,7 +40,7 @@ impl Session {
     }
 
     fn loaded(&self, index: usize) -> Option<&Game> {
-        self.seats[index].game.as_ref().filter(|_| self.ready)
+        self.seats[index].game.as_ref().filter(|_| self.ready && self.rewinding.is_none())
     }
 
     pub fn game(&self, index: usize) -> Result<&Game, String> {
@@ -75,16 +78,47 @@ impl Session {
         Ok((text, place))
     }
 
+    /// As [`Self::report`], for a client that is pushed to.
+    pub fn digest(&mut self, index: usize, caller: &Caller, woke: String) -> Result<(Digest, Bookmark), String> {
+        let reader = self.seats[index].participant(caller);
+        let (events, events_left_out) =
+            self.loaded(index).map(|game| digest::events(game, &reader)).unwrap_or_default();
+        let (report, place) = self.report(index, caller, Some(woke.clone()), Format::Text)?;
+        let digest = Digest {
+            game: self.seats[index].id.clone(),
+            frame: self.frame,
+            status: self.status(),
+            woke,
+            result: self.seats[index].result.clone(),
+            economy: self.loaded(index).map(|game| game.world.economy).unwrap_or_default(),
+            events,
+            events_left_out,
+            report,
+        };
+        Ok((digest, place))
+    }
+
+    /// Every unread event, which is thereby read. Also returns the place that the caller had.
+    pub fn take_events(&mut self, index: usize, caller: &Caller) -> Result<(Vec<Event>, Bookmark), String> {
+        let place = self.seats[index].member(caller)?.participant.place;
+        let Some((events, cursor)) = self.loaded(index).map(|game| (json::events(game, place.cursor), game.log.end()))
+        else {
+            return Ok((Vec::new(), place));
+        };
+        self.seats[index].member(caller)?.participant.place.cursor = cursor;
+        Ok((events, place))
+    }
+
     /// Takes back a report that never reached its reader.
     pub fn unread(&mut self, index: usize, caller: &Caller, place: Bookmark) {
         if let Some(member) = self.seats[index].members.get_mut(&caller.name) {
-            member.participant.place = place;
+            member.participant.place = Bookmark { cursor: place.cursor.min(member.participant.place.cursor), ..place };
         }
     }
 
     fn why_waiting(&self, caller: &Caller) -> String {
         let others: Vec<&str> = self.thinkers().filter(|name| *name != caller.name).collect();
-        if self.ready && self.plan.settings.clock == Clock::Lockstep && !others.is_empty() {
+        if self.ready && self.is_lockstep() && !others.is_empty() {
             return format!("the clock stands until {} waits too", shorten(&others.join(", "), 120));
         }
         "this call's wall time ran out; call game_wait to go on".into()
@@ -140,7 +174,7 @@ impl Session {
             game: self.seats[index].id.clone(),
             status: self.status(),
             clock: self.plan.settings.clock,
-            result: self.seats[index].result.clone(),
+            result: self.seats[index].result.clone().filter(|_| self.rewinding.is_none()),
             other_seats: self.other_seats(index),
             replay: self.replay.as_ref().map(|path| path.display().to_string()),
             record: self.recorder.path.display().to_string(),
@@ -156,7 +190,7 @@ impl Session {
         let seat = &self.seats[index];
         let start = format!("Game {} at {}", seat.id, clock_time(self.frame));
         match (&seat.result, self.status(), woke) {
-            (Some(result), ..) => {
+            (Some(result), Status::Over, _) => {
                 let replay = self.replay.as_ref().map_or("none".into(), |path| path.display().to_string());
                 let (outcome, record) = (word(result.outcome).to_uppercase(), self.recorder.path.display());
                 format!("{start} is over. {outcome}: {}.\nReplay: {replay}\nRecord: {record}", result.reason)

@@ -3,6 +3,7 @@
 use super::plan::Plan;
 use crate::engine::autohost::{Autohost, Notice};
 use crate::engine::bridge_link::BridgeLink;
+use crate::engine::script;
 use spec::Frame;
 use spec::link::{FromBridge, ToBridge, VERSION};
 use spec::tools::Clock;
@@ -20,12 +21,16 @@ const LAST_WORDS: Duration = Duration::from_secs(3);
 /// Single steps sleep between frames unless the speed is high.
 const STEPPING_SPEED: f32 = 1000.0;
 
+const RESUMED_SAVE: &str = "Saves/resumed.ssf";
+
 pub struct Run {
     pub folder: PathBuf,
     child: Child,
     link: BridgeLink,
     autohost: Autohost,
     lockstep: bool,
+    /// Set for a game from a save, which starts at the wrong speed.
+    resumed_speed: Option<f32>,
     hang_timeout: Duration,
     phase: Phase,
     deadline: Option<Instant>,
@@ -56,17 +61,26 @@ pub enum News {
 }
 
 impl Run {
-    pub async fn launch(plan: &Plan, folder: PathBuf) -> io::Result<Self> {
-        let autohost = Autohost::bind().await?;
+    pub fn launch(plan: &Plan, folder: PathBuf) -> io::Result<Self> {
+        let autohost = Autohost::bind()?;
         let (link, socket) = BridgeLink::listen()?;
-        let script = plan.script.render(autohost.port()?).map_err(io::Error::other)?;
+        let script = match &plan.resumes {
+            None => plan.script.render(autohost.port()?),
+            Some(checkpoint) => {
+                std::fs::create_dir_all(folder.join("Saves"))?;
+                std::fs::copy(checkpoint.save_file(), folder.join(RESUMED_SAVE))?;
+                script::resume(RESUMED_SAVE, autohost.port()?)
+            }
+        };
+        let script = script.map_err(io::Error::other)?;
         Ok(Self {
             child: plan.program.spawn(&folder, &script, &socket)?,
             folder,
             link,
             autohost,
+            resumed_speed: plan.resumes.as_ref().map(|_| plan.settings.speed),
             lockstep: plan.settings.clock == Clock::Lockstep,
-            hang_timeout: plan.hang_timeout,
+            hang_timeout: plan.limits.hang_timeout,
             phase: Phase::Loading,
             deadline: Some(Instant::now() + LOAD_TIME),
         })
@@ -97,6 +111,11 @@ impl Run {
             if !self.link.is_open() {
                 return News::Silent("the game started without the bridge".into());
             }
+            if self.lockstep {
+                // Or the server would run on while the engine is busy with its first frame.
+                self.autohost.set_paused(true);
+                self.autohost.single_step();
+            }
             self.enter(Phase::Loading, Some(self.hang_timeout));
         }
         News::Server(notice)
@@ -124,16 +143,25 @@ impl Run {
     }
 
     fn on_tick(&mut self) {
+        if self.phase == Phase::Loading {
+            // Only a copy, and only there after a load.
+            drop(std::fs::remove_file(self.folder.join(RESUMED_SAVE)));
+        }
         match self.phase {
             Phase::Loading if self.lockstep => {
                 self.autohost.set_paused(true);
-                self.autohost.speed_up(STEPPING_SPEED);
+                self.autohost.set_speed(STEPPING_SPEED);
                 self.autohost.send_sync_mark();
                 self.link.send(&ToBridge::Sync);
                 self.enter(Phase::Syncing, Some(self.hang_timeout));
             }
             Phase::Syncing | Phase::Moving if self.lockstep => self.enter(Phase::Held, None),
-            Phase::Loading | Phase::Moving => self.enter(Phase::Moving, Some(self.hang_timeout)),
+            Phase::Loading | Phase::Moving => {
+                if let Some(speed) = self.resumed_speed.take() {
+                    self.autohost.set_speed(speed);
+                }
+                self.enter(Phase::Moving, Some(self.hang_timeout));
+            }
             _ => {}
         }
     }
@@ -166,6 +194,30 @@ impl Run {
     pub fn step(&mut self, frames: Frame) {
         self.link.send(&ToBridge::Step { frames });
         self.enter(Phase::Moving, Some(self.hang_timeout));
+    }
+
+    pub fn can_save(&self) -> bool {
+        self.is_held() || (!self.lockstep && matches!(self.phase, Phase::Moving | Phase::Paused))
+    }
+
+    pub fn save(&mut self, name: &str) {
+        self.link.send(&ToBridge::Save { name: name.to_owned() });
+        if self.phase == Phase::Paused {
+            self.link.flush();
+            self.autohost.send_sync_mark();
+        } else {
+            self.enter(Phase::Moving, Some(self.hang_timeout));
+        }
+    }
+
+    pub fn save_file(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("Saves/{name}.ssf"))
+    }
+
+    /// Ends an engine that nothing is waiting on.
+    pub async fn retire(mut self) {
+        self.quit();
+        while !matches!(self.next().await, News::Exited(_)) {}
     }
 
     /// In lockstep, pausing is only not stepping.

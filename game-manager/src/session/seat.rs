@@ -1,8 +1,9 @@
 //! A seat, and those who take part in it.
 
+use crate::checkpoint::SeatState;
 use crate::game::Game;
 use crate::game::log::{Cursor, is_minor};
-use crate::game::participant::Participant;
+use crate::game::participant::{Bookmark, Participant};
 use crate::record::{Entry, Recorder};
 use spec::observation::GameResult;
 use spec::tools::Rights;
@@ -26,6 +27,8 @@ pub struct Seat {
     pub members: BTreeMap<String, Member>,
     pub died: bool,
     pub result: Option<GameResult>,
+    /// Where a new participant starts reading.
+    start: Cursor,
     recorded: Cursor,
     next_sample: Frame,
 }
@@ -45,16 +48,40 @@ impl Seat {
             members: BTreeMap::new(),
             died: false,
             result: None,
+            start: Cursor::default(),
             recorded: Cursor::default(),
             next_sample: 0,
         }
+    }
+
+    pub fn restore(&mut self, mut state: SeatState) {
+        state.game.resume();
+        self.game = Some(state.game);
+        let member = |wake| Member { participant: Participant { wake, ..Participant::default() }, holds_clock: false };
+        self.members = state.wakes.into_iter().map(|(name, wake)| (name, member(wake))).collect();
+    }
+
+    /// What came before a checkpoint has been told and recorded already.
+    pub fn start_reading_here(&mut self) {
+        let Some(here) = self.game.as_ref().map(Game::bookmark) else {
+            return;
+        };
+        (self.recorded, self.start) = (here.cursor, here.cursor);
+        for place in self.members.values_mut().map(|member| &mut member.participant.place) {
+            *place = Bookmark { briefed: place.briefed, ..here };
+        }
+    }
+
+    fn newcomer(&self) -> Participant {
+        Participant { place: Bookmark { cursor: self.start, ..Bookmark::default() }, ..Participant::default() }
     }
 
     pub fn member(&mut self, caller: &Caller) -> Result<&mut Member, String> {
         if self.members.len() >= MOST_MEMBERS && !self.members.contains_key(&caller.name) {
             return Err(format!("this game has {MOST_MEMBERS} participants already; use one of their names"));
         }
-        let member = self.members.entry(caller.name.clone()).or_default();
+        let participant = self.newcomer();
+        let member = self.members.entry(caller.name.clone()).or_insert(Member { participant, holds_clock: false });
         member.participant.rights = caller.rights.clone();
         member.holds_clock &= caller.may_command();
         Ok(member)
@@ -62,7 +89,7 @@ impl Seat {
 
     /// The caller's state, without joining.
     pub fn participant(&self, caller: &Caller) -> Participant {
-        self.members.get(&caller.name).map(|member| member.participant.clone()).unwrap_or_default()
+        self.members.get(&caller.name).map_or_else(|| self.newcomer(), |member| member.participant.clone())
     }
 
     /// Writes the events that are new, and now and then the state.

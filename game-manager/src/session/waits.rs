@@ -17,6 +17,8 @@ pub struct Wait {
     /// `None` waits only for the game to load or to end.
     goal: Option<(Frame, Watch)>,
     woke: Option<String>,
+    /// It is no tool call, so it can outlast a pause.
+    asleep: bool,
     /// Dropping the other end cancels the wait.
     reply: oneshot::Sender<String>,
 }
@@ -44,7 +46,14 @@ impl Session {
         wake.value_lost = request.value_lost.map_or(Ok(wake.value_lost), threshold)?;
         let length = request.seconds.map_or(Ok(wake.timeout), |seconds| frames("seconds", seconds))?;
         let goal = (self.frame + length, Watch::new(wake, member.participant.place.cursor));
-        Ok(self.add_wait(index, caller, self.ready.then_some(goal)))
+        Ok(self.add_wait(index, caller, (self.status() != Status::Loading).then_some(goal)))
+    }
+
+    /// A wait on the caller's wake conditions, for a client that is pushed to.
+    pub fn sleep(&mut self, index: usize, caller: &Caller) -> Result<oneshot::Receiver<String>, String> {
+        let woken = self.wait(index, caller, &tools::Wait::default())?;
+        self.waits.last_mut().into_iter().for_each(|wait| wait.asleep = true);
+        Ok(woken)
     }
 
     /// Until the game has loaded or, if it is ending, until it has ended.
@@ -54,7 +63,7 @@ impl Session {
 
     fn add_wait(&mut self, seat: usize, caller: &Caller, goal: Option<(Frame, Watch)>) -> oneshot::Receiver<String> {
         let (reply, answer) = oneshot::channel();
-        self.waits.push(Wait { seat, name: caller.name.clone(), goal, woke: None, reply });
+        self.waits.push(Wait { seat, name: caller.name.clone(), goal, woke: None, asleep: false, reply });
         answer
     }
 
@@ -68,13 +77,27 @@ impl Session {
         if let Some(events) = &request.events {
             wake.events = events.iter().copied().collect();
         }
+        (wake.raw, wake.once) = (request.raw.unwrap_or(wake.raw), request.once.unwrap_or(wake.once));
         Ok(wake.clone())
+    }
+
+    /// The caller's wake conditions, if it has taken part in this game.
+    pub fn wake_of(&self, index: usize, caller: &Caller) -> Option<Wake> {
+        self.seats[index].members.get(&caller.name).map(|member| member.participant.wake.clone())
+    }
+
+    pub fn is_lockstep(&self) -> bool {
+        self.plan.settings.clock == tools::Clock::Lockstep
+    }
+
+    pub(super) fn wake_all(&mut self, why: &str) {
+        self.waits.iter_mut().for_each(|wait| wait.woke = Some(why.to_owned()));
     }
 
     pub(super) fn check_waits(&mut self) {
         self.waits.retain(|wait| !wait.reply.is_closed());
         let status = self.status();
-        for wait in &mut self.waits {
+        for wait in self.waits.iter_mut().filter(|wait| wait.woke.is_none()) {
             let seat = &self.seats[wait.seat];
             wait.woke = match (status, &mut wait.goal, &seat.game) {
                 (Status::Over, ..) => Some("game over".into()),
@@ -82,7 +105,7 @@ impl Session {
                 (Status::Loading, ..) => None,
                 (_, Some((until, watch)), Some(game)) => (watch.check(game))
                     .or_else(|| (self.frame >= *until).then(|| "time".into()))
-                    .or_else(|| self.paused.then(|| "the game is paused; send `unpause`".into())),
+                    .or_else(|| (self.paused && !wait.asleep).then(|| "the game is paused; send `unpause`".into())),
                 _ => Some("start".into()),
             };
         }
@@ -111,7 +134,11 @@ impl Session {
     }
 
     pub(super) fn step(&mut self) {
-        if self.ending.is_some() || !self.run.as_ref().is_some_and(Run::is_held) {
+        if self.ending.is_some()
+            || self.rewinding.is_some()
+            || self.saving.is_busy()
+            || !self.run.as_ref().is_some_and(Run::is_held)
+        {
             return;
         }
         let next_tick = (self.frame / TICK_FRAMES + 1) * TICK_FRAMES;

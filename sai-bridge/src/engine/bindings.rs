@@ -15,6 +15,7 @@ pub const EVENT_ENEMY_LEAVE_LOS: _bindgen_ty_1 = 14;
 pub const EVENT_ENEMY_ENTER_RADAR: _bindgen_ty_1 = 15;
 pub const EVENT_ENEMY_DESTROYED: _bindgen_ty_1 = 18;
 pub const EVENT_COMMAND_FINISHED: _bindgen_ty_1 = 22;
+pub const EVENT_SAVE: _bindgen_ty_1 = 24;
 pub type _bindgen_ty_1 = ::std::os::raw::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]

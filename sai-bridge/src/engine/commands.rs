@@ -53,6 +53,14 @@ impl Engine {
         self.console(c"/singlestep");
     }
 
+    /// The engine saves once the present event has returned.
+    pub fn save(&self, name: &str) {
+        let plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+        if let (true, Ok(line)) = (plain, CString::new(format!("/save {name} -y"))) {
+            self.console(&line);
+        }
+    }
+
     pub fn quit(&self) {
         self.console(c"/quitforce");
     }

@@ -8,6 +8,7 @@ use std::ffi::c_void;
 pub enum Signal {
     Init,
     Update,
+    Saving,
     Release { died: bool },
     Happened(Happening),
 }
@@ -34,6 +35,7 @@ impl Engine {
         let happening = match u32::try_from(topic).ok()? {
             EVENT_INIT => return Some(Signal::Init),
             EVENT_UPDATE => return Some(Signal::Update),
+            EVENT_SAVE => return Some(Signal::Saving),
             EVENT_RELEASE => {
                 return Some(Signal::Release { died: read!(NumberEvent).value == TEAM_DIED });
             }

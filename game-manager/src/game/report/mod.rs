@@ -2,6 +2,7 @@
 
 pub mod briefing;
 pub mod catalog;
+pub mod digest;
 mod economy;
 mod enemies;
 mod fights;

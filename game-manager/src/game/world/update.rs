@@ -5,7 +5,7 @@ use crate::game::dialect;
 use spec::event::{Attacker, Event, Foe, Own, What};
 use spec::link::{Happening, SeatTick, Seen, Wreck};
 use spec::observation::Role;
-use spec::{Frame, Pos, SECOND, UnitId};
+use spec::{Frame, OrderId, Pos, SECOND, UnitId};
 use std::collections::BTreeSet;
 
 const FORGET_CONTACT: Frame = 20 * SECOND;
@@ -21,6 +21,9 @@ impl World {
         let new_second = frame / SECOND != self.frame / SECOND;
         self.frame = frame.max(self.frame);
         self.economy = dialect::economy(tick);
+        if tick.full {
+            self.start_afresh(tick);
+        }
         self.apply_own(tick);
         self.apply_enemies(tick);
         let events = tick
@@ -42,6 +45,23 @@ impl World {
         }
         self.refresh_threats();
         events
+    }
+
+    pub fn forget_orders_before(&mut self, first_kept: OrderId) {
+        self.units.values_mut().for_each(|unit| unit.sent.retain(|sent| sent.id >= first_kept));
+    }
+
+    /// A full tick says nothing of what is gone or empty, so that is assumed first.
+    fn start_afresh(&mut self, tick: &SeatTick) {
+        let listed: BTreeSet<UnitId> = tick.units.iter().map(|row| row.id).collect();
+        let dying = |id: UnitId| {
+            tick.events
+                .iter()
+                .any(|(_, happening)| matches!(happening, Happening::Destroyed { unit, .. } if unit.id == id))
+        };
+        self.units.retain(|id, _| listed.contains(id) || dying(*id));
+        self.units.values_mut().for_each(|unit| unit.queue.clear());
+        self.enemies.values_mut().for_each(|enemy| (enemy.present, enemy.in_sight) = (false, false));
     }
 
     fn apply_own(&mut self, tick: &SeatTick) {

@@ -1,0 +1,78 @@
+//! Who may come in over the network.
+
+use axum::http::{HeaderMap, StatusCode, Uri, header};
+use std::net::IpAddr;
+use subtle::ConstantTimeEq;
+
+#[derive(Clone, Default)]
+pub struct Gate {
+    pub token: Option<String>,
+}
+
+impl Gate {
+    pub fn admits(&self, offered: Option<&str>) -> bool {
+        self.token
+            .as_ref()
+            .is_none_or(|token| offered.is_some_and(|offered| offered.as_bytes().ct_eq(token.as_bytes()).into()))
+    }
+
+    /// For HTTP requests and WebSocket handshakes.
+    pub fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<(), (StatusCode, &'static str)> {
+        let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+        let host = text(header::HOST).unwrap_or_default();
+        let origin = text(header::ORIGIN).map(|origin| origin.split_once("://").map_or("", |(_, authority)| authority));
+        if origin.is_some_and(|origin| origin.is_empty() || !origin.eq_ignore_ascii_case(host)) {
+            return Err((StatusCode::FORBIDDEN, "a page from another origin may not connect"));
+        }
+        // A page can make its own name resolve to loopback, but then its Host gives it away.
+        if self.token.is_none() && !is_loopback(host) {
+            return Err((StatusCode::FORBIDDEN, "without a token, the Host must be a loopback address"));
+        }
+        let bearer = text(header::AUTHORIZATION).and_then(|value| value.split_once(' '));
+        let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
+        let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
+        let in_query = query.find(|(key, _)| key == "token").map(|(_, token)| token);
+        if self.admits(bearer) || self.admits(in_query.as_deref()) {
+            Ok(())
+        } else {
+            Err((StatusCode::UNAUTHORIZED, "the token is missing or wrong: send Authorization: Bearer, or ?token="))
+        }
+    }
+}
+
+fn is_loopback(authority: &str) -> bool {
+    let host = authority
+        .parse::<axum::http::uri::Authority>()
+        .map(|authority| authority.host().trim_matches(['[', ']']).to_lowercase());
+    host.is_ok_and(|host| host == "localhost" || host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn status(token: Option<&str>, uri: &str, headers: &[(&'static str, &str)]) -> u16 {
+        let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
+        let gate = Gate { token: token.map(String::from) };
+        gate.check(&uri.parse().unwrap(), &headers).map_or_else(|(status, _)| status.as_u16(), |()| 200)
+    }
+
+    #[test]
+    fn other_origins_and_forged_hosts_are_refused() {
+        let home = ("host", "127.0.0.1:9");
+        assert_eq!(status(None, "/", &[home]), 200);
+        assert_eq!(status(None, "/", &[("host", "[::1]:9"), ("origin", "http://[::1]:9")]), 200);
+        assert_eq!(status(None, "/", &[home, ("origin", "http://127.0.0.1:10")]), 403);
+        assert_eq!(status(None, "/", &[home, ("origin", "null")]), 403);
+        assert_eq!(status(None, "/", &[("host", "page.example:9"), ("origin", "http://page.example:9")]), 403);
+    }
+
+    #[test]
+    fn a_token_comes_as_a_header_or_in_the_query() {
+        let host = ("host", "box.example:9");
+        assert_eq!(status(Some("a b"), "/?token=a%20b", &[host]), 200);
+        assert_eq!(status(Some("s"), "/", &[host, ("authorization", "bearer s")]), 200);
+        assert_eq!(status(Some("s"), "/?token=t", &[host]), 401);
+        assert_eq!(status(Some("s"), "/", &[host]), 401);
+    }
+}

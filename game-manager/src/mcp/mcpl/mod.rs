@@ -1,0 +1,310 @@
+//! MCPL for one host. Its messages are handled in the order they arrive, before rmcp sees any.
+
+mod channels;
+pub mod policy;
+mod publish;
+
+use super::feed::{Nudge, Style, event_message};
+use super::feeds::Feeds;
+use super::peer::{self, Peer};
+use super::server::Shared;
+use super::tools;
+use crate::session::{Caller, SeatRef};
+use channels::Channels;
+use policy::{INJECT, LIFECYCLE, PLAY, PUBLISH, Policy, REGISTER, REPORT, SETS};
+use publish::Published;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use spec::event::{Event, What};
+use spec::mcpl::{Block, Pick, Publish, Rollback, code};
+use spec::observation::Status;
+use spec::tools::{Observe, Rewind};
+use std::sync::Arc;
+use tokio::sync::Mutex;
+use tokio_util::sync::CancellationToken;
+
+/// Failed commands of one publish that are sent back as events; its result has every receipt.
+const MOST_ERRORS: usize = 20;
+
+pub struct Host {
+    shared: Arc<Shared>,
+    caller: Caller,
+    peer: Arc<Peer>,
+    pub manifest: Value,
+    channels: Mutex<Channels>,
+}
+
+struct Fault {
+    code: i32,
+    message: String,
+    data: Option<Value>,
+}
+
+type Answer = Result<Value, Fault>;
+
+fn fault(code: i32, message: impl Into<String>) -> Fault {
+    Fault { code, message: message.into(), data: None }
+}
+
+fn read<T: DeserializeOwned>(params: &Value) -> Result<T, Fault> {
+    let params = if params.is_null() { &json!({}) } else { params };
+    T::deserialize(params).map_err(|error| fault(code::INVALID_PARAMS, error.to_string()))
+}
+
+fn not_enabled(set: &str) -> Fault {
+    Fault { data: Some(json!({"featureSet": set})), ..fault(code::SET_NOT_ENABLED, "Feature set not enabled") }
+}
+
+impl Host {
+    /// `initialize` is the params of that request.
+    pub fn start(
+        shared: Arc<Shared>,
+        caller: Caller,
+        peer: Arc<Peer>,
+        initialize: &Value,
+        gone: CancellationToken,
+    ) -> Arc<Self> {
+        let version = initialize["capabilities"]["experimental"]["mcpl"]["version"].as_str().unwrap_or_default();
+        let is_harness = initialize["clientInfo"]["name"].as_str().is_some_and(|name| name.starts_with("mcpl-harness"));
+        let feeds = Feeds::new(caller.clone(), Arc::clone(&peer), Style::Mcpl, gone.clone());
+        let (ended, mut changes) = (Arc::clone(&feeds.ended), shared.manager.changes());
+        let channels = Mutex::new(Channels::new(Policy::new(version), feeds));
+        let host = Arc::new(Self { shared, caller, peer, manifest: policy::manifest(is_harness), channels });
+        let watcher = Arc::clone(&host);
+        tokio::spawn(gone.run_until_cancelled_owned(async move {
+            loop {
+                tokio::select! {
+                    _ = changes.changed() => {}
+                    () = ended.notified() => {}
+                }
+                watcher.reconcile(&mut *watcher.channels.lock().await, None).await;
+            }
+        }));
+        host
+    }
+
+    async fn reconcile(&self, channels: &mut Channels, nudged: Option<(&SeatRef, Nudge)>) {
+        channels.reconcile(&self.shared.manager, &self.caller, &self.peer, nudged).await;
+    }
+
+    pub async fn nudge(&self, seat: &SeatRef, nudge: Nudge) {
+        let mut channels = self.channels.lock().await;
+        channels.note_playing(&seat.summary().game);
+        self.reconcile(&mut channels, Some((seat, nudge))).await;
+    }
+
+    pub async fn pushes(&self, seat: &SeatRef) -> bool {
+        self.channels.lock().await.may_push(&seat.summary().game)
+    }
+
+    /// Returns whether the message was MCPL's, and so is not for rmcp.
+    pub async fn handle(self: &Arc<Self>, message: &Value) -> bool {
+        let (method, params, id) =
+            (message["method"].as_str().unwrap_or_default(), &message["params"], message.get("id"));
+        // Held until the answer is on its way, so that nothing newly allowed can overtake it.
+        let mut channels = self.channels.lock().await;
+        let answer = match method {
+            "notifications/initialized" => {
+                channels.policy.initialized();
+                self.reconcile(&mut channels, None).await;
+                return false;
+            }
+            "mcpl/manifest" => Ok(self.manifest.clone()),
+            "featureSets/update" if id.is_none() => {
+                read(params).map(|update| channels.policy.notified(&update)).map(|()| Value::Null)
+            }
+            "featureSets/update" => {
+                let receipt = channels.policy.requested(read(params).map_err(|fault| fault.message));
+                if !channels.policy.allows_channel(policy::INCOMING) {
+                    channels.feeds.stop_all();
+                }
+                receipt.map(|receipt| json!(receipt)).map_err(|why| fault(code::INVALID_PARAMS, why))
+            }
+            "channels/list" => {
+                need(&channels, REGISTER).map(|()| json!({"channels": channels.list(&self.shared.manager)}))
+            }
+            "channels/open" => self.set_open(&mut channels, params, true),
+            "channels/close" => self.set_open(&mut channels, params, false),
+            "channels/publish" => self.publish(&mut channels, params).await,
+            "context/beforeInference" => self.inject(&channels).await,
+            "state/rollback" => match self.check_rollback(&channels, params) {
+                Ok(checkpoint) => {
+                    tokio::spawn(Arc::clone(self).roll_back(id.cloned(), checkpoint));
+                    return true;
+                }
+                Err(fault) => Err(fault),
+            },
+            _ => return false,
+        };
+        self.answer(id, answer).await;
+        self.reconcile(&mut channels, None).await;
+        true
+    }
+
+    async fn answer(&self, id: Option<&Value>, answer: Answer) {
+        let Some(id) = id else {
+            return;
+        };
+        let message = answer.map_or_else(
+            |fault| {
+                let mut error = peer::error(id, fault.code, &fault.message);
+                fault.data.into_iter().for_each(|data| error["error"]["data"] = data);
+                error
+            },
+            |result| json!({"jsonrpc": "2.0", "id": id, "result": result}),
+        );
+        self.peer.send(message).await;
+    }
+
+    /// Opening attaches to a game that exists; it never starts one.
+    fn set_open(&self, channels: &mut Channels, params: &Value, open: bool) -> Answer {
+        need(channels, LIFECYCLE)?;
+        let Pick { channel_id, kind, address } = read(params)?;
+        let failure = if open && channel_id.is_none() { code::OPEN_FAILED } else { code::UNKNOWN_CHANNEL };
+        if kind.is_some_and(|kind| kind != channels::KIND) {
+            return Err(fault(code::OPEN_FAILED, format!("the only type of channel is {:?}", channels::KIND)));
+        }
+        let id = channel_id.or(address.and_then(|address| address.game));
+        let game = self.shared.manager.seat(id.as_deref()).map_err(|why| fault(failure, why))?.summary();
+        if open && game.status == Status::Over {
+            return Err(fault(code::OPEN_FAILED, format!("game {} is over", game.game)));
+        }
+        channels.set_open(&game.game, open);
+        if open {
+            return Ok(json!({"channel": channels.describe(&game)}));
+        }
+        channels.feeds.stop(&game.game);
+        Ok(json!({"closed": true}))
+    }
+
+    async fn publish(&self, channels: &mut Channels, params: &Value) -> Answer {
+        need(channels, PUBLISH)?;
+        let Publish { channel_id, content } = read(params)?;
+        let seat = self.shared.manager.seat(channel_id.as_deref()).map_err(|why| fault(code::UNKNOWN_CHANNEL, why))?;
+        let (mut answer, failures) = match publish::read(&content) {
+            // An error for each remark would wake the model to remark again.
+            Published::Prose => {
+                return Ok(
+                    json!({"delivered": false, "reason": "not a command; publish a JSON command or a list of them"}),
+                );
+            }
+            Published::Broken { text, error } => {
+                (json!({"delivered": false, "reason": error}), vec![(text.into(), error)])
+            }
+            Published::Commands(commands) => {
+                let (caller, sent) = (self.caller.clone(), commands.clone());
+                match seat
+                    .with(move |session, index| session.command(index, &caller, &sent))
+                    .await
+                    .and_then(|receipts| receipts)
+                {
+                    Ok(receipts) => {
+                        let failures = commands
+                            .into_iter()
+                            .zip(&receipts)
+                            .filter_map(|(command, receipt)| Some((command, receipt.error.clone()?)));
+                        let failures: Vec<_> = failures.collect();
+                        (json!({"delivered": failures.len() < receipts.len(), "receipts": receipts}), failures)
+                    }
+                    Err(error) => (
+                        json!({"delivered": false, "reason": error}),
+                        commands.into_iter().take(1).map(|command| (command, error.clone())).collect(),
+                    ),
+                }
+            }
+        };
+        answer["messageId"] = peer::fresh_id().into();
+        let game = seat.summary();
+        channels.note_playing(&game.game);
+        self.reconcile(channels, Some((&seat, Nudge::Acted))).await;
+        let errors =
+            failures.into_iter().take(MOST_ERRORS).map(|(command, error)| What::CommandError { error, command });
+        let errors: Vec<What> = errors.collect();
+        // Hosts often keep a publish's result from the model, so the failures are told as events.
+        if !errors.is_empty() && channels.may_push(&game.game) {
+            let message = |what| event_message(&game.game, &Event { what, frame: game.frame });
+            drop(
+                self.peer
+                    .request(
+                        "channels/incoming",
+                        json!({"messages": errors.into_iter().map(message).collect::<Vec<_>>()}),
+                    )
+                    .await,
+            );
+        } else if !errors.is_empty() {
+            drop(seat.with(move |session, index| session.announce(index, errors)).await);
+        }
+        Ok(answer)
+    }
+
+    /// The report of each game that the host is playing. Offering it marks nothing as read.
+    async fn inject(&self, channels: &Channels) -> Answer {
+        let mut injections = Vec::new();
+        if !channels.policy.grants(INJECT) {
+            return Err(denied(INJECT));
+        }
+        for seat in self.shared.manager.seats().into_iter().filter(|_| channels.policy.enables(&REPORT)) {
+            let (game, caller) = (seat.summary(), self.caller.clone());
+            if channels.is_open(&game.game) && game.status != Status::Over {
+                let summary = Observe { target: Default::default(), view: None, select: None };
+                let report = seat.with(move |session, index| session.observe(index, &caller, &summary)).await;
+                injections.extend(report.and_then(|report| report).map(|report| {
+                    json!({"namespace": "game", "position": "afterUser", "content": [Block::text(report)], "metadata": {"game": game.game}})
+                }));
+            }
+        }
+        Ok(json!({"featureSet": REPORT.name, "contextInjections": injections}))
+    }
+
+    fn check_rollback(&self, channels: &Channels, params: &Value) -> Result<String, Fault> {
+        let Rollback { feature_set, checkpoint } = read(params)?;
+        let set = SETS.iter().find(|set| set.name == feature_set);
+        let unknown = || Fault {
+            data: Some(json!({"featureSet": feature_set})),
+            ..fault(code::UNKNOWN_SET, "Unknown feature set")
+        };
+        let set = set.ok_or_else(unknown)?;
+        if !channels.policy.enables(set) {
+            return Err(not_enabled(set.name));
+        }
+        if !set.rollback {
+            return Err(fault(
+                code::INVALID_PARAMS,
+                format!("{} cannot be rolled back; only {} can", set.name, PLAY.name),
+            ));
+        }
+        let missing =
+            |why| Fault { data: Some(json!({"checkpoint": checkpoint})), ..fault(code::CHECKPOINT_NOT_FOUND, why) };
+        self.shared.manager.checkpoint(&checkpoint).map_err(missing)?;
+        Ok(checkpoint)
+    }
+
+    async fn roll_back(self: Arc<Self>, id: Option<Value>, checkpoint: String) {
+        let request = Rewind { checkpoint: Some(checkpoint.clone()), ..Rewind::default() };
+        let restored = async {
+            let (seat, loaded) = tools::restore(&self.shared.manager, &self.caller, &request).await?;
+            loaded.await?;
+            self.channels.lock().await.note_playing(&seat.summary().game);
+            Ok::<_, String>(seat)
+        };
+        let restored = restored.await;
+        let result = match &restored {
+            Ok(seat) => json!({"checkpoint": checkpoint, "success": true, "frame": seat.summary().frame}),
+            Err(reason) => json!({"checkpoint": checkpoint, "success": false, "reason": reason}),
+        };
+        self.answer(id.as_ref(), Ok(result)).await;
+        self.reconcile(&mut *self.channels.lock().await, None).await;
+    }
+}
+
+fn denied(capability: &str) -> Fault {
+    Fault { data: Some(json!({"capability": capability})), ..fault(code::CAPABILITY_DENIED, "Capability denied") }
+}
+
+fn need(channels: &Channels, capability: &str) -> Result<(), Fault> {
+    match (channels.policy.grants(capability), channels.policy.selects(&PLAY)) {
+        (false, _) => Err(denied(capability)),
+        (true, false) => Err(not_enabled(PLAY.name)),
+        (true, true) => Ok(()),
+    }
+}

@@ -1,0 +1,102 @@
+//! Rewinding. The checkpoint loads in a second engine while the first stands still, and takes
+//! its place only once it plays, so a failed load costs nothing.
+
+use super::Session;
+use super::ending::Ending;
+use super::plan::Plan;
+use super::run::Run;
+use crate::game::participant::Wake;
+use crate::record::{Entry, Recorder};
+use spec::event::What;
+use spec::ids::clock_time;
+use tokio::sync::oneshot;
+
+pub struct Rewinding {
+    pub candidate: Box<Session>,
+    reply: oneshot::Sender<Result<(), String>>,
+}
+
+impl Session {
+    pub(super) fn rewind(&mut self, mut plan: Plan) -> Result<oneshot::Receiver<Result<(), String>>, String> {
+        if self.rewinding.is_some() || (!self.ready && self.ending.is_none()) {
+            return Err("the game is loading; call game_wait first".into());
+        }
+        plan.rewinds = plan.rewinds.max(self.plan.rewinds + 1);
+        let mut candidate = Box::new(Self::new(&self.seats[0].id, self.folder.clone(), plan, Recorder::none()));
+        candidate.launch();
+        self.run.iter_mut().for_each(|run| run.set_paused(true));
+        let (reply, answer) = oneshot::channel();
+        self.rewinding = Some(Rewinding { candidate, reply });
+        Ok(answer)
+    }
+
+    pub(super) fn settle_rewind(&mut self) {
+        let Some(Rewinding { candidate, .. }) = &mut self.rewinding else {
+            return;
+        };
+        let outcome = match &candidate.seats[0].result {
+            Some(result) => {
+                Err(format!("the rewind failed, and the game and the checkpoint are as they were: {}", result.reason))
+            }
+            None if candidate.ready => Ok(()),
+            None => return,
+        };
+        let Some(Rewinding { candidate, reply }) = self.rewinding.take() else {
+            return;
+        };
+        match &outcome {
+            Ok(()) => self.take_over(*candidate),
+            Err(text) => {
+                self.run.iter_mut().for_each(|run| run.set_paused(self.paused));
+                if reply.is_closed() && self.ending.is_none() {
+                    let games = self.seats.iter_mut().filter_map(|seat| seat.game.as_mut());
+                    games.for_each(|game| game.announce(What::Notice { text: text.clone() }));
+                }
+            }
+        }
+        drop(reply.send(outcome));
+    }
+
+    fn take_over(&mut self, candidate: Self) {
+        self.saving.abandon("the game was rewound");
+        if self.seats[0].result.is_none() {
+            self.ending.get_or_insert(Ending::Stopped("this branch was left for an earlier checkpoint".into()));
+            self.announce_result();
+        }
+        if let Some(old) = self.run.take() {
+            tokio::spawn(Run::retire(old));
+        }
+        let Self { plan, mut seats, run, frame, saving, chat, .. } = candidate;
+        for (seat, old) in seats.iter_mut().zip(&mut self.seats) {
+            for (name, member) in std::mem::take(&mut old.members) {
+                let restored = seat.members.entry(name).or_default();
+                restored.holds_clock = member.holds_clock;
+                restored.participant.rights = member.participant.rights;
+                restored.participant.place.briefed = member.participant.place.briefed;
+                // How a client is spoken to is not part of the game.
+                let Wake { raw, once, .. } = member.participant.wake;
+                (restored.participant.wake.raw, restored.participant.wake.once) = (raw, once);
+            }
+        }
+        (self.plan, self.seats, self.run, self.frame, self.saving, self.chat) = (plan, seats, run, frame, saving, chat);
+        (self.ready, self.ending, self.replay) = (true, None, None);
+        self.run.iter_mut().for_each(|run| run.set_paused(self.paused));
+        self.open_branch();
+        self.wake_all("rewound");
+    }
+
+    /// Tells the record and the players that play goes on from a checkpoint.
+    pub(super) fn open_branch(&mut self) {
+        let Some(checkpoint) = self.plan.resumes.as_ref().map(|checkpoint| &checkpoint.view) else {
+            return;
+        };
+        let (id, frame) = (checkpoint.checkpoint.clone(), self.frame);
+        self.recorder.write(&Entry::Branch { checkpoint: id.clone(), frame, rewinds: self.plan.rewinds });
+        let warning = checkpoint.warning.as_ref().map_or(String::new(), |warning| format!("; {warning}"));
+        let text = format!("rewound to checkpoint {id}, taken at {}{warning}", clock_time(checkpoint.frame));
+        for seat in &mut self.seats {
+            seat.start_reading_here();
+            seat.game.iter_mut().for_each(|game| game.announce(What::Notice { text: text.clone() }));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Taking checkpoints: the engine's save and our side of the game, at the same frame.
+
+use super::Session;
+use crate::checkpoint::{self, Checkpoint, SeatState};
+use crate::game::dialect;
+use crate::record::Entry;
+use spec::Frame;
+use spec::observation::CheckpointView;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+use tokio::sync::oneshot;
+
+const LONGEST_LABEL: usize = 80;
+const MOST_QUEUED: usize = 8;
+/// In real time, nothing else shows that the engine has given up on a save.
+const SAVE_TIME: Duration = Duration::from_secs(60);
+
+type Reply = oneshot::Sender<Result<CheckpointView, String>>;
+
+#[derive(Default)]
+pub struct Saving {
+    /// A label of `None` is an automatic checkpoint's.
+    queued: VecDeque<(Option<String>, Reply)>,
+    under_way: Option<(Checkpoint, Reply, Instant)>,
+    /// The checkpoint that this branch last took or came from.
+    pub head: Option<String>,
+    pub last_frame: Frame,
+}
+
+impl Saving {
+    pub fn is_busy(&self) -> bool {
+        self.under_way.is_some() || !self.queued.is_empty()
+    }
+
+    pub fn abandon(&mut self, why: &str) {
+        let queued = self.queued.drain(..).map(|(_, reply)| reply);
+        for reply in queued.chain(self.under_way.take().map(|(_, reply, _)| reply)) {
+            drop(reply.send(Err(why.to_owned())));
+        }
+    }
+}
+
+impl Session {
+    pub fn checkpoint(
+        &mut self,
+        index: usize,
+        label: &str,
+    ) -> Result<oneshot::Receiver<Result<CheckpointView, String>>, String> {
+        self.playable(index)?;
+        if label.chars().count() > LONGEST_LABEL || label.trim().contains(char::is_control) {
+            return Err(format!("`label` is one line of at most {LONGEST_LABEL} characters"));
+        }
+        if self.saving.queued.len() >= MOST_QUEUED {
+            return Err("too many checkpoints are being taken at once".into());
+        }
+        let (reply, answer) = oneshot::channel();
+        self.saving.queued.push_back((Some(label.trim().to_owned()), reply));
+        Ok(answer)
+    }
+
+    /// Starts the next save that is due, if the engine can take it now.
+    pub(super) fn begin_save(&mut self) {
+        if self.playable(0).is_err() {
+            return;
+        }
+        let due = self.plan.limits.autosave.is_some_and(|every| self.frame >= self.saving.last_frame + every);
+        if due && !self.saving.is_busy() && dialect::survives_a_load(&self.plan.settings.opponent) {
+            self.saving.queued.push_back((None, oneshot::channel().0));
+        }
+        let Some(run) = self.run.as_mut().filter(|run| run.can_save()) else {
+            return;
+        };
+        if let Some((_, _, began)) = &self.saving.under_way {
+            if run.is_held() || began.elapsed() > SAVE_TIME {
+                self.saving.abandon("the engine did not save the game; its infolog.txt may say why");
+            }
+            return;
+        }
+        let Some((label, reply)) = self.saving.queued.pop_front() else {
+            return;
+        };
+        self.saving.last_frame = self.frame;
+        let (id, folder) = match checkpoint::claim(&self.folder) {
+            Ok(claimed) => claimed,
+            Err(error) => return drop(reply.send(Err(format!("cannot write a checkpoint: {error}")))),
+        };
+        run.save(&id);
+        let settings = self.plan.settings.clone();
+        let view = CheckpointView {
+            checkpoint: id,
+            parent: self.saving.head.clone(),
+            automatic: label.is_none(),
+            label: label.unwrap_or_default(),
+            frame: self.frame,
+            warning: (!dialect::survives_a_load(&settings.opponent))
+                .then(|| format!("{} is not known to play on after a load", settings.opponent)),
+        };
+        let program = &self.plan.program;
+        let content = program.data_dirs[0].file_name().unwrap_or_default().into();
+        let (version, headless, rewinds) = (checkpoint::VERSION, program.headless, self.plan.rewinds);
+        let checkpoint = Checkpoint { version, view, settings, headless, content, rewinds, folder };
+        self.saving.under_way = Some((checkpoint, reply, Instant::now()));
+    }
+
+    /// The engine is saving the state that the last tick showed.
+    pub(super) fn on_saved(&mut self) {
+        let (Some((mut checkpoint, reply, _)), Some(run)) = (self.saving.under_way.take(), &self.run) else {
+            return;
+        };
+        checkpoint.view.frame = self.frame;
+        let seats = self.seats.iter().filter_map(|seat| {
+            let wakes = seat.members.iter().map(|(name, member)| (name.clone(), member.participant.wake.clone()));
+            Some(SeatState { game: seat.game.clone()?, wakes: wakes.collect() })
+        });
+        let (seats, save): (Vec<_>, _) = (seats.collect(), run.save_file(&checkpoint.view.checkpoint));
+        self.saving.head = Some(checkpoint.view.checkpoint.clone());
+        self.recorder.write(&Entry::Checkpoint(checkpoint.view.clone()));
+        let (matches, budget) = (self.folder.with_file_name(""), self.plan.limits.checkpoint_budget_bytes);
+        tokio::task::spawn_blocking(move || {
+            let written =
+                checkpoint.write(&save, &seats).map_err(|error| format!("cannot write the checkpoint: {error}"));
+            if let Err(error) = &written {
+                tracing::error!("{}: {error}", checkpoint.view.checkpoint);
+            }
+            if checkpoint.view.automatic {
+                checkpoint::prune(&matches, budget);
+            }
+            drop(reply.send(written.map(|()| checkpoint.view)));
+        });
+    }
+
+    /// The checkpoint to go back to when none is named.
+    pub fn latest_checkpoint(&self) -> Option<String> {
+        let stored: Vec<String> =
+            checkpoint::list(&self.folder).into_iter().map(|checkpoint| checkpoint.view.checkpoint).collect();
+        let from_another_game = |head: &String| !head.starts_with(&format!("{}-", self.seats[0].id));
+        self.saving
+            .head
+            .clone()
+            .filter(|head| stored.contains(head) || from_another_game(head))
+            .or(stored.last().cloned())
+    }
+}
