@@ -2,6 +2,7 @@
 //! connection for each engine process.
 
 use crate::{DefId, Frame, OrderId, Pos, TeamId, UnitId};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -17,7 +18,7 @@ pub const GROUND_CELL: f32 = 16.0;
 /// Elmos to a side of a [`SeatTick::sight`] cell.
 pub const SIGHT_CELL: f32 = 64.0;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FromBridge {
     Hello {
@@ -40,7 +41,7 @@ pub enum FromBridge {
     },
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ToBridge {
     Setup(Setup),
@@ -62,7 +63,7 @@ pub enum ToBridge {
     Quit,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Init {
     pub team: TeamId,
     pub engine: String,
@@ -76,7 +77,7 @@ pub struct Init {
 }
 
 /// The terrain, row by row in cells of [`GROUND_CELL`].
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Ground {
     pub columns: usize,
     pub rows: usize,
@@ -91,20 +92,20 @@ impl Ground {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MetalSpot {
     pub pos: Pos,
     pub metal: f32,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct StartBox {
     pub polygons: Vec<Vec<Pos>>,
     pub recommended: Vec<Pos>,
 }
 
 /// A kind of unit, as the running game defines it.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Def {
     pub id: DefId,
     pub name: String,
@@ -131,7 +132,7 @@ pub struct Def {
 }
 
 /// The ground that a unit can cross.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Legs {
     /// In the units of [`Ground::slopes`].
     pub max_slope: u8,
@@ -139,13 +140,13 @@ pub struct Legs {
     pub highest: i16,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Weapon {
     pub range: f32,
     pub damage_per_second: f32,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Setup {
     pub lockstep: bool,
     /// The game comes from a save, so the events that announce its units are not news.
@@ -159,14 +160,14 @@ pub struct Setup {
     pub builder_flag: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Tick {
     pub frame: Frame,
     pub seats: Vec<SeatTick>,
 }
 
 /// What happened to one seat, and what changed, since its last tick.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SeatTick {
     pub team: TeamId,
@@ -194,7 +195,7 @@ pub struct SeatTick {
     pub unsettled: Vec<OrderId>,
 }
 
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Resource {
     pub stock: f32,
     pub storage: f32,
@@ -205,7 +206,7 @@ pub struct Resource {
 
 // The two kinds of row make up most of the link's traffic, hence whole numbers and short keys.
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct OwnUnit {
     pub id: UnitId,
     #[serde(rename = "d")]
@@ -224,7 +225,7 @@ pub struct OwnUnit {
 }
 
 /// An enemy in sight or on radar.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Contact {
     pub id: UnitId,
     #[serde(rename = "d")]
@@ -237,7 +238,7 @@ pub struct Contact {
 }
 
 /// An entry in a unit's queue. A build order's `command` is its def id, negated.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Queued {
     pub command: i32,
     /// The first parameters, rounded; -1 where there are fewer.
@@ -273,21 +274,21 @@ impl Queued {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Wreck {
     pub pos: Pos,
     pub metal: f32,
 }
 
 /// A unit as the seat knew it when something happened.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Seen {
     pub id: UnitId,
     pub def: Option<DefId>,
     pub pos: Option<Pos>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Happening {
     Created {
@@ -334,7 +335,7 @@ pub enum Happening {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Rejection {
     NotOurUnit,
@@ -344,7 +345,7 @@ pub enum Rejection {
     Dropped,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Order {
     pub id: OrderId,
     pub units: Vec<UnitId>,
@@ -355,7 +356,7 @@ pub struct Order {
 }
 
 /// What an order does to the orders that a unit has.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
     Replace,
@@ -364,7 +365,7 @@ pub enum Mode {
     Aside,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     /// An engine or game command, by id.

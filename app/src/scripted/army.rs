@@ -12,7 +12,7 @@ const FIGHTERS: [Role; 7] =
 
 #[derive(Default)]
 pub struct Army {
-    attacking: bool,
+    pub attacking: bool,
 }
 
 impl Army {
@@ -21,7 +21,7 @@ impl Army {
         orders.keep(RAIDERS, json!({"type": "squad", "name": RAIDERS, "task": "raid", "fall_back_odds": 0.9}));
         let ours = view.0.squads.iter().find(|squad| squad.name == MAIN).map_or(0.0, |squad| squad.value);
         let theirs = view.enemy_value(&FIGHTERS);
-        let needed = if self.attacking { (theirs * 0.9).max(800.0) } else { (theirs * 1.3).max(1500.0) };
+        let needed = if self.attacking { (theirs * 0.9).max(800.0) } else { (theirs * 1.3).max(2500.0) };
         self.attacking = ours >= needed;
         let mut order = match invaders(view, ours, self.attacking) {
             Some(pos) => json!({"task": "attack", "at": pos, "radius": 900}),
@@ -51,25 +51,25 @@ fn invaders(view: &View, ours: f32, attacking: bool) -> Option<Pos> {
 
 fn mix(view: &View) -> Vec<Value> {
     let seconds = view.seconds();
-    let constructors = (2 + seconds / 75).min(6);
-    let raiders = view.enemy_value(&[Role::Raider, Role::Scout]);
-    let raider_share = raiders / (view.enemy_value(&FIGHTERS) + 200.0);
+    let constructors = (2 + seconds / 60).min(5);
+    // In tenths of the enemy army seen, so that the order changes seldom.
+    let share = |roles: &[Role]| (10.0 * view.enemy_value(roles) / (view.enemy_value(&FIGHTERS) + 400.0)) as u32;
     let main = |name: &str, weight: u32| json!({"name": name, "weight": weight, "squad": MAIN});
     let mut mix = vec![
         json!({"name": "cloakcon", "keep": 1}),
         json!({"name": "cloakraid", "keep": if seconds < 360 { 2 } else { 4 }, "squad": RAIDERS}),
         json!({"name": "cloakcon", "keep": constructors}),
     ];
-    if seconds < 150 {
+    if seconds < 120 {
         mix.push(main("cloakraid", 1));
     } else {
         mix.extend([
-            main("cloakskirm", 4),
-            main("cloakriot", if raider_share > 0.4 { 2 } else { 1 }),
-            main("cloakraid", 2),
+            main("cloakskirm", 7 + share(&[Role::Riot, Role::Assault])),
+            main("cloakriot", 2 + share(&[Role::Raider, Role::Scout]) / 2),
+            main("cloakraid", 1 + share(&[Role::Skirmisher, Role::Artillery])),
         ]);
     }
-    if seconds > 300 {
+    if view.enemy_value(&[Role::Turret]) > 500.0 {
         mix.push(main("cloakassault", 1));
     }
     mix

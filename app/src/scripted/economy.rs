@@ -6,8 +6,12 @@ use spec::Pos;
 use spec::observation::{Role, UnitView};
 use spec::standing::JobKind;
 
-pub fn decide(view: &View, orders: &mut Orders) {
-    orders.keep("constructors", json!({"type": "default_job", "for": "constructor", "jobs": field_jobs()}));
+pub fn decide(view: &View, orders: &mut Orders, ahead: bool) {
+    let jobs = field_jobs(view, ahead);
+    let changed = orders.keep("constructors", json!({"type": "default_job", "for": "constructor", "jobs": jobs}));
+    if changed && view.own(Role::Constructor).any(|unit| unit.finished) {
+        orders.give(json!({"type": "job", "units": "constructor", "jobs": jobs}));
+    }
     orders.keep("caretakers", json!({"type": "default_job", "for": "caretaker", "jobs": ["assist", "repair"]}));
     let commander = view.own(Role::Commander).next();
     let nearest_home = || {
@@ -29,8 +33,14 @@ pub fn decide(view: &View, orders: &mut Orders) {
     }
 }
 
-fn field_jobs() -> Value {
-    json!(["expand", "energy", "reclaim", "fortify", "grid", "assist"])
+/// Spots beyond the middle cost more constructors than they pay for, unless the army is there.
+fn field_jobs(view: &View, ahead: bool) -> Value {
+    let span = (view.0.base.distance(view.0.enemy_base) / 500.0).round() * 500.0;
+    let expand = json!({"job": "expand", "at": "base", "radius": span * if ahead { 0.8 } else { 0.66 }});
+    match view.seconds() {
+        ..165 => json!([expand, "energy", "fortify", "assist"]),
+        _ => json!(["fortify", expand, "reclaim", "energy", "assist"]),
+    }
 }
 
 fn home_jobs(view: &View, foreman: &UnitView) -> Vec<Value> {
@@ -60,7 +70,8 @@ fn wanted(view: &View) -> Vec<Value> {
         list.push(json!({"name": "staticradar"}));
     }
     let factory_power = 10.0 * (count(Role::Factory) + count(Role::Caretaker)) as f32;
-    if metal.income.min(energy.income) > factory_power + 8.0 && metal.stock > 120.0 {
+    let spare = metal.income.min(energy.income) - factory_power;
+    if spare > 12.0 || (spare > 0.0 && metal.stock > 250.0) {
         list.push(json!({"name": "staticcon"}));
     }
     list

@@ -20,7 +20,7 @@ pub struct Player {
 impl Player {
     pub fn decide(&mut self, seen: &Observation) -> Vec<Value> {
         let view = View(seen);
-        economy::decide(&view, &mut self.orders);
+        economy::decide(&view, &mut self.orders, self.army.attacking);
         self.army.decide(&view, &mut self.orders);
         std::mem::take(&mut self.orders.commands)
     }
@@ -37,11 +37,13 @@ impl Orders {
         self.commands.push(command);
     }
 
-    /// Gives a standing order unless it is the one last given under this key.
-    fn keep(&mut self, key: impl Into<String>, command: Value) {
-        if self.standing.insert(key.into(), command.clone()).as_ref() != Some(&command) {
+    /// Gives a standing order unless it is the one last given under this key. Returns whether it did.
+    fn keep(&mut self, key: impl Into<String>, command: Value) -> bool {
+        let is_new = self.standing.insert(key.into(), command.clone()).as_ref() != Some(&command);
+        if is_new {
             self.give(command);
         }
+        is_new
     }
 }
 

@@ -118,7 +118,7 @@ impl Install {
 }
 
 pub fn is_practice(game: &str) -> bool {
-    game.rsplit_once(' ').is_some_and(|(name, _)| name == PRACTICE_GAME)
+    game.rsplit_once(' ').is_some_and(|(name, version)| name == PRACTICE_GAME && version.parse::<u32>().is_ok())
 }
 
 /// The practice game's version is of no use to a player.

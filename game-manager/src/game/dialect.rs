@@ -178,6 +178,7 @@ pub fn role(def: &Def) -> Role {
         return match () {
             () if has("ismex") || has("metal_extractor_mult") => Role::Mex,
             () if energy_income(def) > 0.0 => Role::Energy,
+            () if def.name.starts_with("turret") => Role::Turret,
             () if def.weapons.iter().any(|weapon| weapon.damage_per_second > 1.0) => Role::Turret,
             () if def.radar > 0.0 => Role::Radar,
             () if grid_range(def) > 0.0 => Role::Pylon,

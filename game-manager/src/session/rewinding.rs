@@ -5,7 +5,6 @@ use super::Session;
 use super::ending::Ending;
 use super::plan::Plan;
 use super::run::Run;
-use crate::game::participant::Wake;
 use crate::record::{Entry, Recorder};
 use spec::event::What;
 use spec::ids::clock_time;
@@ -68,15 +67,7 @@ impl Session {
         }
         let Self { plan, mut seats, run, frame, saving, chat, .. } = candidate;
         for (seat, old) in seats.iter_mut().zip(&mut self.seats) {
-            for (name, member) in std::mem::take(&mut old.members) {
-                let restored = seat.members.entry(name).or_default();
-                restored.holds_clock = member.holds_clock;
-                restored.participant.rights = member.participant.rights;
-                restored.participant.place.briefed = member.participant.place.briefed;
-                // How a client is spoken to is not part of the game.
-                let Wake { raw, once, .. } = member.participant.wake;
-                (restored.participant.wake.raw, restored.participant.wake.once) = (raw, once);
-            }
+            seat.adopt(std::mem::take(&mut old.members));
         }
         (self.plan, self.seats, self.run, self.frame, self.saving, self.chat) = (plan, seats, run, frame, saving, chat);
         (self.ready, self.ending, self.replay) = (true, None, None);
@@ -94,9 +85,8 @@ impl Session {
         self.recorder.write(&Entry::Branch { checkpoint: id.clone(), frame, rewinds: self.plan.rewinds });
         let warning = checkpoint.warning.as_ref().map_or(String::new(), |warning| format!("; {warning}"));
         let text = format!("rewound to checkpoint {id}, taken at {}{warning}", clock_time(checkpoint.frame));
-        for seat in &mut self.seats {
-            seat.start_reading_here();
-            seat.game.iter_mut().for_each(|game| game.announce(What::Notice { text: text.clone() }));
+        for game in self.seats.iter_mut().filter_map(|seat| seat.game.as_mut()) {
+            game.announce(What::Notice { text: text.clone() });
         }
     }
 }

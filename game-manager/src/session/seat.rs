@@ -3,7 +3,7 @@
 use crate::checkpoint::SeatState;
 use crate::game::Game;
 use crate::game::log::{Cursor, is_minor};
-use crate::game::participant::{Bookmark, Participant};
+use crate::game::participant::{Bookmark, Participant, Wake};
 use crate::record::{Entry, Recorder};
 use spec::observation::GameResult;
 use spec::tools::Rights;
@@ -28,12 +28,11 @@ pub struct Seat {
     pub died: bool,
     pub result: Option<GameResult>,
     /// Where a new participant starts reading.
-    start: Cursor,
+    start: Bookmark,
     recorded: Cursor,
     next_sample: Frame,
 }
 
-#[derive(Default)]
 pub struct Member {
     pub participant: Participant,
     /// It has started or commanded this game and not gone away, so lockstep waits for it.
@@ -48,7 +47,7 @@ impl Seat {
             members: BTreeMap::new(),
             died: false,
             result: None,
-            start: Cursor::default(),
+            start: Bookmark::default(),
             recorded: Cursor::default(),
             next_sample: 0,
         }
@@ -56,24 +55,27 @@ impl Seat {
 
     pub fn restore(&mut self, mut state: SeatState) {
         state.game.resume();
+        // What came before the checkpoint has been told and recorded already.
+        self.start = Bookmark { briefed: false, ..state.game.bookmark() };
+        self.recorded = self.start.cursor;
         self.game = Some(state.game);
-        let member = |wake| Member { participant: Participant { wake, ..Participant::default() }, holds_clock: false };
+        let member = |wake| Member { participant: Participant { wake, ..self.newcomer() }, holds_clock: false };
         self.members = state.wakes.into_iter().map(|(name, wake)| (name, member(wake))).collect();
     }
 
-    /// What came before a checkpoint has been told and recorded already.
-    pub fn start_reading_here(&mut self) {
-        let Some(here) = self.game.as_ref().map(Game::bookmark) else {
-            return;
-        };
-        (self.recorded, self.start) = (here.cursor, here.cursor);
-        for place in self.members.values_mut().map(|member| &mut member.participant.place) {
-            *place = Bookmark { briefed: place.briefed, ..here };
+    /// Takes in the members of the seat that this restored one replaces.
+    pub fn adopt(&mut self, members: BTreeMap<String, Member>) {
+        for (name, Member { participant: old, holds_clock }) in members {
+            let saved = self.members.remove(&name).map(|member| member.participant.wake).unwrap_or_default();
+            // How a client is spoken to is not part of the game.
+            let wake = Wake { raw: old.wake.raw, once: old.wake.once, ..saved };
+            let place = Bookmark { briefed: old.place.briefed, ..self.start };
+            self.members.insert(name, Member { participant: Participant { wake, place, ..old }, holds_clock });
         }
     }
 
     fn newcomer(&self) -> Participant {
-        Participant { place: Bookmark { cursor: self.start, ..Bookmark::default() }, ..Participant::default() }
+        Participant { place: self.start, ..Participant::default() }
     }
 
     pub fn member(&mut self, caller: &Caller) -> Result<&mut Member, String> {
@@ -94,7 +96,7 @@ impl Seat {
 
     /// Writes the events that are new, and now and then the state.
     pub fn record(&mut self, recorder: &mut Recorder) {
-        let Some(game) = &self.game else {
+        let Some(game) = self.game.as_ref().filter(|_| recorder.is_open()) else {
             return;
         };
         let new = game.log.since(std::mem::replace(&mut self.recorded, game.log.end()));

@@ -78,8 +78,12 @@ pub fn squad_line(world: &World, squad: &Squad) -> String {
     let count = squad.units(world).count();
     let goal = squad.goal.map(|goal| world.board.sector(goal)).filter(|goal| *goal != world.board.sector(centre));
     let waiting = matches!(squad.state, SquadState::Gathering | SquadState::Regrouping) && count < squad.brief.min_size;
+    let behind = match squad.stragglers(world) {
+        apart if apart * 4 >= count && squad.state != SquadState::Searching => format!(", {apart} catching up"),
+        _ => String::new(),
+    };
     format!(
-        "Squad {} ({task}): {} ({:.0}) {} at {}{}{}",
+        "Squad {} ({task}): {} ({:.0}) {} at {}{}{behind}{}",
         squad.name,
         tally(squad.units(world).map(|unit| world.kind(unit).name())),
         squad.value(world),

@@ -27,7 +27,7 @@ pub fn report(game: &Game, since: Bookmark) -> String {
     section(&mut lines, commander_danger(game).collect(), 1, "units");
     section(&mut lines, events.clone().filter_map(|event| failure(&event.what)).collect(), 5, "events");
     section(&mut lines, fights::lines(world, events.clone()), 4, "events");
-    section(&mut lines, events.clone().filter_map(|event| news(game, &event.what)).collect(), 5, "events");
+    section(&mut lines, latest_news(game, events.clone()), 5, "events");
     section(&mut lines, events.clone().filter_map(|event| chat(&event.what)).collect(), 5, "events");
     if game.is_over() {
         return fit(lines, "use game_observe");
@@ -89,6 +89,19 @@ pub fn failure(what: &What) -> Option<String> {
         What::OrderBlocked { text } => Some(format!("Blocked: {text}")),
         _ => None,
     }
+}
+
+/// Of a squad or a stuck unit, only the last word still holds.
+fn latest_news<'a>(game: &Game, events: impl DoubleEndedIterator<Item = &'a Event>) -> Vec<String> {
+    let (mut squads, mut units) = (BTreeSet::new(), BTreeSet::new());
+    let current = events.rev().filter(|event| match &event.what {
+        What::SquadArrived { squad, .. } | What::SquadFellBack { squad, .. } => squads.insert(squad),
+        What::UnitMoveFailed(own) => game.world.units.contains_key(&own.unit) && units.insert(own.unit),
+        _ => true,
+    });
+    let mut lines: Vec<String> = current.filter_map(|event| news(game, &event.what)).collect();
+    lines.reverse();
+    lines
 }
 
 pub fn news(game: &Game, what: &What) -> Option<String> {

@@ -230,7 +230,7 @@ impl<'a> Foreman<'a> {
         }
         let factories = world.with_role(Role::Factory).filter(|unit| unit.has_orders() || !unit.is_finished());
         let (_, factory) =
-            self.nearest(job, factories.map(|unit| (unit.pos, unit))).ok_or("no working factory in reach")?;
+            self.nearest(job, factories.map(|unit| (unit.pos, unit))).ok_or("no working factory in safe reach")?;
         Ok(Intent::Guard(factory.id))
     }
 

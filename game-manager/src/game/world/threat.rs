@@ -10,6 +10,8 @@ const MEMORY: Frame = 30 * SECOND;
 /// A radar contact counts as a light unit.
 const UNKNOWN_POWER: f32 = 90.0;
 const UNKNOWN_RANGE: f32 = 300.0;
+/// A weapon that reaches further covers the whole map, and there is no keeping away from it.
+const STRATEGIC_RANGE: f32 = 1500.0;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Threat {
@@ -41,6 +43,7 @@ impl World {
         let stale = mobile && (enemy.moved_on || self.frame - enemy.last_seen > MEMORY);
         let (range, power) = match self.enemy_kind(enemy) {
             Some(_) if enemy.progress < 1.0 && enemy.in_sight => return None,
+            Some(kind) if kind.range > STRATEGIC_RANGE => return None,
             Some(kind) => (kind.range, fighting_power(kind, enemy.health.unwrap_or(kind.def.health))),
             None if enemy.is_still() => (UNKNOWN_RANGE, UNKNOWN_POWER / 2.0),
             None => (UNKNOWN_RANGE, UNKNOWN_POWER),

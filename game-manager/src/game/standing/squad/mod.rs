@@ -109,6 +109,11 @@ impl Squad {
         self.body(world).map(|body| body.centre.rounded())
     }
 
+    /// Members that are apart from the main body.
+    pub fn stragglers(&self, world: &World) -> usize {
+        self.body(world).map_or(0, |body| body.stragglers.len())
+    }
+
     fn body<'a>(&self, world: &'a World) -> Option<Body<'a>> {
         Body::of(world, self.units(world).filter(|unit| unit.is_finished()).collect(), self.centre)
     }

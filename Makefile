@@ -1,0 +1,46 @@
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+TOOLS := $(TARGET)/python/bin
+
+.PHONY: play test lint bench generate tools
+
+# Flags go in ARGS, as in: make play ARGS='--opponent "Sparring Hard"'
+play:
+	@scripts/setup.sh play
+	cargo build --locked
+	@cd app && $(TARGET)/debug/zk-agent play $(ARGS)
+
+test: lint
+	cargo build --locked
+	cargo test --locked
+	python3 tests/integration_test.py --tier 4
+	$(TOOLS)/pytest -q -n 2 --durations 5
+
+lint: tools
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	$(TOOLS)/ruff check
+	$(TOOLS)/ruff format --check
+	luacheck -q game-manager/practice
+	cd tests/sdk && npx --no-install eslint .
+
+bench:
+	@scripts/setup.sh play
+	cargo build --locked --release
+	cd tests && BIN_DIR=$(TARGET)/release python3 -m bench $(ARGS)
+
+# Rewrites the files that are made from the code: bindings, schemas and the tool reference.
+generate: tools
+	UPDATE=1 cargo test --locked --test bindings --test generated
+
+tools:
+	@scripts/setup.sh test
+	@$(MAKE) -s $(TOOLS)/.installed tests/sdk/node_modules/.installed
+
+$(TOOLS)/.installed: tests/requirements.txt
+	python3 -m venv $(TARGET)/python
+	$(TOOLS)/pip install -q -r $<
+	touch $@
+
+tests/sdk/node_modules/.installed: tests/sdk/package-lock.json
+	cd tests/sdk && npm ci --no-audit --no-fund
+	touch $@

@@ -1,0 +1,70 @@
+use super::*;
+use spec::event::What;
+
+fn assert_has(report: &str, line: &str) {
+    assert!(report.contains(line), "{line:?} is not in:\n{report}");
+}
+
+#[test]
+fn a_fight_counts_unfinished_units_by_their_progress() {
+    let mut game = game_with([own(2, RAIDER, 900, 900), OwnUnit { percent_built: 25, ..own(3, FACTORY, 900, 900) }]);
+    game.sees(vec![in_sight(9, RAIDER, 900, 900)]);
+    let lost = |id| Happening::Destroyed { unit: seen(id, 900, 900), attacker: Some(seen(9, 900, 900)) };
+    game.hears([lost(2), lost(3), Happening::EnemyDestroyed { unit: seen(9, 900, 900), attacker: None }]);
+    assert_has(
+        &game.report(),
+        "Fight at D4 (900,900): lost 1 cloakraid, 1 factorycloak (265); killed 1 cloakraid (65)",
+    );
+}
+
+#[test]
+fn moving_radar_contacts_are_told_apart_from_still_ones() {
+    let mut game = game_with([]);
+    let blip = |id, x| Contact { id: UnitId(id), x, z: 1500, ..Contact::default() };
+    (0..8).for_each(|second| game.sees(vec![blip(8, 300 + second % 2 * 90), blip(9, 1700 - second * 80)]));
+    assert_has(&game.report(), "Radar, moving: 1 at E6 (1140,1500), going W");
+    assert_has(&game.report(), "Radar, still (buildings?): 1 at B6");
+}
+
+#[test]
+fn the_enemy_commander_is_followed_across_an_upgrade() {
+    let mut game = game_with([]);
+    game.sees(vec![in_sight(8, COMMANDER, 1000, 1000)]);
+    game.after(1, SeatTick { enemies_gone: vec![UnitId(8)], ..SeatTick::default() });
+    game.sees(vec![in_sight(9, COMMANDER, 1500, 1000)]);
+    game.after(400, SeatTick { enemies_gone: vec![UnitId(9)], ..SeatTick::default() });
+    assert_has(&game.report(), "Enemy commander 9 at F4 (1500,1000) 400s ago");
+    assert_eq!(game.world.enemies.len(), 1);
+}
+
+#[test]
+fn an_unseen_attacker_stays_unnamed() {
+    let mut game = game_with([]);
+    let hidden = Seen { id: UnitId(9), def: Some(RAIDER), pos: None };
+    game.hears([Happening::Damaged { unit: seen(1, 300, 300), attacker: Some(hidden), damage: 5.0 }]);
+    assert_has(&game.report(), "hit; by unseen");
+}
+
+#[test]
+fn a_weapon_that_covers_the_map_frightens_nobody() {
+    let mut game = game_with([]);
+    game.sees(vec![in_sight(9, SILO, 1500, 1500)]);
+    assert_eq!(game.world.threat_at(Pos::new(300.0, 300.0), 0.0), 0.0);
+}
+
+#[test]
+fn only_the_last_word_of_a_squad_is_reported() {
+    let mut game = game_with([]);
+    for reason in ["first", "second"] {
+        game.announce(What::SquadFellBack { squad: "alpha".into(), pos: Pos::default(), reason: reason.into() });
+    }
+    assert_has(&game.report(), "fell back from A1: second");
+    assert!(!game.report().contains("first"));
+}
+
+#[test]
+fn abandoned_and_idle_come_before_the_routine() {
+    let report = game_with([OwnUnit { percent_built: 40, ..own(2, SOLAR, 600, 300) }]).report();
+    let place = |text| report.find(text).unwrap_or_else(|| panic!("{text} is not in:\n{report}"));
+    assert!(place("IDLE: commander 1") < place("energysolar 2 40% at C2") && place("40%") < place("Spots:"));
+}

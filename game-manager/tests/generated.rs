@@ -1,0 +1,39 @@
+//! The schemas and the tool reference are committed for readers. `UPDATE=1` rewrites them.
+
+use schemars::schema_for;
+use spec::{command, event, mcpl, observation};
+use std::path::Path;
+
+fn check(path: &str, fresh: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(&path, fresh).unwrap();
+    }
+    assert!(std::fs::read_to_string(&path).unwrap() == fresh, "{} is stale: run `make generate`", path.display());
+}
+
+#[test]
+fn schemas_match_the_types() {
+    let schemas = [
+        ("catalog", schema_for!(observation::CatalogView)),
+        ("checkpoint", schema_for!(observation::CheckpointView)),
+        ("command", schema_for!(command::Command)),
+        ("digest", schema_for!(mcpl::Digest)),
+        ("event", schema_for!(event::Event)),
+        ("listing", schema_for!(observation::Listing)),
+        ("mcpl-channel", schema_for!(mcpl::Channel)),
+        ("mcpl-message", schema_for!(mcpl::Message)),
+        ("observation", schema_for!(observation::Observation)),
+        ("receipts", schema_for!(command::Receipts)),
+        ("link-from-bridge", schema_for!(spec::link::FromBridge)),
+        ("link-to-bridge", schema_for!(spec::link::ToBridge)),
+    ];
+    for (name, schema) in schemas {
+        check(&format!("spec/schemas/{name}.json"), &format!("{:#}\n", schema.as_value()));
+    }
+}
+
+#[test]
+fn the_tool_reference_matches_the_tools() {
+    check("docs/tools.md", &game_manager::mcp::reference());
+}

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Installs what `make play` (argument: play) or `make test` (argument: test) lacks.
+set -euo pipefail
+export PATH="$PATH:/usr/games"
+
+missing=()
+need() {
+  local package=$1
+  shift
+  "$@" >/dev/null 2>&1 || missing+=("$package")
+}
+has_libclang() { PATH="$PATH:/sbin" ldconfig -p | grep 'libclang-[0-9]\|libclang\.so'; }
+
+if ! command -v cargo >/dev/null; then
+  echo "Install Rust 1.89 or later first: https://rustup.rs" >&2
+  exit 1
+fi
+need spring command -v spring-headless
+need build-essential command -v cc
+if [[ $1 == test ]]; then
+  need libclang-dev has_libclang
+  need lua-check command -v luacheck
+  need python3-venv python3 -c 'import ensurepip'
+  need npm command -v npm
+fi
+((${#missing[@]})) || exit 0
+
+if ! command -v apt-get >/dev/null; then
+  echo "Install your system's equivalent of these Debian packages, then try again: ${missing[*]}" >&2
+  exit 1
+fi
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+echo "Installing ${missing[*]}"
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

@@ -1,0 +1,33 @@
+"""Measures each speed target beside its baseline, in one run. Name measures to run only those."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from harness import Manager
+
+from . import engine_cost, manager_cost, starting, text
+
+MEASURES = {
+    "text": text.fight_reports,
+    "bridge": engine_cost.bridge,
+    "lockstep": engine_cost.lockstep,
+    "latency": engine_cost.order_latency,
+    "start": starting.start,
+    "rewind": starting.rewind,
+    "scaling": manager_cost.scaling,
+    "hour": manager_cost.hour,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(MEASURES))
+names = parser.parse_args().measures or list(MEASURES)
+if unknown := set(names) - set(MEASURES):
+    parser.error(f"unknown measure {unknown.pop()}; choose from {', '.join(MEASURES)}")
+
+print("| Measure | Ours | Baseline | Result | Target | Met |\n|---|---|---|---|---|---|", flush=True)
+for name in names:
+    with tempfile.TemporaryDirectory() as folder, Manager(Path(folder), "--autosave-s=0") as manager:
+        manager.stdio.initialize()
+        for row in MEASURES[name](manager):
+            print(row, flush=True)

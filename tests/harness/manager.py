@@ -1,0 +1,65 @@
+"""A game-manager process, and the engines that it starts."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from .client import Client
+from .waiting import PATIENCE
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def program(name):
+    target = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+    return Path(os.environ.get("BIN_DIR", target / "debug")) / name
+
+
+def private_environment(home):
+    """Nothing of the user's: no installs, settings, keys or proxies."""
+    return {"PATH": os.environ["PATH"], "HOME": str(home)}
+
+
+class Manager:
+    def __init__(self, write_dir, *flags, doors=("tcp",), binary=None, environment=None):
+        self.write_dir = Path(write_dir)
+        listening = [part for door in doors for part in (f"--{door}", "127.0.0.1:0")]
+        self.process = subprocess.Popen(
+            [binary or program("game-manager"), "--stdio", "--write-dir", write_dir, *listening, *flags],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            env=private_environment(write_dir) | (environment or {}),
+        )
+        self.addresses = {}
+        for _ in doors:
+            line = self.process.stderr.readline()
+            assert " on " in line, line
+            _, door, _, self.addresses[door] = line.split()
+        self.stdio = Client(self.process.stdout, self._write, self.process.stdin.close)
+
+    def _write(self, line):
+        self.process.stdin.write(line)
+        self.process.stdin.flush()
+
+    def connect(self):
+        return Client.tcp(self.addresses["tcp"])
+
+    def participant(self, name, rights="command"):
+        return self.connect().initialize(experimental={"zk/participant": {"name": name, "rights": rights}})
+
+    def engines(self):
+        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [int(pid) for task in tasks for pid in task.read_text().split()]
+
+    def close(self):
+        self.process.stdin.close()
+        return self.process.wait(PATIENCE)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
