@@ -1,7 +1,7 @@
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 TOOLS := $(TARGET)/python/bin
 
-.PHONY: play test lint bench generate tools
+.PHONY: play test test-llama lint bench generate tools
 
 # Flags go in ARGS, as in: make play ARGS='--opponent "Sparring Hard"'
 play:
@@ -27,6 +27,17 @@ bench:
 	@scripts/setup.sh play
 	cargo build --locked --release
 	cd tests && BIN_DIR=$(TARGET)/release python3 -m bench $(ARGS)
+
+# Both model adapters against a real llama.cpp. It needs micromamba, and downloads a small model.
+test-llama: tools $(TARGET)/llama/model.gguf
+	cargo build --locked
+	LLAMA_SERVER=$(TARGET)/llama/bin/llama-server LLAMA_MODEL=$(TARGET)/llama/model.gguf \
+		$(TOOLS)/pytest -q tests/llama/exchange.py
+
+$(TARGET)/llama/model.gguf:
+	micromamba create -y -q -p $(TARGET)/llama -c conda-forge 'llama.cpp=*=cpu*'
+	$(TOOLS)/pip install -q -r tests/llama/requirements.txt
+	$(TOOLS)/python tests/llama/convert.py $@
 
 # Rewrites the files that are made from the code: bindings, schemas and the tool reference.
 generate: tools

@@ -43,6 +43,17 @@ def test_a_programme_and_jobs_run_an_economy_until_cancelled(game):
     assert game.unit("factory")["idle"] and not game.seen["squads"]
 
 
+def test_units_that_an_old_mix_left_in_the_queue_still_join_their_squad(game):
+    game.order(
+        {"type": "job", "units": "commander", "jobs": [FACTORY]},
+        {"type": "produce", "mix": [{"name": "cloakraid", "squad": "alpha"}]},
+    )
+    game.play_until(lambda: game.units("cloakraid", finished=False), within_s=30)
+    game.order({"type": "produce", "mix": [{"name": "cloakcon"}]})
+    game.wait(30)
+    assert [unit["squad"] for unit in game.units("cloakraid")] == ["alpha", "alpha"]
+
+
 def test_a_job_without_work_says_so_once(game):
     game.order({"type": "job", "units": "commander", "jobs": ["reclaim"]})
     game.wait(40)

@@ -1,79 +1,188 @@
-//! A `game-manager` child process, used as any MCP client would use it.
+//! The connection to a `game-manager`, our own child or one that serves TCP.
 
-use crate::settings::Play;
+use crate::settings::{ManagerChoice, variable};
 use anyhow::{Context, bail};
-use rmcp::model::{CallToolRequestParams, ClientCapabilities, ClientConfig, Implementation};
-use rmcp::service::RunningService;
-use rmcp::{RoleClient, ServiceExt};
+use rmcp::model::*;
+use rmcp::service::{RequestContext, RunningService};
+use rmcp::{ClientHandler, ErrorData, RoleClient, ServiceExt};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use spec::command::Receipts;
+use spec::mcpl::{Digest, Message};
+use spec::tools::{IDENTITY_CAPABILITY, TOKEN_CAPABILITY};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use tokio::process::{Child, Command};
+use tokio::sync::mpsc;
 
 const PROGRAM: &str = "game-manager";
+const NAME: &str = "zk-agent";
 
 pub struct Manager {
-    client: RunningService<RoleClient, ClientConfig>,
-    child: Child,
+    client: RunningService<RoleClient, Host>,
+    child: Option<Child>,
+}
+
+/// A tool's answer.
+pub struct Answer {
+    pub text: String,
+    /// A PNG in base64.
+    pub picture: Option<String>,
+    pub failed: bool,
+}
+
+/// Answers what an MCPL server asks of its host.
+struct Host {
+    digests: mpsc::UnboundedSender<Digest>,
+    capabilities: ClientCapabilities,
+}
+
+impl ClientHandler for Host {
+    fn get_info(&self) -> ClientConfig {
+        ClientConfig::new(self.capabilities.clone(), Implementation::new(NAME, env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        _: RequestContext<RoleClient>,
+    ) -> Result<CustomResult, ErrorData> {
+        let params = request.params.unwrap_or_default();
+        let results: Vec<Value> = match request.method.as_str() {
+            "channels/register" => {
+                let channels = params["channels"].as_array().into_iter().flatten();
+                channels.map(|channel| json!({"id": channel["id"], "accepted": true})).collect()
+            }
+            "channels/incoming" => {
+                let messages: Vec<Message> = serde_json::from_value(params["messages"].clone()).unwrap_or_default();
+                let blocks = messages.iter().flat_map(|message| &message.content);
+                for digest in blocks.filter_map(|block| serde_json::from_str(&block.text).ok()) {
+                    drop(self.digests.send(digest));
+                }
+                messages.iter().map(|message| json!({"messageId": message.message_id, "accepted": true})).collect()
+            }
+            _ => return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None)),
+        };
+        Ok(CustomResult::new(json!({"results": results})))
+    }
 }
 
 impl Manager {
-    pub async fn spawn(settings: &Play) -> anyhow::Result<Self> {
-        let mut command = launcher(settings);
-        command.arg("--stdio");
-        for (flag, path) in [
-            ("--write-dir", &settings.write_dir),
-            ("--spring-home", &settings.spring_home),
-            ("--engine", &settings.engine),
-        ] {
-            if let Some(path) = path {
-                command.arg(flag).arg(path);
-            }
+    /// `as_host` makes this an MCPL host, to which digests are pushed.
+    pub async fn open(
+        choice: &ManagerChoice,
+        as_host: bool,
+    ) -> anyhow::Result<(Self, mpsc::UnboundedReceiver<Digest>)> {
+        let mut experimental = json!({IDENTITY_CAPABILITY: {"name": NAME}});
+        if as_host {
+            experimental["mcpl"] = json!({"version": "0.5"});
         }
-        // In a group of its own, so that Ctrl-C reaches only us and we can still ask for the result.
+        if choice.connect.is_some() {
+            experimental[TOKEN_CAPABILITY] = json!({"token": variable("GAME_MANAGER_TOKEN")});
+        }
+        let (digests, pushed) = mpsc::unbounded_channel();
+        let host = Host { digests, capabilities: serde_json::from_value(json!({"experimental": experimental}))? };
+        let manager = match &choice.connect {
+            Some(address) => Self::connect(address, host).await?,
+            None => Self::spawn(choice, host).await?,
+        };
+        if as_host {
+            let grant = json!({"effectiveCapabilities": ["tools", "channels.*"], "enabled": ["game.play"]});
+            manager.request("featureSets/update", grant).await?;
+        }
+        Ok((manager, pushed))
+    }
+
+    async fn connect(typed: &str, host: Host) -> anyhow::Result<Self> {
+        let port = typed.trim_start_matches(':').parse::<u16>();
+        let address = port.map_or_else(|_| typed.to_owned(), |port| format!("127.0.0.1:{port}"));
+        let stream = tokio::net::TcpStream::connect(&address)
+            .await
+            .with_context(|| format!("no manager at {address}; start one with `{PROGRAM} --tcp {address}`"))?;
+        stream.set_nodelay(true)?;
+        let client = host.serve(stream).await.context("the manager refused us (does it need GAME_MANAGER_TOKEN?)")?;
+        Ok(Self { client, child: None })
+    }
+
+    async fn spawn(choice: &ManagerChoice, host: Host) -> anyhow::Result<Self> {
+        let mut command = launcher(choice);
+        let flags: [(_, Option<OsString>); 4] = [
+            ("--write-dir", choice.write_dir.clone().map(Into::into)),
+            ("--spring-home", choice.spring_home.clone().map(Into::into)),
+            ("--engine", choice.engine.clone().map(Into::into)),
+            ("--autosave-s", choice.autosave_s.map(|seconds| seconds.to_string().into())),
+        ];
+        command
+            .arg("--stdio")
+            .args(flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten());
+        for key in crate::provider::KEY_VARIABLES {
+            command.env_remove(key);
+        }
+        // In a group of its own, so that Ctrl-C reaches only us and we can still take a checkpoint.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
-        let mut child = command.spawn().with_context(|| {
-            format!(
-                "cannot run {}; install {PROGRAM} or set GAME_MANAGER_BIN",
-                command.as_std().get_program().display()
-            )
-        })?;
+        let program = command.as_std().get_program().display().to_string();
+        let mut child = command
+            .spawn()
+            .with_context(|| format!("cannot run {program}; install {PROGRAM} or set GAME_MANAGER_BIN"))?;
         let pipes = child.stdout.take().zip(child.stdin.take()).context("the manager has no pipes")?;
-        let client = ClientConfig::new(
-            ClientCapabilities::default(),
-            Implementation::new("zk-agent", env!("CARGO_PKG_VERSION")),
-        );
-        Ok(Self { client: client.serve(pipes).await.context("the manager did not start")?, child })
+        Ok(Self { client: host.serve(pipes).await.context("the manager did not start")?, child: Some(child) })
     }
 
-    pub async fn call<T: DeserializeOwned>(&self, tool: &'static str, mut arguments: Value) -> anyhow::Result<T> {
-        arguments["format"] = "json".into();
-        let request = CallToolRequestParams::new(tool).with_arguments(serde_json::from_value(arguments)?);
-        let result = self.client.call_tool(request).await.with_context(|| format!("{tool} got no answer"))?;
-        let text = result.content.iter().find_map(|block| block.as_text()).map_or("", |block| &block.text);
-        if result.is_error == Some(true) {
-            bail!("{text}");
+    pub fn instructions(&self) -> String {
+        self.client.peer_info().and_then(|info| info.instructions.clone()).unwrap_or_default()
+    }
+
+    pub async fn tools(&self) -> anyhow::Result<Vec<Tool>> {
+        Ok(self.client.list_all_tools().await?)
+    }
+
+    pub async fn request(&self, method: &str, params: Value) -> anyhow::Result<()> {
+        let request = ClientRequest::CustomRequest(CustomRequest::new(method, Some(params)));
+        self.client.send_request(request).await.map(drop).with_context(|| format!("the manager failed on {method}"))
+    }
+
+    /// Fails only if the manager has gone.
+    pub async fn try_tool(&self, tool: &str, arguments: Value) -> anyhow::Result<Answer> {
+        let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(serde_json::from_value(arguments)?);
+        let result =
+            self.client.call_tool(request).await.with_context(|| format!("the manager did not answer {tool}"))?;
+        Ok(Answer {
+            text: result
+                .content
+                .iter()
+                .find_map(|block| block.as_text())
+                .map(|block| block.text.clone())
+                .unwrap_or_default(),
+            picture: result.content.iter().find_map(|block| block.as_image()).map(|image| image.data.clone()),
+            failed: result.is_error == Some(true),
+        })
+    }
+
+    pub async fn text(&self, tool: &str, arguments: Value) -> anyhow::Result<String> {
+        let answer = self.try_tool(tool, arguments).await?;
+        if answer.failed {
+            bail!("{}", answer.text);
         }
-        serde_json::from_str(text).with_context(|| format!("cannot read the answer to {tool}"))
+        Ok(answer.text)
     }
 
-    /// Returns the reasons for any refusals.
-    pub async fn command(&self, commands: Vec<Value>) -> anyhow::Result<Vec<String>> {
-        let answer: Receipts = self.call("game_command", json!({"commands": commands})).await?;
-        Ok(answer.receipts.into_iter().filter_map(|receipt| receipt.error).collect())
+    pub async fn json<T: DeserializeOwned>(&self, tool: &str, mut arguments: Value) -> anyhow::Result<T> {
+        arguments["format"] = "json".into();
+        serde_json::from_str(&self.text(tool, arguments).await?)
+            .with_context(|| format!("cannot read the answer to {tool}"))
     }
 
-    /// Closing its stdin makes the manager end its games cleanly.
-    pub async fn close(mut self) {
+    /// Closing its stdin makes our own manager end its games cleanly.
+    pub async fn close(self) {
         drop(self.client.cancel().await);
-        drop(self.child.wait().await);
+        if let Some(mut child) = self.child {
+            drop(child.wait().await);
+        }
     }
 }
 
-fn launcher(settings: &Play) -> Command {
-    if let Some(program) = &settings.game_manager_bin {
+fn launcher(choice: &ManagerChoice) -> Command {
+    if let Some(program) = &choice.game_manager_bin {
         return Command::new(program);
     }
     // Under `cargo run`, the manager in the checkout may be unbuilt or stale.

@@ -1,36 +1,123 @@
 //! Settings come from flags, then the environment, then `.env` in the current folder.
 
 use anyhow::Context;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 /// Plays Zero-K through game-manager.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = KEYS)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    command: Option<Command>,
     #[command(flatten)]
-    pub play: Play,
+    play: Play,
 }
+
+const KEYS: &str = "Keys and servers come from the environment or .env: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, \
+                    GROQ_API_KEY, GROQ_BASE_URL, OPENAI_API_KEY, OPENAI_BASE_URL.";
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Play one game (the default)
-    Play(Play),
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Provider {
-    /// Fixed rules; needs no key
-    Scripted,
+    #[command(after_help = KEYS)]
+    Play(Box<Play>),
+    /// Read a game back from the store
+    Log(Log),
 }
 
 #[derive(Args)]
 pub struct Play {
-    /// Who decides
-    #[arg(long, env = "PROVIDER", ignore_case = true)]
+    /// Go on with the store's last game, from its last checkpoint
+    #[arg(long)]
+    pub resume: bool,
+    #[command(flatten)]
+    pub store: StorePath,
+    #[command(flatten, next_help_heading = "Player")]
+    pub player: Player,
+    #[command(flatten, next_help_heading = "Game")]
+    pub game: GameChoice,
+    #[command(flatten, next_help_heading = "Manager")]
+    pub manager: ManagerChoice,
+}
+
+#[derive(Args)]
+pub struct StorePath {
+    /// The SQLite file that keeps every decision
+    #[arg(long, env = "STORE_PATH", value_name = "PATH", default_value = "./data/store", value_parser = path)]
+    pub store_path: PathBuf,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    /// Claude Sonnet unless MODEL says otherwise
+    Anthropic,
+    /// Claude Haiku
+    Haiku,
+    /// Groq
+    Groq,
+    /// Any server that speaks Chat Completions
+    Openai,
+    /// Fixed rules; needs no key
+    Scripted,
+}
+
+#[derive(Clone, Default, Args, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Player {
+    /// Who decides [default: anthropic if its key is set, else scripted]
+    #[arg(long, env = "PROVIDER", value_parser = provider)]
     pub provider: Option<Provider>,
+    /// [default: the provider's usual one]
+    #[arg(long, env = "MODEL", value_parser = trimmed)]
+    pub model: Option<String>,
+    /// How hard it thinks, such as low or high [default: low, where Anthropic lists it]
+    #[arg(long, env = "EFFORT", value_parser = trimmed)]
+    pub effort: Option<String>,
+    /// The most tokens for the game, in and out; standing orders then play on alone
+    #[arg(long, env = "MAX_TOKENS", value_name = "N", value_parser = count)]
+    pub max_tokens: Option<u64>,
+    /// Start afresh from a summary before the context grows past this [default: 40000; openai: 16000]
+    #[arg(long, env = "CONTEXT_TOKENS", value_name = "N", value_parser = count)]
+    pub context_tokens: Option<u64>,
+    /// Whether the model takes pictures [default: yes for Anthropic]
+    #[arg(long, env = "IMAGES", value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new())]
+    pub images: Option<bool>,
+    /// Give up, resumably, after the provider has failed for this long [default: 600]
+    #[arg(long, value_name = "SECONDS")]
+    pub outage_s: Option<u32>,
+    /// Say the model's commentary in game chat, where the opponent reads it
+    #[arg(long)]
+    pub narrate: bool,
+    /// Let the model take checkpoints and rewind to them
+    #[arg(long)]
+    pub allow_rewind: bool,
+}
+
+impl Player {
+    /// What is not set now stays as it was. Another provider's model would be of no use.
+    pub fn or(self, before: Self) -> Self {
+        let same = self.provider.is_none_or(|provider| Some(provider) == before.provider);
+        let usual = if same { before.clone() } else { Self::default() };
+        Self {
+            provider: self.provider.or(usual.provider),
+            model: self.model.or(usual.model),
+            effort: self.effort.or(usual.effort),
+            context_tokens: self.context_tokens.or(usual.context_tokens),
+            images: self.images.or(usual.images),
+            max_tokens: self.max_tokens.or(before.max_tokens),
+            outage_s: self.outage_s.or(before.outage_s),
+            narrate: self.narrate || before.narrate,
+            allow_rewind: self.allow_rewind || before.allow_rewind,
+        }
+    }
+}
+
+/// The arguments of `lobby_start_game`, which checks them.
+#[derive(Clone, Args, Serialize, Deserialize)]
+pub struct GameChoice {
     /// [default: Zero-K if installed, else Practice]
     #[arg(long, env = "GAME")]
     pub game: Option<String>,
@@ -40,30 +127,103 @@ pub struct Play {
     /// [default: NullAI]
     #[arg(long, env = "OPPONENT")]
     pub opponent: Option<String>,
+    /// realtime or lockstep [default: realtime for a model, lockstep for scripted]
+    #[arg(long)]
+    pub clock: Option<String>,
+    /// For realtime: 0.1 to 100 [default: 1]
+    #[arg(long)]
+    pub speed: Option<f32>,
     /// Game seconds until a draw
     #[arg(long, value_name = "SECONDS", default_value_t = 3600)]
     pub time_limit_s: u32,
+}
+
+#[derive(Clone, Args, Serialize, Deserialize)]
+pub struct ManagerChoice {
+    /// Use the manager that serves --tcp here, and start none; its token is GAME_MANAGER_TOKEN
+    #[arg(long, value_name = "ADDR", value_parser = trimmed)]
+    pub connect: Option<String>,
     /// Where matches and replays go [default: ~/.spring-loom]
-    #[arg(long, env = "WRITE_DIR", value_name = "DIR")]
+    #[arg(long, env = "WRITE_DIR", value_name = "DIR", value_parser = path)]
     pub write_dir: Option<PathBuf>,
     /// A Spring or Zero-K install to read
-    #[arg(long, env = "SPRING_HOME", value_name = "DIR")]
+    #[arg(long, env = "SPRING_HOME", value_name = "DIR", value_parser = path)]
     pub spring_home: Option<PathBuf>,
     /// The headless engine to run
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", value_parser = path)]
     pub engine: Option<PathBuf>,
+    /// Game seconds between automatic checkpoints
+    #[arg(long, value_name = "SECONDS")]
+    pub autosave_s: Option<u16>,
     /// [default: game-manager beside this program, or on the PATH]
     #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
+    #[serde(skip)]
     pub game_manager_bin: Option<PathBuf>,
 }
 
-pub fn load_env_file() -> anyhow::Result<()> {
+#[derive(Args)]
+pub struct Log {
+    /// A number from --list [default: the last game]
+    pub run: Option<i64>,
+    /// List the games in the store
+    #[arg(long, conflicts_with = "run")]
+    pub list: bool,
+    /// Also show what the model read: its prompts and the results of its calls
+    #[arg(long)]
+    pub full: bool,
+    /// One JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub store: StorePath,
+}
+
+fn trimmed(typed: &str) -> Result<String, &'static str> {
+    Some(typed.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it is empty")
+}
+
+fn provider(typed: &str) -> Result<Provider, &'static str> {
+    Provider::from_str(typed.trim(), true).map_err(|_| "choose anthropic, haiku, groq, openai or scripted")
+}
+
+fn count(typed: &str) -> Result<u64, &'static str> {
+    typed.trim().replace([',', '_'], "").parse().ok().filter(|&n| n > 0).ok_or("write a whole number, such as 200000")
+}
+
+/// No shell expands a `~` in `.env`.
+fn path(typed: &str) -> std::io::Result<PathBuf> {
+    let typed = std::path::Path::new(typed.trim());
+    match (typed.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => Ok(home.join(rest)),
+        _ => std::path::absolute(typed),
+    }
+}
+
+/// A variable that is blank counts as unset.
+pub fn variable(name: &str) -> Option<String> {
+    trimmed(&std::env::var(name).ok()?).ok()
+}
+
+pub fn read() -> anyhow::Result<Command> {
+    load_env_file()?;
+    let unset_blank = |arg: clap::Arg| match arg.get_env().and_then(|name| name.to_str()) {
+        Some(name) if variable(name).is_none() && std::env::var_os(name).is_some() => arg.env(None),
+        _ => arg,
+    };
+    let parser = Cli::command().mut_args(unset_blank).mut_subcommands(|command| command.mut_args(unset_blank));
+    let cli = Cli::from_arg_matches(&parser.get_matches())?;
+    Ok(cli.command.unwrap_or_else(|| Command::Play(Box::new(cli.play))))
+}
+
+fn load_env_file() -> anyhow::Result<()> {
     match dotenvy::from_path(".env") {
         Err(error) if error.not_found() => Ok(()),
         // The library's message quotes the line, which may hold a key.
-        Err(dotenvy::Error::LineParse(line, _)) => {
-            let name: String = line.chars().take_while(|c| c.is_ascii_uppercase() || *c == '_').take(24).collect();
-            anyhow::bail!(".env: cannot read the line of {name:?}; write NAME=value, and quote a value with spaces")
+        Err(dotenvy::Error::LineParse(part, _)) => {
+            let text = std::fs::read_to_string(".env").unwrap_or_default();
+            let line = text.lines().position(|line| !line.starts_with('#') && line.contains(part.trim()));
+            let line = line.map_or("a line".into(), |index| format!("line {}", index + 1));
+            anyhow::bail!(".env: cannot read {line}; write NAME=value, and put a value with spaces in quotes")
         }
         loaded => loaded.context("cannot read .env"),
     }

@@ -15,6 +15,7 @@ fn check(path: &str, fresh: &str) {
 #[test]
 fn schemas_match_the_types() {
     let schemas = [
+        ("agent-report", schema_for!(spec::agent::Report)),
         ("catalog", schema_for!(observation::CatalogView)),
         ("checkpoint", schema_for!(observation::CheckpointView)),
         ("command", schema_for!(command::Command)),

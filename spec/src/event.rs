@@ -93,6 +93,10 @@ pub enum What {
     FactoryIdle(Own),
     /// The first hit in a place that had been quiet.
     UnderAttack(Own),
+    /// The commander is being hit, and is badly hurt or outgunned.
+    CommanderInDanger(Own),
+    /// The first hit on a building near a factory or the start, after a quiet spell.
+    BaseAttacked(Own),
     /// The metal store has filled, so income is being wasted.
     MetalFull,
     /// Energy has run out, so building is slowed.

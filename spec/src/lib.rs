@@ -1,6 +1,7 @@
 //! The types on every wire: what a player sends and reads, and the link to the bridge.
 //! This crate does no I/O.
 
+pub mod agent;
 pub mod command;
 pub mod event;
 pub mod geometry;

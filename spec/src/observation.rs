@@ -123,6 +123,7 @@ pub struct Flow {
     pub stock: f32,
     pub storage: f32,
     pub income: f32,
+    /// A mean over the last few seconds.
     pub spend: f32,
     /// What would be spent if there were enough.
     pub demand: f32,

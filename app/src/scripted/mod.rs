@@ -4,21 +4,60 @@
 mod army;
 mod economy;
 
-use serde_json::Value;
-use spec::observation::{EnemyView, Observation, Role, UnitView};
+use crate::provider::{Call, Exchange};
+use crate::seat::Seat;
+use crate::store::Step;
+use serde_json::{Value, json};
+use spec::command::Receipts;
+use spec::observation::{EnemyView, Observation, Role, Status, UnitView};
 use spec::{Frame, Pos, SECOND};
 use std::collections::BTreeMap;
 
-pub const DECISION_INTERVAL: Frame = 15 * SECOND;
+const DECISION_INTERVAL: Frame = 15 * SECOND;
+
+pub async fn play(seat: &mut Seat<'_>) -> anyhow::Result<()> {
+    let (mut player, mut seen) = (Player::default(), seat.observe().await?);
+    let mut next_decision = 0;
+    while seen.status != Status::Over {
+        if seen.status == Status::Running && seen.frame >= next_decision {
+            seat.console.status(&seen, 0);
+            next_decision = seen.frame + DECISION_INTERVAL;
+            order(seat, player.decide(&seen), seen.frame).await?;
+        }
+        if seen.status == Status::Paused {
+            // A wait on a paused game returns at once.
+            tokio::time::sleep(std::time::Duration::from_millis(200)).await;
+        }
+        seen = seat.wait(next_decision.saturating_sub(seen.frame)).await?;
+    }
+    Ok(())
+}
+
+async fn order(seat: &mut Seat<'_>, commands: Vec<Value>, frame: Frame) -> anyhow::Result<()> {
+    if commands.is_empty() {
+        return Ok(());
+    }
+    let arguments = json!({"commands": commands, "format": "json"});
+    let answer = seat.try_tool("game_command", arguments.clone()).await?;
+    let receipts = serde_json::from_str(&answer.text).map_or(Vec::new(), |read: Receipts| read.receipts);
+    for refusal in receipts.into_iter().filter_map(|receipt| receipt.error) {
+        seat.console.line(&format!("refused: {refusal}"));
+    }
+    let (tool, arguments) = ("game_command".into(), arguments.to_string());
+    let call = Call { tool, arguments, result: answer.text, failed: answer.failed, ..Call::default() };
+    let exchange = Exchange { calls: vec![call], ..Exchange::default() };
+    let frame_applied = seat.observe().await?.frame;
+    seat.keep(&Step { frame_seen: frame, frame_applied, exchange, ..Step::default() }).await
+}
 
 #[derive(Default)]
-pub struct Player {
+struct Player {
     army: army::Army,
     orders: Orders,
 }
 
 impl Player {
-    pub fn decide(&mut self, seen: &Observation) -> Vec<Value> {
+    fn decide(&mut self, seen: &Observation) -> Vec<Value> {
         let view = View(seen);
         economy::decide(&view, &mut self.orders, self.army.attacking);
         self.army.decide(&view, &mut self.orders);

@@ -43,9 +43,23 @@ pub fn errors(folder: &Path) -> Vec<String> {
 pub fn failed_ai(folder: &Path) -> Option<String> {
     lines(folder).into_iter().find(|line| {
         let lower = line.to_lowercase();
-        let about_an_ai = ["skirmish ai", "skirmishai", "aiinterface"].iter().any(|mark| lower.contains(mark));
+        let about_an_ai =
+            ["skirmish ai", "skirmishai", "aiinterface", "aiwrapper"].iter().any(|mark| lower.contains(mark));
         about_an_ai
             && lower.contains("error")
             && ["load", "init", "fetch", "find"].iter().any(|mark| lower.contains(mark))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ai_that_loads_and_then_fails_to_start_has_failed() {
+        let folder = tempfile::tempdir().unwrap();
+        let line = "Error: [AIWrapper::SendInitEvent][AI=1 team=1] error 201 handling EVENT_INIT";
+        std::fs::write(folder.path().join("infolog.txt"), format!("[t=00:00:21.660080][f=-000001] {line}\n")).unwrap();
+        assert_eq!(failed_ai(folder.path()).as_deref(), Some(line));
+    }
 }

@@ -13,7 +13,7 @@ const CA_BUNDLES: [&str; 3] =
     ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"];
 /// The watchdog would break the bridge's hold; the rest saves memory and speeds up stepping.
 const SETTINGS: &str = "HangTimeout=-1\nServerSleepTime=1\nTextureMemPoolSize=16\nWorkerThreadCount=1\n\
-                        UseLuaMemPools=0\nLogFlushLevel=0\nAllowSpectatorJoin=0\nSound=0\n";
+                        UseLuaMemPools=0\nLogFlushLevel=0\nAllowSpectatorJoin=0\nSound=0\nROAM=0\n";
 const WINDOW_SETTINGS: &str =
     "HangTimeout=-1\nServerSleepTime=1\nFullscreen=0\nAllowSpectatorJoin=0\nLogFlushLevel=0\n";
 

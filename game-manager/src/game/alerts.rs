@@ -10,12 +10,17 @@ use std::collections::BTreeSet;
 
 /// A hit is a new attack if there was none this near for this long.
 const FIGHT_RADIUS: f32 = 900.0;
+const BASE_RADIUS: f32 = 600.0;
 const QUIET: Frame = 20 * SECOND;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Alerts {
     idle: BTreeSet<UnitId>,
     fights: Vec<(Pos, Frame)>,
+    /// The last hit on the base.
+    base_hit: Option<Frame>,
+    /// The last hit on a commander in danger, and its health when that was last told.
+    commander_hit: Option<(Frame, f32)>,
     metal_full: bool,
     energy_stalled: bool,
 }
@@ -55,6 +60,7 @@ impl Alerts {
             if *damage < 1.0 || by.attacker.is_some_and(|id| world.units.contains_key(&id)) {
                 continue;
             }
+            attacks.extend(self.emergency(world, unit));
             match self.fights.iter_mut().find(|(pos, _)| pos.distance(unit.pos) < FIGHT_RADIUS) {
                 Some(fight) => *fight = (unit.pos, world.frame),
                 None => {
@@ -64,6 +70,22 @@ impl Alerts {
             }
         }
         attacks
+    }
+
+    fn emergency(&mut self, world: &World, hit: &Own) -> Option<What> {
+        let unit = world.units.get(&hit.unit)?;
+        let (kind, lately) = (world.kind(unit), |frame: Frame| world.frame - frame < QUIET);
+        if kind.role == Role::Commander && world.is_in_danger(unit) {
+            // Told again for each further quarter of its health.
+            let told = self
+                .commander_hit
+                .filter(|&(frame, health)| lately(frame) && health - unit.health < kind.def.health / 4.0);
+            self.commander_hit = Some((world.frame, told.map_or(unit.health, |(_, health)| health)));
+            return told.is_none().then(|| What::CommanderInDanger(hit.clone()));
+        }
+        let mut homes = world.with_role(Role::Factory).map(|factory| factory.pos).chain([world.base()]);
+        let at_home = !kind.is_mobile() && homes.any(|home| home.distance(unit.pos) < BASE_RADIUS);
+        (at_home && !self.base_hit.replace(world.frame).is_some_and(lately)).then(|| What::BaseAttacked(hit.clone()))
     }
 
     fn idlers(&mut self, world: &World, standing: &Standing) -> Vec<What> {

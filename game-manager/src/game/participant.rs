@@ -54,25 +54,34 @@ pub struct Watch {
     pub wake: Wake,
     read: Cursor,
     lost: f32,
+    /// How long to go on after a match, so that the rest of a burst comes in the same report.
+    pub linger: Frame,
+    matched: Option<(String, Frame)>,
 }
 
 impl Watch {
     pub fn new(wake: Wake, from: Cursor) -> Self {
-        Self { wake, read: from, lost: 0.0 }
+        Self { wake, read: from, lost: 0.0, linger: 0, matched: None }
     }
 
-    /// The reason to wake, if the events since the last call give one.
-    pub fn check(&mut self, game: &Game) -> Option<String> {
+    /// The reason to wake, if there is one by now. When time is up, nothing lingers.
+    pub fn check(&mut self, game: &Game, time_is_up: bool) -> Option<String> {
+        self.matched = self.matched.take().or_else(|| self.first_match(game));
+        let due = self.matched.take_if(|(_, frame)| time_is_up || game.world.frame >= *frame + self.linger);
+        due.map(|(reason, _)| reason).or_else(|| time_is_up.then(|| "time".into()))
+    }
+
+    fn first_match(&mut self, game: &Game) -> Option<(String, Frame)> {
         let events = game.log.since(std::mem::replace(&mut self.read, game.log.end()));
         for event in events {
             if self.wake.events.contains(&event.kind()) && still_matters(game, event) {
-                return Some(word(event.kind()));
+                return Some((word(event.kind()), event.frame));
             }
             if let What::UnitDestroyed { value, .. } = event.what {
                 self.lost += value;
             }
             if self.wake.value_lost.is_some_and(|limit| self.lost >= limit) {
-                return Some("value_lost".into());
+                return Some(("value_lost".into(), event.frame));
             }
         }
         None

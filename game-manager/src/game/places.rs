@@ -42,7 +42,7 @@ pub fn locate(world: &World, place: &Place) -> Result<Pos, String> {
         }
         Place::Name(name) => named(world, name).unwrap_or_else(|| {
             Err(format!(
-                "unknown place {:?}; use base, enemy_base, centre, commander, enemy_commander, a metal spot \
+                "unknown place {:?}; use base, enemy_base, centre, factory, commander, enemy_commander, a metal spot \
                  (M1 to M{}), a sector (A1 to H8), a squad, a unit id or [x,z]",
                 shorten(name, 40),
                 world.board.spots.len()
@@ -59,6 +59,10 @@ pub fn named(world: &World, name: &str) -> Option<Result<Pos, String>> {
         "enemybase" => Ok(world.enemy_base()),
         "centre" | "center" | "middle" => Ok(world.board.centre()),
         "commander" => world.with_role(Role::Commander).next().map(|unit| unit.pos).ok_or("you have no commander"),
+        "factory" => {
+            let factory = world.base().nearest(world.with_role(Role::Factory), |unit| unit.pos);
+            factory.map(|unit| unit.pos).ok_or("you have no factory")
+        }
         "enemycommander" => {
             world.enemy_commander().map(|enemy| enemy.pos).ok_or("no living enemy commander has been seen")
         }

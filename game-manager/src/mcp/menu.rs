@@ -18,7 +18,7 @@ const WAIT: &str = "Let game time pass. Returns what happened since your last wa
     It ends early on your wake conditions: at first command_error, order_blocked, message, builder_idle, \
     factory_idle and under_attack, and always game over. Other event types: unit_finished, unit_destroyed, \
     unit_idle, enemy_enter_los, enemy_enter_radar, enemy_destroyed, metal_full, energy_stall, squad_arrived, \
-    squad_fell_back. After 20 s of wall time it returns anyway; call it again.";
+    squad_fell_back, commander_in_danger, base_attacked. After 20 s of wall time it returns anyway; call it again.";
 
 pub fn tools() -> Vec<Tool> {
     vec![

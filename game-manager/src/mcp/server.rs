@@ -13,8 +13,9 @@ use rmcp::model::*;
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
+use spec::agent::{REPORT_METHOD, Report};
 use spec::observation::Status;
-use spec::tools::IDENTITY_CAPABILITY;
+use spec::tools::{IDENTITY_CAPABILITY, Rights};
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use tokio_util::sync::CancellationToken;
@@ -143,6 +144,15 @@ impl Server {
         }
     }
 
+    async fn note_report(&self, params: Option<Value>) -> Result<(), String> {
+        let report: Report = spec::input::parse(params.unwrap_or_default())?;
+        let caller =
+            self.0.caller.get().map(|(caller, _)| caller.clone()).filter(|caller| caller.rights != Rights::Watch);
+        let caller = caller.ok_or("only a participant who plays or advises may report")?;
+        let seat = self.manager().seat(report.game.as_deref())?;
+        seat.with(move |session, index| session.note_report(index, &caller, report)).await
+    }
+
     async fn take_back(&self, request: &RequestId) {
         let last = lock(&self.0.last_report).take_if(|(id, ..)| id == request);
         if let (Some((_, seat, place)), Some((caller, _))) = (last, self.0.caller.get().cloned()) {
@@ -215,6 +225,26 @@ impl ServerHandler for Server {
             Ok::<_, String>(result)
         };
         Ok(outcome.await.unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error)])).into())
+    }
+
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CustomResult, ErrorData> {
+        if request.method != REPORT_METHOD {
+            return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None));
+        }
+        self.note_report(request.params).await.map_err(|why| ErrorData::invalid_params(why, None))?;
+        Ok(CustomResult::new(json!({})))
+    }
+
+    async fn on_custom_notification(&self, notification: CustomNotification, _: NotificationContext<RoleServer>) {
+        if notification.method == REPORT_METHOD
+            && let Err(why) = self.note_report(notification.params).await
+        {
+            tracing::warn!("{REPORT_METHOD}: {why}");
+        }
     }
 
     async fn on_cancelled(&self, notification: CancelledNotificationParam, _: NotificationContext<RoleServer>) {

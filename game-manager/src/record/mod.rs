@@ -74,6 +74,12 @@ pub enum Entry {
         command: serde_json::Value,
         receipt: Receipt,
     },
+    /// What an agent said of one decision.
+    Agent {
+        seat: String,
+        participant: String,
+        report: spec::agent::Report,
+    },
     Result {
         seat: String,
         frame: Frame,

@@ -15,6 +15,7 @@ impl Record {
         });
         let (mut lines, mut results) = (Vec::new(), Vec::new());
         let (mut lost, mut killed, mut commands, mut next_row) = (0.0, 0.0, 0, 0);
+        let (mut answers, mut tokens) = (0, spec::agent::Tokens::default());
         for entry in &self.entries {
             match entry {
                 Entry::Header { settings, started, manager, .. } => lines.push(format!(
@@ -42,6 +43,10 @@ impl Record {
                     lines.push(format!(
                         "{time:>6} {units:>6} {metal:>8.1} {energy:>9.1} {lost:>8.0} {killed:>8.0} {commands:>9}"
                     ));
+                }
+                Entry::Agent { seat, report, .. } if Some(seat) == first => {
+                    answers += 1;
+                    tokens += report.tokens;
                 }
                 Entry::Checkpoint(taken) if !taken.automatic => {
                     lines.push(format!(
@@ -71,6 +76,7 @@ impl Record {
         if results.is_empty() {
             results.push("No result: the game is still running, or its manager was killed.".into());
         }
+        results.extend((answers > 0).then(|| format!("Agent: {answers} decisions, {tokens}")));
         results.extend(self.cut_short.then(|| "The last line of the record is cut short.".into()));
         [lines, results].concat().join("\n")
     }

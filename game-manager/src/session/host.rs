@@ -210,6 +210,11 @@ impl Session {
         }
     }
 
+    pub fn note_report(&mut self, index: usize, caller: &Caller, report: spec::agent::Report) {
+        let (seat, participant) = (self.seats[index].id.clone(), caller.name.clone());
+        self.recorder.write(&Entry::Agent { seat, participant, report });
+    }
+
     pub(super) fn part(&mut self, name: &str) {
         for member in self.seats.iter_mut().filter_map(|seat| seat.members.get_mut(name)) {
             member.holds_clock = false;

@@ -11,6 +11,9 @@ use spec::observation::Status;
 use spec::tools::{self, SetWake};
 use tokio::sync::oneshot;
 
+/// Matches this close together wake a sleeper once.
+const BURST: Frame = spec::SECOND;
+
 pub struct Wait {
     seat: usize,
     name: String,
@@ -52,7 +55,10 @@ impl Session {
     /// A wait on the caller's wake conditions, for a client that is pushed to.
     pub fn sleep(&mut self, index: usize, caller: &Caller) -> Result<oneshot::Receiver<String>, String> {
         let woken = self.wait(index, caller, &tools::Wait::default())?;
-        self.waits.last_mut().into_iter().for_each(|wait| wait.asleep = true);
+        if let Some(wait) = self.waits.last_mut() {
+            wait.asleep = true;
+            wait.goal.iter_mut().for_each(|(_, watch)| watch.linger = BURST);
+        }
         Ok(woken)
     }
 
@@ -103,8 +109,8 @@ impl Session {
                 (Status::Over, ..) => Some("game over".into()),
                 _ if self.ending.is_some() || seat.died => None,
                 (Status::Loading, ..) => None,
-                (_, Some((until, watch)), Some(game)) => (watch.check(game))
-                    .or_else(|| (self.frame >= *until).then(|| "time".into()))
+                (_, Some((until, watch)), Some(game)) => watch
+                    .check(game, self.frame >= *until)
                     .or_else(|| (self.paused && !wait.asleep).then(|| "the game is paused; send `unpause`".into())),
                 _ => Some("start".into()),
             };

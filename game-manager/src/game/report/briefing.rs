@@ -17,7 +17,10 @@ pub fn text(game: &Game) -> String {
             board.describe(world.base()),
             board.describe(world.enemy_base())
         ),
-        format!("Metal spots, nearest first: {}", some_of(views::spot_lines(game), 6, "; ")),
+        format!(
+            "Metal spots, nearest first: {}",
+            some_of(views::spots_by_distance(world).into_iter().map(|(_, line)| line), 6, "; ")
+        ),
     ];
     let factory = board.catalog.find(DEFAULT_FACTORY);
     let commander = world.with_role(Role::Commander).next().map(|unit| world.kind(unit));

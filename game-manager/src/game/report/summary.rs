@@ -69,15 +69,13 @@ fn section(lines: &mut Vec<String>, all: Vec<String>, most: usize, view: &str) {
 
 fn commander_danger(game: &Game) -> impl Iterator<Item = String> {
     let world = &game.world;
-    world.with_role(Role::Commander).filter_map(|unit| {
+    world.with_role(Role::Commander).filter(|unit| world.is_in_danger(unit)).map(|unit| {
         let health = unit.health / world.kind(unit).def.health * 100.0;
         let threat = world.threat_at(unit.pos, 0.0);
-        (health < 60.0 || threat > world.own_power_near(unit.pos, 500.0)).then(|| {
-            format!(
-                "COMMANDER at {health:.0}% health at {}, enemy strength near it {threat:.0}",
-                world.board.describe(unit.pos)
-            )
-        })
+        format!(
+            "COMMANDER at {health:.0}% health at {}, enemy strength near it {threat:.0}",
+            world.board.describe(unit.pos)
+        )
     })
 }
 
@@ -115,6 +113,7 @@ pub fn news(game: &Game, what: &What) -> Option<String> {
         What::UnitMoveFailed(own) if !game.standing.commands(own.unit) => {
             format!("{} {} is stuck at {}", own.unit_name, own.unit, board.describe(own.pos))
         }
+        What::BaseAttacked(own) => format!("BASE ATTACKED: {} at {}", own.unit_name, board.describe(own.pos)),
         What::Notice { text } => format!("Note: {text}"),
         What::EventsLost { count } => format!("Note: {count} minor events were lost; the state is current"),
         _ => return None,

@@ -5,10 +5,11 @@ use super::{economy, orders, summary};
 use crate::game::Game;
 use crate::game::board::spot_name;
 use crate::game::log::is_minor;
-use crate::game::world::{Enemy, Unit};
+use crate::game::world::{Enemy, Unit, World};
 use spec::event::What;
 use spec::ids::clock_time;
 use spec::input::word;
+use spec::link::MetalSpot;
 use spec::select::Selector;
 
 const NARROW: &str = r#"narrow it with select, such as "factory" or {"near":"C4","count":40}"#;
@@ -75,20 +76,22 @@ pub fn economy(game: &Game) -> String {
     fit(economy::view(game), "only small wreck fields")
 }
 
-/// Nearest to the base first.
-pub fn spot_lines(game: &Game) -> Vec<String> {
-    let world = &game.world;
-    let mut spots: Vec<_> = world.board.spots.iter().zip(world.spot_owners(&[])).enumerate().collect();
-    spots.sort_by_key(|(_, (spot, _))| spot.pos.distance(world.base()) as u32);
-    let line = |(index, (spot, owner)): (usize, (&spec::link::MetalSpot, _))| {
-        let danger = if world.threat_at(spot.pos, 0.0) > 0.0 { ", enemies near" } else { "" };
-        format!("{} {} +{:.1} {}{danger}", spot_name(index), world.board.describe(spot.pos), spot.metal, word(owner))
-    };
-    spots.into_iter().map(line).collect()
+/// Each spot's index, with its name, place and yield; nearest to the base first.
+pub fn spots_by_distance(world: &World) -> Vec<(usize, String)> {
+    let mut spots: Vec<_> = world.board.spots.iter().enumerate().collect();
+    spots.sort_by_key(|(_, spot)| spot.pos.distance(world.base()) as u32);
+    let line =
+        |index, spot: &MetalSpot| format!("{} {} +{:.1}", spot_name(index), world.board.describe(spot.pos), spot.metal);
+    spots.into_iter().map(|(index, spot)| (index, line(index, spot))).collect()
 }
 
 pub fn spots(game: &Game) -> String {
-    fit(spot_lines(game), "the farthest spots; format \"json\" has all")
+    let (world, owners) = (&game.world, game.world.spot_owners(&[]));
+    let lines = spots_by_distance(world).into_iter().map(|(index, line)| {
+        let danger = if world.threat_at(world.board.spots[index].pos, 0.0) > 0.0 { ", enemies near" } else { "" };
+        format!("{line} {}{danger}", word(owners[index]))
+    });
+    fit(lines, "the farthest spots; format \"json\" has all")
 }
 
 pub fn standing_orders(game: &Game) -> String {

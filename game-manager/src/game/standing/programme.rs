@@ -19,6 +19,8 @@ const STUCK: Frame = 30 * SECOND;
 pub struct Programme {
     factory: UnitId,
     pub mix: Vec<Item>,
+    /// Kinds that an earlier mix left in the queue, so that they still go where it said.
+    retired: Vec<Item>,
     last_busy: Frame,
     told_stuck: bool,
 }
@@ -58,12 +60,17 @@ pub fn suits(world: &World, unit: &Unit, mix: &[Item]) -> bool {
 
 impl Programme {
     pub fn new(factory: UnitId, mix: Vec<Item>, frame: Frame) -> Self {
-        Self { factory, mix, last_busy: frame, told_stuck: false }
+        Self { factory, mix, retired: Vec::new(), last_busy: frame, told_stuck: false }
     }
 
     /// Carries the shares over from the programme that this replaces, so that setting a mix again
     /// and again does not make only its first unit.
     pub fn follow(&mut self, old: &Self) {
+        for item in old.mix.iter().chain(&old.retired) {
+            if self.item(item.def).is_none() {
+                self.retired.extend(old.item(item.def).cloned());
+            }
+        }
         let shares = |programme: &Self| programme.mix.iter().map(|item| (item.def, item.weight)).collect::<Vec<_>>();
         if shares(self) == shares(old) {
             self.mix.iter_mut().zip(&old.mix).for_each(|(new, old)| new.made = old.made);
@@ -74,7 +81,8 @@ impl Programme {
     pub fn item(&self, def: DefId) -> Option<&Item> {
         let items = || self.mix.iter().filter(move |item| item.def == def);
         let short = items().find(|item| item.squad.is_some() && item.in_squad < item.keep as usize);
-        short.or_else(|| items().find(|item| item.weight > 0.0)).or_else(|| items().next())
+        let any = || items().chain(&self.retired).find(|item| item.def == def);
+        short.or_else(|| items().find(|item| item.weight > 0.0)).or_else(any)
     }
 
     pub fn count_squads(&mut self, world: &World, squads: &[Squad]) {

@@ -1,5 +1,5 @@
 use super::*;
-use spec::event::What;
+use spec::event::{EventType, What};
 
 fn assert_has(report: &str, line: &str) {
     assert!(report.contains(line), "{line:?} is not in:\n{report}");
@@ -67,4 +67,21 @@ fn abandoned_and_idle_come_before_the_routine() {
     let report = game_with([OwnUnit { percent_built: 40, ..own(2, SOLAR, 600, 300) }]).report();
     let place = |text| report.find(text).unwrap_or_else(|| panic!("{text} is not in:\n{report}"));
     assert!(place("IDLE: commander 1") < place("energysolar 2 40% at C2") && place("40%") < place("Spots:"));
+}
+
+#[test]
+fn an_emergency_is_told_once_and_again_when_it_worsens() {
+    let mut game = game_with([own(2, SOLAR, 400, 400), own(3, MEX, 1500, 1500)]);
+    let hit = |id| Happening::Damaged { unit: seen(id, 300, 300), attacker: None, damage: 5.0 };
+    let told = |game: &Game, kind| game.log.since(Default::default()).filter(|event| event.kind() == kind).count();
+    game.hears([hit(1), hit(3)]);
+    assert_eq!((told(&game, EventType::CommanderInDanger), told(&game, EventType::BaseAttacked)), (0, 0));
+    for (health, times) in [(110, 1), (90, 1), (50, 2)] {
+        game.after(
+            1,
+            SeatTick { units: vec![OwnUnit { health, ..own(1, COMMANDER, 300, 300) }], ..SeatTick::default() },
+        );
+        game.hears([hit(1), hit(2)]);
+        assert_eq!((told(&game, EventType::CommanderInDanger), told(&game, EventType::BaseAttacked)), (times, 1));
+    }
 }

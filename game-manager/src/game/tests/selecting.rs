@@ -35,6 +35,7 @@ fn places_are_found_by_name() {
     game.after(1, SeatTick { enemies_gone: vec![UnitId(9)], ..SeatTick::default() });
     for (place, x, z) in [
         (json!("Base"), 300.0, 300.0),
+        (json!("factory"), 500.0, 500.0),
         (json!(" m4 "), 700.0, 700.0),
         (json!("b3"), 384.0, 640.0),
         (json!("enemy commander"), 1600.0, 1200.0),

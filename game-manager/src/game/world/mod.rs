@@ -32,6 +32,8 @@ pub struct World {
     pub ruins: Vec<Plot>,
     /// The retreat zones that we have set.
     pub havens: Vec<Pos>,
+    /// Of metal and energy, over the last few seconds.
+    mean_spend: [f32; 2],
     wrecks: Vec<Wreck>,
     hidden_wrecks: Vec<Wreck>,
     start: Option<Pos>,
@@ -64,6 +66,7 @@ impl World {
             dead: BTreeMap::new(),
             wrecks: Vec::new(),
             hidden_wrecks: Vec::new(),
+            mean_spend: [0.0; 2],
             ruins: Vec::new(),
             havens: Vec::new(),
             start: None,

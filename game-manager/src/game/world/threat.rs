@@ -61,6 +61,12 @@ impl World {
         near.fold(0.0, |sum, threat| sum + threat.power)
     }
 
+    /// Badly hurt, or outgunned where it stands.
+    pub fn is_in_danger(&self, unit: &Unit) -> bool {
+        unit.health < self.kind(unit).def.health * 0.6
+            || self.threat_at(unit.pos, 0.0) > self.own_power_near(unit.pos, 500.0)
+    }
+
     pub fn power(&self, unit: &Unit) -> f32 {
         if unit.is_finished() { fighting_power(self.kind(unit), unit.health) } else { 0.0 }
     }

@@ -14,13 +14,14 @@ const FORGET_MOBILE: Frame = 180 * SECOND;
 const FORGET_DEAD: Frame = 60 * SECOND;
 /// A morph puts the new unit where the old one stood.
 const MORPH_DISTANCE: f32 = 48.0;
+const SPEND_MEMORY: Frame = 4 * SECOND;
 const MOST_RUINS: usize = 200;
 
 impl World {
     pub fn apply(&mut self, frame: Frame, tick: &SeatTick) -> Vec<Event> {
         let new_second = frame / SECOND != self.frame / SECOND;
+        self.apply_economy(frame.saturating_sub(self.frame), tick);
         self.frame = frame.max(self.frame);
-        self.economy = dialect::economy(tick);
         if tick.full {
             self.start_afresh(tick);
         }
@@ -62,6 +63,16 @@ impl World {
         self.units.retain(|id, _| listed.contains(id) || dying(*id));
         self.units.values_mut().for_each(|unit| unit.queue.clear());
         self.enemies.values_mut().for_each(|enemy| (enemy.present, enemy.in_sight) = (false, false));
+    }
+
+    /// Spending stops each time that a factory finishes a unit, so one reading would mislead.
+    fn apply_economy(&mut self, elapsed: Frame, tick: &SeatTick) {
+        self.economy = dialect::economy(tick);
+        let weight = (elapsed as f32 / SPEND_MEMORY as f32).min(1.0);
+        for (flow, mean) in [&mut self.economy.metal, &mut self.economy.energy].into_iter().zip(&mut self.mean_spend) {
+            *mean += (flow.spend - *mean) * weight;
+            flow.spend = (*mean * 10.0).round() / 10.0;
+        }
     }
 
     fn apply_own(&mut self, tick: &SeatTick) {

@@ -1,0 +1,75 @@
+//! The tools that the model is given: the manager's, less what the agent's own code looks after.
+
+use crate::provider::ToolSpec;
+use serde_json::{Value, json};
+use spec::command::Command;
+use spec::input::{fold, parse, unknown};
+use spec::tools::Commands;
+
+pub const COMMAND: &str = "game_command";
+pub const SLEEP: &str = "wake_set_conditions";
+pub const MAP: &str = "game_map";
+pub const REWIND: &str = "game_rewind";
+const USUAL: [&str; 5] = [COMMAND, "game_observe", "game_catalog", MAP, SLEEP];
+const REWINDING: [&str; 2] = ["game_checkpoint", REWIND];
+/// Arguments that are not the model's to choose.
+const OURS: [&str; 5] = ["game", "format", "raw", "once", "fork"];
+
+const SLEEP_DESCRIPTION: &str = "End your turn and sleep until one of `events` happens or `timeout_s` has passed. \
+    Fields left out stay as they were. Events: builder_idle, factory_idle, order_blocked, command_error, under_attack, \
+    message (the first six are on at the start), metal_full, energy_stall, squad_arrived, squad_fell_back, unit_finished, \
+    unit_destroyed, enemy_enter_los. An attack on your base or commander always wakes you. 20 to 40 s is a usual timeout.";
+
+pub struct Toolbox {
+    pub tools: Vec<ToolSpec>,
+    /// The manager's tools that the model is not given.
+    withheld: Vec<String>,
+}
+
+impl Toolbox {
+    pub fn new(offered: Vec<rmcp::model::Tool>, allow_rewind: bool) -> Self {
+        let is_given = |name: &str| USUAL.contains(&name) || (allow_rewind && REWINDING.contains(&name));
+        let (given, withheld): (Vec<_>, Vec<_>) = offered.into_iter().partition(|tool| is_given(&tool.name));
+        let tools = given.into_iter().map(|tool| {
+            let mut schema = json!(tool.input_schema);
+            if let Some(properties) = schema["properties"].as_object_mut() {
+                properties.retain(|name, _| !OURS.contains(&name.as_str()));
+            }
+            if tool.name == REWIND {
+                let note = "What you learned. Your conversation goes back too, and only this is carried over.";
+                schema["properties"]["note"] = json!({"type": "string", "description": note});
+            }
+            let description =
+                if tool.name == SLEEP { SLEEP_DESCRIPTION.into() } else { tool.description.unwrap_or_default() };
+            ToolSpec { name: tool.name.into(), description: description.replace("pause. unpause. ", ""), schema }
+        });
+        Self { tools: tools.collect(), withheld: withheld.into_iter().map(|tool| tool.name.into()).collect() }
+    }
+
+    /// The paragraphs of the manager's instructions that speak of no tool that the model lacks.
+    pub fn relevant(&self, instructions: &str) -> String {
+        let paragraphs = instructions.split("\n\n").map(str::trim);
+        let kept: Vec<&str> = paragraphs.filter(|text| !self.withheld.iter().any(|tool| text.contains(tool))).collect();
+        kept.join("\n\n")
+    }
+
+    /// A call's arguments as the manager is to get them, or what is wrong with the call.
+    pub fn check(&self, tool: &str, arguments: &str) -> Result<Value, String> {
+        if !self.tools.iter().any(|known| known.name == tool) {
+            return Err(unknown("tool", tool, self.tools.iter().map(|tool| &tool.name)));
+        }
+        let written = if arguments.trim().is_empty() { "{}" } else { arguments };
+        let mut fields: serde_json::Map<String, Value> = serde_json::from_str(written).map_err(|error| {
+            let cut = if error.is_eof() { "; if your answer was cut off, write less" } else { "" };
+            format!("nothing was done, because the arguments are not a JSON object: {error}{cut}")
+        })?;
+        fields.retain(|name, _| !OURS.contains(&fold(name).as_str()));
+        let arguments = Value::from(fields);
+        let commands = parse(arguments.clone()).map_or(Vec::new(), |list: Commands| list.commands);
+        // Its timeout is in game time, so it would never wake.
+        if commands.iter().any(|command| Command::parse(command) == Ok(Command::Pause)) {
+            return Err("nothing was done: you may not pause the game; send the other commands again".into());
+        }
+        Ok(arguments)
+    }
+}

@@ -1,0 +1,105 @@
+//! What the user sees: the model's words as they come, under them a live status line on a
+//! terminal, and plain lines elsewhere.
+
+use spec::ids::clock_time;
+use spec::input::shorten;
+use spec::observation::{Observation, Role};
+use spec::{Frame, SECOND};
+use std::io::{IsTerminal, Write, stdout};
+
+const CLEAR_LINE: &str = "\r\x1b[K";
+/// Reverse video, with wrapping off so that a narrow terminal still holds it in one line.
+const STATUS: (&str, &str) = ("\x1b[?7l\x1b[7m", "\x1b[0m\x1b[?7h");
+const DIM: (&str, &str) = ("\x1b[2m", "\x1b[0m");
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Voice {
+    Thinking,
+    Speaking,
+}
+
+#[derive(Default)]
+pub struct Console {
+    status: String,
+    /// Who has begun a line and not ended it.
+    open_line: Option<Voice>,
+    /// Off a terminal, the status is printed once a game minute.
+    next_status: Frame,
+}
+
+/// Text from a model or a server cannot steer the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "")
+}
+
+fn put(text: &str) {
+    // A closed pipe is no reason to abandon a game.
+    drop(stdout().write_all(text.as_bytes()).and_then(|()| stdout().flush()));
+}
+
+impl Console {
+    pub fn is_live(&self) -> bool {
+        stdout().is_terminal()
+    }
+
+    fn fresh_line(&mut self) {
+        match self.open_line.take() {
+            Some(_) => put("\n"),
+            None if self.is_live() => put(CLEAR_LINE),
+            None => {}
+        }
+    }
+
+    pub fn line(&mut self, text: &str) {
+        self.fresh_line();
+        put(&format!("{}\n", printable(text)));
+        if self.is_live() {
+            put(&[STATUS.0, &self.status, STATUS.1].concat());
+        }
+    }
+
+    pub fn call(&mut self, tool: &str, arguments: &str) {
+        self.line(&format!("  > {}", shorten(&format!("{tool} {arguments}").replace('\n', " "), 300)));
+    }
+
+    pub fn stream(&mut self, voice: Voice, text: &str) {
+        if text.is_empty() || (voice == Voice::Thinking && !self.is_live()) {
+            return;
+        }
+        if self.open_line != Some(voice) {
+            self.fresh_line();
+            put("  ");
+        }
+        self.open_line = Some(voice);
+        let text = printable(text).replace('\n', "\n  ");
+        put(&if voice == Voice::Thinking { [DIM.0, &text, DIM.1].concat() } else { text });
+    }
+
+    pub fn status(&mut self, seen: &Observation, tokens: u64) {
+        let fighters =
+            seen.units.iter().filter(|unit| unit.finished && unit.role >= Role::Raider && unit.role != Role::Other);
+        self.status = format!(
+            "{:>5}  metal +{:.0}  energy +{:.0}  mexes {}  army {:.0}  enemies in view {}{}",
+            clock_time(seen.frame),
+            seen.economy.metal.income,
+            seen.economy.energy.income,
+            seen.units.iter().filter(|unit| unit.role == Role::Mex && unit.finished).count(),
+            fighters.fold(0.0, |sum, unit| sum + unit.cost),
+            seen.enemies.len(),
+            if tokens > 0 { format!("  tokens {tokens}") } else { String::new() }
+        );
+        if self.is_live() {
+            self.fresh_line();
+            put(&[STATUS.0, &self.status, STATUS.1].concat());
+        } else if seen.frame >= self.next_status {
+            self.line(&self.status.clone());
+        }
+        self.next_status = (seen.frame / (60 * SECOND) + 1) * 60 * SECOND;
+    }
+
+    /// Takes the status line away for good.
+    pub fn finish(&mut self) {
+        self.status.clear();
+        self.fresh_line();
+    }
+}

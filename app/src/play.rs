@@ -1,0 +1,139 @@
+//! `zk-agent play`: sets a game up at no cost in tokens, hands it to the player, and closes it.
+
+use crate::agent::Agent;
+use crate::manager::Manager;
+use crate::provider::Model;
+use crate::scripted;
+use crate::seat::Seat;
+use crate::settings::{Play, Provider, variable};
+use crate::store::{Run, RunSettings, Store};
+use anyhow::{Context, bail};
+use serde_json::json;
+use spec::ids::clock_time;
+use spec::input::word;
+use spec::mcpl::Digest;
+use spec::observation::{Observation, Outcome, Status};
+use std::path::Path;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::mpsc::UnboundedReceiver;
+
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl std::fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}
+
+pub async fn run(play: Play) -> anyhow::Result<()> {
+    let store = Store::open(&play.store.store_path)?;
+    let earlier = play.resume.then(|| unfinished(&store)).transpose()?;
+    let mut settings = RunSettings { player: play.player, game: play.game, manager: play.manager };
+    if let Some(run) = &earlier {
+        settings = resumed(settings, run);
+    }
+    let provider = *settings.player.provider.get_or_insert_with(|| {
+        let provider = if variable("ANTHROPIC_API_KEY").is_some() { Provider::Anthropic } else { Provider::Scripted };
+        println!("PROVIDER is not set, so it is {}.", word(provider));
+        provider
+    });
+    let model = match provider {
+        Provider::Scripted => None,
+        _ => Some(Model::connect(provider, &settings.player).await?),
+    };
+    let (manager, digests) = Manager::open(&settings.manager, model.is_some()).await?;
+    let outcome = async {
+        let player = model.as_ref().map_or("scripted".into(), |model| model.name.clone());
+        let resumed = match &earlier {
+            Some(run) => Seat::resume(&manager, &store, run, player.clone()).await?,
+            None => None,
+        };
+        if earlier.is_some() && resumed.is_none() {
+            println!("The last game has no checkpoint, so it starts again.");
+        }
+        let mut seat = match resumed {
+            Some(seat) => seat,
+            None => Seat::start(&manager, &store, &settings, player).await?,
+        };
+        let played = play_out(&mut seat, model, &settings, digests).await;
+        let concluded = conclude(&mut seat, played.is_err()).await;
+        played.and(concluded)
+    };
+    let outcome = outcome.await;
+    manager.close().await;
+    outcome
+}
+
+fn unfinished(store: &Store) -> anyhow::Result<Run> {
+    let run = store.runs()?.pop().context("the store holds no game to resume; is STORE_PATH the same as before?")?;
+    match &run.result {
+        Some(result) if result.outcome != word(Outcome::Void) => {
+            bail!("the last game, {}, ended in a {}; leave out --resume to start another", run.game, result.outcome)
+        }
+        _ => Ok(run),
+    }
+}
+
+fn resumed(now: RunSettings, run: &Run) -> RunSettings {
+    let mut settings = run.settings.clone();
+    settings.player = now.player.or(settings.player);
+    // Game ids mean nothing in another write-dir. The record is <write-dir>/matches/<id>/record.jsonl.
+    settings.manager.write_dir = Path::new(&run.record).ancestors().nth(3).map(Path::to_owned);
+    settings.manager.connect = now.manager.connect.or(settings.manager.connect);
+    settings.manager.game_manager_bin = now.manager.game_manager_bin;
+    settings
+}
+
+async fn play_out(
+    seat: &mut Seat<'_>,
+    model: Option<Model>,
+    settings: &RunSettings,
+    digests: UnboundedReceiver<Digest>,
+) -> anyhow::Result<()> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let playing = async {
+        match model {
+            _ if seat.observe().await?.status == Status::Over => Ok(()),
+            Some(model) => Agent::new(seat, model, &settings.player, digests).await?.play().await,
+            None => scripted::play(seat).await,
+        }
+    };
+    tokio::select! {
+        played = playing => played,
+        _ = interrupt.recv() => Err(Interrupted.into()),
+        _ = terminate.recv() => Err(Interrupted.into()),
+    }
+}
+
+/// A game that is cut short is saved first.
+async fn conclude(seat: &mut Seat<'_>, cut_short: bool) -> anyhow::Result<()> {
+    seat.console.finish();
+    let saved = cut_short && seat.text("game_checkpoint", json!({"label": "resume"})).await.is_ok();
+    let mut seen: Observation = seat.json("game_stop", json!({})).await?;
+    while seen.status != Status::Over {
+        seen = seat.wait(0).await?;
+    }
+    let result = seen.result.context("the game ended without a result")?;
+    seat.store.add_result(seat.run, seen.frame, &result)?;
+    let time = clock_time(seen.frame);
+    let lines = [
+        match saved {
+            true => format!("Saved at {time}: `zk-agent play --resume` goes on from there."),
+            false => format!("Result: {} at {time} ({})", word(result.outcome), result.reason),
+        },
+        match seat.spent.total() {
+            0 => format!("Decisions: {}", seat.decisions),
+            _ => format!("Decisions: {}, for {}", seat.decisions, seat.spent),
+        },
+        format!("Record: {}", seen.record),
+        format!("Replay: {}", seen.replay.as_deref().unwrap_or("none")),
+    ];
+    seat.console.line(&lines.join("\n"));
+    if result.outcome == Outcome::Void {
+        bail!("the game was void; `zk-agent play --resume` tries again from its last checkpoint");
+    }
+    Ok(())
+}

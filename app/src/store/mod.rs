@@ -1,0 +1,264 @@
+//! Every game and decision, in one SQLite file.
+
+use crate::provider::Exchange;
+use crate::settings::{GameChoice, ManagerChoice, Player};
+use anyhow::{Context, bail};
+use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use spec::Frame;
+use spec::agent::Tokens;
+use spec::input::word;
+use spec::observation::{GameResult, Observation};
+use std::path::Path;
+
+pub const VERSION: i32 = 1;
+/// "ZKAG".
+const APPLICATION_ID: i32 = 0x5a4b_4147;
+const TABLES: [&str; 5] = ["runs", "setups", "steps", "checkpoints", "results"];
+
+pub struct Store(Connection);
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct RunId(pub i64);
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct StepId(pub i64);
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct SetupId(i64);
+
+#[derive(Serialize)]
+pub struct Run {
+    pub id: RunId,
+    pub started: String,
+    /// The manager's id for the game.
+    pub game: String,
+    pub title: String,
+    pub record: String,
+    pub settings: RunSettings,
+    pub result: Option<Ending>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RunSettings {
+    pub player: Player,
+    pub game: GameChoice,
+    pub manager: ManagerChoice,
+}
+
+#[derive(Serialize)]
+pub struct Ending {
+    pub frame: Frame,
+    pub outcome: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Decision,
+    /// The model's notes for its next context.
+    Summary,
+    /// An answer that was paid for and could not be used.
+    Discarded,
+    Rewind,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Step {
+    pub kind: Kind,
+    pub setup: Option<SetupId>,
+    /// The model was sent nothing from before this step.
+    pub opens_context: bool,
+    pub frame_seen: Frame,
+    pub frame_applied: Frame,
+    pub wall_ms: u32,
+    pub tokens: Tokens,
+    #[serde(flatten)]
+    pub exchange: Exchange,
+}
+
+#[derive(Serialize)]
+pub struct StoredStep {
+    pub id: StepId,
+    pub parent: Option<StepId>,
+    #[serde(flatten)]
+    pub step: Step,
+}
+
+fn json_column<T: DeserializeOwned>(row: &Row, name: &str) -> anyhow::Result<T> {
+    serde_json::from_str(&row.get::<_, String>(name)?).with_context(|| format!("the store's `{name}` is damaged"))
+}
+
+impl Store {
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        let open = || {
+            if path.is_dir() {
+                bail!("it is a folder; name a file in it");
+            }
+            path.parent().map(std::fs::create_dir_all).transpose()?;
+            let mut store = Self(Connection::open(path)?);
+            store.prepare()?;
+            Ok(store)
+        };
+        open().with_context(|| format!("cannot open the store {} (STORE_PATH)", path.display()))
+    }
+
+    fn prepare(&mut self) -> anyhow::Result<()> {
+        let change = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let number = |query| change.query_row(query, [], |row| row.get::<_, i32>(0));
+        if number("SELECT count(*) FROM sqlite_schema")? == 0 {
+            change.execute_batch(include_str!("schema.sql"))?;
+            for (table, action) in TABLES.iter().flat_map(|table| [(table, "UPDATE"), (table, "DELETE")]) {
+                change.execute_batch(&format!(
+                    "CREATE TRIGGER no_{action}_{table} BEFORE {action} ON {table} \
+                     BEGIN SELECT raise(ABORT, 'the store is append-only'); END"
+                ))?;
+            }
+            change.pragma_update(None, "application_id", APPLICATION_ID)?;
+            change.pragma_update(None, "user_version", VERSION)?;
+        }
+        if number("PRAGMA application_id")? != APPLICATION_ID {
+            bail!("it is another program's database");
+        }
+        let version = number("PRAGMA user_version")?;
+        if version > VERSION {
+            bail!("its format version {version} needs a newer zk-agent");
+        }
+        Ok(change.commit()?)
+    }
+
+    pub fn add_run(&self, start: &Observation, title: &str, settings: &RunSettings) -> anyhow::Result<RunId> {
+        let (started, settings) = (chrono::Utc::now().format("%FT%TZ").to_string(), serde_json::to_string(settings)?);
+        self.0.execute(
+            "INSERT INTO runs (started, game, title, briefing, record, settings) VALUES (?, ?, ?, ?, ?, ?)",
+            params![started, start.game, title, start.briefing.as_deref().unwrap_or_default(), start.record, settings],
+        )?;
+        Ok(RunId(self.0.last_insert_rowid()))
+    }
+
+    /// As it was at the start, so that a resumed conversation has the system prompt that it had.
+    pub fn briefing(&self, run: RunId) -> anyhow::Result<String> {
+        Ok(self.0.query_row("SELECT briefing FROM runs WHERE id = ?", [run.0], |row| row.get(0))?)
+    }
+
+    /// The oldest first, each with its last result.
+    pub fn runs(&self) -> anyhow::Result<Vec<Run>> {
+        let mut query = self.0.prepare(
+            "SELECT runs.*, frame, outcome, reason FROM runs LEFT JOIN results \
+             ON results.id = (SELECT max(id) FROM results WHERE run = runs.id) ORDER BY runs.id",
+        )?;
+        let runs = query.query_and_then([], |row| {
+            let ending = |outcome| anyhow::Ok(Ending { frame: row.get("frame")?, outcome, reason: row.get("reason")? });
+            Ok(Run {
+                id: RunId(row.get("id")?),
+                started: row.get("started")?,
+                game: row.get("game")?,
+                title: row.get("title")?,
+                record: row.get("record")?,
+                settings: json_column(row, "settings")?,
+                result: row.get::<_, Option<String>>("outcome")?.map(ending).transpose()?,
+            })
+        })?;
+        runs.collect()
+    }
+
+    pub fn add_result(&self, run: RunId, frame: Frame, result: &GameResult) -> anyhow::Result<()> {
+        let values = params![run.0, frame, word(result.outcome), result.reason];
+        self.0.execute("INSERT INTO results (run, frame, outcome, reason) VALUES (?, ?, ?, ?)", values)?;
+        Ok(())
+    }
+
+    pub fn setup(&self, provider: &str, model: &str, system: &str, tools: &str) -> anyhow::Result<SetupId> {
+        let values = [provider, model, system, tools];
+        self.0.execute("INSERT OR IGNORE INTO setups (provider, model, system, tools) VALUES (?, ?, ?, ?)", values)?;
+        let query = "SELECT id FROM setups WHERE (provider, model, system, tools) = (?, ?, ?, ?)";
+        Ok(SetupId(self.0.query_row(query, values, |row| row.get(0))?))
+    }
+
+    pub fn add_step(&self, run: RunId, parent: Option<StepId>, step: &Step) -> anyhow::Result<StepId> {
+        let Step { tokens, exchange, .. } = step;
+        let values = params![
+            run.0,
+            parent.map(|parent| parent.0),
+            step.setup.map(|setup| setup.0),
+            word(step.kind),
+            step.opens_context,
+            step.frame_seen,
+            step.frame_applied,
+            step.wall_ms,
+            tokens.input,
+            tokens.cache_read,
+            tokens.cache_write,
+            tokens.output,
+            exchange.prompt,
+            exchange.picture,
+            exchange.text,
+            serde_json::to_string(&exchange.calls)?,
+            exchange.reply.to_string(),
+        ];
+        let insert = format!("INSERT INTO steps VALUES (NULL{})", ", ?".repeat(values.len()));
+        self.0.execute(&insert, values).context("cannot write to the store")?;
+        Ok(StepId(self.0.last_insert_rowid()))
+    }
+
+    /// Every branch, in the order played.
+    pub fn steps(&self, run: RunId) -> anyhow::Result<Vec<StoredStep>> {
+        let mut query = self.0.prepare("SELECT * FROM steps WHERE run = ? ORDER BY id")?;
+        let steps = query.query_and_then([run.0], |row| {
+            let step = Step {
+                kind: serde_json::from_value(row.get::<_, String>("kind")?.into())?,
+                setup: row.get::<_, Option<i64>>("setup")?.map(SetupId),
+                opens_context: row.get("opens_context")?,
+                frame_seen: row.get("frame_seen")?,
+                frame_applied: row.get("frame_applied")?,
+                wall_ms: row.get("wall_ms")?,
+                tokens: Tokens {
+                    input: row.get("input_tokens")?,
+                    cache_read: row.get("cache_read_tokens")?,
+                    cache_write: row.get("cache_write_tokens")?,
+                    output: row.get("output_tokens")?,
+                },
+                exchange: Exchange {
+                    prompt: row.get("prompt")?,
+                    picture: row.get("picture")?,
+                    text: row.get("text")?,
+                    calls: json_column(row, "calls")?,
+                    reply: json_column(row, "reply")?,
+                },
+            };
+            Ok(StoredStep {
+                id: StepId(row.get("id")?),
+                parent: row.get::<_, Option<i64>>("parent")?.map(StepId),
+                step,
+            })
+        })?;
+        steps.collect()
+    }
+
+    /// The steps that lead to `head`, the latest first.
+    pub fn lineage(&self, run: RunId, mut head: Option<StepId>) -> anyhow::Result<Vec<StoredStep>> {
+        let latest_first = self.steps(run)?.into_iter().rev();
+        Ok(latest_first
+            .filter(|step| {
+                Some(step.id) == head && {
+                    head = step.parent;
+                    true
+                }
+            })
+            .collect())
+    }
+
+    /// The first word on a checkpoint stands.
+    pub fn mark(&self, run: RunId, checkpoint: &str, step: Option<StepId>) -> anyhow::Result<()> {
+        let values = params![run.0, checkpoint, step.map(|step| step.0)];
+        self.0.execute("INSERT OR IGNORE INTO checkpoints VALUES (?, ?, ?)", values)?;
+        Ok(())
+    }
+
+    /// The last step before a checkpoint.
+    pub fn marked(&self, run: RunId, checkpoint: &str) -> anyhow::Result<Option<StepId>> {
+        let query = "SELECT step FROM checkpoints WHERE run = ? AND checkpoint = ?";
+        let step = self.0.query_row(query, params![run.0, checkpoint], |row| row.get::<_, Option<i64>>(0));
+        Ok(step.optional()?.flatten().map(StepId))
+    }
+}

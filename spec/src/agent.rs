@@ -1,0 +1,70 @@
+//! What an agent tells the manager about itself. These messages are not tools.
+
+use crate::Frame;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A request or a notification, with a [`Report`] as its params.
+pub const REPORT_METHOD: &str = "agent/report";
+
+/// One answer from a model, and what came of it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Report {
+    /// Not needed while there is only one.
+    pub game: Option<String>,
+    pub model: String,
+    /// The frame of the last report that the model had read.
+    pub frame_seen: Frame,
+    /// The frame by which its orders had been given.
+    pub frame_applied: Frame,
+    pub wall_ms: u32,
+    pub tokens: Tokens,
+    /// The text that was new to the model, besides the results of its last calls.
+    pub prompt: String,
+    /// Its commentary.
+    pub text: String,
+    pub calls: Vec<CallReport>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CallReport {
+    pub tool: String,
+    /// As the model wrote them, so not always JSON.
+    pub arguments: String,
+    pub result: String,
+    pub failed: bool,
+}
+
+/// No token is counted twice: `input` is what the cache had no part in.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Tokens {
+    pub input: u32,
+    pub cache_read: u32,
+    pub cache_write: u32,
+    pub output: u32,
+}
+
+impl Tokens {
+    pub fn total(self) -> u64 {
+        [self.input, self.cache_read, self.cache_write, self.output].map(u64::from).iter().sum()
+    }
+}
+
+impl std::ops::AddAssign for Tokens {
+    fn add_assign(&mut self, other: Self) {
+        self.input = self.input.saturating_add(other.input);
+        self.cache_read = self.cache_read.saturating_add(other.cache_read);
+        self.cache_write = self.cache_write.saturating_add(other.cache_write);
+        self.output = self.output.saturating_add(other.output);
+    }
+}
+
+impl std::fmt::Display for Tokens {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (total, Self { cache_read, output, .. }) = (self.total(), *self);
+        write!(f, "{total} tokens ({} in, {cache_read} of them cached; {output} out)", total - u64::from(output))
+    }
+}
