@@ -21,6 +21,11 @@ const LAST_WORDS: Duration = Duration::from_secs(3);
 /// Single steps sleep between frames unless the speed is high.
 const STEPPING_SPEED: f32 = 1000.0;
 
+/// A game from a save runs as soon as it has loaded, and a pause counts only from then on.
+const BRAKE_EVERY: Duration = Duration::from_millis(20);
+/// The brake may bite before the first frame, which the bridge needs.
+const BRAKES_TO_A_STEP: u32 = 25;
+
 const RESUMED_SAVE: &str = "Saves/resumed.ssf";
 
 pub struct Run {
@@ -34,6 +39,8 @@ pub struct Run {
     hang_timeout: Duration,
     phase: Phase,
     deadline: Option<Instant>,
+    /// Pauses sent since the bridge of a resumed game connected.
+    brakes: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -83,6 +90,7 @@ impl Run {
             hang_timeout: plan.limits.hang_timeout,
             phase: Phase::Loading,
             deadline: Some(Instant::now() + LOAD_TIME),
+            brakes: 0,
         })
     }
 
@@ -90,6 +98,7 @@ impl Run {
     pub async fn next(&mut self) -> News {
         loop {
             let deadline = self.deadline;
+            let braking = self.phase == Phase::Loading && self.resumed_speed.is_some();
             let news = tokio::select! {
                 // What the server says of a frame is heard before the tick that follows it.
                 biased;
@@ -99,10 +108,22 @@ impl Run {
                     Some(News::Exited(status.map_or_else(|error| error.to_string(), |status| status.to_string())))
                 }
                 () = tokio::time::sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => Some(self.on_deadline()),
+                () = tokio::time::sleep(BRAKE_EVERY), if braking => {
+                    self.brake();
+                    None
+                }
             };
             if let Some(news) = news {
                 return news;
             }
+        }
+    }
+
+    fn brake(&mut self) {
+        self.autohost.set_paused(true);
+        self.brakes += u32::from(self.link.is_open());
+        if self.brakes % BRAKES_TO_A_STEP == 1 {
+            self.autohost.single_step();
         }
     }
 
@@ -159,6 +180,7 @@ impl Run {
             Phase::Loading | Phase::Moving => {
                 if let Some(speed) = self.resumed_speed.take() {
                     self.autohost.set_speed(speed);
+                    self.autohost.set_paused(false);
                 }
                 self.enter(Phase::Moving, Some(self.hang_timeout));
             }

@@ -23,7 +23,7 @@ pub fn spots(world: &World) -> Vec<SpotView> {
 
 pub fn events(game: &Game, since: Cursor) -> Vec<Event> {
     let count = game.log.lost_since(since);
-    let lost = (count > 0).then(|| Event { what: What::EventsLost { count }, frame: game.world.frame });
+    let lost = (count > 0).then_some(Event { what: What::EventsLost { count }, frame: game.world.frame });
     game.log.since(since).cloned().chain(lost).collect()
 }
 
