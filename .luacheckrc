@@ -6,3 +6,5 @@ read_globals = { "CMD", "CMDTYPE", "COB", "Game", "Script", "Spring", "UnitDefs"
 files["**/LuaRules/main.lua"] = { globals = { "Require" } }
 files["**/LuaRules/draw.lua"] = { globals = { "GameStart" } }
 files["**/gamedata/unitdefs_post.lua"] = { globals = { "UnitDefs" } }
+files["**/luaui.lua"] = { globals = { "Update" } }
+files["**/widget/*.lua"] = { globals = { "widget" } }

@@ -20,7 +20,7 @@ lint: tools
 	cargo clippy --locked --all-targets -- -D warnings
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
-	luacheck -q game-manager/practice
+	luacheck -q game-manager/practice game-manager/widget
 	cd tests/sdk && npx --no-install eslint .
 
 bench:

@@ -4,6 +4,8 @@ from contextlib import ExitStack
 import pytest
 
 from harness import ROOT, Game, Manager
+from harness.lobby import NAME, PASSWORD, Lobby
+from lobby_server import LobbyServer
 
 
 @pytest.fixture
@@ -41,3 +43,29 @@ def install(tmp_path):
         return tmp_path / "home"
 
     return add
+
+
+@pytest.fixture
+def serve_lobby(tmp_path, manager):
+    """Starts a lobby server that has the tests' account, and the practice game to host."""
+    manager.stdio.initialize().text("game_list")
+    content = list((manager.write_dir / "content").iterdir())
+    with ExitStack() as running:
+
+        def start(**settings):
+            server = running.enter_context(LobbyServer(tmp_path / "server", content, countdown_s=0, **settings))
+            server.add_account(NAME, PASSWORD)
+            return server
+
+        yield start
+
+
+@pytest.fixture
+def visit(launch):
+    """A manager whose lobby is this server, and which has the tests' account."""
+
+    def start(server, *flags, **environment):
+        account = {"ZK_USERNAME": NAME.lower(), "ZK_PASSWORD": PASSWORD}
+        return Lobby(launch(f"--lobby=127.0.0.1:{server.port}", *flags, environment=account | environment), server)
+
+    return start

@@ -57,6 +57,7 @@ def test_nothing_is_allowed_before_the_grant_and_a_reduction_holds_at_once(manag
         "lobby.games": False,
         "game.play": True,
         "game.report": False,
+        "lobby.chat": False,
     }
     game = Game.start(host.client, speed=10)
     denied = error_of(host.client, "channels/publish", {"channelId": game.id, "content": []})
@@ -77,7 +78,7 @@ def test_nothing_is_allowed_before_the_grant_and_a_reduction_holds_at_once(manag
 
 def test_the_harness_gets_feature_sets_as_a_list(manager):
     sets = Host(manager.stdio, "0.4", name="mcpl-harness-web").manifest["featureSets"]
-    assert [entry["name"] for entry in sets] == ["lobby.games", "game.play", "game.report"]
+    assert [entry["name"] for entry in sets] == ["lobby.games", "game.play", "game.report", "lobby.chat"]
 
 
 def test_publishing_keeps_order_reports_failures_and_keeps_prose_out_of_chat(manager):

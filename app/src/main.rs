@@ -4,6 +4,7 @@ mod agent;
 mod console;
 mod log;
 mod manager;
+mod online;
 mod play;
 mod provider;
 mod scripted;

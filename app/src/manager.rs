@@ -71,6 +71,7 @@ impl Manager {
     /// `as_host` makes this an MCPL host, to which digests are pushed.
     pub async fn open(
         choice: &ManagerChoice,
+        more_flags: &[String],
         as_host: bool,
     ) -> anyhow::Result<(Self, mpsc::UnboundedReceiver<Digest>)> {
         let mut experimental = json!({IDENTITY_CAPABILITY: {"name": NAME}});
@@ -84,7 +85,7 @@ impl Manager {
         let host = Host { digests, capabilities: serde_json::from_value(json!({"experimental": experimental}))? };
         let manager = match &choice.connect {
             Some(address) => Self::connect(address, host).await?,
-            None => Self::spawn(choice, host).await?,
+            None => Self::spawn(choice, more_flags, host).await?,
         };
         if as_host {
             let grant = json!({"effectiveCapabilities": ["tools", "channels.*"], "enabled": ["game.play"]});
@@ -104,7 +105,7 @@ impl Manager {
         Ok(Self { client, child: None })
     }
 
-    async fn spawn(choice: &ManagerChoice, host: Host) -> anyhow::Result<Self> {
+    async fn spawn(choice: &ManagerChoice, more_flags: &[String], host: Host) -> anyhow::Result<Self> {
         let mut command = launcher(choice);
         let flags: [(_, Option<OsString>); 4] = [
             ("--write-dir", choice.write_dir.clone().map(Into::into)),
@@ -114,6 +115,7 @@ impl Manager {
         ];
         command
             .arg("--stdio")
+            .args(more_flags)
             .args(flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten());
         for key in crate::provider::KEY_VARIABLES {
             command.env_remove(key);

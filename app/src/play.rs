@@ -2,10 +2,11 @@
 
 use crate::agent::Agent;
 use crate::manager::Manager;
+use crate::online;
 use crate::provider::Model;
 use crate::scripted;
 use crate::seat::Seat;
-use crate::settings::{Play, Provider, variable};
+use crate::settings::{Play, PlayMode, Provider, variable};
 use crate::store::{Run, RunSettings, Store};
 use anyhow::{Context, bail};
 use serde_json::json;
@@ -30,7 +31,12 @@ impl std::error::Error for Interrupted {}
 
 pub async fn run(play: Play) -> anyhow::Result<()> {
     let store = Store::open(&play.store.store_path)?;
-    let earlier = play.resume.then(|| unfinished(&store)).transpose()?;
+    let is_online = play.online.play_mode == PlayMode::Lobby;
+    if !is_online && play.online.queue.is_some() {
+        bail!("--queue needs PLAY_MODE=lobby");
+    }
+    // A running online game is rejoined whether or not that is asked for.
+    let earlier = play.resume.then_some(()).filter(|()| !is_online).map(|()| unfinished(&store)).transpose()?;
     let mut settings = RunSettings { player: play.player, game: play.game, manager: play.manager };
     if let Some(run) = &earlier {
         settings = resumed(settings, run);
@@ -44,7 +50,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         Provider::Scripted => None,
         _ => Some(Model::connect(provider, &settings.player).await?),
     };
-    let (manager, digests) = Manager::open(&settings.manager, model.is_some()).await?;
+    let (manager, digests) = Manager::open(&settings.manager, &online::flags(&play.online), model.is_some()).await?;
     let outcome = async {
         let player = model.as_ref().map_or("scripted".into(), |model| model.name.clone());
         let resumed = match &earlier {
@@ -56,10 +62,16 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         }
         let mut seat = match resumed {
             Some(seat) => seat,
-            None => Seat::start(&manager, &store, &settings, player).await?,
+            None => {
+                let seen = match is_online {
+                    true => unless_interrupted(online::start(&manager, &play.online, &settings.game)).await?,
+                    false => manager.json("lobby_start_game", json!(settings.game)).await?,
+                };
+                Seat::start(&manager, &store, &settings, player, seen).await?
+            }
         };
         let played = play_out(&mut seat, model, &settings, digests).await;
-        let concluded = conclude(&mut seat, played.is_err()).await;
+        let concluded = conclude(&mut seat, played.is_err(), is_online).await;
         played.and(concluded)
     };
     let outcome = outcome.await;
@@ -93,7 +105,6 @@ async fn play_out(
     settings: &RunSettings,
     digests: UnboundedReceiver<Digest>,
 ) -> anyhow::Result<()> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let playing = async {
         match model {
             _ if seat.observe().await?.status == Status::Over => Ok(()),
@@ -101,22 +112,30 @@ async fn play_out(
             None => scripted::play(seat).await,
         }
     };
+    unless_interrupted(playing).await
+}
+
+async fn unless_interrupted<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     tokio::select! {
-        played = playing => played,
+        done = work => done,
         _ = interrupt.recv() => Err(Interrupted.into()),
         _ = terminate.recv() => Err(Interrupted.into()),
     }
 }
 
 /// A game that is cut short is saved first.
-async fn conclude(seat: &mut Seat<'_>, cut_short: bool) -> anyhow::Result<()> {
+async fn conclude(seat: &mut Seat<'_>, cut_short: bool, is_online: bool) -> anyhow::Result<()> {
     seat.console.finish();
     let saved = cut_short && seat.text("game_checkpoint", json!({"label": "resume"})).await.is_ok();
     let mut seen: Observation = seat.json("game_stop", json!({})).await?;
     while seen.status != Status::Over {
         seen = seat.wait(0).await?;
     }
-    let result = seen.result.context("the game ended without a result")?;
+    let mut result = seen.result.context("the game ended without a result")?;
+    if is_online && result.outcome != Outcome::Void {
+        result.debriefing = online::debriefing(seat).await?;
+    }
     seat.store.add_result(seat.run, seen.frame, &result)?;
     let time = clock_time(seen.frame);
     let lines = [
@@ -132,8 +151,14 @@ async fn conclude(seat: &mut Seat<'_>, cut_short: bool) -> anyhow::Result<()> {
         format!("Replay: {}", seen.replay.as_deref().unwrap_or("none")),
     ];
     seat.console.line(&lines.join("\n"));
+    result.debriefing.iter().for_each(|debriefing| seat.console.line(&debriefing.to_string()));
     if result.outcome == Outcome::Void {
-        bail!("the game was void; `zk-agent play --resume` tries again from its last checkpoint");
+        let way_on = if is_online {
+            "running this again rejoins it while it lasts"
+        } else {
+            "`zk-agent play --resume` tries again from its last checkpoint"
+        };
+        bail!("the game was void; {way_on}");
     }
     Ok(())
 }

@@ -28,15 +28,19 @@ pub struct Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
+    /// `seen` is of a game that has just been launched.
     pub async fn start(
         manager: &'a Manager,
         store: &'a Store,
         settings: &RunSettings,
         player: String,
+        mut seen: Observation,
     ) -> anyhow::Result<Self> {
-        let mut seen: Observation = manager.json("lobby_start_game", json!(settings.game)).await?;
         while seen.status == Status::Loading {
             seen = manager.json("game_wait", json!({"game": seen.game, "seconds": 0})).await?;
+        }
+        if seen.briefing.is_none() {
+            seen = manager.json("game_observe", json!({"game": seen.game, "view": "briefing"})).await?;
         }
         let briefing = seen.briefing.as_deref().unwrap_or_default();
         let title = format!("{player}, {}", briefing.split(". ").next().unwrap_or_default());

@@ -16,7 +16,7 @@ pub struct Cli {
 }
 
 const KEYS: &str = "Keys and servers come from the environment or .env: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, \
-                    GROQ_API_KEY, GROQ_BASE_URL, OPENAI_API_KEY, OPENAI_BASE_URL.";
+                    GROQ_API_KEY, GROQ_BASE_URL, OPENAI_API_KEY, OPENAI_BASE_URL, ZK_USERNAME, ZK_PASSWORD, ZK_ROOM_PASSWORD.";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -38,6 +38,8 @@ pub struct Play {
     pub player: Player,
     #[command(flatten, next_help_heading = "Game")]
     pub game: GameChoice,
+    #[command(flatten, next_help_heading = "Online")]
+    pub online: OnlineChoice,
     #[command(flatten, next_help_heading = "Manager")]
     pub manager: ManagerChoice,
 }
@@ -138,6 +140,34 @@ pub struct GameChoice {
     pub time_limit_s: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum PlayMode {
+    Local,
+    Lobby,
+}
+
+#[derive(Args)]
+pub struct OnlineChoice {
+    /// local, or lobby to host the game online as ZK_USERNAME with ZK_PASSWORD
+    #[arg(long, env = "PLAY_MODE", default_value = "local", value_parser = play_mode)]
+    pub play_mode: PlayMode,
+    /// [default: zero-k.info:8200]
+    #[arg(long, env = "ZK_LOBBY", value_name = "HOST:PORT", value_parser = trimmed)]
+    pub lobby: Option<String>,
+    /// Play a rated game from this matchmaker queue in place of hosting
+    #[arg(long, requires = "allow_matchmaker", value_parser = trimmed)]
+    pub queue: Option<String>,
+    /// Allow that; ask the moderators first
+    #[arg(long)]
+    pub allow_matchmaker: bool,
+    /// Create the account if it does not exist
+    #[arg(long)]
+    pub allow_register: bool,
+    /// Fetch what the room needs with the install's pr-downloader
+    #[arg(long)]
+    pub allow_download: bool,
+}
+
 #[derive(Clone, Args, Serialize, Deserialize)]
 pub struct ManagerChoice {
     /// Use the manager that serves --tcp here, and start none; its token is GAME_MANAGER_TOKEN
@@ -184,6 +214,10 @@ fn trimmed(typed: &str) -> Result<String, &'static str> {
 
 fn provider(typed: &str) -> Result<Provider, &'static str> {
     Provider::from_str(typed.trim(), true).map_err(|_| "choose anthropic, haiku, groq, openai or scripted")
+}
+
+fn play_mode(typed: &str) -> Result<PlayMode, &'static str> {
+    PlayMode::from_str(typed.trim(), true).map_err(|_| "choose local or lobby")
 }
 
 fn count(typed: &str) -> Result<u64, &'static str> {

@@ -18,6 +18,7 @@ enum {
     EVENT_ENEMY_ENTER_RADAR = 15,
     EVENT_ENEMY_DESTROYED = 18,
     EVENT_COMMAND_FINISHED = 22,
+    EVENT_LOAD = 23,
     EVENT_SAVE = 24,
 };
 
@@ -48,6 +49,9 @@ typedef const char *(*Engine_Version_getFull)(int ai);
 typedef void (*Log_log)(int ai, const char *text);
 typedef int (*SkirmishAI_getTeamId)(int ai);
 typedef int (*Game_getMyTeam)(int ai);
+typedef int (*Game_getTeams)(int ai);
+typedef int (*Game_getTeamAllyTeam)(int ai, int team);
+typedef int (*Game_getPlayerTeam)(int ai, int player);
 typedef int (*Game_getCurrentFrame)(int ai);
 typedef float (*Game_getRulesParamFloat)(int ai, const char *name, float fallback);
 typedef float (*Team_getRulesParamFloat)(int ai, int team, const char *name, float fallback);
@@ -91,6 +95,7 @@ typedef int (*WeaponDef_Damage_getTypes)(int ai, int weapon, float *damages, int
 typedef _Bool (*WeaponDef_isShield)(int ai, int weapon);
 typedef int (*Unit_getMax)(int ai);
 typedef int (*getTeamUnits)(int ai, int *ids, int capacity);
+typedef int (*getFriendlyUnits)(int ai, int *ids, int capacity);
 typedef int (*getEnemyUnitsInRadarAndLos)(int ai, int *ids, int capacity);
 typedef int (*Unit_getDef)(int ai, int unit);
 typedef int (*Unit_getTeam)(int ai, int unit);

@@ -46,6 +46,8 @@ struct LiveSeat {
     snapshot: Snapshot,
     dispatcher: Dispatcher,
     resumed: bool,
+    /// Recoil sends an update before the end of a load, and clears the pause after it.
+    loading: bool,
 }
 
 impl LiveSeat {
@@ -97,11 +99,16 @@ impl Driver {
             snapshot: Snapshot::new(&setup),
             dispatcher: Dispatcher::new(setup.lockstep),
             resumed: setup.resumed,
+            loading: setup.resumed,
         });
     }
 
+    pub fn loaded(&mut self, seat: &Seat) {
+        self.seats.iter_mut().filter(|live| std::ptr::eq(&*live.seat, seat)).for_each(|live| live.loading = false);
+    }
+
     pub fn update(&mut self, seat: &Seat) {
-        if !self.is_last(seat) {
+        if !self.is_last(seat) || self.seats.iter().any(|live| live.loading) {
             return;
         }
         for live in &mut self.seats {

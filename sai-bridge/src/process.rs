@@ -6,15 +6,12 @@
 
 use crate::backlog::Backlog;
 use crate::driver::{Driver, FENCE};
-use crate::engine::{Engine, Signal, Table};
+use crate::engine::{Engine, SERVER, Signal, Table};
 use spec::link::{Happening, SYNC_MARK};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 static SEATS: Mutex<Vec<Arc<Seat>>> = Mutex::new(Vec::new());
 static DRIVER: Mutex<Option<Driver>> = Mutex::new(None);
-
-/// The player number of the autohost link.
-const SERVER: i32 = 255;
 
 pub struct Seat {
     pub engine: Engine,
@@ -64,10 +61,11 @@ pub fn handle(seat: &Arc<Seat>, signal: Signal) {
     match signal {
         Signal::Init => drive(|driver| driver.start(seat)),
         Signal::Update => drive(|driver| driver.update(seat)),
+        Signal::Loaded => drive(|driver| driver.loaded(seat)),
         Signal::Saving => drive(|driver| driver.saving(seat)),
         Signal::Happened(Happening::Chat { text, .. }) if text == FENCE => drive(|driver| driver.fenced(seat)),
         Signal::Release { died } => drive(|driver| driver.release(seat, died)),
-        Signal::Happened(Happening::Chat { player: SERVER, text }) if text == SYNC_MARK => {
+        Signal::Happened(Happening::Chat { player: SERVER, text, .. }) if text == SYNC_MARK => {
             drive(|driver| driver.synced(seat));
         }
         Signal::Happened(happening) => seat.record(happening),

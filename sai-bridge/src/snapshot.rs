@@ -15,6 +15,7 @@ const OTHER_QUEUE_DEPTH: usize = 3;
 pub struct Snapshot {
     team_params: Vec<CString>,
     builder_flag: CString,
+    dead_flag: CString,
     /// Counts readings, to mark the entries that the latest one touched.
     reading: u64,
     units: BTreeMap<UnitId, Tracked>,
@@ -42,6 +43,7 @@ impl Snapshot {
         Self {
             team_params: setup.team_params.iter().map(name).collect(),
             builder_flag: name(&setup.builder_flag),
+            dead_flag: name(&setup.dead_flag),
             ..Self::default()
         }
     }
@@ -53,6 +55,7 @@ impl Snapshot {
             full: self.reading == 0,
             metal,
             energy,
+            dead_teams: engine.flagged_teams(&self.dead_flag),
             team_params: self.team_params.iter().map(|name| engine.team_param(name)).collect(),
             ..SeatTick::default()
         };
@@ -74,6 +77,7 @@ impl Snapshot {
             self.next_survey = engine.frame() + if blind { 0 } else { SECOND };
             tick.sight = if_changed(&mut self.sight, engine.sight());
             tick.wrecks = if_changed(&mut self.wrecks, engine.wrecks());
+            tick.allies = engine.allies(&mut self.ids);
         }
         tick
     }

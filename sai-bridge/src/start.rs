@@ -10,6 +10,7 @@ const MOST_ITEMS: f32 = 4096.0;
 pub fn survey(engine: &Engine) -> Init {
     Init {
         team: engine.team,
+        sides: engine.sides.clone(),
         engine: engine.version.clone(),
         warnings: engine.warnings.clone(),
         ground: engine.ground(),

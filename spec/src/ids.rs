@@ -40,6 +40,10 @@ id! {
     TeamId(i32)
 }
 id! {
+    /// A room in the lobby.
+    BattleId(i32)
+}
+id! {
     /// An order on the bridge link. Ids rise in the order sent.
     OrderId(u64)
 }

@@ -8,6 +8,7 @@ pub mod geometry;
 pub mod ids;
 pub mod input;
 pub mod link;
+pub mod lobby;
 pub mod mcpl;
 pub mod observation;
 pub mod select;

@@ -66,6 +66,8 @@ pub enum ToBridge {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Init {
     pub team: TeamId,
+    /// The side of each team, Gaia left out.
+    pub sides: Vec<u8>,
     pub engine: String,
     pub warnings: Vec<String>,
     pub ground: Ground,
@@ -158,6 +160,8 @@ pub struct Setup {
     pub team_params: Vec<String>,
     /// Read for each builder into [`OwnUnit::flagged`].
     pub builder_flag: String,
+    /// Read for every team into [`SeatTick::dead_teams`].
+    pub dead_flag: String,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -176,6 +180,7 @@ pub struct SeatTick {
     pub metal: Resource,
     pub energy: Resource,
     pub team_params: Vec<Option<f32>>,
+    pub dead_teams: Vec<TeamId>,
     pub events: Vec<(Frame, Happening)>,
     /// Minor events dropped because the manager was not reading.
     pub events_lost: u32,
@@ -187,6 +192,8 @@ pub struct SeatTick {
     /// The command ids that units of a def take.
     pub abilities: Vec<(DefId, Vec<i32>)>,
     pub wrecks: Option<Vec<Wreck>>,
+    /// The units of the other teams on our side.
+    pub allies: Option<Vec<(DefId, Pos)>>,
     /// One bit a cell, row by row, lowest bit first: set where the whole cell is in sight.
     pub sight: Option<Vec<u64>>,
     /// The last order read from the link.
@@ -321,6 +328,8 @@ pub enum Happening {
     },
     Chat {
         player: i32,
+        /// `None` for a spectator.
+        team: Option<TeamId>,
         text: String,
     },
     Rejected {

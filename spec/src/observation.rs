@@ -60,6 +60,32 @@ pub struct GameResult {
     /// How often the game was rewound on the way to this result; left out if never.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewinds: Option<u32>,
+    /// Joins the result of an online game some seconds after its end, if the server sends one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub debriefing: Option<Debriefing>,
+}
+
+/// The lobby's account of a game. It speaks only of people, so a bot's seat gets just the link.
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Debriefing {
+    pub url: String,
+    pub rating_category: String,
+    pub won: Option<bool>,
+    pub elo_change: Option<f32>,
+    pub new_elo: Option<f32>,
+    /// Set if the game was aborted or cheated.
+    pub message: Option<String>,
+}
+
+impl std::fmt::Display for Debriefing {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Debriefing: {:?}, {:?}", self.rating_category, self.url)?;
+        if let Some((change, now)) = self.elo_change.zip(self.new_elo) {
+            write!(f, ", rating {change:+.0} to {now:.0}")?;
+        }
+        self.message.iter().try_for_each(|message| write!(f, ", {message:?}"))
+    }
 }
 
 /// The JSON answer of `game_checkpoint`.
@@ -105,6 +131,7 @@ pub enum SpotOwner {
     Ours,
     /// One of our builders has the order to take it.
     Planned,
+    Ally,
     Enemy,
     /// Empty when last seen.
     Free,

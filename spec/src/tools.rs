@@ -41,7 +41,7 @@ pub struct StartGame {
     pub opponent: Option<String>,
     /// false opens a window.
     pub headless: Option<bool>,
-    /// Not supported: you play from an AI's seat.
+    /// Play from a player's seat in place of an AI's.
     pub player_mode: Option<bool>,
     /// lockstep: time passes only while you wait.
     pub clock: Option<Clock>,

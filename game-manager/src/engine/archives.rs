@@ -1,10 +1,14 @@
 //! Lists the games, maps and AIs in a data directory, by the names that the engine gives them.
 
 use super::lua::{self, Table};
+use super::{cache, rapid};
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 
 const LARGEST_INFO_FILE: u64 = 1 << 20;
 
@@ -28,21 +32,46 @@ pub fn children(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The engine's own cache names rapid packages, and saves opening each archive.
+/// The engine's own cache saves opening each archive, and so does our memory of the last look.
 pub fn archives(data_dir: &Path) -> Vec<Archive> {
-    let cached = cached_names(data_dir);
+    static KNOWN: Mutex<BTreeMap<(PathBuf, SystemTime), Option<Archive>>> = Mutex::new(BTreeMap::new());
+    let cached = LazyCell::new(|| cached_names(data_dir));
     let paths = ["games", "maps", "packages"].into_iter().flat_map(|folder| children(&data_dir.join(folder)));
-    let describe = |path: PathBuf| {
-        let info = cached.get(&path.file_name()?.to_string_lossy().to_lowercase()).filter(|_| !path.is_dir()).cloned();
-        let is_map = path.parent()?.ends_with("maps");
-        let info = info.or_else(|| {
-            let source = read(&path, if is_map { "mapinfo.lua" } else { "modinfo.lua" })?;
-            lua::tables(&source).into_iter().find(|table| table.contains_key("name"))
-        })?;
-        let playable = is_map || info.get("modtype").is_none_or(|kind| kind == "1");
-        playable.then_some(Archive { name: versioned_name(&info)?, is_map, path })
+    let recall = |path: PathBuf| {
+        if path.is_dir() {
+            return describe(path, None);
+        }
+        let (file, changed) =
+            (path.file_name()?.to_string_lossy().to_lowercase(), path.metadata().ok()?.modified().ok()?);
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry((path.clone(), changed)).or_insert_with(|| describe(path, cached.get(&file))).clone()
     };
-    paths.filter_map(describe).collect()
+    paths.filter_map(recall).collect()
+}
+
+fn describe(path: PathBuf, cached: Option<&Table>) -> Option<Archive> {
+    let is_map = path.parent()?.ends_with("maps");
+    let info = cached.cloned().or_else(|| {
+        let source = read(&path, if is_map { "mapinfo.lua" } else { "modinfo.lua" })?;
+        lua::tables(&source).into_iter().find(|table| table.contains_key("name"))
+    });
+    let Some(info) = info else {
+        return Some(Archive { name: old_map_name(&path).filter(|_| is_map)?, is_map, path });
+    };
+    let playable = is_map || info.get("modtype").is_none_or(|kind| kind == "1");
+    playable.then_some(Archive { name: versioned_name(&info)?, is_map, path })
+}
+
+/// A map without `mapinfo.lua` goes by the name of its terrain file.
+fn old_map_name(archive: &Path) -> Option<String> {
+    let files: Vec<PathBuf> = match archive.extension()?.to_ascii_lowercase().to_str()? {
+        "sdd" => children(&archive.join("maps")),
+        "sdz" => zip::ZipArchive::new(File::open(archive).ok()?).ok()?.file_names().map(PathBuf::from).collect(),
+        "sd7" => sevenz_rust2::Archive::open(archive).ok()?.files.iter().map(|entry| entry.name().into()).collect(),
+        _ => return None,
+    };
+    let terrain = files.iter().find(|file| file.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("smf")))?;
+    Some(terrain.file_stem()?.to_string_lossy().into_owned())
 }
 
 fn versioned_name(info: &Table) -> Option<String> {
@@ -55,12 +84,8 @@ fn versioned_name(info: &Table) -> Option<String> {
 
 /// Each archive's details by its file name. In the cache they follow the table that names the file.
 fn cached_names(data_dir: &Path) -> BTreeMap<String, Table> {
-    let top = children(&data_dir.join("cache"));
-    let files = top.iter().flat_map(|path| children(path)).chain(top.iter().cloned());
-    let caches =
-        files.filter(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("ArchiveCache")));
     let mut names = BTreeMap::new();
-    for source in caches.filter_map(|path| fs::read(path).ok()) {
+    for source in cache::archive_caches(data_dir).filter_map(|path| fs::read(path).ok()) {
         for pair in lua::tables(&String::from_utf8_lossy(&source)).windows(2) {
             if let (Some(file), true) = (pair[0].get("name"), pair[1].contains_key("modtype")) {
                 names.insert(file.to_lowercase(), pair[1].clone());
@@ -93,6 +118,7 @@ fn read(archive: &Path, file: &str) -> Option<String> {
             let name = entry.name().to_owned();
             bytes = reader.read_file(&name).ok()?;
         }
+        "sdp" => drop(rapid::open(archive, wanted)?.take(LARGEST_INFO_FILE).read_to_end(&mut bytes).ok()?),
         _ => return None,
     }
     Some(String::from_utf8_lossy(&bytes).into_owned())

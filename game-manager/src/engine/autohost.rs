@@ -11,29 +11,30 @@ pub enum Notice {
     Chat { player: u8, to_all: bool, text: String },
 }
 
+#[derive(Default)]
 pub struct Autohost {
-    socket: UdpSocket,
-    /// The same socket, for sending without waiting.
-    sender: std::net::UdpSocket,
+    /// One socket twice: for hearing, and for sending without waiting. `None` where another hosts.
+    sockets: Option<(UdpSocket, std::net::UdpSocket)>,
     /// The first sender is the engine, and nobody else is heard.
     server: Option<SocketAddr>,
 }
 
 impl Autohost {
-    pub fn bind() -> io::Result<Self> {
+    /// Also returns the port.
+    pub fn bind() -> io::Result<(Self, u16)> {
         let socket = std::net::UdpSocket::bind("127.0.0.1:0")?;
         socket.set_nonblocking(true)?;
-        Ok(Self { sender: socket.try_clone()?, socket: UdpSocket::from_std(socket)?, server: None })
-    }
-
-    pub fn port(&self) -> io::Result<u16> {
-        Ok(self.socket.local_addr()?.port())
+        let port = socket.local_addr()?.port();
+        Ok((Self { sockets: Some((UdpSocket::from_std(socket.try_clone()?)?, socket)), server: None }, port))
     }
 
     pub async fn next(&mut self) -> Notice {
+        let Some((socket, _)) = &self.sockets else {
+            return std::future::pending().await;
+        };
         let mut datagram = [0; 1024];
         loop {
-            if let Ok((length, from)) = self.socket.recv_from(&mut datagram).await
+            if let Ok((length, from)) = socket.recv_from(&mut datagram).await
                 && *self.server.get_or_insert(from) == from
                 && let Some(notice) = parse(&datagram[..length])
             {
@@ -64,7 +65,9 @@ impl Autohost {
     }
 
     fn send(&self, line: &str) {
-        if let Some(Err(error)) = self.server.map(|server| self.sender.send_to(line.as_bytes(), server)) {
+        if let Some(Err(error)) =
+            self.server.zip(self.sockets.as_ref()).map(|(server, (_, sender))| sender.send_to(line.as_bytes(), server))
+        {
             tracing::warn!("autohost: cannot send {line}: {error}");
         }
     }

@@ -1,23 +1,49 @@
 //! The engine's own account of what went wrong.
 
 use spec::input::shorten;
-use std::path::Path;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
 
+const FILE: &str = "infolog.txt";
 const MOST_LINES: usize = 6;
 /// Errors that a healthy headless engine logs too.
 const HARMLESS: [&str; 8] = ["texture", "atlas", "FBO", "gl.", "LuaUI", "DrawWorld", "[Sound]", "singlestep"];
 
+/// Without the leading time and frame stamps.
+fn bare(line: &str) -> String {
+    let stamped = line.split_once("] ").filter(|(stamp, _)| stamp.starts_with("[t=") || stamp.starts_with("[f="));
+    stamped.map_or(line, |(_, rest)| rest).to_owned()
+}
+
 fn lines(folder: &Path) -> Vec<String> {
     let read = |name| String::from_utf8_lossy(&std::fs::read(folder.join(name)).unwrap_or_default()).into_owned();
-    let text = read("infolog.txt") + &read("stderr.txt");
-    // Without the leading time and frame stamps.
-    let bare = |line: &str| {
-        line.rsplit_once("] ")
-            .filter(|(stamp, _)| stamp.contains("[f=") && stamp.len() < 40)
-            .map_or(line, |(_, rest)| rest)
-            .to_owned()
-    };
-    text.lines().map(bare).collect()
+    // What people say in the game is no error, whatever its words.
+    (read(FILE) + &read("stderr.txt")).lines().map(bare).filter(|line| !line.starts_with(['<', '>'])).collect()
+}
+
+/// The log of a running engine.
+pub struct Tail {
+    path: PathBuf,
+    read: u64,
+}
+
+impl Tail {
+    pub fn new(folder: &Path) -> Self {
+        Self { path: folder.join(FILE), read: 0 }
+    }
+
+    /// The whole lines that are new.
+    pub fn read(&mut self) -> Vec<String> {
+        let mut bytes = Vec::new();
+        drop(
+            File::open(&self.path)
+                .and_then(|mut file| file.seek(SeekFrom::Start(self.read)).and(file.read_to_end(&mut bytes))),
+        );
+        bytes.truncate(bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+        self.read += bytes.len() as u64;
+        String::from_utf8_lossy(&bytes).lines().map(bare).collect()
+    }
 }
 
 /// The first few distinct error lines.

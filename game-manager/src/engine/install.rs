@@ -1,17 +1,24 @@
 //! What is installed, and which of it a player means.
 
-use super::archives::{self, Archive, children};
+use super::archives::{self, Archive};
 use super::content::{self, BRIDGE_NAME, DEFAULT_MAP, PRACTICE_GAME};
-use spec::input::{fold, unknown};
+use super::homes::{self, Engine, numbers};
+use super::process::Program;
+use super::rapid;
+use md5::{Digest, Md5};
+use spec::input::{fold, shorten, unknown};
 use spec::observation::{Installed, InstalledGame};
+use std::collections::BTreeSet;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 pub use super::archives::Ai;
 
-const ZERO_K: &str = "Zero-K";
+pub const ZERO_K: &str = "Zero-K";
 const ZERO_K_MAP: &str = "TitanDuel 2.2";
+const STABLE_TAG: &str = "zk:stable";
 const SYSTEM_DATA: [&str; 3] = ["/usr/share/games/spring", "/usr/lib/spring", "/usr/local/share/games/spring"];
-const SYSTEM_PROGRAMS: [&str; 2] = ["/usr/games", "/usr/local/games"];
+const DOWNLOADER: &str = "pr-downloader";
 
 /// Where to look, and where to write.
 #[derive(Debug, Clone)]
@@ -21,58 +28,112 @@ pub struct Locations {
     pub engine: Option<PathBuf>,
 }
 
+/// What a game that another hosts is played with, by exact names.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Content {
+    pub engine: String,
+    pub game: String,
+    pub map: String,
+}
+
+pub enum Need {
+    Engine(String),
+    Game(String),
+    Map(String),
+}
+
+impl std::fmt::Display for Need {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (what, name) = match self {
+            Self::Engine(name) => ("engine", name),
+            Self::Game(name) => ("game", name),
+            Self::Map(name) => ("map", name),
+        };
+        write!(f, "the {what} {:?}", shorten(name, 100))
+    }
+}
+
 pub struct Install {
     /// What engines are to read besides their own folders: our content, then the user's installs.
     pub data_dirs: Vec<PathBuf>,
-    /// Headless engines, the preferred first.
-    engines: Vec<PathBuf>,
+    pub downloads: PathBuf,
+    caches: PathBuf,
+    /// The preferred first.
+    pub engines: Vec<Engine>,
     archives: Vec<Archive>,
 }
 
 impl Install {
     /// `also` is a further data directory, searched last.
     pub fn scan(locations: &Locations, also: Option<PathBuf>) -> Result<Self, String> {
-        let content = content::unpack(&locations.write_dir).map_err(|error| {
-            format!("cannot write to {}: {error}; choose another --write-dir", locations.write_dir.display())
-        })?;
-        let usual_home = std::env::home_dir().map(|home| home.join(".spring")).filter(|home| home.is_dir());
-        let homes: Vec<PathBuf> = locations.spring_homes.iter().cloned().chain(usual_home).collect();
-        let bundled = homes.iter().flat_map(|home| {
-            let mut versions = [children(&home.join("engine")), children(&home.join("engine/linux64"))].concat();
-            versions.sort_by_cached_key(|folder| {
-                std::cmp::Reverse(numbers(&folder.file_name().unwrap_or_default().to_string_lossy()))
-            });
-            versions
-        });
-        let on_path = std::env::var_os("PATH").unwrap_or_default();
-        let folders = bundled.chain(std::env::split_paths(&on_path)).chain(SYSTEM_PROGRAMS.map(PathBuf::from));
-        let mut engines: Vec<PathBuf> = match &locations.engine {
-            Some(folder) if folder.is_dir() => vec![folder.join("spring-headless")],
-            Some(program) => vec![program.clone()],
-            None => folders.map(|folder| folder.join("spring-headless")).filter(|path| path.is_file()).collect(),
-        };
-        engines.dedup();
+        let write_dir = &locations.write_dir;
+        let content = content::unpack(write_dir)
+            .map_err(|error| format!("cannot write to {}: {error}; choose another --write-dir", write_dir.display()))?;
+        let downloads = write_dir.join("downloads");
+        let usual = std::env::home_dir().map(|home| homes::usual(&home)).unwrap_or_default();
+        let homes = locations.spring_homes.iter().cloned().chain(usual).chain([downloads.clone()]);
+        let mut seen = BTreeSet::new();
+        let mut is_new = |path: &Path| path.canonicalize().is_ok_and(|path| seen.insert(path));
+        let homes: Vec<PathBuf> = homes.filter(|home| is_new(home)).collect();
+        let found = homes.iter().flat_map(|home| Engine::bundled(home)).chain(Engine::of_system());
+        let mut engines: Vec<Engine> = locations.engine.clone().map(Engine::at).into_iter().collect();
+        engines.iter().for_each(|named| _ = is_new(&named.path));
+        engines.extend(found.filter(|engine| is_new(&engine.path)));
         let data_dirs: Vec<PathBuf> = std::iter::once(content).chain(homes).chain(also).collect();
-        let mut install = Self { data_dirs, engines, archives: Vec::new() };
-        for archive in install.searched().flat_map(|folder| archives::archives(&folder)).collect::<Vec<_>>() {
-            if !install.archives.iter().any(|known| known.name == archive.name) {
-                install.archives.push(archive);
-            }
-        }
+        let mut install =
+            Self { data_dirs, downloads, caches: write_dir.join("engine-caches"), engines, archives: Vec::new() };
+        let mut names = BTreeSet::new();
+        let all = install.searched().flat_map(|folder| archives::archives(&folder));
+        install.archives = all.filter(|archive| names.insert(archive.name.clone())).collect();
         Ok(install)
     }
 
+    /// An engine that carries its own base content reads nothing of the system's.
     fn searched(&self) -> impl Iterator<Item = PathBuf> {
-        let beside_engine = self.engines.first().and_then(|engine| engine.parent()).map(Path::to_owned);
-        self.data_dirs.iter().cloned().chain(beside_engine).chain(SYSTEM_DATA.map(PathBuf::from))
+        let own =
+            self.engines.first().and_then(|engine| engine.path.parent()).filter(|folder| folder.join("base").is_dir());
+        let of_engine = own.map_or_else(|| SYSTEM_DATA.map(PathBuf::from).into(), |folder| vec![folder.to_owned()]);
+        self.data_dirs.iter().cloned().chain(of_engine)
     }
 
-    pub fn engine(&self, headless: bool) -> Result<PathBuf, String> {
-        let engine = self.engines.first().ok_or(
+    /// The engine of this version, or else the preferred one.
+    pub fn program(&self, version: Option<&str>, headless: bool) -> Result<Program, String> {
+        let engine = self.engines.iter().find(|engine| version.is_none_or(|version| engine.is(version))).ok_or(
             "no engine found: install one (Debian and Ubuntu: apt-get install spring), or name it with --engine or --spring-home",
         )?;
-        let engine = if headless { engine.clone() } else { engine.with_file_name("spring") };
-        if engine.is_file() { Ok(engine) } else { Err(format!("there is no engine at {}", engine.display())) }
+        let path = if headless { engine.path.clone() } else { engine.path.with_file_name("spring") };
+        let mode =
+            path.metadata().map_err(|_| format!("there is no engine at {}", path.display()))?.permissions().mode();
+        if mode & 0o111 == 0 {
+            return Err(format!("the engine may not be run; mend that with: chmod +x '{}'", path.display()));
+        }
+        if !headless && ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none()) {
+            return Err("`headless: false` needs a display, and the manager was started without DISPLAY".into());
+        }
+        let key = Md5::digest(engine.path.as_os_str().as_encoded_bytes());
+        Ok(Program {
+            path,
+            data_dirs: self.data_dirs.clone(),
+            headless,
+            cache: self.caches.join(&format!("{key:x}")[..12]),
+        })
+    }
+
+    pub fn downloader(&self) -> Option<PathBuf> {
+        let beside = self.engines.iter().map(|engine| engine.path.with_file_name(DOWNLOADER));
+        beside.filter(|path| path.is_file()).chain(homes::programs(DOWNLOADER)).next()
+    }
+
+    /// Blocks, since it may have to ask an engine for its version.
+    pub fn missing(&self, content: &Content) -> Vec<Need> {
+        let lacks = |is_map, name: &String| !self.of_kind(is_map).any(|archive| archive.name == *name);
+        let needs = [
+            (!self.engines.iter().any(|engine| engine.is(&content.engine)))
+                .then(|| Need::Engine(content.engine.clone())),
+            lacks(false, &content.game).then(|| Need::Game(content.game.clone())),
+            lacks(true, &content.map).then(|| Need::Map(content.map.clone())),
+        ];
+        needs.into_iter().flatten().collect()
     }
 
     fn of_kind(&self, is_map: bool) -> impl Iterator<Item = &Archive> + Clone {
@@ -80,28 +141,58 @@ impl Install {
     }
 
     pub fn game(&self, typed: Option<&str>) -> Result<&Archive, String> {
-        let find = |typed| pick("game", typed, self.of_kind(false), |game| &game.name);
-        typed.map_or_else(|| find(ZERO_K).or_else(|_| find(PRACTICE_GAME)), find)
+        let find =
+            |typed| self.tagged(typed).map_or_else(|| pick("game", typed, self.of_kind(false), |game| &game.name), Ok);
+        typed.map_or_else(|| find(STABLE_TAG).or_else(|_| find(PRACTICE_GAME)), find)
     }
 
-    pub fn map(&self, typed: Option<&str>, game: &Archive) -> Result<String, String> {
-        let find = |typed| pick("map", typed, self.of_kind(true), |map| &map.name);
-        let usual = if game.name.starts_with(ZERO_K) { ZERO_K_MAP } else { DEFAULT_MAP };
-        typed.map_or_else(|| find(usual).or_else(|_| find(DEFAULT_MAP)), find).map(|map| map.name.clone())
+    /// By a rapid tag. Steam ships the stable game as a file named after its tag.
+    fn tagged(&self, typed: &str) -> Option<&Archive> {
+        let tag = typed.trim().strip_prefix("rapid://").unwrap_or(typed.trim());
+        let mut names =
+            self.data_dirs.iter().filter(|_| tag.contains(':')).filter_map(|folder| rapid::tagged(folder, tag));
+        let is_file_of_tag =
+            |game: &&Archive| game.path.file_stem().is_some_and(|stem| fold(&stem.to_string_lossy()) == fold(tag));
+        (names.find_map(|name| self.of_kind(false).find(|game| game.name == name)))
+            .or_else(|| self.of_kind(false).filter(|_| tag.contains(':')).find(is_file_of_tag))
+            .or_else(|| {
+                pick("", ZERO_K, self.of_kind(false), |game| &game.name).ok().filter(|_| fold(tag) == fold(STABLE_TAG))
+            })
     }
 
+    pub fn map(&self, typed: &str) -> Result<String, String> {
+        pick("map", typed, self.of_kind(true), |map| &map.name).map(|map| map.name.clone())
+    }
+
+    /// Zero-K's, if it is installed.
+    pub fn usual_map(&self) -> Option<String> {
+        self.map(ZERO_K_MAP).ok()
+    }
+
+    pub fn map_for(&self, typed: Option<&str>, game: &Archive) -> Result<String, String> {
+        let usual = self.usual_map().filter(|_| game.name.starts_with(ZERO_K));
+        self.map(typed.or(usual.as_deref()).unwrap_or(DEFAULT_MAP))
+    }
+
+    pub fn opponent_in(&self, typed: &str, game: &str) -> Result<Ai, String> {
+        self.opponent(typed, self.game(Some(game))?)
+    }
+
+    /// Zero-K's AIs have names such as `1052188CircuitAINovice64`, which start with their engine's number.
     pub fn opponent(&self, typed: &str, game: &Archive) -> Result<Ai, String> {
         let opponents = self.opponents(game);
-        pick(&format!("opponent for {}", game.name), typed, opponents.iter(), |ai| &ai.name).cloned()
+        let bare = |name: &str| fold(name).trim_matches(|c: char| c.is_ascii_digit()).to_owned();
+        let found = pick(&format!("opponent for {}", game.name), typed, opponents.iter(), |ai| &ai.name);
+        let newest = opponents.iter().filter(|ai| bare(&ai.name) == bare(typed)).max_by_key(|ai| numbers(&ai.name));
+        found.or_else(|error| newest.ok_or(error)).cloned()
     }
 
     fn opponents(&self, game: &Archive) -> Vec<Ai> {
         let native = self.searched().flat_map(|folder| archives::native_ais(&folder));
         // The other native AIs are written for other games.
         let suits = |ai: &Ai| ai.name != BRIDGE_NAME && (ai.name == "NullAI" || !is_practice(&game.name));
-        let mut opponents: Vec<Ai> = native.filter(suits).chain(archives::lua_ais(game)).collect();
-        opponents.dedup_by(|a, b| a.name == b.name);
-        opponents
+        let mut names = BTreeSet::new();
+        native.filter(suits).chain(archives::lua_ais(game)).filter(|ai| names.insert(ai.name.clone())).collect()
     }
 
     pub fn listing(&self) -> Installed {
@@ -110,7 +201,7 @@ impl Install {
             opponents: self.opponents(game).into_iter().map(|ai| ai.name).collect(),
         };
         Installed {
-            engines: self.engines.iter().map(|path| path.display().to_string()).collect(),
+            engines: self.engines.iter().map(|engine| engine.path.display().to_string()).collect(),
             games: self.of_kind(false).map(game).collect(),
             maps: self.of_kind(true).map(|map| map.name.clone()).collect(),
         }
@@ -124,10 +215,6 @@ pub fn is_practice(game: &str) -> bool {
 /// The practice game's version is of no use to a player.
 pub fn shown_name(game: &str) -> &str {
     if is_practice(game) { PRACTICE_GAME } else { game }
-}
-
-fn numbers(text: &str) -> Vec<u64> {
-    text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
 }
 
 /// By its name, loosely typed; or by its name without the version, which gives the newest.

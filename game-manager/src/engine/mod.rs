@@ -3,10 +3,15 @@
 pub mod archives;
 pub mod autohost;
 pub mod bridge_link;
+pub mod cache;
 mod content;
+pub mod download;
+pub mod homes;
 pub mod infolog;
 pub mod install;
 mod lua;
 mod mapgen;
+pub mod player_seat;
 pub mod process;
+mod rapid;
 pub mod script;

@@ -1,14 +1,17 @@
 //! One engine process, in a folder of its own that is also its `HOME`.
 
 use super::archives::children;
+use super::cache;
 use nix::sys::prctl;
 use nix::sys::signal::Signal;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use tokio::process::{Child, Command};
 
+pub const SCRIPT: &str = "script.txt";
 const CA_BUNDLES: [&str; 3] =
     ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"];
 /// The watchdog would break the bridge's hold; the rest saves memory and speeds up stepping.
@@ -22,34 +25,53 @@ pub struct Program {
     pub path: PathBuf,
     pub data_dirs: Vec<PathBuf>,
     pub headless: bool,
+    /// Where this engine's caches are kept between games.
+    pub cache: PathBuf,
+}
+
+/// A command whose `HOME` is this folder, and which gets no secret from our environment.
+pub fn private(program: &Path, folder: &Path) -> io::Result<std::process::Command> {
+    fs::create_dir_all(folder.join(".spring"))?;
+    // Spring's programs download a CA bundle at start unless they find a fresh one here.
+    let bundle = CA_BUNDLES.iter().find_map(|path| fs::read(path).ok());
+    fs::write(folder.join(".spring/cacert.pem"), bundle.as_deref().unwrap_or(b"# none\n"))?;
+    let mut command = std::process::Command::new(program);
+    let passed_on = std::env::vars_os().filter(|(name, _)| is_passed_on(&name.to_string_lossy()));
+    command.current_dir(folder).env_clear().envs(passed_on).env("HOME", folder).stdin(Stdio::null());
+    Ok(command)
+}
+
+pub fn version(program: &Path) -> Option<String> {
+    let folder = tempfile::tempdir().ok()?;
+    let output = private(program, folder.path()).ok()?.arg("--version").output().ok()?;
+    let said = String::from_utf8_lossy(&output.stdout);
+    said.split_whitespace().find(|word| word.starts_with(|c: char| c.is_ascii_digit())).map(str::to_owned)
 }
 
 impl Program {
     /// The engine dies with the thread that calls this, even if the manager is killed outright.
     pub fn spawn(&self, folder: &Path, script: &str, socket: &Path) -> io::Result<Child> {
-        fs::create_dir_all(folder.join(".spring"))?;
-        // Spring downloads a CA bundle at start unless it finds a fresh one here.
-        let bundle = CA_BUNDLES.iter().find_map(|path| fs::read(path).ok());
-        fs::write(folder.join(".spring/cacert.pem"), bundle.as_deref().unwrap_or(b"# none\n"))?;
+        let mut command = Command::from(private(&self.path, folder)?);
+        cache::lend(&self.cache, &self.data_dirs, folder);
         fs::write(folder.join("springsettings.cfg"), if self.headless { SETTINGS } else { WINDOW_SETTINGS })?;
-        fs::write(folder.join("script.txt"), script)?;
+        // A client's script holds a password.
+        File::options()
+            .write(true)
+            .create_new(true)
+            .mode(0o600)
+            .open(folder.join(SCRIPT))?
+            .write_all(script.as_bytes())?;
         let data_dirs = std::env::join_paths(&self.data_dirs).map_err(|_| {
             io::Error::other("the engine cannot read a --write-dir or --spring-home with ':' in its path")
         })?;
-        let mut command = Command::new(&self.path);
         command
             .arg("--write-dir")
             .arg(folder)
             .arg("--config")
             .arg(folder.join("springsettings.cfg"))
-            .arg(folder.join("script.txt"))
-            .current_dir(folder)
-            .env_clear()
-            .envs(std::env::vars_os().filter(|(name, _)| is_passed_on(&name.to_string_lossy())))
-            .env("HOME", folder)
+            .arg(folder.join(SCRIPT))
             .env("SPRING_DATADIR", data_dirs)
             .env(spec::link::SOCKET_VARIABLE, socket)
-            .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(folder.join("stderr.txt"))?)
             // Ctrl-C is for the manager, which then ends the engine in the way that saves the replay.

@@ -5,7 +5,7 @@ use super::install::Ai;
 use spec::input::shorten;
 use std::collections::BTreeMap;
 
-const HOST: &str = "Host";
+pub const HOST: &str = "Host";
 const MOST_OPTIONS: usize = 100;
 const LONGEST_VALUE: usize = 4000;
 
@@ -15,6 +15,8 @@ pub struct Script {
     pub game: String,
     pub map: String,
     pub ais: Vec<Ai>,
+    /// The first team is the host's own, and its AI takes it over later.
+    pub player_mode: bool,
     pub speed: f32,
     pub options: BTreeMap<String, String>,
 }
@@ -48,7 +50,7 @@ pub fn mod_options(typed: &BTreeMap<String, serde_json::Value>) -> Result<BTreeM
     typed.iter().map(option).collect()
 }
 
-fn check(key: &str, value: &str) -> Result<(), String> {
+pub fn check(key: &str, value: &str) -> Result<(), String> {
     let breaks_out =
         value.contains(|c: char| c.is_control() || ";{}".contains(c)) || value.contains("//") || value.contains("/*");
     if breaks_out || value.len() > LONGEST_VALUE {
@@ -92,11 +94,25 @@ pub fn resume(save: &str, autohost_port: u16) -> Result<String, String> {
     section("GAME", hosting(autohost_port).into_iter().chain([("SaveFile", save.to_owned())]), "")
 }
 
+/// Joins a game that another machine hosts.
+pub fn client(address: &str, port: u16, name: &str, password: &str) -> Result<String, String> {
+    check("", password).map_err(|_| "the server's script password cannot go into a start script")?;
+    let fields = [
+        ("IsHost", "0"),
+        ("HostIP", address),
+        ("HostPort", &port.to_string()),
+        ("MyPlayerName", name),
+        ("MyPasswd", password),
+    ];
+    section("GAME", fields.map(|(key, value)| (key, value.to_owned())), "")
+}
+
 impl Script {
     pub fn render(&self, autohost_port: u16) -> Result<String, String> {
+        let role = if self.player_mode { ("Team", "0".into()) } else { ("Spectator", "1".into()) };
         let speeds = ["minspeed", "maxspeed"].map(|key| (key.to_owned(), self.speed.to_string()));
         let mut inner = section("MODOPTIONS", self.options.clone().into_iter().chain(speeds), "")?;
-        inner += &section("PLAYER0", [("Name", HOST.into()), ("Spectator", "1".into())], "")?;
+        inner += &section("PLAYER0", [("Name", HOST.into()), role], "")?;
         for (team, ai) in self.ais.iter().enumerate() {
             let fields = [
                 ("Name", ai.name.clone()),
@@ -105,7 +121,9 @@ impl Script {
                 ("Host", "0".into()),
             ];
             let version = ai.version.clone().map(|version| ("Version", version));
-            inner += &section(&format!("AI{team}"), fields.into_iter().chain(version), "")?;
+            if let Some(number) = team.checked_sub(self.player_mode.into()) {
+                inner += &section(&format!("AI{number}"), fields.into_iter().chain(version), "")?;
+            }
             inner +=
                 &section(&format!("TEAM{team}"), [("TeamLeader", "0".into()), ("AllyTeam", team.to_string())], "")?;
             inner += &section(&format!("ALLYTEAM{team}"), [("NumAllies", "0".into())], "")?;

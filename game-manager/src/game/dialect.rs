@@ -58,9 +58,10 @@ pub fn setup(init: &Init, commander: Option<&str>, lockstep: bool) -> Setup {
         lockstep,
         resumed: commander.is_none(),
         rules_messages: commander.map(|name| format!("ai_commander:{name}")).into_iter().collect(),
-        start: commander.and_then(|_| start_position(init)),
+        start: commander.map(|_| start_position(init).unwrap_or(init.ground.size() * 0.5)),
         team_params: TEAM_PARAMS.map(String::from).into(),
         builder_flag: "facplop".into(),
+        dead_flag: "isDead".into(),
     }
 }
 

@@ -5,6 +5,7 @@ use super::server::{Door, Shared};
 use super::wire::Wire;
 use super::{connection, http, websocket};
 use crate::session::Manager;
+use crate::session::lobby::{Lobby, Rules};
 use anyhow::{Context, bail};
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -26,8 +27,10 @@ pub struct Doors {
 }
 
 /// Serves until stdin closes (with `stdio`) or a signal comes, then ends every game.
-pub async fn serve(manager: Manager, doors: Doors) -> anyhow::Result<()> {
-    let shared = Arc::new(Shared { manager, names: Default::default() });
+pub async fn serve(manager: Manager, rules: Rules, doors: Doors) -> anyhow::Result<()> {
+    let manager = Arc::new(manager);
+    let shared =
+        Arc::new(Shared { lobby: Lobby::new(Arc::clone(&manager), rules), manager, names: Default::default() });
     let (mut interrupt, mut terminate, mut hang_up) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
     let gate = Gate { token: doors.token };

@@ -21,7 +21,7 @@ const WAIT: &str = "Let game time pass. Returns what happened since your last wa
     squad_fell_back, commander_in_danger, base_attacked. After 20 s of wall time it returns anyway; call it again.";
 
 pub fn tools() -> Vec<Tool> {
-    vec![
+    let mut all = vec![
         tool::<tools::StartGame>(
             "lobby_start_game",
             "Start a local game. Returns its id, a briefing and the first report. Every argument is optional; \
@@ -50,10 +50,12 @@ pub fn tools() -> Vec<Tool> {
         ),
         tool::<tools::List>("game_list", "List this manager's games, and the installed games, maps and opponents."),
         tool::<tools::Target>("game_stop", "End a game without a winner (void) and write its replay."),
-    ]
+    ];
+    all.extend(super::lobby::tools());
+    all
 }
 
-fn tool<T: JsonSchema + 'static>(name: &'static str, description: &'static str) -> Tool {
+pub fn tool<T: JsonSchema + 'static>(name: &'static str, description: &'static str) -> Tool {
     let full = schema_of::<T>();
     let properties = full["properties"].as_object().into_iter().flatten();
     let properties: JsonObject = properties.map(|(name, schema)| (name.clone(), slim(schema))).collect();

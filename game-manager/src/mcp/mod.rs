@@ -7,6 +7,8 @@ mod feeds;
 mod gate;
 mod http;
 pub mod listen;
+mod lobby;
+mod lobby_texts;
 mod mcpl;
 mod menu;
 mod names;

@@ -8,6 +8,7 @@ use super::names::{self, Names};
 use super::peer::Peer;
 use super::tools::Call;
 use crate::game::participant::Bookmark;
+use crate::session::lobby::Lobby;
 use crate::session::{Caller, Manager, SeatRef};
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, RequestContext};
@@ -22,7 +23,8 @@ use tokio_util::sync::CancellationToken;
 
 /// What all connections have in common.
 pub struct Shared {
-    pub manager: Manager,
+    pub manager: Arc<Manager>,
+    pub lobby: Arc<Lobby>,
     pub names: Names,
 }
 
@@ -83,6 +85,10 @@ impl Server {
 
     pub fn manager(&self) -> &Manager {
         &self.0.shared.manager
+    }
+
+    pub fn lobby(&self) -> &Arc<Lobby> {
+        &self.0.shared.lobby
     }
 
     /// Fires when the client will send no more.

@@ -2,7 +2,7 @@
 
 use super::feed::Nudge;
 use super::server::Server;
-use super::{menu, texts};
+use super::{lobby, menu, texts};
 use crate::game::participant::{Bookmark, Wake};
 use crate::game::report;
 use crate::session::{Caller, Manager, Restoring, SeatRef, to_json};
@@ -55,6 +55,7 @@ impl<'a> Call<'a> {
             "game_rewind" => self.rewind(parse(arguments)?).await,
             "game_list" => self.list(parse(arguments)?).await,
             "game_stop" => self.stop(parse(arguments)?).await,
+            _ if lobby::tools().iter().any(|known| known.name == tool) => self.in_lobby(tool, arguments).await,
             _ => Err(unknown("tool", tool, menu::tools().iter().map(|tool| &tool.name))),
         };
         Ok(vec![ContentBlock::text(text?)])
@@ -114,6 +115,21 @@ impl<'a> Call<'a> {
             session.enrol(index, &caller).map(|()| session.wait_for_change(index, &caller))
         });
         self.report_after(&seat, reason(started.await??), request.format, then).await
+    }
+
+    async fn in_lobby(&self, tool: &str, arguments: Value) -> Text {
+        let lobby = self.server.lobby();
+        let work = lobby::run(lobby.clone(), self.caller.clone(), tool.to_owned(), arguments);
+        let answer = match tool {
+            lobby::WAIT => self.within_time(work).await?,
+            // A request that is half made has to be seen through, whatever becomes of the call.
+            _ => self.within_time(tokio::spawn(work)).await?.transpose().map_err(|error| error.to_string())?,
+        };
+        if let Some(seat) = lobby.running_game().filter(|_| tool == lobby::START) {
+            let is_new = seat.summary().status == spec::observation::Status::Loading && self.server.host().is_some();
+            self.server.nudge(&seat, if is_new { Nudge::Started } else { Nudge::Polled }).await;
+        }
+        answer.ok_or("the lobby is slow, and the request is still under way; lobby_status shows how it ends")?
     }
 
     async fn wait(&mut self, request: tools::Wait) -> Text {
@@ -230,7 +246,7 @@ impl<'a> Call<'a> {
     }
 }
 
-fn needs_full_rights(caller: &Caller) -> Result<(), String> {
+pub fn needs_full_rights(caller: &Caller) -> Result<(), String> {
     if caller.rights == Rights::Command {
         Ok(())
     } else {

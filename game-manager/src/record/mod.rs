@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use spec::command::Receipt;
 use spec::event::Event;
 use spec::link::{Init, MetalSpot};
-use spec::observation::{CheckpointView, Economy, GameResult};
+use spec::observation::{CheckpointView, Debriefing, Economy, GameResult};
 use spec::tools::Clock;
 use spec::{DefId, Frame, Pos, UnitId};
 use std::collections::BTreeMap;
@@ -29,6 +29,11 @@ pub struct Settings {
     pub time_limit: Option<Frame>,
     pub commander: String,
     pub options: BTreeMap<String, String>,
+    #[serde(default)]
+    pub player_mode: bool,
+    /// Another machine hosted it.
+    #[serde(default)]
+    pub online: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -85,6 +90,10 @@ pub enum Entry {
         frame: Frame,
         result: GameResult,
         replay: Option<PathBuf>,
+    },
+    Debriefing {
+        seat: String,
+        debriefing: Debriefing,
     },
 }
 

@@ -61,6 +61,7 @@ impl Record {
                     lines.push(format!("Branch from {checkpoint} at {}; totals start again", clock_time(*frame)));
                     (lost, killed, commands, next_row) = (0.0, 0.0, 0, 0);
                 }
+                Entry::Debriefing { debriefing, .. } => results.push(debriefing.to_string()),
                 Entry::Result { seat, frame, result, replay } => {
                     results.push(format!(
                         "Result for {seat} at {}: {}, {}",

@@ -1,7 +1,9 @@
 //! Decides who said a line of chat and who may read it. In a local game every AI speaks as the
 //! host and the engine shows every AI every line, so neither can be read off the line itself.
 
-use super::seat::Seat;
+use super::Session;
+use super::run::Run;
+use spec::TeamId;
 use spec::event::{Speaker, What};
 use spec::link::{Action, Happening, Order, SeatTick};
 use std::collections::VecDeque;
@@ -16,6 +18,8 @@ pub struct Chat {
     sent: VecDeque<(usize, String)>,
     /// The lines that the server says were for everyone.
     public: VecDeque<(i32, String)>,
+    /// Online: the lines as the engine logged them.
+    logged: VecDeque<String>,
 }
 
 fn remember<T>(lines: &mut VecDeque<T>, line: T) {
@@ -42,24 +46,68 @@ impl Chat {
         }
     }
 
-    pub fn deliver(&mut self, tick: &SeatTick, seats: &mut [Seat]) {
+    /// The speaker's name, and the words between it and the text that say whom the line was for.
+    fn logged_as(&mut self, text: &str) -> Option<(String, String)> {
+        let heading = |line: &str| {
+            let (speaker, audience) = line.strip_suffix(text)?.split_once(' ')?;
+            let name = speaker.get(1..speaker.len().saturating_sub(1)).unwrap_or_default();
+            (audience.is_empty() || audience.ends_with(": ")).then(|| (name.to_owned(), audience.to_owned()))
+        };
+        heading(&take(&mut self.logged, |line| heading(line).is_some())?)
+    }
+}
+
+impl Session {
+    pub(super) fn deliver_chat(&mut self, tick: &SeatTick) {
         for (_, happening) in &tick.events {
-            let Happening::Chat { player, text } = happening else {
-                continue;
-            };
-            let public = take(&mut self.public, |line| line.0 == *player && line.1 == *text).is_some();
-            let author = take(&mut self.sent, |line| line.1 == *text).map(|line| line.0);
-            for (index, game) in
-                seats.iter_mut().enumerate().filter_map(|(index, seat)| Some((index, seat.game.as_mut()?)))
-            {
-                let from = match author {
-                    Some(author) if author == index => Speaker::You,
-                    _ if !public || text.starts_with(NOT_CHAT) => continue,
-                    Some(_) => Speaker::Opponent,
-                    None => Speaker::OpponentOrSpectator,
-                };
-                game.announce(What::Message { player: *player, from, text: text.clone() });
+            match happening {
+                Happening::Chat { text, .. } if text.starts_with(NOT_CHAT) => {}
+                Happening::Chat { player, team, text } if self.is_online() => self.deliver_online(*player, *team, text),
+                Happening::Chat { player, text, .. } => self.deliver_local(*player, text),
+                _ => {}
             }
+        }
+    }
+
+    fn deliver_local(&mut self, player: i32, text: &str) {
+        let public = take(&mut self.chat.public, |line| line.0 == player && line.1 == text).is_some();
+        let author = take(&mut self.chat.sent, |line| line.1 == text).map(|line| line.0);
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            let from = match author {
+                Some(author) if author == index => Speaker::You,
+                _ if !public => continue,
+                Some(_) => Speaker::Opponent,
+                None => Speaker::OpponentOrSpectator,
+            };
+            seat.game
+                .iter_mut()
+                .for_each(|game| game.announce(What::Message { player, from, name: None, text: text.into() }));
+        }
+    }
+
+    /// A bot's owner is a spectator, whose engine hears both sides. Only its log says whom a line was for.
+    fn deliver_online(&mut self, player: i32, team: Option<TeamId>, text: &str) {
+        let logged = self.run.as_mut().map(Run::take_logged_chat).unwrap_or_default();
+        logged.into_iter().for_each(|line| remember(&mut self.chat.logged, line));
+        let Some((name, audience)) = self.chat.logged_as(text) else {
+            return;
+        };
+        let is_ours = self.plan.online().is_some_and(|online| online.name == name);
+        let side_of = |team: TeamId| self.sides.get(team.0 as usize);
+        let from = match team {
+            _ if is_ours && take(&mut self.chat.sent, |line| line.1 == text).is_some() => Speaker::You,
+            Some(team) if side_of(team) == side_of(self.seats[0].team) => Speaker::Ally,
+            Some(_) => Speaker::Opponent,
+            None => Speaker::Spectator,
+        };
+        let is_for_us = match audience.as_str() {
+            "" | "Private: " => true,
+            "Allies: " => matches!(from, Speaker::You | Speaker::Ally),
+            _ => from == Speaker::You,
+        };
+        if let Some(game) = self.seats[0].game.as_mut().filter(|_| is_for_us) {
+            let name = Some(name).filter(|name| !name.is_empty() && from != Speaker::You);
+            game.announce(What::Message { player, from, name, text: text.into() });
         }
     }
 }

@@ -6,15 +6,16 @@ use crate::record::Entry;
 use spec::event::What;
 use spec::observation::{GameResult, Outcome};
 
-/// Sides in a local game. The engine names a further one, Gaia's, as the winner of a draw.
-const SIDES: u8 = 2;
-
 #[derive(Clone)]
 pub enum Ending {
     Decided(Vec<u8>),
     /// Our seats are out, and the engine named no winner.
     Eliminated,
     Resigned(usize),
+    /// Online, where only the lobby saw the end.
+    Debriefed {
+        won: bool,
+    },
     TimeLimit,
     Stopped(String),
     /// The engine's fault, so its error lines are added.
@@ -22,18 +23,29 @@ pub enum Ending {
 }
 
 impl Ending {
-    fn result(&self, seat: usize, rewinds: u32) -> GameResult {
+    /// The engine names a side that no team is on, Gaia's, as the winner of a draw.
+    fn result(&self, seat: usize, side: Option<&u8>, sides: &[u8], rewinds: u32) -> GameResult {
         let (outcome, reason) = match self {
-            Self::Decided(winners) if winners.contains(&(seat as u8)) => (Outcome::Win, "the enemy was defeated"),
-            Self::Decided(winners) if winners.iter().all(|&side| side >= SIDES) => (Outcome::Draw, "no side survived"),
+            Self::Decided(winners) if side.is_some_and(|side| winners.contains(side)) => {
+                (Outcome::Win, "the enemy was defeated")
+            }
+            Self::Decided(winners) if winners.iter().all(|side| !sides.contains(side)) => {
+                (Outcome::Draw, "no side survived")
+            }
             Self::Decided(_) | Self::Eliminated => (Outcome::Loss, "your last builder or factory was destroyed"),
             Self::Resigned(loser) if *loser == seat => (Outcome::Loss, "you resigned"),
             Self::Resigned(_) => (Outcome::Win, "the enemy resigned"),
+            Self::Debriefed { won } => (if *won { Outcome::Win } else { Outcome::Loss }, "the lobby says so"),
             Self::TimeLimit => (Outcome::Draw, "the time limit was reached"),
             Self::Stopped(why) | Self::Void(why) => (Outcome::Void, why.as_str()),
         };
         let rewound = if rewinds > 0 { format!(" (the game was rewound {rewinds} time(s))") } else { String::new() };
-        GameResult { outcome, reason: format!("{reason}{rewound}"), rewinds: (rewinds > 0).then_some(rewinds) }
+        GameResult {
+            outcome,
+            reason: format!("{reason}{rewound}"),
+            rewinds: (rewinds > 0).then_some(rewinds),
+            debriefing: None,
+        }
     }
 }
 
@@ -60,6 +72,7 @@ impl Session {
         self.replay = process::replay(&run.folder);
         self.saving.abandon("the game ended first");
         let resumable = self.latest_checkpoint().filter(|_| self.ready);
+        let can_rejoin = self.is_online() && self.ready && self.ending.is_none();
         let unasked = match self.seats.iter().all(|seat| seat.died) {
             true => Ending::Eliminated,
             false => Ending::Void(format!("the engine stopped ({status})")),
@@ -70,6 +83,7 @@ impl Session {
                 *why += &format!(". The engine said: {}", errors.join(" | "));
             }
             *why += &format!(". Its log is {}", run.folder.join("infolog.txt").display());
+            why.extend(can_rejoin.then_some(". lobby_start_battle rejoins the game while it runs"));
             why.extend(resumable.map(|id| format!(". game_rewind goes on from checkpoint {id}")));
         }
         self.announce_result();
@@ -80,7 +94,8 @@ impl Session {
             return;
         };
         for (index, seat) in self.seats.iter_mut().enumerate() {
-            let result = ending.result(index, self.plan.rewinds);
+            let result = ending.result(index, self.sides.get(seat.team.0 as usize), &self.sides, self.plan.rewinds);
+            let result = GameResult { debriefing: self.remote.debriefing.clone(), ..result };
             if let Some(game) = &mut seat.game {
                 game.announce(What::Release { reason: result.reason.clone(), result: result.clone() });
             }

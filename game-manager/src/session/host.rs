@@ -2,6 +2,7 @@
 
 use super::chat::Chat;
 use super::ending::Ending;
+use super::online::Remote;
 use super::plan::Plan;
 use super::rewinding::Rewinding;
 use super::run::{News, Run};
@@ -14,7 +15,7 @@ use crate::game::board::Board;
 use crate::game::{Control, Game, dialect};
 use crate::record::{self, Entry, Recorder};
 use serde_json::Value;
-use spec::command::Receipt;
+use spec::command::{Command, Receipt};
 use spec::event::What;
 use spec::input::unknown;
 use spec::link::{FromBridge, Init, SeatTick, TICK_FRAMES, Tick, ToBridge};
@@ -27,8 +28,10 @@ const MOST_COMMANDS: usize = 1000;
 pub struct Session {
     pub(super) plan: Plan,
     pub(super) folder: PathBuf,
-    /// A seat's index is its team and its side.
     pub(super) seats: Vec<Seat>,
+    /// The side of each team.
+    pub(super) sides: Vec<u8>,
+    pub(super) remote: Remote,
     pub(super) run: Option<Run>,
     pub(super) recorder: Recorder,
     pub(super) frame: Frame,
@@ -48,7 +51,8 @@ impl Session {
     pub(super) fn new(id: &str, folder: PathBuf, mut plan: Plan, recorder: Recorder) -> Self {
         let seat_id =
             |index: usize| if index == 0 { id.to_owned() } else { format!("{id}{}", char::from(b'a' + index as u8)) };
-        let mut seats: Vec<Seat> = (0..plan.seats).map(|index| Seat::new(seat_id(index))).collect();
+        let mut seats: Vec<Seat> =
+            (0..plan.seats).map(|index| Seat::new(seat_id(index), TeamId(index as i32))).collect();
         seats.iter_mut().zip(std::mem::take(&mut plan.saved_seats)).for_each(|(seat, state)| seat.restore(state));
         let mut saving = Saving::default();
         if let Some(checkpoint) = &plan.resumes {
@@ -60,6 +64,8 @@ impl Session {
             seats,
             plan,
             folder,
+            sides: Vec::new(),
+            remote: Remote::default(),
             run: None,
             ready: false,
             paused: false,
@@ -91,7 +97,7 @@ impl Session {
             let orders = seat.game.as_mut().filter(|_| self.ready).map(Game::poll_orders).unwrap_or_default();
             if let Some(run) = self.run.as_mut().filter(|_| !orders.is_empty()) {
                 self.chat.note_sent(index, &orders);
-                run.send(&ToBridge::Orders { team: TeamId(index as i32), orders });
+                run.send(&ToBridge::Orders { team: seat.team, orders });
             }
         }
         self.check_waits();
@@ -112,6 +118,7 @@ impl Session {
             News::Bridge(_) | News::Server(Notice::Playing) => {}
             News::Server(Notice::GameOver { winning_sides }) => self.end(Ending::Decided(winning_sides)),
             News::Server(Notice::Chat { player, to_all, text }) => self.chat.note_heard(player, to_all, text),
+            News::Silent(why) if self.is_online() => self.end_online(why),
             News::Silent(_) if self.seats.iter().all(|seat| seat.died) => self.end(Ending::Eliminated),
             News::Silent(why) => self.end(Ending::Void(why)),
             News::Exited(status) => self.on_exit(&status),
@@ -119,9 +126,13 @@ impl Session {
     }
 
     fn on_init(&mut self, mut init: Init) {
-        let (Some(run), Some(seat)) = (&mut self.run, self.seats.get_mut(init.team.0 as usize)) else {
-            return;
+        if self.is_online() && self.seats[0].game.is_none() {
+            self.seats[0].team = init.team;
+        }
+        let (Some(run), Some(seat)) = (&mut self.run, self.seats.iter_mut().find(|seat| seat.team == init.team)) else {
+            return self.end(Ending::Stopped("the game has more of our bots than the one seat".into()));
         };
+        self.sides.clone_from(&init.sides);
         let settings = &self.plan.settings;
         let commanders: Vec<&str> =
             init.defs.iter().filter(|def| dialect::is_start_unit(def)).map(|def| def.name.as_str()).collect();
@@ -139,14 +150,18 @@ impl Session {
     fn on_tick(&mut self, tick: &Tick) {
         self.frame = tick.frame;
         tick.seats.iter().for_each(|seat| self.apply(seat));
-        if let Some(first) = tick.seats.first() {
-            self.chat.deliver(first, &mut self.seats);
+        let Some(first) = tick.seats.first() else {
+            return;
+        };
+        self.deliver_chat(first);
+        if self.is_online() {
+            self.judge(first);
         }
         // Lockstep starts on a tick's own frame, however many the server made before it paused.
         let settled = !self.is_lockstep()
             || (self.run.as_ref().is_some_and(Run::is_held)
                 && (self.plan.resumes.is_some() || (self.frame > 0 && self.frame.is_multiple_of(TICK_FRAMES))));
-        if !self.ready && settled {
+        if !self.ready && settled && self.has_caught_up(first) {
             match self.fault_at_start(tick) {
                 Some(why) => self.end(Ending::Void(why)),
                 None => {
@@ -167,7 +182,9 @@ impl Session {
     }
 
     fn apply(&mut self, tick: &SeatTick) {
-        if let Some(game) = self.seats.get_mut(tick.team.0 as usize).and_then(|seat| seat.game.as_mut()) {
+        if let Some(game) =
+            self.seats.iter_mut().find(|seat| seat.team == tick.team).and_then(|seat| seat.game.as_mut())
+        {
             game.handle_tick(self.frame, tick);
         }
     }
@@ -190,8 +207,9 @@ impl Session {
         }
         self.frame = frame;
         self.apply(tick);
-        if let Some(seat) = self.seats.get_mut(tick.team.0 as usize) {
-            seat.died = true;
+        self.seats.iter_mut().filter(|seat| seat.team == tick.team).for_each(|seat| seat.died = true);
+        if self.is_online() {
+            return self.judge(tick);
         }
         if let Some(run) = self.run.as_mut().filter(|_| self.seats.iter().all(|seat| seat.died)) {
             run.vacated();
@@ -241,7 +259,14 @@ impl Session {
     }
 
     fn one_command(&mut self, index: usize, caller: &Caller, command: &Value) -> Receipt {
+        let is_online = self.is_online();
         let outcome = match self.playable(index) {
+            Ok(_) if is_online && matches!(Command::parse(command), Ok(Command::Pause | Command::Unpause)) => {
+                return Receipt {
+                    error: Some("an online game's clock is not ours to stop".into()),
+                    ..Receipt::default()
+                };
+            }
             Ok(game) => game.command(command, &caller.rights),
             Err(error) => return Receipt { error: Some(error), ..Receipt::default() },
         };
@@ -253,6 +278,7 @@ impl Session {
             receipt: outcome.receipt.clone(),
         });
         match outcome.control {
+            Some(Control::Resign) if is_online => self.resign_online(),
             Some(Control::Resign) => self.end(Ending::Resigned(index)),
             Some(control) => {
                 self.paused = control == Control::Pause;

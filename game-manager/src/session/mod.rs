@@ -4,6 +4,9 @@ mod actor;
 mod chat;
 mod ending;
 mod host;
+pub mod lobby;
+mod log_watch;
+mod online;
 mod plan;
 mod present;
 mod restore;
@@ -19,7 +22,7 @@ pub use present::to_json;
 pub use restore::Restoring;
 pub use seat::Caller;
 
-use crate::engine::install::{Install, Locations};
+use crate::engine::install::{Content, Install, Locations, Need};
 use crate::record::{self, Recorder};
 use actor::Handle;
 use plan::Plan;
@@ -37,6 +40,7 @@ const MOST_FINISHED: usize = 16;
 
 pub struct Manager {
     locations: Locations,
+    matches: PathBuf,
     limits: Limits,
     changes: watch::Sender<()>,
     games: Mutex<Games>,
@@ -80,7 +84,12 @@ impl SeatRef {
 
 impl Manager {
     pub fn new(locations: Locations, limits: Limits) -> Self {
-        Self { locations, limits, changes: watch::Sender::new(()), games: Mutex::default() }
+        let matches = locations.write_dir.join("matches");
+        Self { locations, matches, limits, changes: watch::Sender::new(()), games: Mutex::default() }
+    }
+
+    pub fn keeping_matches_in(self, matches: PathBuf) -> Self {
+        Self { matches, ..self }
     }
 
     fn games(&self) -> MutexGuard<'_, Games> {
@@ -88,8 +97,21 @@ impl Manager {
     }
 
     async fn install(&self) -> Result<Install, String> {
+        self.with_install(|install| install).await
+    }
+
+    /// Looks afresh at what is installed. `work` may block.
+    async fn with_install<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Install) -> T + Send + 'static,
+    ) -> Result<T, String> {
         let locations = self.locations.clone();
-        tokio::task::spawn_blocking(move || Install::scan(&locations, None)).await.map_err(|error| error.to_string())?
+        let worked = tokio::task::spawn_blocking(move || Install::scan(&locations, None).map(work));
+        worked.await.map_err(|error| error.to_string())?
+    }
+
+    async fn missing(&self, content: Content) -> Result<Vec<Need>, String> {
+        self.with_install(move |install| install.missing(&content)).await
     }
 
     /// Returns the first seat as soon as the engine is launched.
@@ -104,7 +126,7 @@ impl Manager {
     }
 
     fn matches(&self) -> PathBuf {
-        self.locations.write_dir.join("matches")
+        self.matches.clone()
     }
 
     /// `id` is that of an earlier manager's game, to go on with.

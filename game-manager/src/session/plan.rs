@@ -1,10 +1,11 @@
 //! A request for a game, checked against what is installed.
 
 use crate::checkpoint::{Checkpoint, SeatState};
-use crate::engine::install::Install;
+use crate::engine::install::{Content, Install};
 use crate::engine::process::Program;
 use crate::engine::script::{self, Script};
 use crate::game::dialect::DEFAULT_COMMANDER;
+use crate::lobby::wire::Ticket;
 use crate::record::Settings;
 use spec::input::fold;
 use spec::tools::{Clock, StartGame};
@@ -18,7 +19,7 @@ const LONGEST_SECONDS: f32 = 86_400.0;
 #[derive(Clone)]
 pub struct Plan {
     pub program: Program,
-    pub script: Script,
+    pub start: Start,
     pub settings: Settings,
     pub seats: usize,
     pub limits: Limits,
@@ -26,6 +27,20 @@ pub struct Plan {
     /// Our side of that checkpoint, until the seats take it.
     pub saved_seats: Vec<SeatState>,
     pub rewinds: u32,
+}
+
+#[derive(Clone)]
+pub enum Start {
+    Host(Script),
+    Join(Online),
+}
+
+#[derive(Clone)]
+pub struct Online {
+    pub ticket: Ticket,
+    /// Ours, in the lobby.
+    pub name: String,
+    pub rejoining: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -47,16 +62,17 @@ pub fn frames(field: &str, seconds: f32) -> Result<Frame, String> {
 
 impl Plan {
     pub fn new(install: &Install, request: &StartGame, usual_clock: Clock, limits: Limits) -> Result<Self, String> {
-        if request.player_mode == Some(true) {
-            return Err("`player_mode` is not supported; leave it out to play from an AI's seat".into());
-        }
+        let player_mode = request.player_mode.unwrap_or(false);
         let headless = request.headless.unwrap_or(true);
         let game = install.game(request.game.as_deref())?;
-        let map = install.map(request.map.as_deref(), game)?;
+        let map = install.map_for(request.map.as_deref(), game)?;
         let (opponent, ai, seats) = match request.opponent.as_deref().unwrap_or("NullAI") {
             typed if fold(typed) == fold(SEAT) => (SEAT.to_owned(), script::bridge_ai(), 2),
             typed => install.opponent(typed, game).map(|ai| (ai.name.clone(), ai, 1))?,
         };
+        if player_mode && seats > 1 {
+            return Err("`player_mode` does not go with a second seat".into());
+        }
         let clock = request.clock.unwrap_or(if headless { usual_clock } else { Clock::Realtime });
         let speed = request.speed.unwrap_or(1.0);
         if !(0.1..=100.0).contains(&speed) {
@@ -74,23 +90,61 @@ impl Plan {
             time_limit: time_limit.filter(|&limit| limit > 0),
             commander,
             options: script::mod_options(&request.options)?,
+            player_mode,
+            online: false,
         };
-        Ok(Self {
-            program: Program { path: install.engine(headless)?, data_dirs: install.data_dirs.clone(), headless },
-            script: Script {
-                game: settings.game.clone(),
-                map: settings.map.clone(),
-                ais: vec![script::bridge_ai(), ai],
-                speed: settings.speed,
-                options: settings.options.clone(),
-            },
-            settings,
-            seats,
-            limits,
-            resumes: None,
-            saved_seats: Vec::new(),
-            rewinds: 0,
-        })
+        let script = Script {
+            player_mode,
+            game: settings.game.clone(),
+            map: settings.map.clone(),
+            ais: vec![script::bridge_ai(), ai],
+            speed: settings.speed,
+            options: settings.options.clone(),
+        };
+        Ok(Self { seats, ..Self::fresh(install.program(None, headless)?, Start::Host(script), settings, limits) })
+    }
+
+    fn fresh(program: Program, start: Start, settings: Settings, limits: Limits) -> Self {
+        Self { program, start, settings, seats: 1, limits, resumes: None, saved_seats: Vec::new(), rewinds: 0 }
+    }
+
+    /// With exactly the engine, game and map that the ticket names.
+    pub fn joining(
+        install: &Install,
+        online: Online,
+        opponent: String,
+        player_mode: bool,
+        limits: Limits,
+    ) -> Result<Self, String> {
+        let Ticket { engine, game, map, .. } = online.ticket.clone();
+        let content = Content { engine, game, map };
+        let missing: Vec<String> = install.missing(&content).iter().map(ToString::to_string).collect();
+        if !missing.is_empty() {
+            return Err(format!(
+                "it needs {}; once that is installed, lobby_start_battle joins it",
+                missing.join(", ")
+            ));
+        }
+        let settings = Settings {
+            game: content.game,
+            map: content.map,
+            opponent,
+            clock: Clock::Realtime,
+            speed: 1.0,
+            time_limit: None,
+            commander: DEFAULT_COMMANDER.into(),
+            options: Default::default(),
+            player_mode,
+            online: true,
+        };
+        Ok(Self::fresh(install.program(Some(&content.engine), true)?, Start::Join(online), settings, limits))
+    }
+
+    pub fn online(&self) -> Option<&Online> {
+        match &self.start {
+            Start::Join(online) => Some(online),
+            Start::Host(_) => None,
+        }
     }
 
     pub fn resuming(install: &Install, checkpoint: Checkpoint, limits: Limits) -> Result<Self, String> {

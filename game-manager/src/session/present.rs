@@ -193,7 +193,11 @@ impl Session {
             (Some(result), Status::Over, _) => {
                 let replay = self.replay.as_ref().map_or("none".into(), |path| path.display().to_string());
                 let (outcome, record) = (word(result.outcome).to_uppercase(), self.recorder.path.display());
-                format!("{start} is over. {outcome}: {}.\nReplay: {replay}\nRecord: {record}", result.reason)
+                let debriefing = result.debriefing.as_ref().map_or(String::new(), |told| format!("\n{told}"));
+                format!(
+                    "{start} is over. {outcome}: {}.{debriefing}\nReplay: {replay}\nRecord: {record}",
+                    result.reason
+                )
             }
             (_, Status::Loading, _) => {
                 format!("Game {} is loading; call game_wait, which returns when it has started.", seat.id)
@@ -209,6 +213,7 @@ impl Session {
         let practice = if is_practice(&settings.game) { " (a small practice game, not Zero-K)" } else { "" };
         let clock = match settings.clock {
             Clock::Lockstep => "Lockstep: time passes only while you wait.".into(),
+            Clock::Realtime if settings.online => "Online, in real time: it cannot be paused or rewound.".into(),
             Clock::Realtime => format!("Real time at speed {}: the game goes on while you think.", settings.speed),
         };
         let limit =

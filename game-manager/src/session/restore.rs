@@ -64,6 +64,13 @@ impl Manager {
     }
 
     pub async fn rewind(&self, request: &Rewind) -> Result<Restoring, String> {
+        if let Some(seat) = self
+            .seat(request.target.game.as_deref())
+            .ok()
+            .filter(|_| request.checkpoint.is_none() || request.target.game.is_some())
+        {
+            seat.with(|session, _| session.can_be_saved()).await??;
+        }
         let checkpoint = self.choose(request).await?;
         let (id, owner) = (checkpoint.view.checkpoint.clone(), checkpoint.game().to_owned());
         let (locations, limits) = (self.locations.clone(), self.limits);

@@ -65,12 +65,12 @@ impl Session {
         if let Some(old) = self.run.take() {
             tokio::spawn(Run::retire(old));
         }
-        let Self { plan, mut seats, run, frame, saving, chat, .. } = candidate;
+        let Self { plan, mut seats, sides, run, frame, saving, chat, .. } = candidate;
         for (seat, old) in seats.iter_mut().zip(&mut self.seats) {
             seat.adopt(std::mem::take(&mut old.members));
         }
         (self.plan, self.seats, self.run, self.frame, self.saving, self.chat) = (plan, seats, run, frame, saving, chat);
-        (self.ready, self.ending, self.replay) = (true, None, None);
+        (self.ready, self.ending, self.replay, self.sides) = (true, None, None, sides);
         self.run.iter_mut().for_each(|run| run.set_paused(self.paused));
         self.open_branch();
         self.wake_all("rewound");

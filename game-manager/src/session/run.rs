@@ -1,9 +1,10 @@
 //! One engine from launch to exit: its links, its clock, and the deadlines that catch a hang.
 
-use super::plan::Plan;
+use super::log_watch::{LogWatch, Sign};
+use super::plan::{Online, Plan, Start};
 use crate::engine::autohost::{Autohost, Notice};
 use crate::engine::bridge_link::BridgeLink;
-use crate::engine::script;
+use crate::engine::{cache, player_seat, process, script};
 use spec::Frame;
 use spec::link::{FromBridge, ToBridge, VERSION};
 use spec::tools::Clock;
@@ -26,6 +27,10 @@ const BRAKE_EVERY: Duration = Duration::from_millis(20);
 /// The brake may bite before the first frame, which the bridge needs.
 const BRAKES_TO_A_STEP: u32 = 25;
 
+const READ_LOG_EVERY: Duration = Duration::from_millis(250);
+/// From the end of loading, for the bridge to be given its seat.
+const SEAT_TIME: Duration = Duration::from_secs(20);
+
 const RESUMED_SAVE: &str = "Saves/resumed.ssf";
 
 pub struct Run {
@@ -36,7 +41,14 @@ pub struct Run {
     lockstep: bool,
     /// Set for a game from a save, which starts at the wrong speed.
     resumed_speed: Option<f32>,
-    hang_timeout: Duration,
+    /// How long a running game may be silent. Online, people may pause it for as long as they like.
+    patience: Option<Duration>,
+    online: bool,
+    cache: PathBuf,
+    log: Option<LogWatch>,
+    next_log_reading: Instant,
+    /// The host has refused us the seat.
+    refusal: Option<&'static str>,
     phase: Phase,
     deadline: Option<Instant>,
     /// Pauses sent since the bridge of a resumed game connected.
@@ -69,25 +81,36 @@ pub enum News {
 
 impl Run {
     pub fn launch(plan: &Plan, folder: PathBuf) -> io::Result<Self> {
-        let autohost = Autohost::bind()?;
+        let (autohost, port) = if plan.settings.online { Default::default() } else { Autohost::bind()? };
         let (link, socket) = BridgeLink::listen()?;
-        let script = match &plan.resumes {
-            None => plan.script.render(autohost.port()?),
-            Some(checkpoint) => {
+        let script = match (&plan.start, &plan.resumes) {
+            (Start::Join(Online { ticket, name, .. }), _) => {
+                script::client(&ticket.ip, ticket.port, name, ticket.script_password.expose())
+            }
+            (Start::Host(script), None) => script.render(port),
+            (Start::Host(_), Some(checkpoint)) => {
                 std::fs::create_dir_all(folder.join("Saves"))?;
                 std::fs::copy(checkpoint.save_file(), folder.join(RESUMED_SAVE))?;
-                script::resume(RESUMED_SAVE, autohost.port()?)
+                script::resume(RESUMED_SAVE, port)
             }
         };
         let script = script.map_err(io::Error::other)?;
+        if plan.settings.player_mode {
+            player_seat::install_widget(&folder, &plan.settings.commander)?;
+        }
         Ok(Self {
             child: plan.program.spawn(&folder, &script, &socket)?,
+            log: LogWatch::of(plan, &folder),
+            next_log_reading: Instant::now(),
+            refusal: None,
+            online: plan.settings.online,
+            cache: plan.program.cache.clone(),
             folder,
             link,
             autohost,
             resumed_speed: plan.resumes.as_ref().map(|_| plan.settings.speed),
             lockstep: plan.settings.clock == Clock::Lockstep,
-            hang_timeout: plan.limits.hang_timeout,
+            patience: (!plan.settings.online).then_some(plan.limits.hang_timeout),
             phase: Phase::Loading,
             deadline: Some(Instant::now() + LOAD_TIME),
             brakes: 0,
@@ -104,8 +127,10 @@ impl Run {
                 biased;
                 notice = self.autohost.next() => Some(self.on_notice(notice)),
                 message = self.link.next() => self.on_message(message),
-                status = self.child.wait() => {
-                    Some(News::Exited(status.map_or_else(|error| error.to_string(), |status| status.to_string())))
+                status = self.child.wait() => Some(self.on_exit(status)),
+                () = tokio::time::sleep_until(self.next_log_reading), if self.log.is_some() => {
+                    self.read_log();
+                    None
                 }
                 () = tokio::time::sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => Some(self.on_deadline()),
                 () = tokio::time::sleep(BRAKE_EVERY), if braking => {
@@ -116,6 +141,48 @@ impl Run {
             if let Some(news) = news {
                 return news;
             }
+        }
+    }
+
+    fn on_exit(&mut self, status: io::Result<std::process::ExitStatus>) -> News {
+        self.forget_password();
+        if status.as_ref().is_ok_and(|status| status.success()) {
+            cache::take_back(&self.cache, &self.folder);
+        }
+        News::Exited(status.map_or_else(|error| error.to_string(), |status| status.to_string()))
+    }
+
+    /// Once the engine has read it.
+    fn forget_password(&self) {
+        if self.online {
+            drop(std::fs::remove_file(self.folder.join(process::SCRIPT)));
+        }
+    }
+
+    fn read_log(&mut self) {
+        self.next_log_reading = Instant::now() + READ_LOG_EVERY;
+        let unseated = self.phase == Phase::Loading && !self.link.is_open();
+        for sign in self.log.as_mut().map(LogWatch::read).unwrap_or_default() {
+            match sign {
+                Sign::Loaded if unseated => self.enter(Phase::Loading, Some(SEAT_TIME)),
+                Sign::Refused(why) if unseated => (self.refusal, self.deadline) = (Some(why), Some(Instant::now())),
+                Sign::HostGone if self.online => self.host_finished(),
+                _ => {}
+            }
+        }
+    }
+
+    /// The lines of chat that the engine has logged since the last call.
+    pub fn take_logged_chat(&mut self) -> Vec<String> {
+        self.read_log();
+        self.log.as_mut().map(|log| std::mem::take(&mut log.chat)).unwrap_or_default()
+    }
+
+    /// The engine may still have frames to play, but will get no more.
+    pub fn host_finished(&mut self) {
+        self.patience = Some(LAST_WORDS);
+        if matches!(self.phase, Phase::Loading | Phase::Moving) {
+            self.enter(self.phase, self.patience);
         }
     }
 
@@ -137,7 +204,7 @@ impl Run {
                 self.autohost.set_paused(true);
                 self.autohost.single_step();
             }
-            self.enter(Phase::Loading, Some(self.hang_timeout));
+            self.enter(Phase::Loading, self.patience);
         }
         News::Server(notice)
     }
@@ -152,6 +219,11 @@ impl Run {
             }
             Ok(FromBridge::Hello { version }) if version != VERSION => {
                 Some(News::Silent(format!("the bridge speaks link version {version}, not {VERSION}")))
+            }
+            Ok(FromBridge::Hello { .. }) => {
+                self.forget_password();
+                self.enter(self.phase, Some(LOAD_TIME));
+                None
             }
             Ok(FromBridge::Refused { reason }) => Some(News::Silent(format!("the bridge refused to start: {reason}"))),
             Ok(message) => {
@@ -174,7 +246,7 @@ impl Run {
                 self.autohost.set_speed(STEPPING_SPEED);
                 self.autohost.send_sync_mark();
                 self.link.send(&ToBridge::Sync);
-                self.enter(Phase::Syncing, Some(self.hang_timeout));
+                self.enter(Phase::Syncing, self.patience);
             }
             Phase::Syncing | Phase::Moving if self.lockstep => self.enter(Phase::Held, None),
             Phase::Loading | Phase::Moving => {
@@ -182,7 +254,7 @@ impl Run {
                     self.autohost.set_speed(speed);
                     self.autohost.set_paused(false);
                 }
-                self.enter(Phase::Moving, Some(self.hang_timeout));
+                self.enter(Phase::Moving, self.patience);
             }
             _ => {}
         }
@@ -190,11 +262,17 @@ impl Run {
 
     fn on_deadline(&mut self) -> News {
         self.deadline = None;
-        let why = match self.phase {
-            Phase::Vacated => return News::Silent("no seat is left in the game".into()),
-            Phase::Loading if !self.link.is_open() => "the engine did not finish loading".into(),
+        let unseated = self.refusal.or(self.log.as_ref().map(LogWatch::why_no_seat));
+        let why = match (self.phase, self.patience) {
+            (Phase::Vacated, _) => return News::Silent("no seat is left in the game".into()),
+            (_, Some(_)) if self.online => "the host ended the game before it was decided".into(),
+            (Phase::Loading, _) if !self.link.is_open() => {
+                unseated.unwrap_or("the engine did not finish loading").into()
+            }
             _ if !self.link.is_open() => "the link to the bridge was lost".into(),
-            _ => format!("the engine hung: nothing from it for {} s", self.hang_timeout.as_secs()),
+            (_, patience) => {
+                format!("the engine hung: nothing from it for {} s", patience.unwrap_or(LOAD_TIME).as_secs())
+            }
         };
         self.kill();
         News::Silent(why)
@@ -215,7 +293,7 @@ impl Run {
 
     pub fn step(&mut self, frames: Frame) {
         self.link.send(&ToBridge::Step { frames });
-        self.enter(Phase::Moving, Some(self.hang_timeout));
+        self.enter(Phase::Moving, self.patience);
     }
 
     pub fn can_save(&self) -> bool {
@@ -228,7 +306,7 @@ impl Run {
             self.link.flush();
             self.autohost.send_sync_mark();
         } else {
-            self.enter(Phase::Moving, Some(self.hang_timeout));
+            self.enter(Phase::Moving, self.patience);
         }
     }
 
@@ -244,9 +322,9 @@ impl Run {
 
     /// In lockstep, pausing is only not stepping.
     pub fn set_paused(&mut self, paused: bool) {
-        if !self.lockstep && matches!(self.phase, Phase::Moving | Phase::Paused) {
+        if !self.lockstep && !self.online && matches!(self.phase, Phase::Moving | Phase::Paused) {
             self.autohost.set_paused(paused);
-            if paused { self.enter(Phase::Paused, None) } else { self.enter(Phase::Moving, Some(self.hang_timeout)) }
+            if paused { self.enter(Phase::Paused, None) } else { self.enter(Phase::Moving, self.patience) }
         }
     }
 

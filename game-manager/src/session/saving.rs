@@ -46,6 +46,7 @@ impl Session {
         index: usize,
         label: &str,
     ) -> Result<oneshot::Receiver<Result<CheckpointView, String>>, String> {
+        self.can_be_saved()?;
         self.playable(index)?;
         if label.chars().count() > LONGEST_LABEL || label.trim().contains(char::is_control) {
             return Err(format!("`label` is one line of at most {LONGEST_LABEL} characters"));
@@ -58,9 +59,17 @@ impl Session {
         Ok(answer)
     }
 
+    pub(super) fn can_be_saved(&self) -> Result<(), &'static str> {
+        match &self.plan.settings {
+            settings if settings.online => Err("an online game cannot be saved or rewound"),
+            settings if settings.player_mode => Err("a game in `player_mode` cannot be saved or rewound"),
+            _ => Ok(()),
+        }
+    }
+
     /// Starts the next save that is due, if the engine can take it now.
     pub(super) fn begin_save(&mut self) {
-        if self.playable(0).is_err() {
+        if self.playable(0).is_err() || self.can_be_saved().is_err() {
             return;
         }
         let due = self.plan.limits.autosave.is_some_and(|every| self.frame >= self.saving.last_frame + every);

@@ -7,7 +7,7 @@ use crate::game::participant::{Bookmark, Participant, Wake};
 use crate::record::{Entry, Recorder};
 use spec::observation::GameResult;
 use spec::tools::Rights;
-use spec::{Frame, SECOND};
+use spec::{Frame, SECOND, TeamId};
 use std::collections::BTreeMap;
 
 const MOST_MEMBERS: usize = 64;
@@ -22,6 +22,8 @@ pub struct Caller {
 
 pub struct Seat {
     pub id: String,
+    /// Online it is known only once the engine has loaded.
+    pub team: TeamId,
     /// Absent until the engine has loaded.
     pub game: Option<Game>,
     pub members: BTreeMap<String, Member>,
@@ -40,9 +42,10 @@ pub struct Member {
 }
 
 impl Seat {
-    pub fn new(id: String) -> Self {
+    pub fn new(id: String, team: TeamId) -> Self {
         Self {
             id,
+            team,
             game: None,
             members: BTreeMap::new(),
             died: false,

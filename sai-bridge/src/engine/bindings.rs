@@ -488,3 +488,8 @@ pub type FeatureDef_isReclaimable = ::std::option::Option<
         feature_def: ::std::os::raw::c_int,
     ) -> bool,
 >;
+pub const EVENT_LOAD: u32 = 23;
+pub type Game_getTeams = Option<unsafe extern "C" fn(i32) -> i32>;
+pub type Game_getTeamAllyTeam = Option<unsafe extern "C" fn(i32,i32) -> i32>;
+pub type Game_getPlayerTeam = Option<unsafe extern "C" fn(i32,i32) -> i32>;
+pub type getFriendlyUnits = Option<unsafe extern "C" fn(i32,*mut i32,i32) -> i32>;

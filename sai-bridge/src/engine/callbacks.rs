@@ -166,6 +166,9 @@ callbacks! {
     Engine_handleCommand: 0, 0;
     SkirmishAI_getTeamId: 17, 17;
     Game_getMyTeam: 40, 38;
+    Game_getPlayerTeam: 42, 40;
+    Game_getTeams: 43, 41;
+    Game_getTeamAllyTeam: 47, 45;
     Game_getCurrentFrame: 38, 36;
     Game_getRulesParamFloat: 66, 64;
     Team_getRulesParamFloat: 345, 339;
@@ -209,6 +212,7 @@ callbacks! {
     WeaponDef_isShield: 551, 548;
     Unit_getMax: 287, 281;
     getTeamUnits: 295, 289;
+    getFriendlyUnits: 291, 285;
     getEnemyUnitsInRadarAndLos: 290, 284;
     Unit_getDef: 297, 291;
     Unit_getTeam: 300, 294;

@@ -5,10 +5,14 @@ use super::{Engine, present, text};
 use spec::link::Happening;
 use std::ffi::c_void;
 
+/// The player number of the autohost link.
+pub const SERVER: i32 = 255;
+
 pub enum Signal {
     Init,
     Update,
     Saving,
+    Loaded,
     Release { died: bool },
     Happened(Happening),
 }
@@ -35,14 +39,18 @@ impl Engine {
         let happening = match u32::try_from(topic).ok()? {
             EVENT_INIT => return Some(Signal::Init),
             EVENT_UPDATE => return Some(Signal::Update),
+            EVENT_LOAD => return Some(Signal::Loaded),
             EVENT_SAVE => return Some(Signal::Saving),
             EVENT_RELEASE => {
                 return Some(Signal::Release { died: read!(NumberEvent).value == TEAM_DIED });
             }
             EVENT_MESSAGE => {
                 let event = read!(MessageEvent);
+                // The engine passes on chat only from its players and its server.
+                let team = (event.player != SERVER).then(|| call!(self, Game_getPlayerTeam, event.player));
+                let team = team.filter(|team| *team >= 0).map(spec::TeamId);
                 // SAFETY: the text lasts for the event.
-                Happening::Chat { player: event.player, text: unsafe { text(event.text) } }
+                Happening::Chat { player: event.player, team, text: unsafe { text(event.text) } }
             }
             EVENT_UNIT_CREATED => pair().map(|(unit, builder)| Happening::Created { unit, builder })?,
             EVENT_UNIT_FINISHED => Happening::Finished(unit()?),

@@ -28,7 +28,7 @@ mod units;
 
 pub use callbacks::Table;
 pub use commands::Modifier;
-pub use events::Signal;
+pub use events::{SERVER, Signal};
 pub use units::OwnId;
 
 use callbacks::Callbacks;
@@ -46,6 +46,8 @@ pub struct Engine {
     metal: i32,
     energy: i32,
     pub team: TeamId,
+    /// The side of each team, Gaia left out.
+    pub sides: Vec<u8>,
     pub version: String,
     pub warnings: Vec<String>,
 }
@@ -61,10 +63,13 @@ impl Engine {
             metal: 0,
             energy: 0,
             team: TeamId(0),
+            sides: Vec::new(),
             version: resolved.version,
             warnings: resolved.warnings,
         };
         engine.team = TeamId(call!(engine, SkirmishAI_getTeamId));
+        engine.sides =
+            (0..call!(engine, Game_getTeams) - 1).map(|team| call!(engine, Game_getTeamAllyTeam, team) as u8).collect();
         engine.unit_limit = call!(engine, Unit_getMax);
         engine.metal = call!(engine, getResourceByName, c"Metal".as_ptr());
         engine.energy = call!(engine, getResourceByName, c"Energy".as_ptr());
@@ -105,6 +110,12 @@ impl Engine {
 
     pub fn team_param(&self, name: &CStr) -> Option<f32> {
         present(call!(self, Team_getRulesParamFloat, self.team.0, name.as_ptr(), f32::NAN))
+    }
+
+    /// The teams that have this public param set.
+    pub fn flagged_teams(&self, name: &CStr) -> Vec<TeamId> {
+        let teams = 0..self.sides.len() as i32;
+        teams.filter(|&team| call!(self, Team_getRulesParamFloat, team, name.as_ptr(), 0.0) > 0.0).map(TeamId).collect()
     }
 
     /// Metal, then energy.

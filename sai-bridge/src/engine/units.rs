@@ -41,6 +41,17 @@ impl Engine {
         scratch.iter().take(count.max(0) as usize).filter_map(contact).collect()
     }
 
+    /// The units of the other teams on our side; `None` if there is no such team.
+    pub fn allies(&self, scratch: &mut Vec<i32>) -> Option<Vec<(DefId, Pos)>> {
+        let ours = self.sides.get(self.team.0 as usize)?;
+        self.sides.iter().filter(|side| *side == ours).nth(1)?;
+        scratch.resize(self.unit_limit as usize, 0);
+        let count = call!(self, getFriendlyUnits, scratch.as_mut_ptr(), self.unit_limit);
+        let theirs =
+            scratch.iter().take(count.max(0) as usize).map(|&id| UnitId(id)).filter(|&id| self.own(id).is_none());
+        Some(theirs.filter_map(|id| self.def_of(id).zip(self.pos(id))).collect())
+    }
+
     /// `None` for a unit that is dying: the engine lists it until its death throes end.
     pub fn own_unit(&self, OwnId(id): OwnId) -> Option<OwnUnit> {
         let health = call!(self, Unit_getHealth, id.0);

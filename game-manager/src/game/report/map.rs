@@ -39,7 +39,7 @@ pub fn text(game: &Game) -> String {
         known.filter(move |enemy| building || enemy.present).map(|enemy| enemy.pos)
     };
     let spots = board.spots.iter().zip(world.spot_owners(&[])).map(|(spot, owner)| match owner {
-        SpotOwner::Ours => (spot.pos, 'o'),
+        SpotOwner::Ours | SpotOwner::Ally => (spot.pos, 'o'),
         SpotOwner::Enemy => (spot.pos, 'x'),
         _ => (spot.pos, '*'),
     });

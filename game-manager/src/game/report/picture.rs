@@ -30,7 +30,7 @@ pub fn png(game: &Game) -> Result<Vec<u8>, png::EncodingError> {
     draw_sectors(&mut canvas, world);
     for (spot, owner) in world.board.spots.iter().zip(world.spot_owners(&[])) {
         let colour = match owner {
-            SpotOwner::Ours => OURS,
+            SpotOwner::Ours | SpotOwner::Ally => OURS,
             SpotOwner::Enemy => THEIRS,
             _ => METAL,
         };

@@ -26,6 +26,9 @@ pub struct World {
     pub units: BTreeMap<UnitId, Unit>,
     /// In sight, on radar or remembered.
     pub enemies: BTreeMap<UnitId, Enemy>,
+    /// The units of the other teams on our side.
+    #[serde(default)]
+    pub allies: Vec<(DefId, Pos)>,
     /// The recently dead, whom the engine may list for a little longer.
     pub dead: BTreeMap<UnitId, Frame>,
     /// Own buildings that were destroyed and not put back.
@@ -63,6 +66,7 @@ impl World {
             economy: Economy::default(),
             units: BTreeMap::new(),
             enemies: BTreeMap::new(),
+            allies: Vec::new(),
             dead: BTreeMap::new(),
             wrecks: Vec::new(),
             hidden_wrecks: Vec::new(),
@@ -198,7 +202,8 @@ impl World {
             .map(|(_, plot)| (plot.pos, SpotOwner::Planned));
         let theirs = self.enemies.values().filter(|enemy| enemy.def.is_some_and(is_mex));
         let ours = self.with_role(Role::Mex).map(|unit| (unit.pos, SpotOwner::Ours));
-        for (pos, owner) in planned.chain(theirs.map(|e| (e.pos, SpotOwner::Enemy))).chain(ours) {
+        let allied = self.allies.iter().filter(|(def, _)| is_mex(*def)).map(|(_, pos)| (*pos, SpotOwner::Ally));
+        for (pos, owner) in planned.chain(theirs.map(|e| (e.pos, SpotOwner::Enemy))).chain(allied).chain(ours) {
             if let Some(index) = board.spot_at(pos) {
                 owners[index] = owner;
             }

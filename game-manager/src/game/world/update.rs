@@ -41,6 +41,7 @@ impl World {
         if let Some(wrecks) = &tick.wrecks {
             self.apply_wrecks(wrecks);
         }
+        tick.allies.iter().for_each(|allies| self.allies.clone_from(allies));
         if new_second {
             self.forget();
         }

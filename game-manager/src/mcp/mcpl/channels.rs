@@ -1,10 +1,12 @@
 //! Keeps a host's list of channels in step with the games, and its feeds with what it allows.
 
-use super::policy::{INCOMING, LOBBY, Policy, REGISTER};
+use super::policy::{CHAT, INCOMING, LOBBY, PLAY, Policy, REGISTER};
 use crate::mcp::feed::Nudge;
 use crate::mcp::feeds::Feeds;
 use crate::mcp::peer::{self, Peer};
-use crate::session::{Caller, Manager, SeatRef};
+use crate::mcp::server::Shared;
+use crate::session::lobby::Cursor;
+use crate::session::{Caller, SeatRef};
 use serde_json::json;
 use spec::input::word;
 use spec::mcpl::{Address, Block, Channel};
@@ -22,15 +24,24 @@ pub struct Channels {
     open: BTreeMap<String, bool>,
     /// Whether each game was over when last looked at.
     known: Option<BTreeMap<String, bool>>,
+    pub lobby_cursor: Option<Cursor>,
 }
 
 impl Channels {
     pub fn new(policy: Policy, feeds: Feeds) -> Self {
-        Self { policy, feeds, registered: None, open: BTreeMap::new(), known: None }
+        Self { policy, feeds, registered: None, open: BTreeMap::new(), known: None, lobby_cursor: None }
     }
 
     pub fn is_open(&self, game: &str) -> bool {
         self.open.get(game) == Some(&true)
+    }
+
+    pub fn wish(&self, channel: &str) -> Option<bool> {
+        self.open.get(channel).copied()
+    }
+
+    pub fn is_registered(&self) -> bool {
+        self.registered.is_some()
     }
 
     pub fn set_open(&mut self, game: &str, open: bool) {
@@ -54,10 +65,11 @@ impl Channels {
     }
 
     /// A finished game stays until its last message has gone out.
-    pub fn list(&self, manager: &Manager) -> Vec<Channel> {
-        let games = manager.seats().into_iter().map(|seat| seat.summary());
+    pub fn list(&self, shared: &Shared) -> Vec<Channel> {
+        let games =
+            shared.manager.seats().into_iter().map(|seat| seat.summary()).filter(|_| self.policy.selects(&PLAY));
         let live = games.filter(|game| game.status != Status::Over || self.feeds.is_running(&game.game));
-        live.map(|game| self.describe(&game)).collect()
+        live.map(|game| self.describe(&game)).chain(self.chats(&shared.lobby)).collect()
     }
 
     pub fn may_push(&self, game: &str) -> bool {
@@ -69,7 +81,7 @@ impl Channels {
     /// `nudged` goes to its feed ahead of anything that the feed would do by itself.
     pub async fn reconcile(
         &mut self,
-        manager: &Manager,
+        shared: &Shared,
         caller: &Caller,
         peer: &Peer,
         nudged: Option<(&SeatRef, Nudge)>,
@@ -77,15 +89,18 @@ impl Channels {
         if !self.policy.allows_channel(INCOMING) {
             self.feeds.stop_all();
         }
-        let seats = manager.seats();
-        self.open.retain(|id, _| seats.iter().any(|seat| seat.summary().game == *id));
-        if self.policy.allows_channel(REGISTER) {
+        let (seats, chats) = (shared.manager.seats(), self.chats(&shared.lobby));
+        self.open.retain(|id, _| {
+            seats.iter().any(|seat| seat.summary().game == *id) || chats.iter().any(|chat| chat.id == *id)
+        });
+        if self.policy.grants(REGISTER) && (self.policy.selects(&PLAY) || self.policy.selects(&CHAT)) {
             if self.registered.is_none() {
                 self.rejoin(&seats, caller).await;
             }
-            self.register(manager, peer).await;
+            self.register(shared, peer).await;
         }
         self.push_news(&seats, peer).await;
+        self.push_lobby_news(&shared.lobby, peer).await;
         for seat in &seats {
             let GameSummary { game, status, .. } = seat.summary();
             let nudge = nudged.filter(|(nudged, _)| nudged.summary().game == game).map(|(_, nudge)| nudge);
@@ -107,8 +122,8 @@ impl Channels {
         }
     }
 
-    async fn register(&mut self, manager: &Manager, peer: &Peer) {
-        let mut channels = self.list(manager);
+    async fn register(&mut self, shared: &Shared, peer: &Peer) {
+        let mut channels = self.list(shared);
         let ids: BTreeSet<String> = channels.iter().map(|channel| channel.id.clone()).collect();
         match self.registered.replace(ids.clone()) {
             None => drop(peer.request("channels/register", json!({"channels": channels})).await),
@@ -140,15 +155,19 @@ impl Channels {
                 None if self.open.contains_key(&game.game) => continue,
                 None => ("lobby:game_started", format!("{} has started", self.describe(game).label)),
             };
-            let event = json!({
-                "featureSet": LOBBY.name,
-                "eventId": peer::fresh_id(),
-                "timestamp": peer::timestamp(),
-                "origin": {"game": game.game},
-                "tags": [tag],
-                "payload": {"content": [Block::text(text)]},
-            });
-            drop(peer.request("push/event", event).await);
+            push_event(peer, json!({"game": game.game}), tag, text).await;
         }
     }
+}
+
+pub async fn push_event(peer: &Peer, origin: serde_json::Value, tag: &str, text: String) {
+    let event = json!({
+        "featureSet": LOBBY.name,
+        "eventId": peer::fresh_id(),
+        "timestamp": peer::timestamp(),
+        "origin": origin,
+        "tags": [tag],
+        "payload": {"content": [Block::text(text)]},
+    });
+    drop(peer.request("push/event", event).await);
 }

@@ -1,6 +1,7 @@
 //! MCPL for one host. Its messages are handled in the order they arrive, before rmcp sees any.
 
 mod channels;
+mod chats;
 pub mod policy;
 mod publish;
 
@@ -11,7 +12,7 @@ use super::server::Shared;
 use super::tools;
 use crate::session::{Caller, SeatRef};
 use channels::Channels;
-use policy::{INJECT, LIFECYCLE, PLAY, PUBLISH, Policy, REGISTER, REPORT, SETS};
+use policy::{CHAT, FeatureSet, INJECT, LIFECYCLE, PLAY, PUBLISH, Policy, REGISTER, REPORT, SETS};
 use publish::Published;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -68,6 +69,7 @@ impl Host {
         let is_harness = initialize["clientInfo"]["name"].as_str().is_some_and(|name| name.starts_with("mcpl-harness"));
         let feeds = Feeds::new(caller.clone(), Arc::clone(&peer), Style::Mcpl, gone.clone());
         let (ended, mut changes) = (Arc::clone(&feeds.ended), shared.manager.changes());
+        let mut lobby_changes = shared.lobby.changes();
         let channels = Mutex::new(Channels::new(Policy::new(version), feeds));
         let host = Arc::new(Self { shared, caller, peer, manifest: policy::manifest(is_harness), channels });
         let watcher = Arc::clone(&host);
@@ -75,6 +77,7 @@ impl Host {
             loop {
                 tokio::select! {
                     _ = changes.changed() => {}
+                    _ = lobby_changes.changed() => {}
                     () = ended.notified() => {}
                 }
                 watcher.reconcile(&mut *watcher.channels.lock().await, None).await;
@@ -84,7 +87,7 @@ impl Host {
     }
 
     async fn reconcile(&self, channels: &mut Channels, nudged: Option<(&SeatRef, Nudge)>) {
-        channels.reconcile(&self.shared.manager, &self.caller, &self.peer, nudged).await;
+        channels.reconcile(&self.shared, &self.caller, &self.peer, nudged).await;
     }
 
     pub async fn nudge(&self, seat: &SeatRef, nudge: Nudge) {
@@ -103,6 +106,7 @@ impl Host {
             (message["method"].as_str().unwrap_or_default(), &message["params"], message.get("id"));
         // Held until the answer is on its way, so that nothing newly allowed can overtake it.
         let mut channels = self.channels.lock().await;
+        let is_chat = params["channelId"].as_str().and_then(chats::chat).is_some();
         let answer = match method {
             "notifications/initialized" => {
                 channels.policy.initialized();
@@ -121,7 +125,21 @@ impl Host {
                 receipt.map(|receipt| json!(receipt)).map_err(|why| fault(code::INVALID_PARAMS, why))
             }
             "channels/list" => {
-                need(&channels, REGISTER).map(|()| json!({"channels": channels.list(&self.shared.manager)}))
+                let allowed = need(&channels, &CHAT, REGISTER).or_else(|_| need(&channels, &PLAY, REGISTER));
+                allowed.map(|()| json!({"channels": channels.list(&self.shared)}))
+            }
+            "channels/open" | "channels/close" if is_chat => {
+                self.set_chat_open(&mut channels, params, method == "channels/open")
+            }
+            "channels/publish" if is_chat => {
+                match need(&channels, &CHAT, PUBLISH).and_then(|()| self.open_chat(&channels, params)) {
+                    Ok((chat, text)) => {
+                        // It may have to wait for the flood rule, and orders must not wait for it.
+                        tokio::spawn(Arc::clone(self).say(id.cloned(), chat, text));
+                        return true;
+                    }
+                    Err(fault) => Err(fault),
+                }
             }
             "channels/open" => self.set_open(&mut channels, params, true),
             "channels/close" => self.set_open(&mut channels, params, false),
@@ -158,11 +176,14 @@ impl Host {
 
     /// Opening attaches to a game that exists; it never starts one.
     fn set_open(&self, channels: &mut Channels, params: &Value, open: bool) -> Answer {
-        need(channels, LIFECYCLE)?;
+        need(channels, &PLAY, LIFECYCLE)?;
         let Pick { channel_id, kind, address } = read(params)?;
         let failure = if open && channel_id.is_none() { code::OPEN_FAILED } else { code::UNKNOWN_CHANNEL };
         if kind.is_some_and(|kind| kind != channels::KIND) {
-            return Err(fault(code::OPEN_FAILED, format!("the only type of channel is {:?}", channels::KIND)));
+            return Err(fault(
+                code::OPEN_FAILED,
+                format!("only a channel of type {:?} opens without its id", channels::KIND),
+            ));
         }
         let id = channel_id.or(address.and_then(|address| address.game));
         let game = self.shared.manager.seat(id.as_deref()).map_err(|why| fault(failure, why))?.summary();
@@ -178,7 +199,7 @@ impl Host {
     }
 
     async fn publish(&self, channels: &mut Channels, params: &Value) -> Answer {
-        need(channels, PUBLISH)?;
+        need(channels, &PLAY, PUBLISH)?;
         let Publish { channel_id, content } = read(params)?;
         let seat = self.shared.manager.seat(channel_id.as_deref()).map_err(|why| fault(code::UNKNOWN_CHANNEL, why))?;
         let (mut answer, failures) = match publish::read(&content) {
@@ -301,10 +322,10 @@ fn denied(capability: &str) -> Fault {
     Fault { data: Some(json!({"capability": capability})), ..fault(code::CAPABILITY_DENIED, "Capability denied") }
 }
 
-fn need(channels: &Channels, capability: &str) -> Result<(), Fault> {
-    match (channels.policy.grants(capability), channels.policy.selects(&PLAY)) {
+fn need(channels: &Channels, set: &FeatureSet, capability: &str) -> Result<(), Fault> {
+    match (channels.policy.grants(capability), channels.policy.selects(set)) {
         (false, _) => Err(denied(capability)),
-        (true, false) => Err(not_enabled(PLAY.name)),
+        (true, false) => Err(not_enabled(set.name)),
         (true, true) => Ok(()),
     }
 }

@@ -19,7 +19,7 @@ pub struct FeatureSet {
 
 pub const LOBBY: FeatureSet = FeatureSet {
     name: "lobby.games",
-    description: "Start, list and stop games, and hear of those outside your open channels",
+    description: "Start and stop games, use the online lobby, and hear of what happens outside your open channels",
     uses: &["tools", PUSH],
     rollback: false,
 };
@@ -35,7 +35,13 @@ pub const REPORT: FeatureSet = FeatureSet {
     uses: &[INJECT],
     rollback: false,
 };
-pub const SETS: [FeatureSet; 3] = [LOBBY, PLAY, REPORT];
+pub const CHAT: FeatureSet = FeatureSet {
+    name: "lobby.chat",
+    description: "The online lobby's rooms, channels and private messages, each as a channel",
+    uses: &[REGISTER, LIFECYCLE, PUBLISH, INCOMING],
+    rollback: false,
+};
+pub const SETS: [FeatureSet; 4] = [LOBBY, PLAY, REPORT, CHAT];
 
 /// mcpl-harness takes `featureSets` only as a list; other hosts only as a map.
 pub fn manifest(as_list: bool) -> Value {
@@ -189,7 +195,8 @@ mod tests {
     #[test]
     fn one_missing_capability_disables_its_set_and_no_other_channel_method() {
         let (policy, receipt) = granted(json!({"effectiveCapabilities": ["*", INJECT, REGISTER, LIFECYCLE, PUBLISH]}));
-        let lost = json!([{"featureSet": "game.play", "missingCapabilities": [INCOMING], "effect": "disabled"}]);
+        let lost = ["game.play", "lobby.chat"]
+            .map(|set| json!({"featureSet": set, "missingCapabilities": [INCOMING], "effect": "disabled"}));
         assert_eq!(receipt, json!({"accepted": true, "mode": "degraded", "unavailableFeatures": lost}));
         assert!(policy.allows_channel(PUBLISH) && !policy.allows_channel(INCOMING));
     }

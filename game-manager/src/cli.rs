@@ -1,0 +1,207 @@
+//! The command line.
+
+use anyhow::Context;
+use clap::{Args, Parser, Subcommand};
+use game_manager::engine::install::Locations;
+use game_manager::session::Limits;
+use game_manager::session::lobby::Rules;
+use spec::tools::Rights;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const USUAL_LOBBY: &str = "zero-k.info:8200";
+
+/// An MCP server through which a language model plays Zero-K.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub serve: Serve,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Serve one client on standard input and output (the default without another door)
+    #[arg(long)]
+    pub stdio: bool,
+    /// Serve clients on TCP, such as 127.0.0.1:9800
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub tcp: Option<SocketAddr>,
+    /// Serve clients on WebSocket
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub ws: Option<SocketAddr>,
+    /// Serve plain MCP on streamable HTTP
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub http: Option<SocketAddr>,
+    /// What network clients must show; needed for any address but loopback
+    #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
+    pub token: Option<String>,
+    /// Wake Claude Code through its channel notifications (stdio only)
+    #[arg(long)]
+    pub claude_channel: bool,
+    #[command(flatten)]
+    pub paths: Paths,
+    #[command(flatten)]
+    pub timing: Timing,
+    #[command(flatten, next_help_heading = "Online play")]
+    pub online: Online,
+}
+
+#[derive(Args)]
+pub struct Paths {
+    /// Where matches, replays and the log go [default: ~/.spring-loom]
+    #[arg(long, value_name = "DIR")]
+    write_dir: Option<PathBuf>,
+    /// A Spring or Zero-K install to read games, maps, AIs and engines from; may be repeated
+    #[arg(long, value_name = "DIR")]
+    spring_home: Vec<PathBuf>,
+    /// The headless engine to run, or its folder
+    #[arg(long, value_name = "PATH")]
+    engine: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Timing {
+    /// Seconds of silence after which a running engine counts as hung
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..86_400))]
+    hang_timeout: u64,
+    /// Game seconds between automatic checkpoints; 0 takes none
+    #[arg(long, value_name = "SECONDS", default_value_t = 180)]
+    autosave_s: u16,
+    /// Disk space for the automatic checkpoints of all games in the write-dir
+    #[arg(long, value_name = "MB", default_value_t = 500)]
+    checkpoint_budget_mb: u32,
+}
+
+#[derive(Args)]
+pub struct Online {
+    /// The lobby server. The account comes from ZK_USERNAME and ZK_PASSWORD
+    #[arg(long, env = "ZK_LOBBY", value_name = "HOST:PORT", default_value = USUAL_LOBBY)]
+    lobby: String,
+    /// Seconds of silence after which the link to the lobby counts as dead
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u16).range(1..))]
+    lobby_timeout: u16,
+    /// Let clients queue for rated games against people; ask the moderators first
+    #[arg(long)]
+    allow_matchmaker: bool,
+    /// Let clients create lobby accounts
+    #[arg(long)]
+    allow_register: bool,
+    /// Fetch what a room needs with the install's pr-downloader
+    #[arg(long)]
+    allow_download: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make one tool call to a manager that serves --tcp
+    Call {
+        tool: String,
+        /// The arguments as a JSON object; - reads them from standard input
+        #[arg(default_value = "{}")]
+        json: String,
+        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:9800", value_parser = address)]
+        connect: SocketAddr,
+        /// The manager's token, if it has one
+        #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
+        token: Option<String>,
+        /// The participant to act as; each has its own place in the events
+        #[arg(long = "as", value_name = "NAME", default_value = "player")]
+        name: String,
+        /// command, advise, watch, or the ids of the units to command, such as 12,34
+        #[arg(long, default_value = "command", value_parser = rights)]
+        rights: Rights,
+    },
+    /// Check the set-up; the exit code is 0 if any game can be played
+    Doctor {
+        #[command(flatten)]
+        paths: Paths,
+        #[command(flatten)]
+        timing: Timing,
+    },
+    /// Summarise a match record
+    Replay {
+        /// A record.jsonl, or the match folder that holds it
+        path: PathBuf,
+    },
+}
+
+/// A bare port means loopback.
+fn address(typed: &str) -> Result<SocketAddr, String> {
+    let typed = typed.trim();
+    if let Ok(port) = typed.trim_start_matches(':').parse() {
+        return Ok(SocketAddr::from(([127, 0, 0, 1], port)));
+    }
+    let found = typed.to_socket_addrs().map_err(|error| format!("{error}; write HOST:PORT or PORT"))?;
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that host has no address".into())
+}
+
+fn token(typed: &str) -> Result<String, &'static str> {
+    Some(typed.trim().to_owned()).filter(|token| !token.is_empty()).ok_or("it is empty")
+}
+
+fn rights(typed: &str) -> Result<Rights, String> {
+    let ids = typed.split(',').map(|id| id.trim().parse().map(spec::UnitId)).collect();
+    match ids {
+        Ok(ids) => Ok(Rights::Units(ids)),
+        Err(_) => serde_json::from_value(typed.trim().to_lowercase().into())
+            .map_err(|_| "not command, advise, watch or unit ids".into()),
+    }
+}
+
+/// `.mcp.json` passes arguments through no shell, so `~` arrives as it was typed.
+fn absolute(path: PathBuf) -> anyhow::Result<PathBuf> {
+    match path.strip_prefix("~") {
+        Ok(rest) => Ok(std::env::home_dir().context("there is no home folder for ~; give a full path")?.join(rest)),
+        Err(_) => Ok(std::path::absolute(path)?),
+    }
+}
+
+fn existing(flag: &str, path: PathBuf) -> anyhow::Result<PathBuf> {
+    let path = absolute(path)?;
+    path.metadata().with_context(|| format!("{flag} {}", path.display()))?;
+    Ok(path)
+}
+
+impl Paths {
+    pub fn locations(self) -> anyhow::Result<Locations> {
+        let homes = self.spring_home.into_iter().map(|home| existing("--spring-home", home));
+        Ok(Locations {
+            write_dir: absolute(self.write_dir.unwrap_or_else(|| "~/.spring-loom".into()))?,
+            spring_homes: homes.collect::<Result<_, _>>()?,
+            engine: self.engine.map(|engine| existing("--engine", engine)).transpose()?,
+        })
+    }
+}
+
+impl Timing {
+    pub fn limits(&self) -> Limits {
+        Limits {
+            hang_timeout: Duration::from_secs(self.hang_timeout),
+            autosave: (self.autosave_s > 0).then(|| u32::from(self.autosave_s) * spec::SECOND),
+            checkpoint_budget_bytes: u64::from(self.checkpoint_budget_mb) << 20,
+        }
+    }
+}
+
+impl Online {
+    pub fn rules(&self) -> Rules {
+        let variable = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        Rules {
+            server: match self.lobby.trim().to_lowercase() {
+                blank if blank.is_empty() => USUAL_LOBBY.into(),
+                host if !host.contains(':') => format!("{host}:8200"),
+                server => server,
+            },
+            username: variable("ZK_USERNAME").map(|name| name.trim().to_owned()),
+            password: variable("ZK_PASSWORD"),
+            allow_matchmaker: self.allow_matchmaker,
+            allow_register: self.allow_register,
+            allow_download: self.allow_download,
+            timeout: Duration::from_secs(self.lobby_timeout.into()),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+"""Finding installs and their content, and the doctor."""
+
+import gzip
+import hashlib
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+
+from harness import ROOT, Game, ToolError, program
+from harness.manager import private_environment
+
+ENGINE = shutil.which("spring-headless", path=private_environment("")["PATH"] + ":/usr/games")
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def game_files(version):
+    """The practice game under Zero-K's name."""
+    folder = ROOT / "game-manager/practice"
+    files = {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    info = files["modinfo.lua"].replace(b'"Practice"', b'"Zero-K"').replace(b'"1"', f'"{version}"'.encode())
+    return files | {"modinfo.lua": info}
+
+
+def add_package(root, version):
+    listing = b""
+    for name, content in game_files(version).items():
+        digest = hashlib.md5(content)
+        write(root / "pool" / digest.hexdigest()[:2] / f"{digest.hexdigest()[2:]}.gz", gzip.compress(content))
+        listing += (
+            bytes([len(name)]) + name.lower().encode() + digest.digest() + bytes(4) + len(content).to_bytes(4, "big")
+        )
+    write(root / "packages" / f"{hashlib.md5(listing).hexdigest()}.sdp", gzip.compress(listing))
+
+
+@pytest.fixture
+def steam(tmp_path):
+    """Zero-K in a second Steam library, as found from the manager's HOME."""
+    root = tmp_path / "Other Drive/steamapps/common/Zero-K"
+    write(
+        tmp_path / "w/.steam/steam/steamapps/libraryfolders.vdf", f'"1"\r\n{{\r\n\t"path"\t\t"{root.parents[2]}"\r\n}}'
+    )
+    write(root / "steam_engine.txt", "106.0\r\n")
+    write(root / "engine/linux64/2026.07.04/spring-headless", "")
+    (root / "engine/linux64/106.0").mkdir()
+    (root / "engine/linux64/106.0/spring-headless").symlink_to(ENGINE)
+    (root / "games").mkdir()
+    with zipfile.ZipFile(root / "games/zk-stable.sdz", "w") as archive:
+        for name, content in game_files("v1.9.1").items():
+            archive.writestr(name, content)
+    return root
+
+
+def doctor(home, *flags):
+    done = subprocess.run(
+        [program("game-manager"), "doctor", *flags], env=private_environment(home), capture_output=True, text=True
+    )
+    return done.returncode, done.stdout
+
+
+def test_steam_and_rapid_are_found_played_and_left_untouched(steam, launch, tmp_path):
+    add_package(tmp_path / "w/.spring", "v1.14.2")
+    write(tmp_path / "w/.spring/rapid/repos.example/zk/versions.gz", gzip.compress(b"zk:test,ab,,Zero-K v1.14.2\n"))
+    before = sorted(steam.rglob("*"))
+    client = launch().stdio.initialize()
+    assert [path.split("/")[-2] for path in client.json("game_list")["installed"]["engines"]] == ["106.0", "2026.07.04"]
+    for typed in ("zk:stable", "ZK:Test"):
+        game = Game.start(client, game=typed, opponent="sparring easy")
+        assert game.seen["status"] == "running", game.seen["result"]
+        game.call("game_stop")
+        game.finish()
+    assert [game["archive"] for game in client.json("game_list")["games"]] == ["Zero-K v1.9.1", "Zero-K v1.14.2"]
+    assert sorted(steam.rglob("*")) == before
+    [cache] = (tmp_path / "w/engine-caches").rglob("ArchiveCache*")
+    game = Game.start(client)
+    assert "zk-stable.sdz" in cache.read_text() and list((tmp_path / "w/matches/g3/engine/cache").rglob(cache.name))
+
+
+def test_loose_names_find_zero_ks_own(steam, launch):
+    for name in (
+        "105CircuitAINovice64",
+        "1052188CircuitAINovice32",
+        "1052188CircuitAINovice64",
+        "1052188CircuitAIHard64",
+    ):
+        info = f"return {{ {{ key = 'shortName', value = '{name}' }}, {{ key = 'version', value = 'stable' }} }}"
+        write(steam / f"AI/Skirmish/{name}/stable/AIInfo.lua", info)
+        write(steam / f"AI/Skirmish/{name}/stable/libSkirmishAI.so", "")
+    write(steam / "maps/titan.sdd/mapinfo.lua", "return { name = 'TitanDuel', version = '2.2' }")
+    write(steam / "maps/old.sdd/maps/Comet Catcher Redux.smf", "")
+    client = launch().stdio.initialize()
+    client.json("lobby_start_game", map="titanduel", opponent="circuitai novice")
+    listing = client.json("game_list")
+    assert (listing["games"][0]["map"], listing["games"][0]["opponent"]) == (
+        "TitanDuel 2.2",
+        "1052188CircuitAINovice64",
+    )
+    assert "Comet Catcher Redux" in listing["installed"]["maps"]
+    with pytest.raises(ToolError, match="needs a display|no engine at"):
+        client.json("lobby_start_game", headless=False)
+
+
+def test_the_doctor_starts_a_game_and_names_each_fix(steam, tmp_path):
+    code, said = doctor(tmp_path)
+    assert code == 0 and "Practice on Practice Duel started" in said and "Zero-K was not found" in said
+    assert not (tmp_path / ".spring-loom/matches").exists()
+    code, said = doctor(tmp_path, "--engine", steam / "engine/linux64/2026.07.04")
+    assert code == 1 and "chmod +x" in said
