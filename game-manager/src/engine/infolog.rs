@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 const FILE: &str = "infolog.txt";
 const MOST_LINES: usize = 6;
 /// Errors that a healthy headless engine logs too.
-const HARMLESS: [&str; 8] = ["texture", "atlas", "FBO", "gl.", "LuaUI", "DrawWorld", "[Sound]", "singlestep"];
+const HARMLESS: [&str; 9] =
+    ["ToggleGLDebug", "texture", "atlas", "FBO", "gl.", "LuaUI", "DrawWorld", "[Sound]", "singlestep"];
 
 /// Without the leading time and frame stamps.
 fn bare(line: &str) -> String {
@@ -19,7 +20,15 @@ fn bare(line: &str) -> String {
 fn lines(folder: &Path) -> Vec<String> {
     let read = |name| String::from_utf8_lossy(&std::fs::read(folder.join(name)).unwrap_or_default()).into_owned();
     // What people say in the game is no error, whatever its words.
-    (read(FILE) + &read("stderr.txt")).lines().map(bare).filter(|line| !line.starts_with(['<', '>'])).collect()
+    (read(FILE) + &read("stderr.txt"))
+        .lines()
+        .map(bare)
+        .filter(|line| !line.starts_with(['<', '>']) || line.starts_with("<SkirmishAI"))
+        .collect()
+}
+
+pub fn discard(folder: &Path) {
+    drop(std::fs::remove_file(folder.join(FILE)));
 }
 
 /// The log of a running engine.
@@ -36,6 +45,9 @@ impl Tail {
     /// The whole lines that are new.
     pub fn read(&mut self) -> Vec<String> {
         let mut bytes = Vec::new();
+        if !self.path.exists() {
+            self.read = 0;
+        }
         drop(
             File::open(&self.path)
                 .and_then(|mut file| file.seek(SeekFrom::Start(self.read)).and(file.read_to_end(&mut bytes))),
@@ -51,8 +63,9 @@ pub fn errors(folder: &Path) -> Vec<String> {
     let mut found = Vec::new();
     for line in lines(folder) {
         let lower = line.to_lowercase();
-        let is_error =
-            ["error", "fatal", "failed to load", "segmentation", "panicked"].iter().any(|mark| lower.contains(mark));
+        let is_error = ["error", "fatal", "failed to load", "segmentation", "panicked", "rejected"]
+            .iter()
+            .any(|mark| lower.contains(mark));
         let line = shorten(line.trim(), 240);
         if is_error
             && !HARMLESS.iter().any(|mark| line.contains(mark))

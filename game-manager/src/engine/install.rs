@@ -115,6 +115,7 @@ impl Install {
             path,
             data_dirs: self.data_dirs.clone(),
             headless,
+            has_few_textures: false,
             cache: self.caches.join(&format!("{key:x}")[..12]),
         })
     }

@@ -14,4 +14,5 @@ mod mapgen;
 pub mod player_seat;
 pub mod process;
 mod rapid;
+pub mod running;
 pub mod script;

@@ -15,8 +15,10 @@ pub const SCRIPT: &str = "script.txt";
 const CA_BUNDLES: [&str; 3] =
     ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"];
 /// The watchdog would break the bridge's hold; the rest saves memory and speeds up stepping.
-const SETTINGS: &str = "HangTimeout=-1\nServerSleepTime=1\nTextureMemPoolSize=16\nWorkerThreadCount=1\n\
+const SETTINGS: &str = "HangTimeout=-1\nServerSleepTime=1\nWorkerThreadCount=1\n\
                         UseLuaMemPools=0\nLogFlushLevel=0\nAllowSpectatorJoin=0\nSound=0\nROAM=0\n";
+/// Saves 400 MB. With a real game's textures Recoil runs out of it and aborts.
+const SMALL_POOL: &str = "TextureMemPoolSize=16\n";
 const WINDOW_SETTINGS: &str =
     "HangTimeout=-1\nServerSleepTime=1\nFullscreen=0\nAllowSpectatorJoin=0\nLogFlushLevel=0\n";
 
@@ -25,6 +27,7 @@ pub struct Program {
     pub path: PathBuf,
     pub data_dirs: Vec<PathBuf>,
     pub headless: bool,
+    pub has_few_textures: bool,
     /// Where this engine's caches are kept between games.
     pub cache: PathBuf,
 }
@@ -53,7 +56,12 @@ impl Program {
     pub fn spawn(&self, folder: &Path, script: &str, socket: &Path) -> io::Result<Child> {
         let mut command = Command::from(private(&self.path, folder)?);
         cache::lend(&self.cache, &self.data_dirs, folder);
-        fs::write(folder.join("springsettings.cfg"), if self.headless { SETTINGS } else { WINDOW_SETTINGS })?;
+        let settings = if self.headless {
+            [SETTINGS, if self.has_few_textures { SMALL_POOL } else { "" }].concat()
+        } else {
+            WINDOW_SETTINGS.into()
+        };
+        fs::write(folder.join("springsettings.cfg"), settings)?;
         // A client's script holds a password.
         File::options()
             .write(true)

@@ -9,19 +9,23 @@ use spec::observation::Debriefing;
 use spec::tools::Rights;
 use spec::{Frame, OrderId, SECOND};
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 /// Our engine tells the server of the winner, so it has to see the game end.
 const AFTER_THE_END: Frame = 2 * SECOND;
 /// Longer than any self-destruction takes.
 const RESIGNING_TIME: Frame = 20 * SECOND;
 
+/// An echo this quick shows that a rejoined game has reached the present.
+const CAUGHT_UP: Duration = Duration::from_millis(1500);
+
 #[derive(Default)]
 pub struct Remote {
     /// The sides left, and the frame at which that was seen to settle it.
     decided: Option<(Vec<u8>, Frame)>,
     resigned_at: Option<Frame>,
-    /// A rejoined game replays its past. This line of chat comes back when it has reached the present.
-    awaited_echo: Option<String>,
+    /// A rejoined game replays its past. A line of chat comes back at the frame in which it was sent.
+    awaited_echo: Option<(String, Instant)>,
     pub debriefing: Option<Debriefing>,
 }
 
@@ -34,16 +38,25 @@ impl Session {
         if !self.plan.online().is_some_and(|online| online.rejoining) {
             return true;
         }
-        let echo = self.remote.awaited_echo.get_or_insert_with(|| {
-            let text = format!("rejoining ({})", chrono::Utc::now().format("%H:%M:%S"));
-            let action = Action::Say { text: text.clone(), allies_only: true };
-            let order = Order { id: OrderId(0), units: Vec::new(), action, mode: Mode::Aside, confirm: false };
-            self.run
-                .iter_mut()
-                .for_each(|run| run.send(&ToBridge::Orders { team: tick.team, orders: vec![order.clone()] }));
-            text
-        });
-        tick.events.iter().any(|(_, happening)| matches!(happening, Happening::Chat { text, .. } if text == echo))
+        if let Some((echo, sent)) = &self.remote.awaited_echo {
+            if !tick
+                .events
+                .iter()
+                .any(|(_, happening)| matches!(happening, Happening::Chat { text, .. } if text == echo))
+            {
+                return false;
+            }
+            if sent.elapsed() < CAUGHT_UP {
+                return true;
+            }
+        }
+        let text = format!("rejoining ({})", chrono::Utc::now().format("%H:%M:%S"));
+        self.remote.awaited_echo = Some((text.clone(), Instant::now()));
+        let action = Action::Say { text, allies_only: true };
+        let orders = vec![Order { id: OrderId(0), units: Vec::new(), action, mode: Mode::Aside, confirm: false }];
+        let message = ToBridge::Orders { team: tick.team, orders };
+        self.run.iter_mut().for_each(|run| run.send(&message));
+        false
     }
 
     /// Reads the winner off which teams are dead.

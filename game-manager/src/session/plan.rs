@@ -1,7 +1,7 @@
 //! A request for a game, checked against what is installed.
 
 use crate::checkpoint::{Checkpoint, SeatState};
-use crate::engine::install::{Content, Install};
+use crate::engine::install::{Content, Install, is_practice};
 use crate::engine::process::Program;
 use crate::engine::script::{self, Script};
 use crate::game::dialect::DEFAULT_COMMANDER;
@@ -104,7 +104,8 @@ impl Plan {
         Ok(Self { seats, ..Self::fresh(install.program(None, headless)?, Start::Host(script), settings, limits) })
     }
 
-    fn fresh(program: Program, start: Start, settings: Settings, limits: Limits) -> Self {
+    fn fresh(mut program: Program, start: Start, settings: Settings, limits: Limits) -> Self {
+        program.has_few_textures = is_practice(&settings.game) && settings.map.starts_with("Practice ");
         Self { program, start, settings, seats: 1, limits, resumes: None, saved_seats: Vec::new(), rewinds: 0 }
     }
 

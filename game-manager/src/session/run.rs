@@ -4,14 +4,14 @@ use super::log_watch::{LogWatch, Sign};
 use super::plan::{Online, Plan, Start};
 use crate::engine::autohost::{Autohost, Notice};
 use crate::engine::bridge_link::BridgeLink;
-use crate::engine::{cache, player_seat, process, script};
+use crate::engine::running::Running;
+use crate::engine::{player_seat, script};
 use spec::Frame;
 use spec::link::{FromBridge, ToBridge, VERSION};
 use spec::tools::Clock;
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
-use tokio::process::Child;
 use tokio::time::Instant;
 
 /// A cold archive cache takes minutes on a large collection of maps.
@@ -35,7 +35,7 @@ const RESUMED_SAVE: &str = "Saves/resumed.ssf";
 
 pub struct Run {
     pub folder: PathBuf,
-    child: Child,
+    engine: Running,
     link: BridgeLink,
     autohost: Autohost,
     lockstep: bool,
@@ -44,7 +44,6 @@ pub struct Run {
     /// How long a running game may be silent. Online, people may pause it for as long as they like.
     patience: Option<Duration>,
     online: bool,
-    cache: PathBuf,
     log: Option<LogWatch>,
     next_log_reading: Instant,
     /// The host has refused us the seat.
@@ -99,12 +98,12 @@ impl Run {
             player_seat::install_widget(&folder, &plan.settings.commander)?;
         }
         Ok(Self {
-            child: plan.program.spawn(&folder, &script, &socket)?,
+            engine: Running::spawn(&plan.program, folder.clone(), script, socket, plan.settings.online)?,
             log: LogWatch::of(plan, &folder),
             next_log_reading: Instant::now(),
             refusal: None,
             online: plan.settings.online,
-            cache: plan.program.cache.clone(),
+
             folder,
             link,
             autohost,
@@ -127,7 +126,7 @@ impl Run {
                 biased;
                 notice = self.autohost.next() => Some(self.on_notice(notice)),
                 message = self.link.next() => self.on_message(message),
-                status = self.child.wait() => Some(self.on_exit(status)),
+                status = self.engine.exit() => Some(News::Exited(status)),
                 () = tokio::time::sleep_until(self.next_log_reading), if self.log.is_some() => {
                     self.read_log();
                     None
@@ -141,21 +140,6 @@ impl Run {
             if let Some(news) = news {
                 return news;
             }
-        }
-    }
-
-    fn on_exit(&mut self, status: io::Result<std::process::ExitStatus>) -> News {
-        self.forget_password();
-        if status.as_ref().is_ok_and(|status| status.success()) {
-            cache::take_back(&self.cache, &self.folder);
-        }
-        News::Exited(status.map_or_else(|error| error.to_string(), |status| status.to_string()))
-    }
-
-    /// Once the engine has read it.
-    fn forget_password(&self) {
-        if self.online {
-            drop(std::fs::remove_file(self.folder.join(process::SCRIPT)));
         }
     }
 
@@ -221,7 +205,7 @@ impl Run {
                 Some(News::Silent(format!("the bridge speaks link version {version}, not {VERSION}")))
             }
             Ok(FromBridge::Hello { .. }) => {
-                self.forget_password();
+                self.engine.forget_password();
                 self.enter(self.phase, Some(LOAD_TIME));
                 None
             }
@@ -274,7 +258,7 @@ impl Run {
                 format!("the engine hung: nothing from it for {} s", patience.unwrap_or(LOAD_TIME).as_secs())
             }
         };
-        self.kill();
+        self.engine.kill();
         News::Silent(why)
     }
 
@@ -341,13 +325,8 @@ impl Run {
         if self.link.is_open() && self.phase != Phase::Loading {
             self.link.send(&ToBridge::Quit);
         } else {
-            self.kill();
+            self.engine.kill();
         }
         self.enter(Phase::Quitting, Some(QUIT_TIME));
-    }
-
-    pub fn kill(&mut self) {
-        // It fails only if the process has gone already.
-        let _ = self.child.start_kill();
     }
 }

@@ -15,6 +15,7 @@ pub const EVENT_ENEMY_LEAVE_LOS: _bindgen_ty_1 = 14;
 pub const EVENT_ENEMY_ENTER_RADAR: _bindgen_ty_1 = 15;
 pub const EVENT_ENEMY_DESTROYED: _bindgen_ty_1 = 18;
 pub const EVENT_COMMAND_FINISHED: _bindgen_ty_1 = 22;
+pub const EVENT_LOAD: _bindgen_ty_1 = 23;
 pub const EVENT_SAVE: _bindgen_ty_1 = 24;
 pub type _bindgen_ty_1 = ::std::os::raw::c_uint;
 #[repr(C)]
@@ -103,6 +104,21 @@ pub type SkirmishAI_getTeamId = ::std::option::Option<
 >;
 pub type Game_getMyTeam = ::std::option::Option<
     unsafe extern "C" fn(ai: ::std::os::raw::c_int) -> ::std::os::raw::c_int,
+>;
+pub type Game_getTeams = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int) -> ::std::os::raw::c_int,
+>;
+pub type Game_getTeamAllyTeam = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        team: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type Game_getPlayerTeam = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        player: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
 >;
 pub type Game_getCurrentFrame = ::std::option::Option<
     unsafe extern "C" fn(ai: ::std::os::raw::c_int) -> ::std::os::raw::c_int,
@@ -327,6 +343,13 @@ pub type getTeamUnits = ::std::option::Option<
         capacity: ::std::os::raw::c_int,
     ) -> ::std::os::raw::c_int,
 >;
+pub type getFriendlyUnits = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        ids: *mut ::std::os::raw::c_int,
+        capacity: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
 pub type getEnemyUnitsInRadarAndLos = ::std::option::Option<
     unsafe extern "C" fn(
         ai: ::std::os::raw::c_int,
@@ -488,8 +511,3 @@ pub type FeatureDef_isReclaimable = ::std::option::Option<
         feature_def: ::std::os::raw::c_int,
     ) -> bool,
 >;
-pub const EVENT_LOAD: u32 = 23;
-pub type Game_getTeams = Option<unsafe extern "C" fn(i32) -> i32>;
-pub type Game_getTeamAllyTeam = Option<unsafe extern "C" fn(i32,i32) -> i32>;
-pub type Game_getPlayerTeam = Option<unsafe extern "C" fn(i32,i32) -> i32>;
-pub type getFriendlyUnits = Option<unsafe extern "C" fn(i32,*mut i32,i32) -> i32>;

@@ -22,7 +22,7 @@ impl Lobby {
     pub async fn add_bot(&self, request: AddBot) -> Done {
         let _turn = self.turn.lock().await;
         self.core().room()?;
-let owner = self.core().me()?;
+        let owner = self.core().me()?;
         let battle = self.read(|state| state.battle().cloned())?.ok_or("the server has not described this room")?;
         let bridge = script::bridge_ai();
         let means_us = |typed: &String| [OUR_BOT, &bridge.name, "self", "me"].map(fold).contains(&fold(typed));
