@@ -21,12 +21,11 @@ lint: tools
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
 	luacheck -q game-manager/practice game-manager/widget
-	cd tests/sdk && npx --no-install eslint .
+	tests/sdk/node_modules/.bin/eslint --config tests/sdk/eslint.config.js tests/sdk game-manager/page
 
-bench:
-	@scripts/setup.sh play
+bench: tools
 	cargo build --locked --release
-	cd tests && BIN_DIR=$(TARGET)/release python3 -m bench $(ARGS)
+	cd tests && BIN_DIR=$(TARGET)/release $(TOOLS)/python -m bench $(ARGS)
 
 # Both model adapters against a real llama.cpp. It needs micromamba, and downloads a small model.
 test-llama: tools $(TARGET)/llama/model.gguf

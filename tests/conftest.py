@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from harness import ROOT, Game, Manager
+from harness.browser import chromium
 from harness.lobby import NAME, PASSWORD, Lobby
 from lobby_server import LobbyServer
 
@@ -69,3 +70,9 @@ def visit(launch):
         return Lobby(launch(f"--lobby=127.0.0.1:{server.port}", *flags, environment=account | environment), server)
 
     return start
+
+
+@pytest.fixture
+def open_page():
+    with chromium() as open_at:
+        yield open_at

@@ -72,7 +72,7 @@ def test_nothing_is_allowed_before_the_grant_and_a_reduction_holds_at_once(manag
     game.call("wake_set_conditions", timeout_s=1)
     game.wait(20)
     assert len(host.client.received) == sent
-    host.grant(EVERYTHING, disabled=["game.play"])
+    host.grant(EVERYTHING, disabled=["game.play", "lobby.chat"])
     assert error_of(host.client, "channels/list").code == -32001
 
 

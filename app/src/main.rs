@@ -10,6 +10,7 @@ mod provider;
 mod scripted;
 mod seat;
 mod settings;
+mod steering;
 mod store;
 
 use settings::Command;

@@ -1,26 +1,36 @@
 //! The connection to a `game-manager`, our own child or one that serves TCP.
 
 use crate::settings::{ManagerChoice, variable};
+use crate::steering::Steering;
 use anyhow::{Context, bail};
 use rmcp::model::*;
-use rmcp::service::{RequestContext, RunningService};
+use rmcp::service::{NotificationContext, RequestContext, RunningService};
 use rmcp::{ClientHandler, ErrorData, RoleClient, ServiceExt};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use spec::agent::{REPORT_METHOD, Report, ReportKind};
 use spec::mcpl::{Digest, Message};
+use spec::steering::{AGENT_CAPABILITY, AgentState, CONTROL_METHOD};
 use spec::tools::{IDENTITY_CAPABILITY, TOKEN_CAPABILITY};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::sync::Arc;
+use std::time::Duration;
 use tokio::process::{Child, Command};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
 const PROGRAM: &str = "game-manager";
 const NAME: &str = "zk-agent";
+const THOUGHT_GAP: Duration = Duration::from_millis(150);
+
+type Link = (RunningService<RoleClient, Host>, Option<Child>);
 
 pub struct Manager {
     client: RunningService<RoleClient, Host>,
     child: Option<Child>,
+    pub steering: Arc<Steering>,
+    thought: watch::Sender<Report>,
 }
 
 /// A tool's answer.
@@ -34,12 +44,21 @@ pub struct Answer {
 /// Answers what an MCPL server asks of its host.
 struct Host {
     digests: mpsc::UnboundedSender<Digest>,
+    steering: Arc<Steering>,
     capabilities: ClientCapabilities,
 }
 
 impl ClientHandler for Host {
     fn get_info(&self) -> ClientConfig {
         ClientConfig::new(self.capabilities.clone(), Implementation::new(NAME, env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn on_custom_notification(&self, notification: CustomNotification, _: NotificationContext<RoleClient>) {
+        let control = notification.params.filter(|_| notification.method == CONTROL_METHOD);
+        control
+            .and_then(|control| serde_json::from_value(control).ok())
+            .into_iter()
+            .for_each(|control| self.steering.obey(control));
     }
 
     async fn on_custom_request(
@@ -73,8 +92,9 @@ impl Manager {
         choice: &ManagerChoice,
         more_flags: &[String],
         as_host: bool,
+        state: AgentState,
     ) -> anyhow::Result<(Self, mpsc::UnboundedReceiver<Digest>)> {
-        let mut experimental = json!({IDENTITY_CAPABILITY: {"name": NAME}});
+        let mut experimental = json!({IDENTITY_CAPABILITY: {"name": NAME}, AGENT_CAPABILITY: {"state": state}});
         if as_host {
             experimental["mcpl"] = json!({"version": "0.5"});
         }
@@ -82,11 +102,26 @@ impl Manager {
             experimental[TOKEN_CAPABILITY] = json!({"token": variable("GAME_MANAGER_TOKEN")});
         }
         let (digests, pushed) = mpsc::unbounded_channel();
-        let host = Host { digests, capabilities: serde_json::from_value(json!({"experimental": experimental}))? };
-        let manager = match &choice.connect {
+        let steering = Arc::new(Steering::new(state));
+        let host = Host {
+            digests,
+            steering: Arc::clone(&steering),
+            capabilities: serde_json::from_value(json!({"experimental": experimental}))?,
+        };
+        let (client, child) = match &choice.connect {
             Some(address) => Self::connect(address, host).await?,
             None => Self::spawn(choice, more_flags, host).await?,
         };
+        let (thought, mut thoughts) = watch::channel(Report::default());
+        let peer = client.peer().clone();
+        tokio::spawn(async move {
+            while thoughts.changed().await.is_ok() {
+                let report = CustomNotification::new(REPORT_METHOD, Some(json!(*thoughts.borrow_and_update())));
+                drop(peer.send_notification(ClientNotification::CustomNotification(report)).await);
+                tokio::time::sleep(THOUGHT_GAP).await;
+            }
+        });
+        let manager = Self { client, child, steering, thought };
         if as_host {
             let grant = json!({"effectiveCapabilities": ["tools", "channels.*"], "enabled": ["game.play"]});
             manager.request("featureSets/update", grant).await?;
@@ -94,7 +129,7 @@ impl Manager {
         Ok((manager, pushed))
     }
 
-    async fn connect(typed: &str, host: Host) -> anyhow::Result<Self> {
+    async fn connect(typed: &str, host: Host) -> anyhow::Result<Link> {
         let port = typed.trim_start_matches(':').parse::<u16>();
         let address = port.map_or_else(|_| typed.to_owned(), |port| format!("127.0.0.1:{port}"));
         let stream = tokio::net::TcpStream::connect(&address)
@@ -102,10 +137,10 @@ impl Manager {
             .with_context(|| format!("no manager at {address}; start one with `{PROGRAM} --tcp {address}`"))?;
         stream.set_nodelay(true)?;
         let client = host.serve(stream).await.context("the manager refused us (does it need GAME_MANAGER_TOKEN?)")?;
-        Ok(Self { client, child: None })
+        Ok((client, None))
     }
 
-    async fn spawn(choice: &ManagerChoice, more_flags: &[String], host: Host) -> anyhow::Result<Self> {
+    async fn spawn(choice: &ManagerChoice, more_flags: &[String], host: Host) -> anyhow::Result<Link> {
         let mut command = launcher(choice);
         let flags: [(_, Option<OsString>); 4] = [
             ("--write-dir", choice.write_dir.clone().map(Into::into)),
@@ -127,7 +162,13 @@ impl Manager {
             .spawn()
             .with_context(|| format!("cannot run {program}; install {PROGRAM} or set GAME_MANAGER_BIN"))?;
         let pipes = child.stdout.take().zip(child.stdin.take()).context("the manager has no pipes")?;
-        Ok(Self { client: host.serve(pipes).await.context("the manager did not start")?, child: Some(child) })
+        Ok((host.serve(pipes).await.context("the manager did not start")?, Some(child)))
+    }
+
+    /// Shows the dashboard what the model has written so far.
+    pub fn think_aloud(&self, game: &str, text: &str) {
+        let (game, text) = (Some(game.to_owned()), text.to_owned());
+        self.thought.send_replace(Report { game, kind: ReportKind::Partial, text, ..Report::default() });
     }
 
     pub fn instructions(&self) -> String {

@@ -14,6 +14,7 @@ use spec::ids::clock_time;
 use spec::input::word;
 use spec::mcpl::Digest;
 use spec::observation::{Observation, Outcome, Status};
+use spec::steering::AgentState;
 use std::path::Path;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -50,8 +51,25 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         Provider::Scripted => None,
         _ => Some(Model::connect(provider, &settings.player).await?),
     };
-    let (manager, digests) = Manager::open(&settings.manager, &online::flags(&play.online), model.is_some()).await?;
+    let flags: Vec<String> = online::flags(&play.online).into_iter().chain(play.dashboard.flag()).collect();
+    let state = if play.dashboard.wait_for_start { AgentState::Waiting } else { AgentState::Running };
+    let needs_person = play.dashboard.wait_for_start || settings.game.supervision.is_some();
+    if needs_person && play.dashboard.flag().is_none() && settings.game.headless != Some(false) {
+        bail!("--wait-for-start and --supervision need the dashboard");
+    }
+    if is_online && settings.game.supervision.is_some() {
+        bail!("--supervision is for local games; for an online one, choose it in the dashboard");
+    }
+    let (manager, digests) = Manager::open(&settings.manager, &flags, model.is_some(), state).await?;
     let outcome = async {
+        if state == AgentState::Waiting {
+            println!("Waiting for Start in the dashboard.");
+            let started = async {
+                manager.steering.until(AgentState::Running).await;
+                Ok(())
+            };
+            unless_interrupted(&manager, started).await?;
+        }
         let player = model.as_ref().map_or("scripted".into(), |model| model.name.clone());
         let resumed = match &earlier {
             Some(run) => Seat::resume(&manager, &store, run, player.clone()).await?,
@@ -64,7 +82,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
             Some(seat) => seat,
             None => {
                 let seen = match is_online {
-                    true => unless_interrupted(online::start(&manager, &play.online, &settings.game)).await?,
+                    true => unless_interrupted(&manager, online::start(&manager, &play.online, &settings.game)).await?,
                     false => manager.json("lobby_start_game", json!(settings.game)).await?,
                 };
                 Seat::start(&manager, &store, &settings, player, seen).await?
@@ -75,8 +93,9 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         played.and(concluded)
     };
     let outcome = outcome.await;
+    let was_stopped = manager.steering.state() == AgentState::Stopped;
     manager.close().await;
-    outcome
+    outcome.or_else(|error| if was_stopped && error.is::<Interrupted>() { Ok(()) } else { Err(error) })
 }
 
 fn unfinished(store: &Store) -> anyhow::Result<Run> {
@@ -105,6 +124,7 @@ async fn play_out(
     settings: &RunSettings,
     digests: UnboundedReceiver<Digest>,
 ) -> anyhow::Result<()> {
+    let manager = seat.manager;
     let playing = async {
         match model {
             _ if seat.observe().await?.status == Status::Over => Ok(()),
@@ -112,13 +132,14 @@ async fn play_out(
             None => scripted::play(seat).await,
         }
     };
-    unless_interrupted(playing).await
+    unless_interrupted(manager, playing).await
 }
 
-async fn unless_interrupted<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+async fn unless_interrupted<T>(manager: &Manager, work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     tokio::select! {
         done = work => done,
+        () = manager.steering.until(AgentState::Stopped) => Err(Interrupted.into()),
         _ = interrupt.recv() => Err(Interrupted.into()),
         _ = terminate.recv() => Err(Interrupted.into()),
     }
@@ -128,7 +149,12 @@ async fn unless_interrupted<T>(work: impl Future<Output = anyhow::Result<T>>) ->
 async fn conclude(seat: &mut Seat<'_>, cut_short: bool, is_online: bool) -> anyhow::Result<()> {
     seat.console.finish();
     let saved = cut_short && seat.text("game_checkpoint", json!({"label": "resume"})).await.is_ok();
-    let mut seen: Observation = seat.json("game_stop", json!({})).await?;
+    let mut seen: Observation = match seat.json("game_stop", json!({})).await {
+        Ok(seen) => seen,
+        // A game that a person supervises is not ours to end.
+        Err(_) if cut_short => return Ok(()),
+        Err(error) => return Err(error),
+    };
     while seen.status != Status::Over {
         seen = seat.wait(0).await?;
     }
@@ -147,7 +173,7 @@ async fn conclude(seat: &mut Seat<'_>, cut_short: bool, is_online: bool) -> anyh
             0 => format!("Decisions: {}", seat.decisions),
             _ => format!("Decisions: {}, for {}", seat.decisions, seat.spent),
         },
-        format!("Record: {}", seen.record),
+        format!("Record: {} (`game-manager replay` shows it in a browser)", seen.record),
         format!("Replay: {}", seen.replay.as_deref().unwrap_or("none")),
     ];
     seat.console.line(&lines.join("\n"));

@@ -8,7 +8,7 @@ use anyhow::Context;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use spec::Frame;
-use spec::agent::{CallReport, REPORT_METHOD, Report, Tokens};
+use spec::agent::{CallReport, REPORT_METHOD, Report, ReportKind, Tokens};
 use spec::ids::clock_time;
 use spec::observation::{CheckpointView, Observation, Status};
 
@@ -120,6 +120,12 @@ impl<'a> Seat<'a> {
         let calls = step.exchange.calls.iter().cloned();
         let report = Report {
             game: Some(self.game.clone()),
+            kind: match step.kind {
+                Kind::Summary => ReportKind::Summary,
+                Kind::Discarded => ReportKind::Discarded,
+                Kind::Discussion => ReportKind::Discussion,
+                Kind::Decision | Kind::Rewind => ReportKind::Decision,
+            },
             model: self.player.clone(),
             frame_seen: step.frame_seen,
             frame_applied: step.frame_applied,
@@ -137,6 +143,27 @@ impl<'a> Seat<'a> {
                 .collect(),
         };
         self.manager.request(REPORT_METHOD, json!(report)).await
+    }
+
+    /// Answers a person's question without a model.
+    pub async fn reply(&mut self, text: &str) -> anyhow::Result<()> {
+        let (frame, exchange) = (self.observe().await?.frame, Exchange { text: text.into(), ..Exchange::default() });
+        self.keep(&Step {
+            kind: Kind::Discussion,
+            frame_seen: frame,
+            frame_applied: frame,
+            exchange,
+            ..Step::default()
+        })
+        .await
+    }
+
+    /// Branches the store after a rewind that someone else made.
+    pub async fn follow_rewind(&mut self, frame: Frame) -> anyhow::Result<()> {
+        self.mark_checkpoints().await?;
+        let origin =
+            self.checkpoints().await?.into_iter().filter(|taken| taken.frame <= frame).max_by_key(|taken| taken.frame);
+        origin.map_or(Ok(()), |origin| self.branch(&origin, frame, "by the user's choice"))
     }
 
     pub async fn checkpoints(&self) -> anyhow::Result<Vec<CheckpointView>> {
@@ -169,11 +196,14 @@ impl<'a> Seat<'a> {
         }
         let arrived = seen.status != Status::Over && seen.frame < to.frame + 5 * spec::SECOND;
         arrived.then_some(()).with_context(|| format!("checkpoint {} did not load", to.checkpoint))?;
+        self.branch(to, seen.frame, why)
+    }
+
+    fn branch(&mut self, to: &CheckpointView, frame: Frame, why: &str) -> anyhow::Result<()> {
         let text = format!("checkpoint {} at {}, {why}", to.checkpoint, clock_time(to.frame));
         self.console.line(&format!("Game {} goes on from {text}.", self.game));
         let exchange = Exchange { text, ..Exchange::default() };
-        let step =
-            Step { kind: Kind::Rewind, frame_seen: seen.frame, frame_applied: seen.frame, exchange, ..Step::default() };
+        let step = Step { kind: Kind::Rewind, frame_seen: frame, frame_applied: frame, exchange, ..Step::default() };
         self.head = Some(self.store.add_step(self.run, self.store.marked(self.run, &to.checkpoint)?, &step)?);
         Ok(())
     }

@@ -38,6 +38,8 @@ pub struct Play {
     pub player: Player,
     #[command(flatten, next_help_heading = "Game")]
     pub game: GameChoice,
+    #[command(flatten, next_help_heading = "Dashboard")]
+    pub dashboard: DashboardChoice,
     #[command(flatten, next_help_heading = "Online")]
     pub online: OnlineChoice,
     #[command(flatten, next_help_heading = "Manager")]
@@ -138,6 +140,32 @@ pub struct GameChoice {
     /// Game seconds until a draw
     #[arg(long, value_name = "SECONDS", default_value_t = 3600)]
     pub time_limit_s: u32,
+    /// approve: each batch of orders waits for your yes. advise: you command, and it advises
+    #[arg(long, value_name = "approve|advise")]
+    pub supervision: Option<String>,
+    /// false opens the game's window
+    #[arg(long, value_name = "true|false", value_parser = clap::builder::BoolishValueParser::new())]
+    pub headless: Option<bool>,
+    /// Use a player's seat, which you can also command in the window
+    #[arg(long)]
+    #[serde(default)]
+    pub player_mode: bool,
+}
+
+#[derive(Args)]
+pub struct DashboardChoice {
+    /// Where our own manager serves it: a port, 0.0.0.0:PORT for a phone, or off
+    #[arg(long, env = "DASHBOARD", value_name = "ADDR", default_value = "127.0.0.1:0", value_parser = trimmed)]
+    pub dashboard: String,
+    /// Start no game until Start is pressed there
+    #[arg(long)]
+    pub wait_for_start: bool,
+}
+
+impl DashboardChoice {
+    pub fn flag(&self) -> Option<String> {
+        (!self.dashboard.eq_ignore_ascii_case("off")).then(|| format!("--dashboard={}", self.dashboard))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -36,6 +36,9 @@ pub struct Serve {
     /// Serve plain MCP on streamable HTTP
     #[arg(long, value_name = "ADDR", value_parser = address)]
     pub http: Option<SocketAddr>,
+    /// Serve the dashboard, such as 9801, or 0.0.0.0:9801 for a phone; its link is also put in the write-dir
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub dashboard: Option<SocketAddr>,
     /// What network clients must show; needed for any address but loopback
     #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
     pub token: Option<String>,
@@ -122,10 +125,13 @@ pub enum Command {
         #[command(flatten)]
         timing: Timing,
     },
-    /// Summarise a match record
+    /// Summarise a match record, and make a page that replays it in any browser
     Replay {
         /// A record.jsonl, or the match folder that holds it
         path: PathBuf,
+        /// Where the page goes [default: replay.html beside the record, opened if there is a display]
+        #[arg(long, visible_alias = "export", value_name = "FILE")]
+        out: Option<PathBuf>,
     },
 }
 

@@ -7,10 +7,15 @@ use clap::Parser;
 use cli::{Cli, Command, Serve};
 use game_manager::mcp::{call, listen};
 use game_manager::session::Manager;
+use game_manager::web::{Dashboard, page};
 use game_manager::{doctor, record};
 use spec::tools::Identity;
-use std::io::Write;
-use std::process::ExitCode;
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::{ExitCode, Stdio};
+use std::sync::Arc;
+
+const REPLAY_PAGE: &str = "replay.html";
 
 async fn serve(options: Serve) -> anyhow::Result<()> {
     let locations = options.paths.locations()?;
@@ -25,7 +30,35 @@ async fn serve(options: Serve) -> anyhow::Result<()> {
     let Serve { tcp, ws, http, token, claude_channel, .. } = options;
     let doors =
         listen::Doors { stdio: options.stdio || tcp.or(ws).or(http).is_none(), claude_channel, tcp, ws, http, token };
-    listen::serve(Manager::new(locations, options.timing.limits()), options.online.rules(), doors).await
+    let manager = Arc::new(Manager::new(locations, options.timing.limits()));
+    let dashboard = match options.dashboard {
+        Some(address) => Some(Dashboard::open(address, doors.token.clone(), Arc::clone(&manager)).await?),
+        None => None,
+    };
+    listen::serve(manager, options.online.rules(), doors).await?;
+    if let Some(dashboard) = dashboard {
+        dashboard.close().await;
+    }
+    Ok(())
+}
+
+fn replay(path: &Path, out: Option<PathBuf>) -> anyhow::Result<()> {
+    let summary = record::read(path).map_err(|error| anyhow!(error))?.summary();
+    let opens = out.is_none() && std::io::stdout().is_terminal() && std::env::var_os("DISPLAY").is_some();
+    let out =
+        out.unwrap_or_else(|| if path.is_dir() { path.join(REPLAY_PAGE) } else { path.with_file_name(REPLAY_PAGE) });
+    anyhow::ensure!(
+        out.extension().is_none_or(|kind| kind != "jsonl"),
+        "--out would overwrite a record; name an .html file"
+    );
+    writeln!(std::io::stdout(), "{summary}")?;
+    std::fs::write(&out, page::export(path).map_err(|error| anyhow!(error))?)
+        .with_context(|| format!("cannot write {}; choose another place with --out", out.display()))?;
+    writeln!(std::io::stdout(), "Page: {}", std::path::absolute(&out)?.display())?;
+    if opens {
+        drop(std::process::Command::new("xdg-open").arg(&out).stderr(Stdio::null()).spawn());
+    }
+    Ok(())
 }
 
 async fn run(cli: Cli) -> anyhow::Result<bool> {
@@ -36,11 +69,7 @@ async fn run(cli: Cli) -> anyhow::Result<bool> {
             call::call(connect, token, Identity { name, rights }, tool, &json).await
         }
         Some(Command::Doctor { paths, timing }) => Ok(doctor::run(paths.locations()?, timing.limits()).await),
-        Some(Command::Replay { path }) => {
-            let record = record::read(&path).map_err(|error| anyhow!(error))?;
-            writeln!(std::io::stdout(), "{}", record.summary())?;
-            Ok(true)
-        }
+        Some(Command::Replay { path, out }) => replay(&path, out).map(|()| true),
     }
 }
 

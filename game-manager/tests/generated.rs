@@ -16,6 +16,8 @@ fn check(path: &str, fresh: &str) {
 fn schemas_match_the_types() {
     let schemas = [
         ("agent-report", schema_for!(spec::agent::Report)),
+        ("agent-control", schema_for!(spec::steering::Control)),
+        ("dashboard-state", schema_for!(spec::steering::Overview)),
         ("catalog", schema_for!(observation::CatalogView)),
         ("checkpoint", schema_for!(observation::CheckpointView)),
         ("command", schema_for!(command::Command)),

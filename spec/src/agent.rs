@@ -13,6 +13,7 @@ pub const REPORT_METHOD: &str = "agent/report";
 pub struct Report {
     /// Not needed while there is only one.
     pub game: Option<String>,
+    pub kind: ReportKind,
     pub model: String,
     /// The frame of the last report that the model had read.
     pub frame_seen: Frame,
@@ -25,6 +26,21 @@ pub struct Report {
     /// Its commentary.
     pub text: String,
     pub calls: Vec<CallReport>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ReportKind {
+    #[default]
+    Decision,
+    /// The model's notes for its next context.
+    Summary,
+    /// An answer that was paid for and could not be used.
+    Discarded,
+    /// An answer to a person's question.
+    Discussion,
+    /// `text` is what the model has written so far. It is shown, and not recorded.
+    Partial,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -13,6 +13,7 @@ pub mod mcpl;
 pub mod observation;
 pub mod select;
 pub mod standing;
+pub mod steering;
 pub mod tools;
 
 pub use geometry::Pos;

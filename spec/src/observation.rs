@@ -2,6 +2,7 @@
 
 use crate::event::Event;
 use crate::standing::{JobKind, Task};
+use crate::steering::Supervision;
 use crate::tools::Clock;
 use crate::{DefId, Frame, Pos, UnitId};
 use schemars::JsonSchema;
@@ -30,6 +31,11 @@ pub struct Observation {
     pub squads: Vec<SquadView>,
     /// Since the caller's last wait.
     pub events: Vec<Event>,
+    /// The user's, while one is in force.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub directive: Option<String>,
+    #[serde(default)]
+    pub supervision: Supervision,
     /// Why a wait ended.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub woke: Option<String>,

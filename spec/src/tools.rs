@@ -3,6 +3,7 @@
 use crate::UnitId;
 use crate::event::EventType;
 use crate::select::Selector;
+use crate::steering::Supervision;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -51,6 +52,8 @@ pub struct StartGame {
     pub time_limit_s: Option<f32>,
     /// Default dyntrainer_strike_base.
     pub commander: Option<String>,
+    /// The user approves your orders, or commands while you advise.
+    pub supervision: Option<Supervision>,
     /// Mod options.
     #[serde(default)]
     pub options: BTreeMap<String, serde_json::Value>,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import Manager
 
-from . import engine_cost, manager_cost, starting, text
+from . import dashboard, engine_cost, manager_cost, starting, text
 
 MEASURES = {
     "text": text.fight_reports,
@@ -17,6 +17,8 @@ MEASURES = {
     "rewind": starting.rewind,
     "scaling": manager_cost.scaling,
     "hour": manager_cost.hour,
+    "dashboard": dashboard.cost,
+    "replay": dashboard.replay,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -27,7 +29,7 @@ if unknown := set(names) - set(MEASURES):
 
 print("| Measure | Ours | Baseline | Result | Target | Met |\n|---|---|---|---|---|---|", flush=True)
 for name in names:
-    with tempfile.TemporaryDirectory() as folder, Manager(Path(folder), "--autosave-s=0") as manager:
+    with tempfile.TemporaryDirectory() as folder, Manager(Path(folder), "--autosave-s=0", "--dashboard=0") as manager:
         manager.stdio.initialize()
         for row in MEASURES[name](manager):
             print(row, flush=True)

@@ -35,6 +35,8 @@ class Manager:
         self.addresses = {}
         for _ in doors:
             line = self.process.stderr.readline()
+            while line and not line.startswith(("game-manager: ", "error: ")):
+                line = self.process.stderr.readline()
             assert " on " in line, line
             _, door, _, self.addresses[door] = line.split()
         self.stdio = Client(self.process.stdout, self._write, self.process.stdin.close)

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use spec::ids::clock_time;
 use spec::input::{fold, shorten};
 use spec::observation::CheckpointView;
+use spec::steering::Supervision;
 
 const MOST_CALLS: usize = 16;
 const LONGEST_NARRATION: usize = 240;
@@ -47,7 +48,12 @@ impl Agent<'_, '_> {
             let chat = json!({"type": "send_chat", "text": shorten(remark, LONGEST_NARRATION)});
             self.seat.try_tool(COMMAND, json!({"commands": [chat]})).await?;
         }
-        step.frame_applied = self.seat.observe().await?.frame;
+        let seen = self.seat.observe().await?;
+        step.frame_applied = seen.frame;
+        if seen.supervision == Supervision::Advise {
+            // Its orders are refused as a matter of course, and words are its work.
+            (turn.acted, turn.erred) = (true, false);
+        }
         self.seat.keep(&step).await?;
         // The result follows once the replay is written, and is not worth a request meanwhile.
         if step.exchange.calls.iter().any(|call| call.failed && call.result.starts_with("the game is over")) {
@@ -102,6 +108,7 @@ impl Agent<'_, '_> {
             Ok(()) => {
                 self.context = Context::restore(self.seat.store.lineage(self.seat.run, self.seat.head)?, self.setup);
                 self.sleeper.forget();
+                self.frame_seen = 0;
                 format!("You played on to {} and then rewound to here. Your note: {note}", clock_time(from))
             }
             Err(error) => format!("The rewind failed, and the game goes on as it was: {error}"),

@@ -135,7 +135,7 @@ impl Agent<'_, '_> {
     }
 
     /// One paid request. If it comes to nothing, what it cost is still kept.
-    async fn request(&mut self, kind: Kind, exchange: Exchange) -> Result<Result<Step, Failure>, Stop> {
+    pub(super) async fn request(&mut self, kind: Kind, exchange: Exchange) -> Result<Result<Step, Failure>, Stop> {
         let size = self.context.size(self.preamble_tokens, &exchange);
         let left =
             self.settings.max_tokens.map_or(u64::MAX, |most| most.saturating_sub(self.seat.spent.total() + size));
@@ -153,11 +153,13 @@ impl Agent<'_, '_> {
         let mut listen = |voice, text: &str| {
             heard += text;
             self.seat.console.stream(voice, text);
+            self.seat.manager.think_aloud(&self.seat.game, &heard);
         };
         let answer = tokio::select! {
             answer = self.model.ask(&request, &mut tokens, &mut listen) => Some(answer),
             () = self.sleeper.until_over() => None,
         };
+        self.seat.manager.think_aloud(&self.seat.game, "");
         let raw = answer.iter().flatten().map(|reply| reply.raw.to_string()).next();
         let output = estimate(raw.as_ref().unwrap_or(&heard)) as u32;
         // Where the provider has not said, an estimate keeps the budget honest.

@@ -3,6 +3,7 @@
 mod acting;
 mod asking;
 mod context;
+mod discussing;
 mod sleep;
 mod toolbox;
 
@@ -164,6 +165,7 @@ impl<'a, 'b> Agent<'a, 'b> {
     async fn answer_report(&mut self) -> Result<Wake, Stop> {
         let (mut wake, mut nudged) = (Wake::default(), false);
         for _ in 0..MOST_ANSWERS {
+            self.hold().await?;
             let step = self.decide().await?;
             let called = step.as_ref().is_some_and(|step| !step.exchange.calls.is_empty());
             if let Some(step) = step {
@@ -185,7 +187,22 @@ impl<'a, 'b> Agent<'a, 'b> {
     }
 
     async fn wake(&mut self, at_once: bool) -> Result<(), Stop> {
-        let digests = self.sleeper.sleep(self.seat, at_once).await?.ok_or(Stop::GameOver)?;
+        let steering = &self.seat.manager.steering;
+        let mut digests = loop {
+            tokio::select! {
+                digests = self.sleeper.sleep(self.seat, at_once) => break digests?.ok_or(Stop::GameOver)?,
+                question = steering.question() => self.discuss(&question).await?,
+            }
+        };
+        if let Some(first) = digests
+            .iter()
+            .position(|digest| digest.frame < self.frame_seen || (digest.woke == "rewound" && self.frame_seen > 0))
+        {
+            digests.drain(..first);
+            self.seat.follow_rewind(digests[0].frame).await?;
+            self.context = Context::restore(self.seat.store.lineage(self.seat.run, self.seat.head)?, self.setup);
+            self.pending = Pending::default();
+        }
         if let Some(Digest { frame, woke, .. }) = digests.last() {
             self.frame_seen = *frame;
             self.seat.console.line(&format!("[{}] {woke}", clock_time(*frame)));

@@ -10,25 +10,35 @@ use crate::store::Step;
 use serde_json::{Value, json};
 use spec::command::Receipts;
 use spec::observation::{EnemyView, Observation, Role, Status, UnitView};
+use spec::steering::AgentState;
 use spec::{Frame, Pos, SECOND};
 use std::collections::BTreeMap;
 
 const DECISION_INTERVAL: Frame = 15 * SECOND;
+const NO_WORDS: &str = "I play by fixed rules, so I can neither answer questions nor follow directives.";
 
 pub async fn play(seat: &mut Seat<'_>) -> anyhow::Result<()> {
     let (mut player, mut seen) = (Player::default(), seat.observe().await?);
-    let mut next_decision = 0;
+    let (mut next_decision, steering) = (0, &seat.manager.steering);
     while seen.status != Status::Over {
-        if seen.status == Status::Running && seen.frame >= next_decision {
+        if seen.frame + DECISION_INTERVAL < next_decision {
+            seat.follow_rewind(seen.frame).await?;
+            (player, next_decision) = (Player::default(), 0);
+        }
+        let is_held = steering.state() != AgentState::Running;
+        if seen.status == Status::Running && !is_held && seen.frame >= next_decision {
             seat.console.status(&seen, 0);
             next_decision = seen.frame + DECISION_INTERVAL;
             order(seat, player.decide(&seen), seen.frame).await?;
         }
-        if seen.status == Status::Paused {
+        if seen.status == Status::Paused || is_held {
             // A wait on a paused game returns at once.
             tokio::time::sleep(std::time::Duration::from_millis(200)).await;
         }
-        seen = seat.wait(next_decision.saturating_sub(seen.frame)).await?;
+        seen = tokio::select! {
+            seen = seat.wait(next_decision.saturating_sub(seen.frame)) => seen?,
+            _ = steering.question() => seat.reply(NO_WORDS).await.map(|()| seen)?,
+        };
     }
     Ok(())
 }
@@ -40,7 +50,7 @@ async fn order(seat: &mut Seat<'_>, commands: Vec<Value>, frame: Frame) -> anyho
     let arguments = json!({"commands": commands, "format": "json"});
     let answer = seat.try_tool("game_command", arguments.clone()).await?;
     let receipts = serde_json::from_str(&answer.text).map_or(Vec::new(), |read: Receipts| read.receipts);
-    for refusal in receipts.into_iter().filter_map(|receipt| receipt.error) {
+    for refusal in receipts.into_iter().filter(|receipt| !receipt.advice).filter_map(|receipt| receipt.error) {
         seat.console.line(&format!("refused: {refusal}"));
     }
     let (tool, arguments) = ("game_command".into(), arguments.to_string());

@@ -60,6 +60,8 @@ pub enum Kind {
     Summary,
     /// An answer that was paid for and could not be used.
     Discarded,
+    /// An answer to a person's question.
+    Discussion,
     Rewind,
 }
 

@@ -74,6 +74,11 @@ impl Watch {
     fn first_match(&mut self, game: &Game) -> Option<(String, Frame)> {
         let events = game.log.since(std::mem::replace(&mut self.read, game.log.end()));
         for event in events {
+            if matches!(event.what, What::Directive { .. } | What::Question { .. }) {
+                // The game may be paused, and then no time passes to linger in.
+                self.linger = 0;
+                return Some((word(event.kind()), event.frame));
+            }
             if self.wake.events.contains(&event.kind()) && still_matters(game, event) {
                 return Some((word(event.kind()), event.frame));
             }

@@ -1,10 +1,10 @@
 //! Serves one connection: screens its messages in the order they come, gives MCPL's to the host
 //! module and the rest to rmcp.
 
-use super::gate::Gate;
 use super::peer::{Peer, error};
 use super::server::{Door, Server, Shared};
 use super::wire::{Incoming, LONGEST_MESSAGE, Wire};
+use crate::gate::Gate;
 use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};

@@ -1,8 +1,8 @@
 //! Plain MCP over streamable HTTP, at any path.
 
-use super::gate::Gate;
 use super::server::{Door, Server, Shared};
 use super::wire::LONGEST_MESSAGE;
+use crate::gate::Gate;
 use axum::extract::Request;
 use axum::response::IntoResponse;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;

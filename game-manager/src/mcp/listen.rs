@@ -1,9 +1,9 @@
 //! Opens the doors that the command line asks for, and closes down in good order.
 
-use super::gate::Gate;
 use super::server::{Door, Shared};
 use super::wire::Wire;
 use super::{connection, http, websocket};
+use crate::gate::Gate;
 use crate::session::Manager;
 use crate::session::lobby::{Lobby, Rules};
 use anyhow::{Context, bail};
@@ -27,8 +27,7 @@ pub struct Doors {
 }
 
 /// Serves until stdin closes (with `stdio`) or a signal comes, then ends every game.
-pub async fn serve(manager: Manager, rules: Rules, doors: Doors) -> anyhow::Result<()> {
-    let manager = Arc::new(manager);
+pub async fn serve(manager: Arc<Manager>, rules: Rules, doors: Doors) -> anyhow::Result<()> {
     let shared =
         Arc::new(Shared { lobby: Lobby::new(Arc::clone(&manager), rules), manager, names: Default::default() });
     let (mut interrupt, mut terminate, mut hang_up) =

@@ -4,7 +4,6 @@ pub mod call;
 mod connection;
 mod feed;
 mod feeds;
-mod gate;
 mod http;
 pub mod listen;
 mod lobby;

@@ -9,13 +9,14 @@ use super::peer::Peer;
 use super::tools::Call;
 use crate::game::participant::Bookmark;
 use crate::session::lobby::Lobby;
-use crate::session::{Caller, Manager, SeatRef};
+use crate::session::{AgentId, Caller, Manager, SeatRef};
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
-use spec::agent::{REPORT_METHOD, Report};
+use spec::agent::{REPORT_METHOD, Report, ReportKind};
 use spec::observation::Status;
+use spec::steering::{AGENT_CAPABILITY, CONTROL_METHOD};
 use spec::tools::{IDENTITY_CAPABILITY, Rights};
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -50,6 +51,8 @@ struct Client {
     /// The flag is set if the name was lent, not declared.
     caller: OnceLock<(Caller, bool)>,
     push: OnceLock<Push>,
+    /// Set if the client takes `agent/control`.
+    agent: OnceLock<AgentId>,
     gone: CancellationToken,
     /// A cancellation can cross the answer on the wire, so the last report can be taken back.
     last_report: Mutex<Option<(RequestId, SeatRef, Bookmark)>>,
@@ -78,6 +81,7 @@ impl Server {
             door,
             caller: OnceLock::new(),
             push: OnceLock::new(),
+            agent: OnceLock::new(),
             gone,
             last_report: Mutex::default(),
         }))
@@ -105,6 +109,9 @@ impl Server {
         let Client { shared, gone, push, door, .. } = &*self.0;
         let caller =
             self.identify(&params["capabilities"], params["clientInfo"]["name"].as_str().unwrap_or_default())?;
+        if let Some(declared) = params["capabilities"]["experimental"].get(AGENT_CAPABILITY) {
+            self.attach(&caller, declared, peer);
+        }
         let (peer, gone) = (Arc::clone(peer), gone.clone());
         if params["capabilities"]["experimental"]["mcpl"].is_object() {
             push.get_or_init(|| Push::Mcpl(Host::start(Arc::clone(shared), caller, peer, params, gone)));
@@ -112,6 +119,28 @@ impl Server {
             push.get_or_init(|| Push::Claude(Mutex::new(Feeds::new(caller, peer, Style::Claude, gone))));
         }
         Ok(())
+    }
+
+    fn attach(&self, caller: &Caller, declared: &Value, peer: &Arc<Peer>) {
+        let (manager, peer, gone) = (Arc::clone(&self.0.shared.manager), Arc::clone(peer), self.0.gone.clone());
+        self.0.agent.get_or_init(|| {
+            let (id, mut controls) = manager
+                .attach(caller.name.clone(), serde_json::from_value(declared["state"].clone()).unwrap_or_default());
+            tokio::spawn(async move {
+                let forward = async {
+                    while let Some(control) = controls.recv().await {
+                        peer.notify(CONTROL_METHOD, json!(control)).await;
+                    }
+                };
+                gone.run_until_cancelled(forward).await;
+                manager.detach(id);
+            });
+            id
+        });
+    }
+
+    fn note_agent(&self, seat: &SeatRef, thinking: Option<&str>) {
+        self.0.agent.get().into_iter().for_each(|id| self.manager().note_agent(*id, seat.summary().game, thinking));
     }
 
     fn identify(&self, capabilities: &Value, client: &str) -> Result<Caller, String> {
@@ -131,6 +160,7 @@ impl Server {
 
     /// Tells the game's feed, if this client has one, what the client is doing.
     pub async fn nudge(&self, seat: &SeatRef, nudge: Nudge) {
+        self.note_agent(seat, None);
         match self.0.push.get() {
             Some(Push::Mcpl(host)) => host.nudge(seat, nudge).await,
             Some(Push::Claude(feeds)) => {
@@ -156,7 +186,13 @@ impl Server {
             self.0.caller.get().map(|(caller, _)| caller.clone()).filter(|caller| caller.rights != Rights::Watch);
         let caller = caller.ok_or("only a participant who plays or advises may report")?;
         let seat = self.manager().seat(report.game.as_deref())?;
-        seat.with(move |session, index| session.note_report(index, &caller, report)).await
+        if report.kind == ReportKind::Partial {
+            self.note_agent(&seat, Some(&report.text));
+            return Ok(());
+        }
+        seat.with(move |session, index| session.note_report(index, &caller, report)).await?;
+        self.note_agent(&seat, Some(""));
+        Ok(())
     }
 
     async fn take_back(&self, request: &RequestId) {

@@ -143,10 +143,11 @@ impl<'a> Call<'a> {
         needs_full_rights(&self.caller)?;
         let (seat, caller) = self.seat(&request)?;
         let stopped = seat.with(move |session, index| {
+            session.may_decide(index, &caller)?;
             session.stop("stopped with game_stop");
-            session.wait_for_change(index, &caller)
+            Ok::<_, String>(session.wait_for_change(index, &caller))
         });
-        self.report_after(&seat, reason(stopped.await?), request.format, Nudge::Polled).await
+        self.report_after(&seat, reason(stopped.await??), request.format, Nudge::Polled).await
     }
 
     async fn checkpoint(&mut self, request: tools::Checkpoint) -> Text {
@@ -261,7 +262,7 @@ pub async fn restore(
     request: &tools::Rewind,
 ) -> Result<(SeatRef, impl Future<Output = Result<(), String>> + use<>), String> {
     needs_full_rights(caller)?;
-    let (Restoring { seat, done }, caller) = (manager.rewind(request).await?, caller.clone());
+    let (Restoring { seat, done }, caller) = (manager.rewind(request, caller).await?, caller.clone());
     let loading = seat
         .with(move |session, index| session.enrol(index, &caller).map(|()| session.wait_for_change(index, &caller)));
     let (loading, watched) = (loading.await??, seat.clone());

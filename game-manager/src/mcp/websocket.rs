@@ -1,7 +1,7 @@
 //! JSON-RPC messages as WebSocket frames.
 
-use super::gate::Gate;
 use super::wire::{BACKLOG, Incoming, LONGEST_MESSAGE, Wire};
+use crate::gate::Gate;
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::net::TcpStream;

@@ -1,15 +1,19 @@
 //! Match records: one JSON object a line, only ever appended to, so a crash costs at most a line.
 
+mod picture;
+mod sharing;
 mod summary;
 
-use crate::game::Game;
+pub use sharing::{Tail, without_paths};
+
+use picture::{DefSample, Relief, Sample, SquadSample};
 use serde::{Deserialize, Serialize};
 use spec::command::Receipt;
 use spec::event::Event;
-use spec::link::{Init, MetalSpot};
+use spec::link::MetalSpot;
 use spec::observation::{CheckpointView, Debriefing, Economy, GameResult};
 use spec::tools::Clock;
-use spec::{DefId, Frame, Pos, UnitId};
+use spec::{DefId, Frame, Pos};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -51,15 +55,21 @@ pub enum Entry {
         engine: String,
         size: Pos,
         spots: Vec<MetalSpot>,
-        defs: Vec<(DefId, String)>,
+        defs: Vec<DefSample>,
+        relief: Relief,
     },
-    /// Units are id, def, x, z and health.
     State {
         seat: String,
         frame: Frame,
         economy: Economy,
         units: Vec<Sample>,
         enemies: Vec<Sample>,
+        /// Enemy buildings that are out of sight.
+        remembered: Vec<Sample>,
+        allies: Vec<(DefId, i32, i32)>,
+        squads: Vec<SquadSample>,
+        /// Base64 of 64 by 64 bits, row by row, lowest bit first.
+        sight: String,
     },
     Event {
         seat: String,
@@ -79,6 +89,20 @@ pub enum Entry {
         command: serde_json::Value,
         receipt: Receipt,
     },
+    /// The text that a participant was given on waking.
+    Report {
+        seat: String,
+        frame: Frame,
+        participant: String,
+        text: String,
+    },
+    /// What a person did, orders aside.
+    Steering {
+        seat: String,
+        frame: Frame,
+        action: String,
+        text: String,
+    },
     /// What an agent said of one decision.
     Agent {
         seat: String,
@@ -95,38 +119,6 @@ pub enum Entry {
         seat: String,
         debriefing: Debriefing,
     },
-}
-
-type Sample = (UnitId, Option<DefId>, i32, i32, Option<i32>);
-
-impl Entry {
-    pub fn seat(seat: &str, init: &Init) -> Self {
-        Self::Seat {
-            seat: seat.to_owned(),
-            engine: init.engine.clone(),
-            size: init.ground.size(),
-            spots: init.spots.clone(),
-            defs: init.defs.iter().map(|def| (def.id, def.name.clone())).collect(),
-        }
-    }
-
-    pub fn state(seat: &str, game: &Game) -> Self {
-        let world = &game.world;
-        let sample =
-            |id, def, pos: Pos, health: Option<f32>| (id, def, pos.x as i32, pos.z as i32, health.map(|h| h as i32));
-        let present = world.enemies.values().filter(|enemy| enemy.present);
-        Self::State {
-            seat: seat.to_owned(),
-            frame: world.frame,
-            economy: world.economy,
-            units: world
-                .units
-                .values()
-                .map(|unit| sample(unit.id, Some(unit.def), unit.pos, Some(unit.health)))
-                .collect(),
-            enemies: present.map(|enemy| sample(enemy.id, enemy.def, enemy.pos, enemy.health)).collect(),
-        }
-    }
 }
 
 /// Makes the next free folder such as `g7`. Making it is the claim, so managers can share a parent.
@@ -179,11 +171,11 @@ impl Recorder {
         Ok(recorder)
     }
 
-    pub fn write(&mut self, entry: &Entry) {
-        self.attempt(|file| {
-            serde_json::to_writer(&mut *file, entry)?;
-            file.write_all(b"\n")
-        });
+    /// Returns the entry's size in bytes.
+    pub fn write(&mut self, entry: &Entry) -> usize {
+        let line = serde_json::to_string(entry).unwrap_or_default() + "\n";
+        self.attempt(|file| file.write_all(line.as_bytes()));
+        line.len()
     }
 
     pub fn is_open(&self) -> bool {

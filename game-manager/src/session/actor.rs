@@ -4,6 +4,7 @@ use super::Session;
 use super::ending::Ending;
 use super::run::{News, Run};
 use spec::observation::{GameSummary, Status};
+use spec::steering::SeatSteering;
 use tokio::sync::{mpsc, oneshot, watch};
 
 type Job = Box<dyn FnOnce(&mut Session) + Send>;
@@ -12,6 +13,7 @@ type Job = Box<dyn FnOnce(&mut Session) + Send>;
 pub struct Handle {
     jobs: mpsc::UnboundedSender<Job>,
     pub summaries: watch::Receiver<Vec<GameSummary>>,
+    pub steering: watch::Receiver<Vec<SeatSteering>>,
 }
 
 impl Handle {
@@ -38,6 +40,13 @@ impl Handle {
     }
 }
 
+struct Outlets {
+    summaries: watch::Sender<Vec<GameSummary>>,
+    steering: watch::Sender<Vec<SeatSteering>>,
+    changes: watch::Sender<()>,
+    steered: watch::Sender<()>,
+}
+
 async fn news_of(run: Option<&mut Run>) -> News {
     match run {
         Some(run) => run.next().await,
@@ -46,27 +55,34 @@ async fn news_of(run: Option<&mut Run>) -> News {
 }
 
 impl Session {
-    /// `changes` is told whenever the game's status changes.
-    pub(super) fn spawn(self, changes: watch::Sender<()>) -> std::io::Result<Handle> {
-        let (jobs, inbox) = mpsc::unbounded_channel();
-        let (publisher, summaries) = watch::channel(self.summaries());
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let thread = std::thread::Builder::new().name(self.seats[0].id.clone());
-        thread.spawn(move || runtime.block_on(self.serve(inbox, publisher, changes)))?;
-        Ok(Handle { jobs, summaries })
+    fn steering_views(&self) -> Vec<SeatSteering> {
+        self.seats.iter().map(|seat| seat.steering.view()).collect()
     }
 
-    async fn serve(
-        mut self,
-        mut inbox: mpsc::UnboundedReceiver<Job>,
-        publisher: watch::Sender<Vec<GameSummary>>,
-        changes: watch::Sender<()>,
-    ) {
+    /// `changes` is told whenever the game's status changes, and `steered` also when its steering does.
+    pub(super) fn spawn(self, changes: watch::Sender<()>, steered: watch::Sender<()>) -> std::io::Result<Handle> {
+        let (jobs, inbox) = mpsc::unbounded_channel();
+        let (publisher, summaries) = watch::channel(self.summaries());
+        let (views, steering) = watch::channel(self.steering_views());
+        let outlets = Outlets { summaries: publisher, steering: views, changes, steered };
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let thread = std::thread::Builder::new().name(self.seats[0].id.clone());
+        thread.spawn(move || runtime.block_on(self.serve(inbox, outlets)))?;
+        Ok(Handle { jobs, summaries, steering })
+    }
+
+    async fn serve(mut self, mut inbox: mpsc::UnboundedReceiver<Job>, outlets: Outlets) {
         self.launch();
         loop {
             self.guarded(Self::settle);
-            if publisher.send_replace(self.summaries())[0].status != self.status() {
-                changes.send_replace(());
+            let (views, status_changed) =
+                (self.steering_views(), outlets.summaries.send_replace(self.summaries())[0].status != self.status());
+            if status_changed {
+                outlets.changes.send_replace(());
+            }
+            if status_changed || *outlets.steering.borrow() != views {
+                outlets.steering.send_replace(views);
+                outlets.steered.send_replace(());
             }
             self.answer_waits();
             let loading = self.rewinding.as_mut().and_then(|rewinding| rewinding.candidate.run.as_mut());

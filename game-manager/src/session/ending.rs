@@ -100,6 +100,7 @@ impl Session {
                 game.announce(What::Release { reason: result.reason.clone(), result: result.clone() });
             }
             seat.result = Some(result.clone());
+            seat.steering.drop_batches();
             seat.record(&mut self.recorder);
             self.recorder.write(&Entry::Result {
                 seat: seat.id.clone(),

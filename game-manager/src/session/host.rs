@@ -12,18 +12,14 @@ use super::waits::Wait;
 use crate::engine::autohost::Notice;
 use crate::engine::infolog;
 use crate::game::board::Board;
-use crate::game::{Control, Game, dialect};
+use crate::game::{Game, dialect};
 use crate::record::{self, Entry, Recorder};
-use serde_json::Value;
-use spec::command::{Command, Receipt};
 use spec::event::What;
 use spec::input::unknown;
 use spec::link::{FromBridge, Init, SeatTick, TICK_FRAMES, Tick, ToBridge};
 use spec::tools::Clock;
 use spec::{Frame, TeamId};
 use std::path::PathBuf;
-
-const MOST_COMMANDS: usize = 1000;
 
 pub struct Session {
     pub(super) plan: Plan,
@@ -38,6 +34,8 @@ pub struct Session {
     /// The first observation can be made.
     pub(super) ready: bool,
     pub(super) paused: bool,
+    /// By a person, so that no client may unpause it.
+    pub(super) held: bool,
     pub(super) waits: Vec<Wait>,
     pub(super) ending: Option<Ending>,
     pub(super) replay: Option<PathBuf>,
@@ -69,6 +67,7 @@ impl Session {
             run: None,
             ready: false,
             paused: false,
+            held: false,
             waits: Vec::new(),
             ending: None,
             replay: None,
@@ -142,9 +141,10 @@ impl Session {
         }
         let commander = self.plan.resumes.is_none().then_some(settings.commander.as_str());
         run.send(&ToBridge::Setup(dialect::setup(&init, commander, settings.clock == Clock::Lockstep)));
-        self.recorder.write(&Entry::seat(&seat.id, &init));
         self.warnings = std::mem::take(&mut init.warnings);
-        seat.game.get_or_insert_with(|| Game::new(Board::new(init)));
+        let engine = init.engine.clone();
+        let game = seat.game.get_or_insert_with(|| Game::new(Board::new(init)));
+        self.recorder.write(&Entry::seat(&seat.id, engine, game));
     }
 
     fn on_tick(&mut self, tick: &Tick) {
@@ -166,6 +166,7 @@ impl Session {
                 Some(why) => self.end(Ending::Void(why)),
                 None => {
                     self.ready = true;
+                    self.run.iter_mut().filter(|_| self.held).for_each(|run| run.set_paused(true));
                     // A rewind's candidate has no record; its branch opens when it takes over.
                     if self.recorder.is_open() {
                         self.open_branch();
@@ -239,15 +240,6 @@ impl Session {
         }
     }
 
-    pub fn command(&mut self, index: usize, caller: &Caller, commands: &[Value]) -> Result<Vec<Receipt>, String> {
-        if commands.len() > MOST_COMMANDS {
-            return Err(format!("at most {MOST_COMMANDS} commands in one call; a selector orders many units at once"));
-        }
-        self.playable(index)?;
-        self.enrol(index, caller)?;
-        Ok(commands.iter().map(|command| self.one_command(index, caller, command)).collect())
-    }
-
     pub(super) fn playable(&mut self, index: usize) -> Result<&mut Game, String> {
         let seat = &mut self.seats[index];
         match &mut seat.game {
@@ -256,36 +248,5 @@ impl Session {
             Some(game) if self.ready => Ok(game),
             _ => Err("the game is still loading; call game_wait".into()),
         }
-    }
-
-    fn one_command(&mut self, index: usize, caller: &Caller, command: &Value) -> Receipt {
-        let is_online = self.is_online();
-        let outcome = match self.playable(index) {
-            Ok(_) if is_online && matches!(Command::parse(command), Ok(Command::Pause | Command::Unpause)) => {
-                return Receipt {
-                    error: Some("an online game's clock is not ours to stop".into()),
-                    ..Receipt::default()
-                };
-            }
-            Ok(game) => game.command(command, &caller.rights),
-            Err(error) => return Receipt { error: Some(error), ..Receipt::default() },
-        };
-        self.recorder.write(&Entry::Order {
-            seat: self.seats[index].id.clone(),
-            frame: self.frame,
-            participant: caller.name.clone(),
-            command: command.clone(),
-            receipt: outcome.receipt.clone(),
-        });
-        match outcome.control {
-            Some(Control::Resign) if is_online => self.resign_online(),
-            Some(Control::Resign) => self.end(Ending::Resigned(index)),
-            Some(control) => {
-                self.paused = control == Control::Pause;
-                self.run.iter_mut().for_each(|run| run.set_paused(self.paused));
-            }
-            None => {}
-        }
-        outcome.receipt
     }
 }

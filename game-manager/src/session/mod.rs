@@ -1,7 +1,9 @@
 //! The running games. Each has a thread of its own, so that none can stall another.
 
 mod actor;
+mod agents;
 mod chat;
+mod commands;
 mod ending;
 mod host;
 pub mod lobby;
@@ -14,8 +16,10 @@ mod rewinding;
 mod run;
 mod saving;
 mod seat;
+mod steering;
 mod waits;
 
+pub use agents::AgentId;
 pub use host::Session;
 pub use plan::Limits;
 pub use present::to_json;
@@ -43,7 +47,9 @@ pub struct Manager {
     matches: PathBuf,
     limits: Limits,
     changes: watch::Sender<()>,
+    steered: watch::Sender<()>,
     games: Mutex<Games>,
+    agents: Mutex<agents::Agents>,
 }
 
 #[derive(Default)]
@@ -85,7 +91,15 @@ impl SeatRef {
 impl Manager {
     pub fn new(locations: Locations, limits: Limits) -> Self {
         let matches = locations.write_dir.join("matches");
-        Self { locations, matches, limits, changes: watch::Sender::new(()), games: Mutex::default() }
+        Self {
+            locations,
+            matches,
+            limits,
+            changes: watch::Sender::new(()),
+            steered: watch::Sender::new(()),
+            games: Mutex::default(),
+            agents: Mutex::default(),
+        }
     }
 
     pub fn keeping_matches_in(self, matches: PathBuf) -> Self {
@@ -117,7 +131,13 @@ impl Manager {
     /// Returns the first seat as soon as the engine is launched.
     pub async fn start(&self, request: &StartGame, usual_clock: Clock) -> Result<SeatRef, String> {
         let plan = Plan::new(&self.install().await?, request, usual_clock, self.limits)?;
-        self.launch(plan, None)
+        let (seat, supervision) = (self.launch(plan, None)?, request.supervision.unwrap_or_default());
+        seat.handle.post(move |session| drop(session.supervise(0, supervision)));
+        Ok(seat)
+    }
+
+    pub fn write_dir(&self) -> &std::path::Path {
+        &self.locations.write_dir
     }
 
     /// Marked whenever a game starts or its status changes.
@@ -151,11 +171,16 @@ impl Manager {
             .map_or_else(|| record::claim_numbered(&matches, "g"), |id| Ok((id.to_owned(), matches.join(id))))
             .and_then(|(id, folder)| {
                 let recorder = Recorder::open(&folder, &plan.settings)?;
-                Session::new(&id, folder, plan, recorder).spawn(self.changes.clone())
+                let mut session = Session::new(&id, folder, plan, recorder);
+                if let Some(directive) = self.agents().directive.take() {
+                    drop(session.direct(0, Some(directive)));
+                }
+                session.spawn(self.changes.clone(), self.steered.clone())
             })
             .map_err(|error| format!("cannot start a game in {}: {error}", matches.display()))?;
         games.handles.push(handle.clone());
         self.changes.send_replace(());
+        self.steered.send_replace(());
         Ok(SeatRef { handle, index: 0 })
     }
 

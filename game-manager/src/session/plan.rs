@@ -73,7 +73,8 @@ impl Plan {
         if player_mode && seats > 1 {
             return Err("`player_mode` does not go with a second seat".into());
         }
-        let clock = request.clock.unwrap_or(if headless { usual_clock } else { Clock::Realtime });
+        let has_person = !headless || request.supervision == Some(spec::steering::Supervision::Advise);
+        let clock = request.clock.unwrap_or(if has_person { Clock::Realtime } else { usual_clock });
         let speed = request.speed.unwrap_or(1.0);
         if !(0.1..=100.0).contains(&speed) {
             return Err("`speed` must be 0.1 to 100".into());

@@ -6,6 +6,7 @@ use crate::engine::install::{is_practice, shown_name};
 use crate::game::Game;
 use crate::game::participant::Bookmark;
 use crate::game::report::{briefing, digest, json, summary, views};
+use crate::record::Entry;
 use spec::event::Event;
 use spec::ids::clock_time;
 use spec::input::{shorten, word};
@@ -69,7 +70,12 @@ impl Session {
             Format::Text => {
                 let body = self.loaded(index).map(|game| summary::report(game, place));
                 let parts = [Some(self.heading(index, Some(&woke))), briefing, body];
-                shorten(&parts.into_iter().flatten().collect::<Vec<_>>().join("\n"), 7990)
+                let text = shorten(&parts.into_iter().flatten().collect::<Vec<_>>().join("\n"), 7990);
+                if self.status() == Status::Running {
+                    let (seat, participant) = (self.seats[index].id.clone(), caller.name.clone());
+                    self.recorder.write(&Entry::Report { seat, frame: self.frame, participant, text: text.clone() });
+                }
+                text
             }
         };
         if let Some(bookmark) = self.loaded(index).map(Game::bookmark) {
@@ -117,6 +123,9 @@ impl Session {
     }
 
     fn why_waiting(&self, caller: &Caller) -> String {
+        if self.held || self.seats.iter().any(|seat| seat.steering.awaits_approval() && self.is_lockstep()) {
+            return "the clock stands until the user lets it go on; call game_wait again".into();
+        }
         let others: Vec<&str> = self.thinkers().filter(|name| *name != caller.name).collect();
         if self.ready && self.is_lockstep() && !others.is_empty() {
             return format!("the clock stands until {} waits too", shorten(&others.join(", "), 120));
@@ -176,6 +185,8 @@ impl Session {
             clock: self.plan.settings.clock,
             result: self.seats[index].result.clone().filter(|_| self.rewinding.is_none()),
             other_seats: self.other_seats(index),
+            directive: self.seats[index].steering.directive.clone(),
+            supervision: self.seats[index].steering.supervision,
             replay: self.replay.as_ref().map(|path| path.display().to_string()),
             record: self.recorder.path.display().to_string(),
             ..observation
@@ -186,7 +197,21 @@ impl Session {
         self.seats.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, seat)| seat.id.clone()).collect()
     }
 
+    pub fn record_path(&self) -> std::path::PathBuf {
+        self.recorder.path.clone()
+    }
+
+    /// The state now, in the form that the record has it.
+    pub fn sample(&self, index: usize) -> Result<Entry, String> {
+        Ok(Entry::state(&self.seats[index].id, self.game(index)?))
+    }
+
     fn heading(&self, index: usize, woke: Option<&str>) -> String {
+        let steering = self.seats[index].steering.lines().filter(|_| self.status() != Status::Over);
+        std::iter::once(self.title(index, woke)).chain(steering).collect::<Vec<_>>().join("\n")
+    }
+
+    fn title(&self, index: usize, woke: Option<&str>) -> String {
         let seat = &self.seats[index];
         let start = format!("Game {} at {}", seat.id, clock_time(self.frame));
         match (&seat.result, self.status(), woke) {

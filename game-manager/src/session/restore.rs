@@ -1,7 +1,7 @@
 //! Finds the checkpoint that a player means, and the game that is to go on from it.
 
 use super::plan::Plan;
-use super::{Manager, SeatRef};
+use super::{Caller, Manager, SeatRef};
 use crate::checkpoint::{self, Checkpoint};
 use crate::engine::archives::children;
 use crate::engine::install::Install;
@@ -63,7 +63,7 @@ impl Manager {
         self.checkpoint(&latest.ok_or("this game has no checkpoint yet; game_checkpoint takes one")?)
     }
 
-    pub async fn rewind(&self, request: &Rewind) -> Result<Restoring, String> {
+    pub async fn rewind(&self, request: &Rewind, caller: &Caller) -> Result<Restoring, String> {
         if let Some(seat) = self
             .seat(request.target.game.as_deref())
             .ok()
@@ -90,7 +90,9 @@ impl Manager {
         let Ok(seat) = self.seat(game) else {
             return Ok(Restoring { seat: self.launch(plan, Some(&owner))?, done: None });
         };
+        let caller = caller.clone();
         let begun = seat.with(move |session, index| {
+            session.may_decide(index, &caller)?;
             let origin = session.plan.resumes.as_ref().map(Checkpoint::game);
             if session.seats[0].id != owner && origin != Some(&owner) {
                 return Err(format!(

@@ -68,6 +68,8 @@ impl Session {
         let Self { plan, mut seats, sides, run, frame, saving, chat, .. } = candidate;
         for (seat, old) in seats.iter_mut().zip(&mut self.seats) {
             seat.adopt(std::mem::take(&mut old.members));
+            seat.steering = std::mem::take(&mut old.steering);
+            seat.steering.drop_batches();
         }
         (self.plan, self.seats, self.run, self.frame, self.saving, self.chat) = (plan, seats, run, frame, saving, chat);
         (self.ready, self.ending, self.replay, self.sides) = (true, None, None, sides);

@@ -1,5 +1,6 @@
 //! A seat, and those who take part in it.
 
+use super::steering::Steering;
 use crate::checkpoint::SeatState;
 use crate::game::Game;
 use crate::game::log::{Cursor, is_minor};
@@ -12,6 +13,10 @@ use std::collections::BTreeMap;
 
 const MOST_MEMBERS: usize = 64;
 const SAMPLE_EVERY: Frame = 2 * SECOND;
+/// A large game is sampled less often, which keeps its states to 5.4 MB a half hour.
+const SAMPLE_BYTES_PER_FRAME: usize = 100;
+/// No client can declare a name with a space in it.
+const PERSON: &str = "the user";
 
 /// Who is making a request.
 #[derive(Debug, Clone)]
@@ -27,6 +32,7 @@ pub struct Seat {
     /// Absent until the engine has loaded.
     pub game: Option<Game>,
     pub members: BTreeMap<String, Member>,
+    pub steering: Steering,
     pub died: bool,
     pub result: Option<GameResult>,
     /// Where a new participant starts reading.
@@ -48,6 +54,7 @@ impl Seat {
             team,
             game: None,
             members: BTreeMap::new(),
+            steering: Steering::default(),
             died: false,
             result: None,
             start: Bookmark::default(),
@@ -107,13 +114,22 @@ impl Seat {
             recorder.write(&Entry::Event { seat: self.id.clone(), event: event.clone() });
         }
         if game.world.frame >= self.next_sample || self.result.is_some() {
-            self.next_sample = game.world.frame + SAMPLE_EVERY;
-            recorder.write(&Entry::state(&self.id, game));
+            let bytes = recorder.write(&Entry::state(&self.id, game));
+            self.next_sample = game.world.frame + SAMPLE_EVERY.max((bytes / SAMPLE_BYTES_PER_FRAME) as Frame);
         }
     }
 }
 
 impl Caller {
+    /// Whoever steers from the dashboard.
+    pub fn person() -> Self {
+        Self { name: PERSON.into(), rights: Rights::Command }
+    }
+
+    pub fn is_person(&self) -> bool {
+        self.name == PERSON
+    }
+
     pub fn may_command(&self) -> bool {
         matches!(self.rights, Rights::Command | Rights::Units(_))
     }

@@ -109,9 +109,9 @@ impl Session {
                 (Status::Over, ..) => Some("game over".into()),
                 _ if self.ending.is_some() || seat.died => None,
                 (Status::Loading, ..) => None,
-                (_, Some((until, watch)), Some(game)) => watch
-                    .check(game, self.frame >= *until)
-                    .or_else(|| (self.paused && !wait.asleep).then(|| "the game is paused; send `unpause`".into())),
+                (_, Some((until, watch)), Some(game)) => watch.check(game, self.frame >= *until).or_else(|| {
+                    (self.paused && !self.held && !wait.asleep).then(|| "the game is paused; send `unpause`".into())
+                }),
                 _ => Some("start".into()),
             };
         }
@@ -143,6 +143,7 @@ impl Session {
         if self.ending.is_some()
             || self.rewinding.is_some()
             || self.saving.is_busy()
+            || self.seats.iter().any(|seat| seat.steering.awaits_approval())
             || !self.run.as_ref().is_some_and(Run::is_held)
         {
             return;

@@ -59,7 +59,8 @@ impl Game {
         if let Err(error) = &done {
             self.outbox.note_failure(raw, Failure::Refused(error.clone()));
         }
-        let receipt = Receipt { ok: done.is_ok(), error: done.clone().err(), detail: done.ok(), warnings };
+        let receipt =
+            Receipt { ok: done.is_ok(), error: done.clone().err(), detail: done.ok(), warnings, ..Receipt::default() };
         Outcome { receipt, control }
     }
 }

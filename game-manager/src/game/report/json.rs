@@ -33,15 +33,6 @@ pub fn observation(game: &Game, units: &[&Unit], enemies: &[&Enemy]) -> Observat
     let enemies = |present| {
         enemies.iter().filter(|enemy| enemy.present == present).map(|enemy| enemy_view(world, enemy)).collect()
     };
-    let squads = game.standing.squads.iter().map(|squad| SquadView {
-        name: squad.name.clone(),
-        task: squad.brief.task,
-        state: squad.state,
-        units: squad.units(world).map(|unit| unit.id).collect(),
-        value: squad.value(world),
-        pos: squad.centre(world),
-        goal: squad.goal,
-    });
     let mut observation = Observation {
         frame: world.frame,
         base: world.base(),
@@ -51,11 +42,24 @@ pub fn observation(game: &Game, units: &[&Unit], enemies: &[&Enemy]) -> Observat
         units: units.iter().map(|unit| unit_view(game, unit)).collect(),
         enemies: enemies(true),
         remembered_enemies: enemies(false),
-        squads: squads.collect(),
+        squads: squads(game).collect(),
         ..Observation::default()
     };
     (observation.map.width, observation.map.height) = (world.board.size().x, world.board.size().z);
     observation
+}
+
+pub fn squads(game: &Game) -> impl Iterator<Item = SquadView> {
+    let world = &game.world;
+    game.standing.squads.iter().map(|squad| SquadView {
+        name: squad.name.clone(),
+        task: squad.brief.task,
+        state: squad.state,
+        units: squad.units(world).map(|unit| unit.id).collect(),
+        value: squad.value(world),
+        pos: squad.centre(world),
+        goal: squad.goal,
+    })
 }
 
 fn unit_view(game: &Game, unit: &Unit) -> UnitView {

@@ -24,6 +24,7 @@ pub fn report(game: &Game, since: Bookmark) -> String {
     let world = &game.world;
     let events = game.log.since(since.cursor);
     let mut lines = Vec::new();
+    section(&mut lines, events.clone().filter_map(|event| from_user(&event.what)).collect(), 3, "events");
     section(&mut lines, commander_danger(game).collect(), 1, "units");
     section(&mut lines, events.clone().filter_map(|event| failure(&event.what)).collect(), 5, "events");
     section(&mut lines, fights::lines(world, events.clone()), 4, "events");
@@ -77,6 +78,17 @@ fn commander_danger(game: &Game) -> impl Iterator<Item = String> {
             world.board.describe(unit.pos)
         )
     })
+}
+
+/// A directive in force heads the report, so only its end is news.
+pub fn from_user(what: &What) -> Option<String> {
+    match what {
+        What::Question { text } => {
+            Some(format!("QUESTION from your user (answer with send_chat to allies; keep your orders): {text}"))
+        }
+        What::Directive { text } if text.is_empty() => Some("Your user has lifted their directive.".into()),
+        _ => None,
+    }
 }
 
 pub fn failure(what: &What) -> Option<String> {

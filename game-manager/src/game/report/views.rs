@@ -116,7 +116,10 @@ pub fn events(game: &Game) -> String {
             What::EnemyDestroyed { enemy, .. } => {
                 format!("enemy_destroyed {} {}", enemy.enemy_name.as_deref().unwrap_or("unknown"), enemy.enemy)
             }
-            _ => summary::failure(what).or_else(|| summary::news(game, what)).or_else(|| summary::chat(what))?,
+            _ => summary::failure(what)
+                .or_else(|| summary::from_user(what))
+                .or_else(|| summary::news(game, what))
+                .or_else(|| summary::chat(what))?,
         };
         Some(format!("{} {text}", clock_time(event.frame)))
     });

@@ -44,7 +44,7 @@ impl Lobby {
             }
             (None, None) => return Err("no password: set ZK_PASSWORD for the manager, or give `password`".into()),
         };
-        let write_dir = &self.manager.locations.write_dir;
+        let write_dir = self.manager.write_dir();
         let id = install_id(write_dir).map_err(|error| format!("{}/install-id: {error}", write_dir.display()))?;
         Ok(Credentials {
             name,

@@ -4,6 +4,8 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use std::net::IpAddr;
 use subtle::ConstantTimeEq;
 
+pub type Refusal = (StatusCode, &'static str);
+
 #[derive(Clone, Default)]
 pub struct Gate {
     pub token: Option<String>,
@@ -17,18 +19,13 @@ impl Gate {
     }
 
     /// For HTTP requests and WebSocket handshakes.
-    pub fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<(), (StatusCode, &'static str)> {
-        let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-        let host = text(header::HOST).unwrap_or_default();
-        let origin = text(header::ORIGIN).map(|origin| origin.split_once("://").map_or("", |(_, authority)| authority));
-        if origin.is_some_and(|origin| origin.is_empty() || !origin.eq_ignore_ascii_case(host)) {
-            return Err((StatusCode::FORBIDDEN, "a page from another origin may not connect"));
-        }
+    pub fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<(), Refusal> {
+        let host = same_origin_host(headers)?;
         // A page can make its own name resolve to loopback, but then its Host gives it away.
-        if self.token.is_none() && !is_loopback(host) {
+        if self.token.is_none() && host != "localhost" && !host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback()) {
             return Err((StatusCode::FORBIDDEN, "without a token, the Host must be a loopback address"));
         }
-        let bearer = text(header::AUTHORIZATION).and_then(|value| value.split_once(' '));
+        let bearer = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
         let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
         let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
         let in_query = query.find(|(key, _)| key == "token").map(|(_, token)| token);
@@ -40,11 +37,17 @@ impl Gate {
     }
 }
 
-fn is_loopback(authority: &str) -> bool {
-    let host = authority
-        .parse::<axum::http::uri::Authority>()
-        .map(|authority| authority.host().trim_matches(['[', ']']).to_lowercase());
-    host.is_ok_and(|host| host == "localhost" || host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback()))
+/// The host that the request is for, without its port, unless a page from elsewhere sent it.
+pub fn same_origin_host(headers: &HeaderMap) -> Result<String, Refusal> {
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let host = text(header::HOST).unwrap_or_default();
+    let origin = text(header::ORIGIN).map(|origin| origin.split_once("://").map_or("", |(_, authority)| authority));
+    if origin.is_some_and(|origin| origin.is_empty() || !origin.eq_ignore_ascii_case(host)) {
+        return Err((StatusCode::FORBIDDEN, "a page from another origin may not connect"));
+    }
+    let authority =
+        host.parse::<axum::http::uri::Authority>().map_err(|_| (StatusCode::FORBIDDEN, "the Host is missing"))?;
+    Ok(authority.host().trim_matches(['[', ']']).to_lowercase())
 }
 
 #[cfg(test)]

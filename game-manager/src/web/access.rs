@@ -1,0 +1,91 @@
+//! Who may watch and who may steer, and the links that say so.
+
+use crate::gate::{self, Gate, Refusal};
+use axum::http::{HeaderMap, StatusCode, Uri};
+use base64::Engine;
+use qrcode::QrCode;
+use qrcode::render::{svg, unicode};
+use serde::Serialize;
+use std::net::{IpAddr, SocketAddr};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Steer,
+    Watch,
+}
+
+pub struct Access {
+    steer: String,
+    watch: String,
+    /// As others reach it.
+    address: SocketAddr,
+}
+
+#[derive(Serialize)]
+pub struct Link {
+    pub url: String,
+    /// A picture as a data URL, where another device could use it.
+    qr: Option<String>,
+}
+
+/// The address of the first network that is up, for a server that listens on all.
+fn lan_address() -> Option<IpAddr> {
+    let addresses =
+        nix::ifaddrs::getifaddrs().ok()?.filter_map(|interface| Some(interface.address?.as_sockaddr_in()?.ip()));
+    addresses
+        .filter(|ip| !ip.is_loopback() && !ip.is_link_local())
+        .min_by_key(|ip| ip.octets()[0] == 172)
+        .map(IpAddr::V4)
+}
+
+impl Access {
+    pub fn new(token: Option<String>, mut address: SocketAddr) -> Self {
+        let random = || uuid::Uuid::new_v4().simple().to_string();
+        if address.ip().is_unspecified() {
+            address.set_ip(lan_address().unwrap_or(IpAddr::from([127, 0, 0, 1])));
+        }
+        Self { steer: token.unwrap_or_else(random), watch: random(), address }
+    }
+
+    /// A page can make its own name resolve to us, so only names that no stranger holds are served.
+    pub fn check_site(&self, headers: &HeaderMap) -> Result<(), Refusal> {
+        let host = gate::same_origin_host(headers)?;
+        let own_name = nix::unistd::gethostname().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_ours =
+            host.parse::<IpAddr>().is_ok() || ["localhost", &own_name].contains(&host.trim_end_matches(".local"));
+        is_ours.then_some(()).ok_or((StatusCode::FORBIDDEN, "the Host must be an address or this machine's name"))
+    }
+
+    pub fn role(&self, uri: &Uri, headers: &HeaderMap) -> Result<Role, Refusal> {
+        self.check_site(headers)?;
+        let holds = |token: &String| Gate { token: Some(token.clone()) }.check(uri, headers);
+        holds(&self.steer).map(|()| Role::Steer).or_else(|_| holds(&self.watch).map(|()| Role::Watch))
+    }
+
+    fn code(&self, url: &str) -> Option<QrCode> {
+        QrCode::new(url).ok().filter(|_| !self.address.ip().is_loopback())
+    }
+
+    pub fn link(&self, role: Role) -> Link {
+        let token = if role == Role::Steer { &self.steer } else { &self.watch };
+        let url = format!(
+            "http://{}/?token={}",
+            self.address,
+            form_urlencoded::byte_serialize(token.as_bytes()).collect::<String>()
+        );
+        let picture = self.code(&url).map(|code| code.render::<svg::Color>().build());
+        Link {
+            url,
+            qr: picture
+                .map(|svg| format!("data:image/svg+xml;base64,{}", base64::prelude::BASE64_STANDARD.encode(svg))),
+        }
+    }
+
+    /// The links, and for a phone a code that is light on dark.
+    pub fn announcement(&self) -> String {
+        let (steer, watch) = (self.link(Role::Steer).url, self.link(Role::Watch).url);
+        let (dark, light) = (unicode::Dense1x2::Dark, unicode::Dense1x2::Light);
+        let code = self.code(&steer).map(|code| code.render().dark_color(light).light_color(dark).build() + "\n");
+        format!("Dashboard: {steer}\nWatch only: {watch}\n{}", code.unwrap_or_default())
+    }
+}

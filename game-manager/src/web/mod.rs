@@ -1,0 +1,150 @@
+//! The dashboard: a second front door. It parses, calls the sessions and formats.
+
+mod access;
+mod actions;
+pub mod page;
+mod socket;
+
+use crate::gate::Refusal;
+use crate::session::Manager;
+use access::{Access, Role};
+use anyhow::Context;
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, State, WebSocketUpgrade};
+use axum::http::{HeaderMap, StatusCode, Uri, header, request::Parts};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use serde_json::json;
+use std::io::{IsTerminal, Write};
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+
+const LONGEST_REQUEST: usize = 256 << 10;
+const MOST_BROWSERS: u32 = 64;
+const LINK_FILE: &str = "dashboard-link";
+
+pub struct Dashboard {
+    manager: Arc<Manager>,
+    access: Access,
+    browsers: Arc<Semaphore>,
+    /// An export holds a whole record in memory.
+    exporting: Semaphore,
+    closing: CancellationToken,
+}
+
+type Shared = State<Arc<Dashboard>>;
+
+struct Failure(StatusCode, String);
+
+impl From<Refusal> for Failure {
+    fn from((status, why): Refusal) -> Self {
+        Self(status, why.into())
+    }
+}
+
+impl From<String> for Failure {
+    fn from(why: String) -> Self {
+        Self(StatusCode::BAD_REQUEST, why)
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        (self.0, Json(json!({"error": self.1}))).into_response()
+    }
+}
+
+impl FromRequestParts<Arc<Dashboard>> for Role {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, dashboard: &Arc<Dashboard>) -> Result<Self, Response> {
+        dashboard.access.role(&parts.uri, &parts.headers).map_err(|refusal| Failure::from(refusal).into_response())
+    }
+}
+
+impl Dashboard {
+    pub async fn open(address: SocketAddr, token: Option<String>, manager: Arc<Manager>) -> anyhow::Result<Arc<Self>> {
+        let listener =
+            tokio::net::TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+        let (address, may_show) = (listener.local_addr()?, token.is_none() || std::io::stderr().is_terminal());
+        let access = Access::new(token, address);
+        // An MCP host hides our output, or logs it. The file is for its user alone.
+        let mut file = tempfile::NamedTempFile::new_in(manager.write_dir())?;
+        file.write_all(access.announcement().as_bytes())?;
+        file.persist(manager.write_dir().join(LINK_FILE))?;
+        match may_show {
+            true => eprint!("{}", access.announcement()),
+            false => eprintln!(
+                "Dashboard: http://{address}/?token= and your token\nWatch only: {}",
+                access.link(Role::Watch).url
+            ),
+        }
+        let browsers = Arc::new(Semaphore::new(MOST_BROWSERS as usize));
+        let dashboard = Arc::new(Self {
+            manager,
+            access,
+            browsers,
+            exporting: Semaphore::new(1),
+            closing: CancellationToken::new(),
+        });
+        let routes = axum::Router::new()
+            .route("/", get(front_page))
+            .route("/ws", get(open_socket))
+            .route("/api/state", get(state))
+            .route("/api/export", get(export))
+            .route("/api/{*action}", post(act))
+            .layer(DefaultBodyLimit::max(LONGEST_REQUEST))
+            .with_state(Arc::clone(&dashboard));
+        tokio::spawn(axum::serve(listener, routes).into_future());
+        Ok(dashboard)
+    }
+
+    /// Lets the browsers hear how the games ended.
+    pub async fn close(&self) {
+        self.closing.cancel();
+        drop(tokio::time::timeout(Duration::from_secs(1), self.browsers.acquire_many(MOST_BROWSERS)).await);
+    }
+}
+
+/// The page holds nothing secret; it takes the token from its own address.
+async fn front_page(State(dashboard): Shared, headers: HeaderMap) -> Result<impl IntoResponse, Failure> {
+    dashboard.access.check_site(&headers)?;
+    Ok(([(header::X_FRAME_OPTIONS, "DENY"), (header::CACHE_CONTROL, "no-store")], Html(page::live())))
+}
+
+async fn state(State(dashboard): Shared, role: Role) -> impl IntoResponse {
+    Json(dashboard.manager.overview(role == Role::Steer))
+}
+
+async fn act(
+    State(dashboard): Shared,
+    role: Role,
+    Path(action): Path<String>,
+    body: Bytes,
+) -> Result<impl IntoResponse, Failure> {
+    let body = if body.trim_ascii().is_empty() { Ok(json!({})) } else { serde_json::from_slice(&body) };
+    Ok(Json(dashboard.act(role, &action, body.map_err(|error| format!("the body is not JSON: {error}"))?).await?))
+}
+
+async fn export(State(dashboard): Shared, _: Role, uri: Uri) -> Result<impl IntoResponse, Failure> {
+    let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
+    let seat = dashboard.manager.seat(query.find(|(key, _)| key == "game").as_ref().map(|(_, game)| &**game))?;
+    let (path, _turn) = (seat.with(|session, _| session.record_path()).await?, dashboard.exporting.acquire().await);
+    let page = tokio::task::spawn_blocking(move || page::export(&path)).await.map_err(|error| error.to_string())??;
+    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}.html\"", seat.summary().game))], Html(page)))
+}
+
+async fn open_socket(State(dashboard): Shared, role: Role, upgrade: WebSocketUpgrade) -> Result<Response, Failure> {
+    // An audience cannot take the last places.
+    let has_room = role == Role::Steer || dashboard.browsers.available_permits() > 4;
+    let place = Arc::clone(&dashboard.browsers).try_acquire_owned().ok().filter(|_| has_room);
+    let place = place.ok_or((StatusCode::SERVICE_UNAVAILABLE, "too many browsers are watching"))?;
+    Ok(upgrade.max_message_size(LONGEST_REQUEST).on_upgrade(async move |socket| {
+        socket::serve(&dashboard, role, socket).await;
+        drop(place);
+    }))
+}

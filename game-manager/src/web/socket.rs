@@ -1,0 +1,147 @@
+//! One browser. It is sent the match record as that grows on disk, so a slow one holds up only itself.
+
+use super::Dashboard;
+use super::access::Role;
+use crate::record::{self, Entry};
+use crate::session::SeatRef;
+use axum::extract::ws::{Message, WebSocket};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use spec::Frame;
+use spec::steering::Overview;
+use std::time::Duration;
+use tokio::time::{Instant, MissedTickBehavior};
+
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+/// However fast things change, or messages come.
+const LEAST_GAP: Duration = Duration::from_millis(80);
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Request {
+    Watch {
+        game: String,
+    },
+    Control {
+        action: String,
+        game: Option<String>,
+    },
+    /// A directive.
+    Command {
+        content: String,
+        game: Option<String>,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Update<'a> {
+    State(&'a Overview),
+    /// The record that follows is this game's, from its start.
+    Watching {
+        game: String,
+    },
+    Now {
+        state: Entry,
+    },
+    Error {
+        error: String,
+    },
+}
+
+struct Watched {
+    seat: SeatRef,
+    record: record::Tail,
+    shown: Option<(Frame, Instant)>,
+}
+
+struct Browser<'a> {
+    dashboard: &'a Dashboard,
+    role: Role,
+    socket: WebSocket,
+    overview: Option<Overview>,
+    watched: Option<Watched>,
+}
+
+type Sent = Result<(), axum::Error>;
+
+pub async fn serve(dashboard: &Dashboard, role: Role, socket: WebSocket) {
+    // An error means that the browser has gone.
+    drop(Browser { dashboard, role, socket, overview: None, watched: None }.run().await);
+}
+
+impl Browser<'_> {
+    async fn run(mut self) -> Sent {
+        let (mut changes, mut looks) = (self.dashboard.manager.steering_changes(), tokio::time::interval(LOOK_EVERY));
+        looks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                _ = looks.tick() => {}
+                _ = changes.changed() => {}
+                () = self.dashboard.closing.cancelled() => return self.catch_up().await,
+                message = self.socket.recv() => match message.transpose()? {
+                    Some(Message::Text(text)) => self.answer(&text).await?,
+                    Some(_) => {}
+                    None => return Ok(()),
+                },
+            }
+            self.catch_up().await?;
+            tokio::time::sleep(LEAST_GAP).await;
+        }
+    }
+
+    async fn send(&mut self, update: Update<'_>) -> Sent {
+        self.socket.send(Message::text(crate::session::to_json(&update))).await
+    }
+
+    async fn answer(&mut self, text: &str) -> Sent {
+        let watched = self.watched.as_ref().map(|watched| watched.seat.summary().game);
+        let (route, body) = match serde_json::from_str(text) {
+            Ok(Request::Watch { game }) => {
+                let update = self.watch(&game).await.unwrap_or_else(|error| Update::Error { error });
+                return self.send(update).await;
+            }
+            Ok(Request::Control { action, game }) => (format!("agent/{action}"), json!({"game": game.or(watched)})),
+            Ok(Request::Command { content, game }) => {
+                ("directive".into(), json!({"content": content, "game": game.or(watched)}))
+            }
+            Err(error) => return self.send(Update::Error { error: error.to_string() }).await,
+        };
+        match self.dashboard.act(self.role, &route, body).await {
+            Ok(_) => Ok(()),
+            Err(failure) => self.send(Update::Error { error: failure.1 }).await,
+        }
+    }
+
+    async fn watch(&mut self, game: &str) -> Result<Update<'static>, String> {
+        let seat = self.dashboard.manager.seat(Some(game))?;
+        let path = seat.with(|session, _| session.record_path()).await?;
+        let record = record::Tail::open(&path).map_err(|error| format!("cannot read the game's record: {error}"))?;
+        Ok(Update::Watching { game: self.watched.insert(Watched { seat, record, shown: None }).seat.summary().game })
+    }
+
+    async fn catch_up(&mut self) -> Sent {
+        let overview = self.dashboard.manager.overview(self.role == Role::Steer);
+        if self.overview.as_ref() != Some(&overview) {
+            self.send(Update::State(&overview)).await?;
+            self.overview = Some(overview);
+        }
+        while let Some(lines) = self.watched.as_mut().and_then(|watched| watched.record.next_lines()) {
+            self.socket.send(Message::binary(lines)).await?;
+            tokio::task::yield_now().await;
+        }
+        let Some(Watched { seat, shown, .. }) = &mut self.watched else {
+            return Ok(());
+        };
+        let (frame, is_last) = (seat.summary().frame, self.dashboard.closing.is_cancelled());
+        if shown.is_some_and(|(before, when)| before == frame || (when.elapsed() < LOOK_EVERY - LEAST_GAP && !is_last))
+        {
+            return Ok(());
+        }
+        let Ok(Ok(state)) = seat.with(|session, index| session.sample(index)).await else {
+            return Ok(());
+        };
+        *shown = Some((frame, Instant::now()));
+        self.send(Update::Now { state }).await
+    }
+}

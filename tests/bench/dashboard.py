@@ -1,0 +1,69 @@
+"""What watching costs, and what a long record does."""
+
+import json
+import statistics
+import subprocess
+import threading
+from pathlib import Path
+
+from websockets.sync.client import connect
+
+from harness import Game, program
+from harness.browser import Dashboard, chromium
+from harness.engine import cpu_seconds
+
+from .common import Row, frame_of, march, stop
+from .manager_cost import TICK_FRAMES
+
+SEEK = """async (share) => {
+  const times = [];
+  for (let step = 0; step < 60; step++) {
+    scrub.value = scrub.max * (share + (step % 10) / 100);
+    let began;
+    requestAnimationFrame(() => (began = performance.now()));
+    scrub.dispatchEvent(new Event("input"));
+    await new Promise(requestAnimationFrame);
+    times.push(performance.now() - began);
+  }
+  return times;
+}"""
+
+
+def cost(manager):
+    """The watcher reads the socket as a page does, but draws nothing: a browser would take the engine's core."""
+    board, game = Dashboard(manager.write_dir), Game.start(manager.stdio, options={"army": 1000})
+
+    def per_tick():
+        spent, first = cpu_seconds(manager.process.pid), frame_of(game)
+        march(game, 2)
+        return (cpu_seconds(manager.process.pid) - spent) * 1000 * TICK_FRAMES / (frame_of(game) - first)
+
+    per_tick()
+    alone, watched = [], []
+    for _ in range(4):
+        alone.append(per_tick())
+        with connect(f"{board.site.replace('http', 'ws')}ws?token={board.token}", proxy=None) as link:
+            link.send(json.dumps({"type": "watch", "game": game.id}))
+            threading.Thread(target=lambda link=link: sum(1 for _ in link), daemon=True).start()
+            watched.append(per_tick())
+    stop(game)
+    watched, alone = statistics.median(watched), statistics.median(alone)
+    yield Row(
+        "Manager CPU a tick at 1000 units, dashboard open", f"{watched:.2f} ms", f"{alone:.2f} ms", watched / alone, 1.1
+    )
+
+
+def replay(manager):
+    game = Game.start(manager.stdio, options={"army": 200})
+    march(game, 120)
+    stop(game)
+    record = Path(game.seen["record"])
+    megabytes = record.stat().st_size / 1e6
+    yield Row("A 30-minute record with 200 units, MB", f"{megabytes:.1f}", "", megabytes, 10)
+    subprocess.run([program("game-manager"), "replay", record], check=True, stdout=subprocess.DEVNULL)
+    with chromium() as open_at:
+        page = open_at(record.with_name("replay.html").as_uri())
+        page.wait_for_selector("#feed li")
+        rounds = [[statistics.median(page.evaluate(SEEK, share)) for share in (0, 0.9)] for _ in range(3)]
+    early, late = map(statistics.median, zip(*rounds, strict=True))
+    yield Row("Seeking in its last tenth, against its first", f"{late:.1f} ms", f"{early:.1f} ms", late / early, 1.1)
