@@ -125,7 +125,7 @@ def test_a_record_cut_short_is_scrubbed_and_shared_as_one_file(open_page, manage
     for size in (DESKTOP, PHONE):
         page = open_page(shared.as_uri(), size)
         expect(page.locator("#status")).to_have_text("Replay · unfinished")
-        expect(page.locator("#feed .receipts")).to_contain_text("produce cloakraid")
+        expect(page.locator("#feed .receipts")).to_contain_text("cloakraid x1 to main")
         page.click("#next")
         expect(page.locator("#clock")).to_have_text("0:20")
         assert page.locator("details[open] pre").text_content() == first and MARKUP in page.inner_text("#feed")

@@ -119,7 +119,9 @@ def test_chat_is_never_a_console_command(game):
 
 def test_a_hidden_enemy_is_like_no_unit_and_a_seen_one_is_remembered(manager, start):
     game = start(opponent="Seat", options={"army": 1})
-    hidden = manager.participant("other", "watch").json("game_observe", game=game.id + "b")["units"][0]["id"]
+    other = manager.participant("other")
+    hidden = other.json("game_observe", game=game.id + "b")["units"][0]["id"]
+    other.begin_tool("game_wait", game=game.id + "b", seconds=3000, until=[])
 
     def answers(target):
         commands = [

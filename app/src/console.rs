@@ -78,7 +78,7 @@ impl Console {
     pub fn status(&mut self, seen: &Observation, tokens: u64) {
         let fighters =
             seen.units.iter().filter(|unit| unit.finished && unit.role >= Role::Raider && unit.role != Role::Other);
-        self.status = format!(
+        self.set_status(format!(
             "{:>5}  metal +{:.0}  energy +{:.0}  mexes {}  army {:.0}  enemies in view {}{}",
             clock_time(seen.frame),
             seen.economy.metal.income,
@@ -87,14 +87,20 @@ impl Console {
             fighters.fold(0.0, |sum, unit| sum + unit.cost),
             seen.enemies.len(),
             if tokens > 0 { format!("  tokens {tokens}") } else { String::new() }
-        );
-        if self.is_live() {
-            self.fresh_line();
-            put(&[STATUS.0, &self.status, STATUS.1].concat());
-        } else if seen.frame >= self.next_status {
+        ));
+        if !self.is_live() && seen.frame >= self.next_status {
             self.line(&self.status.clone());
         }
         self.next_status = (seen.frame / (60 * SECOND) + 1) * 60 * SECOND;
+    }
+
+    /// Shown only on a terminal.
+    pub fn set_status(&mut self, status: String) {
+        self.status = status;
+        if self.is_live() {
+            self.fresh_line();
+            put(&[STATUS.0, &self.status, STATUS.1].concat());
+        }
     }
 
     /// Takes the status line away for good.

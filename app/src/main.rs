@@ -1,6 +1,7 @@
 //! `zk-agent`: plays a game through the manager's public surface.
 
 mod agent;
+mod arena;
 mod console;
 mod log;
 mod manager;
@@ -16,12 +17,16 @@ mod store;
 use settings::Command;
 use std::process::ExitCode;
 
+fn block_on(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work)
+}
+
 fn main() -> ExitCode {
     let outcome = settings::read().and_then(|command| match command {
         Command::Log(request) => log::show(&request),
-        Command::Play(settings) => {
-            tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(play::run(*settings))
-        }
+        Command::Play(settings) => block_on(play::run(*settings)),
+        Command::Arena(request) => block_on(arena::run(request)),
+        Command::ArenaGame { folder, tied } => block_on(arena::worker::run(&folder, tied)),
     });
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;

@@ -17,12 +17,25 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::io::AsyncReadExt;
 use tokio::process::{Child, Command};
 use tokio::sync::{mpsc, watch};
 
 const PROGRAM: &str = "game-manager";
 const NAME: &str = "zk-agent";
+const TOKEN_VARIABLE: &str = "GAME_MANAGER_TOKEN";
 const THOUGHT_GAP: Duration = Duration::from_millis(150);
+
+#[derive(Default)]
+pub struct Opening {
+    /// For a manager that we start.
+    pub flags: Vec<String>,
+    /// To show, or to give to a manager that we start, whose addresses we then read.
+    pub token: Option<String>,
+    /// Be an MCPL host, to which digests are pushed.
+    pub as_host: bool,
+    pub state: AgentState,
+}
 
 type Link = (RunningService<RoleClient, Host>, Option<Child>);
 
@@ -87,19 +100,18 @@ impl ClientHandler for Host {
 }
 
 impl Manager {
-    /// `as_host` makes this an MCPL host, to which digests are pushed.
     pub async fn open(
         choice: &ManagerChoice,
-        more_flags: &[String],
-        as_host: bool,
-        state: AgentState,
+        opening: Opening,
     ) -> anyhow::Result<(Self, mpsc::UnboundedReceiver<Digest>)> {
+        let Opening { as_host, state, .. } = opening;
         let mut experimental = json!({IDENTITY_CAPABILITY: {"name": NAME}, AGENT_CAPABILITY: {"state": state}});
         if as_host {
             experimental["mcpl"] = json!({"version": "0.5"});
         }
         if choice.connect.is_some() {
-            experimental[TOKEN_CAPABILITY] = json!({"token": variable("GAME_MANAGER_TOKEN")});
+            experimental[TOKEN_CAPABILITY] =
+                json!({"token": opening.token.clone().or_else(|| variable(TOKEN_VARIABLE))});
         }
         let (digests, pushed) = mpsc::unbounded_channel();
         let steering = Arc::new(Steering::new(state));
@@ -110,7 +122,7 @@ impl Manager {
         };
         let (client, child) = match &choice.connect {
             Some(address) => Self::connect(address, host).await?,
-            None => Self::spawn(choice, more_flags, host).await?,
+            None => Self::spawn(choice, &opening, host).await?,
         };
         let (thought, mut thoughts) = watch::channel(Report::default());
         let peer = client.peer().clone();
@@ -140,7 +152,7 @@ impl Manager {
         Ok((client, None))
     }
 
-    async fn spawn(choice: &ManagerChoice, more_flags: &[String], host: Host) -> anyhow::Result<Link> {
+    async fn spawn(choice: &ManagerChoice, opening: &Opening, host: Host) -> anyhow::Result<Link> {
         let mut command = launcher(choice);
         let flags: [(_, Option<OsString>); 4] = [
             ("--write-dir", choice.write_dir.clone().map(Into::into)),
@@ -150,10 +162,13 @@ impl Manager {
         ];
         command
             .arg("--stdio")
-            .args(more_flags)
+            .args(&opening.flags)
             .args(flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten());
         for key in crate::provider::KEY_VARIABLES {
             command.env_remove(key);
+        }
+        if let Some(token) = &opening.token {
+            command.env(TOKEN_VARIABLE, token).stderr(Stdio::piped());
         }
         // In a group of its own, so that Ctrl-C reaches only us and we can still take a checkpoint.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
@@ -171,6 +186,20 @@ impl Manager {
         self.thought.send_replace(Report { game, kind: ReportKind::Partial, text, ..Report::default() });
     }
 
+    /// Of the next door that our own manager has announced.
+    pub async fn next_address(&mut self) -> anyhow::Result<String> {
+        let said = self.child.as_mut().and_then(|child| child.stderr.as_mut()).context("the manager is not ours")?;
+        loop {
+            let mut line = String::new();
+            while !line.ends_with('\n') {
+                line.push(said.read_u8().await.context("the manager opened no door")?.into());
+            }
+            if let Some((_, address)) = line.strip_prefix("game-manager: ").and_then(|rest| rest.split_once(" on ")) {
+                return Ok(address.trim().to_owned());
+            }
+        }
+    }
+
     pub fn instructions(&self) -> String {
         self.client.peer_info().and_then(|info| info.instructions.clone()).unwrap_or_default()
     }
@@ -179,9 +208,9 @@ impl Manager {
         Ok(self.client.list_all_tools().await?)
     }
 
-    pub async fn request(&self, method: &str, params: Value) -> anyhow::Result<()> {
+    pub async fn request(&self, method: &str, params: Value) -> anyhow::Result<Value> {
         let request = ClientRequest::CustomRequest(CustomRequest::new(method, Some(params)));
-        self.client.send_request(request).await.map(drop).with_context(|| format!("the manager failed on {method}"))
+        Ok(json!(self.client.send_request(request).await.with_context(|| format!("the manager failed on {method}"))?))
     }
 
     /// Fails only if the manager has gone.
@@ -224,7 +253,7 @@ impl Manager {
     }
 }
 
-fn launcher(choice: &ManagerChoice) -> Command {
+pub fn launcher(choice: &ManagerChoice) -> Command {
     if let Some(program) = &choice.game_manager_bin {
         return Command::new(program);
     }

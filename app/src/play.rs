@@ -1,7 +1,7 @@
 //! `zk-agent play`: sets a game up at no cost in tokens, hands it to the player, and closes it.
 
 use crate::agent::Agent;
-use crate::manager::Manager;
+use crate::manager::{Manager, Opening};
 use crate::online;
 use crate::provider::Model;
 use crate::scripted;
@@ -60,7 +60,8 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
     if is_online && settings.game.supervision.is_some() {
         bail!("--supervision is for local games; for an online one, choose it in the dashboard");
     }
-    let (manager, digests) = Manager::open(&settings.manager, &flags, model.is_some(), state).await?;
+    let (manager, digests) =
+        Manager::open(&settings.manager, Opening { flags, token: None, as_host: model.is_some(), state }).await?;
     let outcome = async {
         if state == AgentState::Waiting {
             println!("Waiting for Start in the dashboard.");
@@ -118,7 +119,7 @@ fn resumed(now: RunSettings, run: &Run) -> RunSettings {
     settings
 }
 
-async fn play_out(
+pub async fn play_out(
     seat: &mut Seat<'_>,
     model: Option<Model>,
     settings: &RunSettings,
@@ -136,10 +137,16 @@ async fn play_out(
 }
 
 async fn unless_interrupted<T>(manager: &Manager, work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    tokio::select! {
+        done = until_signal(work) => done,
+        () = manager.steering.until(AgentState::Stopped) => Err(Interrupted.into()),
+    }
+}
+
+pub async fn until_signal<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     tokio::select! {
         done = work => done,
-        () = manager.steering.until(AgentState::Stopped) => Err(Interrupted.into()),
         _ = interrupt.recv() => Err(Interrupted.into()),
         _ = terminate.recv() => Err(Interrupted.into()),
     }

@@ -142,7 +142,7 @@ impl<'a> Seat<'a> {
                 })
                 .collect(),
         };
-        self.manager.request(REPORT_METHOD, json!(report)).await
+        self.manager.request(REPORT_METHOD, json!(report)).await.map(drop)
     }
 
     /// Answers a person's question without a model.

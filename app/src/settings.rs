@@ -25,6 +25,43 @@ pub enum Command {
     Play(Box<Play>),
     /// Read a game back from the store
     Log(Log),
+    /// Play the games of a plan that have no result yet, and report on all
+    #[command(after_help = KEYS)]
+    Arena(Arena),
+    /// Play one game of a study; the arena runs this
+    #[command(hide = true)]
+    ArenaGame {
+        #[arg(value_parser = path)]
+        folder: PathBuf,
+        #[arg(long)]
+        tied: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Arena {
+    /// A TOML file; docs/arena.md lists its keys
+    #[arg(value_name = "PLAN.toml")]
+    pub plan: PathBuf,
+    /// Where games, results and the report go
+    #[arg(long, value_name = "DIR", value_parser = path)]
+    pub out: PathBuf,
+    #[arg(long, default_value = "local", ignore_case = true)]
+    pub executor: Executor,
+    /// Check the plan and write the report, but play nothing
+    #[arg(long)]
+    pub report_only: bool,
+    /// [default: game-manager beside this program, or on the PATH]
+    #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
+    pub game_manager_bin: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Executor {
+    /// On this machine
+    Local,
+    /// As a job array; the output folder must be shared with the nodes
+    Slurm,
 }
 
 #[derive(Args)]
@@ -80,6 +117,9 @@ pub struct Player {
     /// How hard it thinks, such as low or high [default: low, where Anthropic lists it]
     #[arg(long, env = "EFFORT", value_parser = trimmed)]
     pub effort: Option<String>,
+    /// Added to the model's instructions, such as a strategy to try
+    #[arg(long, value_name = "TEXT", value_parser = trimmed)]
+    pub prompt: Option<String>,
     /// The most tokens for the game, in and out; standing orders then play on alone
     #[arg(long, env = "MAX_TOKENS", value_name = "N", value_parser = count)]
     pub max_tokens: Option<u64>,
@@ -111,6 +151,7 @@ impl Player {
             effort: self.effort.or(usual.effort),
             context_tokens: self.context_tokens.or(usual.context_tokens),
             images: self.images.or(usual.images),
+            prompt: self.prompt.or(before.prompt),
             max_tokens: self.max_tokens.or(before.max_tokens),
             outage_s: self.outage_s.or(before.outage_s),
             narrate: self.narrate || before.narrate,
@@ -120,7 +161,7 @@ impl Player {
 }
 
 /// The arguments of `lobby_start_game`, which checks them.
-#[derive(Clone, Args, Serialize, Deserialize)]
+#[derive(Clone, Default, Args, Serialize, Deserialize)]
 pub struct GameChoice {
     /// [default: Zero-K if installed, else Practice]
     #[arg(long, env = "GAME")]
@@ -131,7 +172,7 @@ pub struct GameChoice {
     /// [default: NullAI]
     #[arg(long, env = "OPPONENT")]
     pub opponent: Option<String>,
-    /// realtime or lockstep [default: realtime for a model, lockstep for scripted]
+    /// realtime, lockstep or charged [default: realtime for a model, lockstep for scripted]
     #[arg(long)]
     pub clock: Option<String>,
     /// For realtime: 0.1 to 100 [default: 1]
@@ -196,7 +237,7 @@ pub struct OnlineChoice {
     pub allow_download: bool,
 }
 
-#[derive(Clone, Args, Serialize, Deserialize)]
+#[derive(Clone, Default, Args, Serialize, Deserialize)]
 pub struct ManagerChoice {
     /// Use the manager that serves --tcp here, and start none; its token is GAME_MANAGER_TOKEN
     #[arg(long, value_name = "ADDR", value_parser = trimmed)]

@@ -27,9 +27,11 @@ export class Feed {
 
   orderRow({ command, receipt }) {
     const className = receipt.advice ? "advice" : receipt.ok ? "" : "refused";
-    const said = receipt.advice ? "advice" : [receipt.error ?? receipt.detail, ...(receipt.warnings ?? [])].join(". ");
+    const said = receipt.advice ? "(advice)" : [receipt.error ?? receipt.detail, ...(receipt.warnings ?? [])].join(". ");
+    // A receipt that is good tells the rest of the command.
+    const asked = receipt.ok ? String(command.type ?? "") : describeCommand(command);
     const follow = receipt.advice && this.actions && element("button", { onclick: () => this.actions.order([command]) }, "Do it");
-    return element("li", { className }, element("b", {}, describeCommand(command)), element("span", {}, said), follow);
+    return element("li", { className, title: JSON.stringify(command) }, element("b", {}, asked), ` ${said} `, follow);
   }
 
   card(item, isOpen) {

@@ -12,6 +12,10 @@ return {
     type = "number", def = 0, min = 0, max = 1000, step = 1,
   },
   {
+    key = "scenario", name = "Scenario", desc = "A set piece for the first team: raid, fight or hunt.",
+    type = "string", def = "",
+  },
+  {
     key = "army_patrol", name = "Army patrols", desc = "The starting army walks about on its own side for ever.",
     type = "bool", def = false,
   },

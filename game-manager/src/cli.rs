@@ -118,6 +118,13 @@ pub enum Command {
         #[arg(long, default_value = "command", value_parser = rights)]
         rights: Rights,
     },
+    /// Print the token that admits a client to one seat alone, of a manager that has this --token
+    SeatToken {
+        /// Such as g1b
+        seat: String,
+        #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
+        token: String,
+    },
     /// Check the set-up; the exit code is 0 if any game can be played
     Doctor {
         #[command(flatten)]

@@ -116,7 +116,7 @@ fn check_content(install: &Install) {
 async fn try_game(manager: &Manager, game: &str) -> Result<String, String> {
     let began = std::time::Instant::now();
     let seat = manager.start(&StartGame { game: Some(game.into()), ..StartGame::default() }, Clock::Lockstep).await?;
-    let caller = Caller { name: "doctor".into(), rights: Rights::Command };
+    let caller = Caller { name: "doctor".into(), rights: Rights::Command, seat: None };
     drop(seat.with(move |session, index| session.wait_for_change(index, &caller)).await?.await);
     let (loaded, seconds) = (seat.summary(), began.elapsed().as_secs_f32());
     seat.with(|session, _| session.stop("the check is done")).await?;

@@ -1,6 +1,7 @@
 //! Who may come in over the network.
 
 use axum::http::{HeaderMap, StatusCode, Uri, header};
+use sha2::{Digest, Sha256};
 use std::net::IpAddr;
 use subtle::ConstantTimeEq;
 
@@ -11,15 +12,39 @@ pub struct Gate {
     pub token: Option<String>,
 }
 
+const NO_TOKEN: Refusal =
+    (StatusCode::UNAUTHORIZED, "the token is missing or wrong: send Authorization: Bearer, or ?token=");
+
+/// What a client has been admitted to.
+#[derive(Clone, Default)]
+pub struct Pass {
+    /// `None` for everything.
+    pub seat: Option<String>,
+}
+
+impl Pass {
+    pub fn whole(self) -> Result<(), Refusal> {
+        self.seat.map_or(Ok(()), |_| Err(NO_TOKEN))
+    }
+}
+
 impl Gate {
-    pub fn admits(&self, offered: Option<&str>) -> bool {
-        self.token
-            .as_ref()
-            .is_none_or(|token| offered.is_some_and(|offered| offered.as_bytes().ct_eq(token.as_bytes()).into()))
+    /// One that admits a client to this seat alone. It is worked out from ours, and does not give ours away.
+    pub fn seat_token(&self, seat: &str) -> Option<String> {
+        Some(format!("{seat}-{:x}", Sha256::digest(format!("{seat} {}", self.token.as_ref()?))))
+    }
+
+    pub fn admit(&self, offered: Option<&str>) -> Option<Pass> {
+        let is = |token: &str| offered.is_some_and(|offered| offered.as_bytes().ct_eq(token.as_bytes()).into());
+        if self.token.as_deref().is_none_or(is) {
+            return Some(Pass::default());
+        }
+        let (seat, _) = offered?.split_once('-')?;
+        is(&self.seat_token(seat)?).then(|| Pass { seat: Some(seat.to_owned()) })
     }
 
     /// For HTTP requests and WebSocket handshakes.
-    pub fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<(), Refusal> {
+    pub fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<Pass, Refusal> {
         let host = same_origin_host(headers)?;
         // A page can make its own name resolve to loopback, but then its Host gives it away.
         if self.token.is_none() && host != "localhost" && !host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback()) {
@@ -29,11 +54,7 @@ impl Gate {
         let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
         let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
         let in_query = query.find(|(key, _)| key == "token").map(|(_, token)| token);
-        if self.admits(bearer) || self.admits(in_query.as_deref()) {
-            Ok(())
-        } else {
-            Err((StatusCode::UNAUTHORIZED, "the token is missing or wrong: send Authorization: Bearer, or ?token="))
-        }
+        self.admit(bearer).or_else(|| self.admit(in_query.as_deref())).ok_or(NO_TOKEN)
     }
 }
 
@@ -57,7 +78,7 @@ mod tests {
     fn status(token: Option<&str>, uri: &str, headers: &[(&'static str, &str)]) -> u16 {
         let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
         let gate = Gate { token: token.map(String::from) };
-        gate.check(&uri.parse().unwrap(), &headers).map_or_else(|(status, _)| status.as_u16(), |()| 200)
+        gate.check(&uri.parse().unwrap(), &headers).map_or_else(|(status, _)| status.as_u16(), |_| 200)
     }
 
     #[test]

@@ -4,7 +4,7 @@ pub mod checkpoint;
 pub mod doctor;
 pub mod engine;
 pub mod game;
-mod gate;
+pub mod gate;
 pub mod lobby;
 pub mod mcp;
 pub mod record;

@@ -68,6 +68,11 @@ async fn run(cli: Cli) -> anyhow::Result<bool> {
             let json = if json == "-" { std::io::read_to_string(std::io::stdin())? } else { json };
             call::call(connect, token, Identity { name, rights }, tool, &json).await
         }
+        Some(Command::SeatToken { seat, token }) => {
+            let gate = game_manager::gate::Gate { token: Some(token) };
+            writeln!(std::io::stdout(), "{}", gate.seat_token(&spec::input::fold(&seat)).unwrap_or_default())?;
+            Ok(true)
+        }
         Some(Command::Doctor { paths, timing }) => Ok(doctor::run(paths.locations()?, timing.limits()).await),
         Some(Command::Replay { path, out }) => replay(&path, out).map(|()| true),
     }

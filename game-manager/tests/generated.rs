@@ -27,6 +27,7 @@ fn schemas_match_the_types() {
         ("lobby", schema_for!(spec::lobby::LobbyView)),
         ("lobby-battles", schema_for!(spec::lobby::Battles)),
         ("lobby-users", schema_for!(spec::lobby::Users)),
+        ("match-setup", schema_for!(spec::setup::SetupRequest)),
         ("mcpl-channel", schema_for!(mcpl::Channel)),
         ("mcpl-message", schema_for!(mcpl::Message)),
         ("observation", schema_for!(observation::Observation)),

@@ -119,6 +119,10 @@ pub enum Command {
 }
 
 impl Command {
+    pub fn is_standing(&self) -> bool {
+        matches!(self, Self::Squad(_) | Self::Produce(_) | Self::Job(_) | Self::DefaultJob(_))
+    }
+
     /// Reads a command as a player typed it.
     pub fn parse(value: &serde_json::Value) -> Result<Self, String> {
         input::parse(value.clone())
@@ -225,7 +229,7 @@ pub struct Receipt {
     pub detail: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// It waits for a person's approval.
+    /// It waits for a person's approval, or for the `charged` clock.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pending: bool,
     /// A person commands the seat, and was shown it as advice.

@@ -12,6 +12,7 @@ pub mod lobby;
 pub mod mcpl;
 pub mod observation;
 pub mod select;
+pub mod setup;
 pub mod standing;
 pub mod steering;
 pub mod tools;

@@ -3,6 +3,7 @@
 use crate::UnitId;
 use crate::event::EventType;
 use crate::select::Selector;
+use crate::setup::SetupRequest;
 use crate::steering::Supervision;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,7 @@ pub enum Clock {
     #[default]
     Lockstep,
     Realtime,
+    Charged,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -44,7 +46,7 @@ pub struct StartGame {
     pub headless: Option<bool>,
     /// Play from a player's seat in place of an AI's.
     pub player_mode: Option<bool>,
-    /// lockstep: time passes only while you wait.
+    /// lockstep: time passes only while you wait. charged: and for as long as you thought.
     pub clock: Option<Clock>,
     /// For realtime: 0.1 to 100, default 1.
     pub speed: Option<f32>,
@@ -54,6 +56,9 @@ pub struct StartGame {
     pub commander: Option<String>,
     /// The user approves your orders, or commands while you advise.
     pub supervision: Option<Supervision>,
+    /// For studies: teams, handicap, seed and rules.
+    #[serde(default)]
+    pub setup: SetupRequest,
     /// Mod options.
     #[serde(default)]
     pub options: BTreeMap<String, serde_json::Value>,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import Manager
 
-from . import dashboard, engine_cost, manager_cost, starting, text
+from . import arena, dashboard, engine_cost, manager_cost, starting, text
 
 MEASURES = {
     "text": text.fight_reports,
@@ -19,6 +19,7 @@ MEASURES = {
     "hour": manager_cost.hour,
     "dashboard": dashboard.cost,
     "replay": dashboard.replay,
+    "arena": arena.throughput,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

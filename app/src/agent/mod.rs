@@ -64,6 +64,21 @@ impl Pending {
     }
 }
 
+#[derive(Debug)]
+pub struct DoesNotAct(String);
+
+impl std::fmt::Display for DoesNotAct {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "{} does not act: it was asked again and again and gave no order. Choose a model that can call tools",
+            self.0
+        )
+    }
+}
+
+impl std::error::Error for DoesNotAct {}
+
 /// Why the model is asked no more.
 enum Stop {
     GameOver,
@@ -96,7 +111,8 @@ impl<'a, 'b> Agent<'a, 'b> {
         let toolbox = Toolbox::new(seat.manager.tools().await?, settings.allow_rewind);
         let briefing = seat.store.briefing(seat.run)?;
         let system = [include_str!("prompt.txt").trim(), &toolbox.relevant(&seat.manager.instructions()), &briefing]
-            .join("\n\n");
+            .join("\n\n")
+            + &settings.prompt.as_ref().map_or(String::new(), |prompt| format!("\n\n{prompt}"));
         let tools = json!(toolbox.tools).to_string();
         let setup = seat.store.setup(&word(model.provider), &model.name, &system, &tools)?;
         Ok(Self {
@@ -141,8 +157,7 @@ impl<'a, 'b> Agent<'a, 'b> {
             idle_wakes = if wake.acted || wake.slept { 0 } else { idle_wakes + 1 };
             wakes_without_an_order = wakes_without_an_order.filter(|_| !wake.acted).map(|wakes| wakes + 1);
             if idle_wakes >= IDLE_WAKES.1 || wakes_without_an_order >= Some(FIRST_ORDER_WITHIN) {
-                let name = &self.model.name;
-                return Err(anyhow!("{name} does not act: it was asked again and again and gave no order. Choose a model that can call tools").into());
+                return Err(Stop::Failed(DoesNotAct(self.model.name.clone()).into()));
             }
             if idle_wakes > 0 {
                 self.pause(asking::backoff(idle_wakes + 1)).await?;

@@ -16,22 +16,36 @@ pub struct Army {
 }
 
 impl Army {
-    pub fn decide(&mut self, view: &View, orders: &mut Orders) {
+    /// Returns the reason, for those who watch.
+    pub fn decide(&mut self, view: &View, orders: &mut Orders) -> String {
         orders.keep("mix", json!({"type": "produce", "mix": mix(view)}));
         orders.keep(RAIDERS, json!({"type": "squad", "name": RAIDERS, "task": "raid", "fall_back_odds": 0.9}));
+        let loose = view
+            .0
+            .units
+            .iter()
+            .filter(|unit| unit.finished && unit.squad.is_none() && FIGHTERS[..6].contains(&unit.role));
+        let loose: Vec<_> = loose.map(|unit| unit.id).collect();
+        if !loose.is_empty() {
+            orders.give(json!({"type": "squad", "name": MAIN, "units": loose}));
+        }
         let ours = view.0.squads.iter().find(|squad| squad.name == MAIN).map_or(0.0, |squad| squad.value);
         let theirs = view.enemy_value(&FIGHTERS);
         let needed = if self.attacking { (theirs * 0.9).max(800.0) } else { (theirs * 1.3).max(2500.0) };
         self.attacking = ours >= needed;
-        let mut order = match invaders(view, ours, self.attacking) {
-            Some(pos) => json!({"task": "attack", "at": pos, "radius": 900}),
-            None if self.attacking => json!({"task": "sweep"}),
-            None => json!({"task": "defend", "at": view.on_the_way(0.3), "radius": 1200}),
+        let (mut order, plan) = match invaders(view, ours, self.attacking) {
+            Some(pos) => (json!({"task": "attack", "at": pos, "radius": 900}), "meeting the invaders".into()),
+            None if self.attacking => (json!({"task": "sweep"}), "attacking".into()),
+            None => (
+                json!({"task": "defend", "at": view.on_the_way(0.3), "radius": 1200}),
+                format!("holding until it is worth {needed:.0}"),
+            ),
         };
         for (key, value) in [("type", json!("squad")), ("name", json!(MAIN)), ("fall_back_odds", json!(1.2))] {
             order[key] = value;
         }
         orders.keep(MAIN, order);
+        format!("The main squad is worth {ours:.0} against {theirs:.0} seen, so it is {plan}.")
     }
 }
 

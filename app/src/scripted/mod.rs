@@ -43,7 +43,7 @@ pub async fn play(seat: &mut Seat<'_>) -> anyhow::Result<()> {
     Ok(())
 }
 
-async fn order(seat: &mut Seat<'_>, commands: Vec<Value>, frame: Frame) -> anyhow::Result<()> {
+async fn order(seat: &mut Seat<'_>, (text, commands): (String, Vec<Value>), frame: Frame) -> anyhow::Result<()> {
     if commands.is_empty() {
         return Ok(());
     }
@@ -55,7 +55,7 @@ async fn order(seat: &mut Seat<'_>, commands: Vec<Value>, frame: Frame) -> anyho
     }
     let (tool, arguments) = ("game_command".into(), arguments.to_string());
     let call = Call { tool, arguments, result: answer.text, failed: answer.failed, ..Call::default() };
-    let exchange = Exchange { calls: vec![call], ..Exchange::default() };
+    let exchange = Exchange { text, calls: vec![call], ..Exchange::default() };
     let frame_applied = seat.observe().await?.frame;
     seat.keep(&Step { frame_seen: frame, frame_applied, exchange, ..Step::default() }).await
 }
@@ -67,11 +67,10 @@ struct Player {
 }
 
 impl Player {
-    fn decide(&mut self, seen: &Observation) -> Vec<Value> {
+    fn decide(&mut self, seen: &Observation) -> (String, Vec<Value>) {
         let view = View(seen);
         economy::decide(&view, &mut self.orders, self.army.attacking);
-        self.army.decide(&view, &mut self.orders);
-        std::mem::take(&mut self.orders.commands)
+        (self.army.decide(&view, &mut self.orders), std::mem::take(&mut self.orders.commands))
     }
 }
 

@@ -13,7 +13,7 @@ end
 -- In calling order.
 local MODULES = {
   "rules/animation", "rules/boxes", "rules/mexes", "rules/start", "rules/army", "rules/plop", "rules/grid",
-  "rules/economy", "rules/game_over", "rules/ai_messages",
+  "rules/economy", "rules/game_over", "rules/ai_messages", "rules/scenario",
   "commands/registry", "commands/move", "commands/priority", "commands/retreat", "commands/jump", "commands/morph",
   "commands/clear_queue", "commands/on_off", "commands/skirmish", "commands/friendly_fire",
   "sparring/players",

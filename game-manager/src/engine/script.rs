@@ -9,12 +9,22 @@ pub const HOST: &str = "Host";
 const MOST_OPTIONS: usize = 100;
 const LONGEST_VALUE: usize = 4000;
 
-/// A local game between AIs. Each has a team and a side of its own, numbered in order.
+#[derive(Debug, Clone)]
+pub struct Team {
+    pub ai: Ai,
+    /// 0 or 1.
+    pub side: u8,
+    /// Extra income in percent.
+    pub handicap: u16,
+}
+
+/// A local game between AIs. Their teams are numbered in order.
 #[derive(Debug, Clone)]
 pub struct Script {
     pub game: String,
     pub map: String,
-    pub ais: Vec<Ai>,
+    pub teams: Vec<Team>,
+    pub seed: Option<u32>,
     /// The first team is the host's own, and its AI takes it over later.
     pub player_mode: bool,
     pub speed: f32,
@@ -113,20 +123,22 @@ impl Script {
         let speeds = ["minspeed", "maxspeed"].map(|key| (key.to_owned(), self.speed.to_string()));
         let mut inner = section("MODOPTIONS", self.options.clone().into_iter().chain(speeds), "")?;
         inner += &section("PLAYER0", [("Name", HOST.into()), role], "")?;
-        for (team, ai) in self.ais.iter().enumerate() {
+        for (number, Team { ai, side, handicap }) in self.teams.iter().enumerate() {
             let fields = [
                 ("Name", ai.name.clone()),
                 ("ShortName", ai.name.clone()),
-                ("Team", team.to_string()),
+                ("Team", number.to_string()),
                 ("Host", "0".into()),
             ];
             let version = ai.version.clone().map(|version| ("Version", version));
-            if let Some(number) = team.checked_sub(self.player_mode.into()) {
-                inner += &section(&format!("AI{number}"), fields.into_iter().chain(version), "")?;
+            if let Some(ai_number) = number.checked_sub(self.player_mode.into()) {
+                inner += &section(&format!("AI{ai_number}"), fields.into_iter().chain(version), "")?;
             }
-            inner +=
-                &section(&format!("TEAM{team}"), [("TeamLeader", "0".into()), ("AllyTeam", team.to_string())], "")?;
-            inner += &section(&format!("ALLYTEAM{team}"), [("NumAllies", "0".into())], "")?;
+            let team = [("TeamLeader", "0".into()), ("AllyTeam", side.to_string()), ("Handicap", handicap.to_string())];
+            inner += &section(&format!("TEAM{number}"), team, "")?;
+        }
+        for side in 0..2 {
+            inner += &section(&format!("ALLYTEAM{side}"), [("NumAllies", "0".into())], "")?;
         }
         let game = [
             ("GameType", self.game.clone()),
@@ -134,7 +146,14 @@ impl Script {
             ("StartPosType", "2".into()),
             ("GameStartDelay", "0".into()),
         ];
-        section("GAME", hosting(autohost_port).into_iter().chain(game), &inner)
+        section(
+            "GAME",
+            hosting(autohost_port)
+                .into_iter()
+                .chain(game)
+                .chain(self.seed.map(|seed| ("FixedRNGSeed", seed.to_string()))),
+            &inner,
+        )
     }
 }
 

@@ -68,6 +68,7 @@ pub fn setup(init: &Init, commander: Option<&str>, lockstep: bool) -> Setup {
 /// Beside the spot in our box that has the most metal near it and lies nearest the middle.
 fn start_position(init: &Init) -> Option<Pos> {
     const NEIGHBOURHOOD: f32 = 700.0;
+    const ROOM_FOR_A_MATE: f32 = 150.0;
     const STEP_TOWARDS_CENTRE: f32 = 75.0;
     let own = init.start_boxes.get(init.own_box?)?;
     let centre = init.ground.size() * 0.5;
@@ -76,10 +77,24 @@ fn start_position(init: &Init) -> Option<Pos> {
         let near = |spot: &spec::link::MetalSpot| spot.metal * (1.0 - spot.pos.distance(pos) / NEIGHBOURHOOD).max(0.0);
         init.spots.iter().map(near).sum::<f32>() - pos.distance(centre) / centre.length()
     };
-    let spots = init.spots.iter().map(|spot| spot.pos).filter(|&pos| inside(pos));
-    let Some(best) = cheapest(spots, |&pos| -worth(pos)) else {
-        return own.recommended.first().copied();
-    };
+    // Team-mates choose in turn, each away from those before.
+    let team = init.team.0 as usize;
+    let earlier_mates = init.sides.iter().take(team).filter(|side| Some(*side) == init.sides.get(team)).count();
+    let mut taken: Vec<Pos> = Vec::new();
+    for _ in 0..=earlier_mates {
+        let is_free = |pos: Pos| taken.iter().all(|other| other.distance(pos) > ROOM_FOR_A_MATE);
+        let spots = init.spots.iter().map(|spot| spot.pos).filter(|&pos| inside(pos) && is_free(pos));
+        match cheapest(spots, |&pos| -worth(pos)) {
+            Some(best) => taken.push(best),
+            None => {
+                return own
+                    .recommended
+                    .first()
+                    .map(|first| first.towards(centre, earlier_mates as f32 * ROOM_FOR_A_MATE));
+            }
+        }
+    }
+    let best = *taken.last()?;
     let moved = best.towards(centre, STEP_TOWARDS_CENTRE);
     // The game silently replaces a position outside the box.
     Some(if inside(moved) { moved } else { best.towards(centre, -STEP_TOWARDS_CENTRE) })

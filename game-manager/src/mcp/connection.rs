@@ -4,7 +4,7 @@
 use super::peer::{Peer, error};
 use super::server::{Door, Server, Shared};
 use super::wire::{Incoming, LONGEST_MESSAGE, Wire};
-use crate::gate::Gate;
+use crate::gate::{Gate, Pass};
 use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
@@ -20,10 +20,12 @@ pub const GREETING_TIME: Duration = Duration::from_secs(10);
 /// For the last answers to reach a client that has stopped sending.
 const FAREWELL: Duration = Duration::from_secs(2);
 
-/// `gate` is for a transport that could not check the token itself.
-pub async fn serve(shared: Arc<Shared>, wire: Wire, door: Door, gate: Gate) {
+/// Without a `pass` from its transport, the client's first message must earn one.
+pub async fn serve(shared: Arc<Shared>, wire: Wire, door: Door, pass: Option<Pass>) {
     let Wire { incoming, outgoing, mut writer } = wire;
+    let gate = shared.gate.clone();
     let server = Server::new(shared, door);
+    pass.or_else(|| gate.admit(None)).into_iter().for_each(|pass| server.admit(pass));
     let (screened, messages) = mpsc::channel(16);
     let answered = Arc::new(Notify::new());
     let transport = Screened { messages, outgoing: outgoing.clone(), answered: Arc::clone(&answered) };
@@ -52,12 +54,12 @@ struct Screen {
 }
 
 impl Screen {
-    async fn run(self, mut incoming: mpsc::Receiver<Incoming>, mut gate: Gate) {
+    async fn run(self, mut incoming: mpsc::Receiver<Incoming>, gate: Gate) {
         loop {
             let message = tokio::select! {
                 message = incoming.recv() => message,
                 () = self.screened.closed() => None,
-                () = tokio::time::sleep(GREETING_TIME), if gate.token.is_some() => None,
+                () = tokio::time::sleep(GREETING_TIME), if !self.server.is_admitted() => None,
             };
             let refusal = match message {
                 // A web page can post lines to any port, but only behind an HTTP request line.
@@ -66,8 +68,7 @@ impl Screen {
                     error(&Value::Null, INVALID_REQUEST, &format!("a message may be at most {LONGEST_MESSAGE} bytes"))
                 }
                 Some(Incoming::NotJson(why)) => error(&Value::Null, PARSE_ERROR, &format!("not JSON: {why}")),
-                Some(Incoming::Message(message)) if gate.admits(offered_token(&message)) => {
-                    gate.token = None;
+                Some(Incoming::Message(message)) if self.admits(&gate, &message) => {
                     self.route(message).await;
                     continue;
                 }
@@ -79,10 +80,17 @@ impl Screen {
                 }
             };
             self.peer.send(refusal).await;
-            if gate.token.is_some() {
+            if !self.server.is_admitted() {
                 return;
             }
         }
+    }
+
+    fn admits(&self, gate: &Gate, message: &Value) -> bool {
+        if !self.server.is_admitted() {
+            gate.admit(offered_token(message)).into_iter().for_each(|pass| self.server.admit(pass));
+        }
+        self.server.is_admitted()
     }
 
     async fn route(&self, mut message: Value) {

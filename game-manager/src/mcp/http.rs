@@ -16,8 +16,11 @@ pub async fn serve(listener: TcpListener, shared: Arc<Shared>, gate: Gate) {
         StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(LONGEST_MESSAGE);
     let new_session = move || Ok(Server::new(Arc::clone(&shared), Door::Http));
     let service = StreamableHttpService::new(new_session, Arc::new(LocalSessionManager::default()), config);
-    let handler = async move |request: Request| match gate.check(request.uri(), request.headers()) {
-        Ok(()) => service.handle(request).await.into_response(),
+    let handler = async move |mut request: Request| match gate.check(request.uri(), request.headers()) {
+        Ok(pass) => {
+            request.extensions_mut().insert(pass);
+            service.handle(request).await.into_response()
+        }
         Err(refusal) => refusal.into_response(),
     };
     if let Err(error) = axum::serve(listener, axum::Router::new().fallback(handler)).await {

@@ -3,7 +3,7 @@
 use super::server::{Door, Shared};
 use super::wire::Wire;
 use super::{connection, http, websocket};
-use crate::gate::Gate;
+use crate::gate::{Gate, Pass};
 use crate::session::Manager;
 use crate::session::lobby::{Lobby, Rules};
 use anyhow::{Context, bail};
@@ -28,16 +28,20 @@ pub struct Doors {
 
 /// Serves until stdin closes (with `stdio`) or a signal comes, then ends every game.
 pub async fn serve(manager: Arc<Manager>, rules: Rules, doors: Doors) -> anyhow::Result<()> {
-    let shared =
-        Arc::new(Shared { lobby: Lobby::new(Arc::clone(&manager), rules), manager, names: Default::default() });
+    let gate = Gate { token: doors.token };
+    let shared = Arc::new(Shared {
+        gate: gate.clone(),
+        lobby: Lobby::new(Arc::clone(&manager), rules),
+        manager,
+        names: Default::default(),
+    });
     let (mut interrupt, mut terminate, mut hang_up) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
-    let gate = Gate { token: doors.token };
     if let Some(listener) = bind("tcp", doors.tcp, &gate).await? {
-        let (shared, gate) = (Arc::clone(&shared), gate.clone());
+        let shared = Arc::clone(&shared);
         tokio::spawn(accept(listener, move |stream| {
             let (read, write) = stream.into_split();
-            connection::serve(Arc::clone(&shared), Wire::lines(read, write), Door::Network, gate.clone())
+            connection::serve(Arc::clone(&shared), Wire::lines(read, write), Door::Network, None)
         }));
     }
     if let Some(listener) = bind("ws", doors.ws, &gate).await? {
@@ -53,7 +57,7 @@ pub async fn serve(manager: Arc<Manager>, rules: Rules, doors: Doors) -> anyhow:
             Arc::clone(&shared),
             wire,
             Door::Stdio { claude_channel: doors.claude_channel },
-            Gate::default(),
+            Some(Pass::default()),
         )
         .await;
     };
@@ -80,8 +84,10 @@ async fn bind(door: &str, address: Option<SocketAddr>, gate: &Gate) -> anyhow::R
 }
 
 async fn serve_websocket(stream: TcpStream, shared: Arc<Shared>, gate: Gate) {
-    if let Ok(Ok(wire)) = tokio::time::timeout(connection::GREETING_TIME, websocket::accept(stream, &gate)).await {
-        connection::serve(shared, wire, Door::Network, Gate::default()).await;
+    if let Ok(Ok((wire, pass))) =
+        tokio::time::timeout(connection::GREETING_TIME, websocket::accept(stream, &gate)).await
+    {
+        connection::serve(shared, wire, Door::Network, Some(pass)).await;
     }
 }
 

@@ -23,7 +23,7 @@ impl Names {
         let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{numbered}-{number}")));
         let name = names.find(|name| shared || !lent.contains_key(name)).unwrap_or(stem);
         *lent.entry(name.clone()).or_default() += 1;
-        Caller { name, rights: Rights::Command }
+        Caller { name, rights: Rights::Command, seat: None }
     }
 
     /// Returns whether nobody holds the name any more.
@@ -48,5 +48,5 @@ pub fn declared(identity: serde_json::Value) -> Result<Caller, String> {
             input::shorten(&name, 50)
         ));
     }
-    Ok(Caller { name, rights })
+    Ok(Caller { name, rights, seat: None })
 }

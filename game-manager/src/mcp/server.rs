@@ -8,6 +8,7 @@ use super::names::{self, Names};
 use super::peer::Peer;
 use super::tools::Call;
 use crate::game::participant::Bookmark;
+use crate::gate::{Gate, Pass};
 use crate::session::lobby::Lobby;
 use crate::session::{AgentId, Caller, Manager, SeatRef};
 use rmcp::model::*;
@@ -16,6 +17,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 use spec::agent::{REPORT_METHOD, Report, ReportKind};
 use spec::observation::Status;
+use spec::setup::SEAT_TOKEN_METHOD;
 use spec::steering::{AGENT_CAPABILITY, CONTROL_METHOD};
 use spec::tools::{IDENTITY_CAPABILITY, Rights};
 use std::borrow::Cow;
@@ -27,6 +29,7 @@ pub struct Shared {
     pub manager: Arc<Manager>,
     pub lobby: Arc<Lobby>,
     pub names: Names,
+    pub gate: Gate,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +51,7 @@ pub struct Server(Arc<Client>);
 struct Client {
     shared: Arc<Shared>,
     door: Door,
+    pass: OnceLock<Pass>,
     /// The flag is set if the name was lent, not declared.
     caller: OnceLock<(Caller, bool)>,
     push: OnceLock<Push>,
@@ -79,6 +83,7 @@ impl Server {
         Self(Arc::new(Client {
             shared,
             door,
+            pass: OnceLock::new(),
             caller: OnceLock::new(),
             push: OnceLock::new(),
             agent: OnceLock::new(),
@@ -93,6 +98,14 @@ impl Server {
 
     pub fn lobby(&self) -> &Arc<Lobby> {
         &self.0.shared.lobby
+    }
+
+    pub fn admit(&self, pass: Pass) {
+        self.0.pass.get_or_init(|| pass);
+    }
+
+    pub fn is_admitted(&self) -> bool {
+        self.0.pass.get().is_some()
     }
 
     /// Fires when the client will send no more.
@@ -135,6 +148,7 @@ impl Server {
                 gone.run_until_cancelled(forward).await;
                 manager.detach(id);
             });
+            caller.seat.iter().for_each(|seat| self.manager().note_agent(id, seat.clone(), None));
             id
         });
     }
@@ -148,7 +162,29 @@ impl Server {
             capabilities["experimental"].get(IDENTITY_CAPABILITY).cloned().map(names::declared).transpose()?;
         // An HTTP session lingers after its client has gone, so it cannot keep a name to itself.
         let lend = || (self.0.shared.names.lend(client, self.0.door == Door::Http), true);
-        Ok(self.0.caller.get_or_init(|| declared.map_or_else(lend, |caller| (caller, false))).0.clone())
+        let (caller, _) = self.0.caller.get_or_init(|| declared.map_or_else(lend, |caller| (caller, false)));
+        Ok(Caller { seat: self.0.pass.get().and_then(|pass| pass.seat.clone()), ..caller.clone() })
+    }
+
+    /// Over HTTP each request shows its own token.
+    fn caller_of(&self, context: &RequestContext<RoleServer>) -> Result<Caller, String> {
+        let client = context.client_info().map(|info| info.name).unwrap_or_default();
+        let caller = self.identify(&json!(context.client_capabilities()), &client)?;
+        if self.0.door != Door::Http {
+            return Ok(caller);
+        }
+        let pass =
+            context.extensions.get::<axum::http::request::Parts>().and_then(|parts| parts.extensions.get::<Pass>());
+        Ok(Caller { seat: pass.ok_or("the request has no token")?.seat.clone(), ..caller })
+    }
+
+    fn seat_token(&self, caller: &Caller, params: Option<Value>) -> Result<Value, String> {
+        super::tools::needs_whole_manager(caller)?;
+        let seat = self
+            .manager()
+            .seat(spec::input::parse::<spec::tools::Target>(params.unwrap_or(json!({})))?.game.as_deref())?;
+        let token = self.0.shared.gate.seat_token(&seat.summary().game);
+        Ok(json!({"token": token.ok_or("without --token the manager admits everyone to everything")?}))
     }
 
     pub fn host(&self) -> Option<&Arc<Host>> {
@@ -180,12 +216,12 @@ impl Server {
         }
     }
 
-    async fn note_report(&self, params: Option<Value>) -> Result<(), String> {
+    async fn note_report(&self, caller: Caller, params: Option<Value>) -> Result<(), String> {
         let report: Report = spec::input::parse(params.unwrap_or_default())?;
-        let caller =
-            self.0.caller.get().map(|(caller, _)| caller.clone()).filter(|caller| caller.rights != Rights::Watch);
-        let caller = caller.ok_or("only a participant who plays or advises may report")?;
-        let seat = self.manager().seat(report.game.as_deref())?;
+        if caller.rights == Rights::Watch {
+            return Err("only a participant who plays or advises may report".into());
+        }
+        let seat = self.manager().seat_for(&caller, report.game.as_deref())?;
         if report.kind == ReportKind::Partial {
             self.note_agent(&seat, Some(&report.text));
             return Ok(());
@@ -247,9 +283,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let outcome = async {
-            let client = context.client_info().map(|info| info.name).unwrap_or_default();
-            let mut call =
-                Call::new(self, self.identify(&json!(context.client_capabilities()), &client)?, context.ct.clone());
+            let mut call = Call::new(self, self.caller_of(&context)?, context.ct.clone());
             let content = call.run(&request.name, request.arguments.unwrap_or_default().into()).await;
             if let Some((seat, place)) = call.reported {
                 *lock(&self.0.last_report) = Some((context.id.clone(), seat, place));
@@ -272,18 +306,23 @@ impl ServerHandler for Server {
     async fn on_custom_request(
         &self,
         request: CustomRequest,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CustomResult, ErrorData> {
-        if request.method != REPORT_METHOD {
-            return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None));
-        }
-        self.note_report(request.params).await.map_err(|why| ErrorData::invalid_params(why, None))?;
-        Ok(CustomResult::new(json!({})))
+        let invalid = |why| ErrorData::invalid_params(why, None);
+        let caller = self.caller_of(&context).map_err(invalid)?;
+        let answer = match request.method.as_str() {
+            REPORT_METHOD => self.note_report(caller, request.params).await.map(|()| json!({})),
+            SEAT_TOKEN_METHOD => self.seat_token(&caller, request.params),
+            _ => return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None)),
+        };
+        answer.map(CustomResult::new).map_err(invalid)
     }
 
     async fn on_custom_notification(&self, notification: CustomNotification, _: NotificationContext<RoleServer>) {
         if notification.method == REPORT_METHOD
-            && let Err(why) = self.note_report(notification.params).await
+            && self.is_admitted()
+            && let Ok(caller) = self.identify(&Value::Null, "")
+            && let Err(why) = self.note_report(caller, notification.params).await
         {
             tracing::warn!("{REPORT_METHOD}: {why}");
         }

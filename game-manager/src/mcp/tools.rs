@@ -62,7 +62,7 @@ impl<'a> Call<'a> {
     }
 
     fn seat(&self, target: &tools::Target) -> Result<(SeatRef, Caller), String> {
-        Ok((self.manager.seat(target.game.as_deref())?, self.caller.clone()))
+        Ok((self.manager.seat_for(&self.caller, target.game.as_deref())?, self.caller.clone()))
     }
 
     /// `None` if the call's wall time ran out first.
@@ -105,19 +105,27 @@ impl<'a> Call<'a> {
     }
 
     async fn start(&mut self, request: tools::StartGame) -> Text {
-        needs_full_rights(&self.caller)?;
+        needs_whole_manager(&self.caller)?;
         let is_host = self.server.host().is_some();
-        let seat = self.manager.start(&request, if is_host { Clock::Realtime } else { Clock::Lockstep }).await?;
+        let (usual_clock, plays) = (if is_host { Clock::Realtime } else { Clock::Lockstep }, !request.setup.referee);
+        if request.setup.dry_run {
+            return Ok(to_json(&self.manager.dry_run(&request, usual_clock).await?));
+        }
+        let seat = self.manager.start(&request, usual_clock).await?;
         self.server.nudge(&seat, Nudge::Polling).await;
         let then = if is_host && self.server.is_pushed(&seat).await { Nudge::Started } else { Nudge::Polled };
         let caller = self.caller.clone();
         let started = seat.with(move |session, index| {
-            session.enrol(index, &caller).map(|()| session.wait_for_change(index, &caller))
+            let enrolled = if plays { session.enrol(index, &caller) } else { Ok(()) };
+            enrolled.map(|()| session.wait_for_change(index, &caller))
         });
         self.report_after(&seat, reason(started.await??), request.format, then).await
     }
 
     async fn in_lobby(&self, tool: &str, arguments: Value) -> Text {
+        if self.caller.seat.is_some() {
+            needs_whole_manager(&self.caller)?;
+        }
         let lobby = self.server.lobby();
         let work = lobby::run(lobby.clone(), self.caller.clone(), tool.to_owned(), arguments);
         let answer = match tool {
@@ -140,7 +148,7 @@ impl<'a> Call<'a> {
     }
 
     async fn stop(&mut self, request: tools::Target) -> Text {
-        needs_full_rights(&self.caller)?;
+        needs_whole_manager(&self.caller)?;
         let (seat, caller) = self.seat(&request)?;
         let stopped = seat.with(move |session, index| {
             session.may_decide(index, &caller)?;
@@ -152,8 +160,9 @@ impl<'a> Call<'a> {
 
     async fn checkpoint(&mut self, request: tools::Checkpoint) -> Text {
         let json = request.target.format == Format::Json;
+        let game = own_game(self.manager, &self.caller, request.target.game.clone()).await?;
         if request.list {
-            let stored = self.manager.checkpoints(request.target.game.as_deref())?;
+            let stored = self.manager.checkpoints(game.as_deref())?;
             let views: Vec<_> = stored.into_iter().map(|checkpoint| checkpoint.view).collect();
             return Ok(if json { to_json(&json!({"checkpoints": views})) } else { texts::checkpoints(&views) });
         }
@@ -174,7 +183,12 @@ impl<'a> Call<'a> {
 
     async fn command(&self, request: tools::Commands) -> Text {
         let ((seat, caller), format) = (self.seat(&request.target)?, request.target.format);
-        let receipts = seat.with(move |session, index| session.command(index, &caller, &request.commands)).await??;
+        let ordered = seat.with(move |session, index| session.command(index, &caller, request.commands)).await??;
+        let landed = match ordered.landed {
+            Some(landed) => self.within_time(landed).await?.and_then(Result::ok),
+            None => None,
+        };
+        let receipts = landed.unwrap_or(ordered.receipts);
         self.server.nudge(&seat, Nudge::Acted).await;
         Ok(match format {
             Format::Json => to_json(&Receipts { receipts }),
@@ -222,7 +236,7 @@ impl<'a> Call<'a> {
     }
 
     async fn map(&self, request: tools::Map) -> Result<Vec<ContentBlock>, String> {
-        let seat = self.manager.seat(request.game.as_deref())?;
+        let seat = self.manager.seat_for(&self.caller, request.game.as_deref())?;
         let drawn = seat.with(move |session, index| {
             let game = session.game(index)?;
             Ok(match request.format {
@@ -242,7 +256,7 @@ impl<'a> Call<'a> {
     }
 
     async fn list(&self, request: tools::List) -> Text {
-        let listing = self.manager.list().await?;
+        let listing = self.manager.list(&self.caller).await?;
         Ok(if request.format == Format::Json { to_json(&listing) } else { texts::listing(&listing) })
     }
 }
@@ -255,6 +269,23 @@ pub fn needs_full_rights(caller: &Caller) -> Result<(), String> {
     }
 }
 
+pub fn needs_whole_manager(caller: &Caller) -> Result<(), String> {
+    needs_full_rights(caller)?;
+    caller.seat.as_ref().map_or(Ok(()), |seat| {
+        Err(format!("your token lets you only play seat {seat}, whose game has been started for you"))
+    })
+}
+
+/// The game whose checkpoints are meant. They hold every seat, so a bound client may use them only if it is alone.
+async fn own_game(manager: &Manager, caller: &Caller, typed: Option<String>) -> Result<Option<String>, String> {
+    if caller.seat.is_some()
+        && !manager.seat_for(caller, typed.as_deref())?.with(|session, _| session.has_one_seat()).await?
+    {
+        return Err("in a game with several seats, only the referee has checkpoints".into());
+    }
+    Ok(caller.seat.clone().or(typed))
+}
+
 /// Begins a rewind or fork. The future ends when the game plays again, or says why it does not.
 pub async fn restore(
     manager: &Manager,
@@ -262,7 +293,9 @@ pub async fn restore(
     request: &tools::Rewind,
 ) -> Result<(SeatRef, impl Future<Output = Result<(), String>> + use<>), String> {
     needs_full_rights(caller)?;
-    let (Restoring { seat, done }, caller) = (manager.rewind(request, caller).await?, caller.clone());
+    let mut request = request.clone();
+    request.target.game = own_game(manager, caller, request.target.game).await?;
+    let (Restoring { seat, done }, caller) = (manager.rewind(&request, caller).await?, caller.clone());
     let loading = seat
         .with(move |session, index| session.enrol(index, &caller).map(|()| session.wait_for_change(index, &caller)));
     let (loading, watched) = (loading.await??, seat.clone());

@@ -1,7 +1,7 @@
 //! JSON-RPC messages as WebSocket frames.
 
 use super::wire::{BACKLOG, Incoming, LONGEST_MESSAGE, Wire};
-use crate::gate::Gate;
+use crate::gate::{Gate, Pass};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::net::TcpStream;
@@ -13,14 +13,20 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 /// Up to this size a message that is too long gets an error; past it the connection is closed.
 const LONGEST_FRAME: usize = 16 * LONGEST_MESSAGE;
 
-pub async fn accept(stream: TcpStream, gate: &Gate) -> Result<Wire, Error> {
+pub async fn accept(stream: TcpStream, gate: &Gate) -> Result<(Wire, Pass), Error> {
+    let mut pass = Pass::default();
     #[allow(clippy::result_large_err, reason = "the library sets the type")]
     let check = |request: &Request, response: Response| {
-        gate.check(request.uri(), request.headers()).map(|()| response).map_err(|(status, why)| {
-            let mut refusal = ErrorResponse::new(Some(why.to_owned()));
-            *refusal.status_mut() = status;
-            refusal
-        })
+        gate.check(request.uri(), request.headers())
+            .map(|admitted| {
+                pass = admitted;
+                response
+            })
+            .map_err(|(status, why)| {
+                let mut refusal = ErrorResponse::new(Some(why.to_owned()));
+                *refusal.status_mut() = status;
+                refusal
+            })
     };
     let config = WebSocketConfig::default().max_message_size(Some(LONGEST_FRAME)).max_frame_size(Some(LONGEST_FRAME));
     let (mut sink, mut frames) =
@@ -44,5 +50,5 @@ pub async fn accept(stream: TcpStream, gate: &Gate) -> Result<Wire, Error> {
         }
         drop(sink.close().await);
     });
-    Ok(Wire { incoming, outgoing, writer })
+    Ok((Wire { incoming, outgoing, writer }, pass))
 }

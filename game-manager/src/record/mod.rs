@@ -12,6 +12,7 @@ use spec::command::Receipt;
 use spec::event::Event;
 use spec::link::MetalSpot;
 use spec::observation::{CheckpointView, Debriefing, Economy, GameResult};
+use spec::setup::MatchSetup;
 use spec::tools::Clock;
 use spec::{DefId, Frame, Pos};
 use std::collections::BTreeMap;
@@ -38,6 +39,8 @@ pub struct Settings {
     /// Another machine hosted it.
     #[serde(default)]
     pub online: bool,
+    #[serde(default)]
+    pub setup: MatchSetup,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -72,9 +72,11 @@ impl Session {
     fn deliver_local(&mut self, player: i32, text: &str) {
         let public = take(&mut self.chat.public, |line| line.0 == player && line.1 == text).is_some();
         let author = take(&mut self.chat.sent, |line| line.1 == text).map(|line| line.0);
+        let sides: Vec<_> = self.seats.iter().map(|seat| self.sides.get(seat.team.0 as usize)).collect();
         for (index, seat) in self.seats.iter_mut().enumerate() {
             let from = match author {
                 Some(author) if author == index => Speaker::You,
+                Some(author) if sides[author] == sides[index] => Speaker::Ally,
                 _ if !public => continue,
                 Some(_) => Speaker::Opponent,
                 None => Speaker::OpponentOrSpectator,

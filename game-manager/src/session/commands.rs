@@ -1,9 +1,10 @@
 //! Commands on their way to a seat's game, and what they mean for the clock and the record.
 
 use super::Session;
+use super::charging::Ordered;
 use super::ending::Ending;
 use super::seat::Caller;
-use crate::game::Control;
+use crate::game::{Control, Outcome};
 use crate::record::Entry;
 use serde_json::Value;
 use spec::command::{Command, Receipt};
@@ -11,7 +12,7 @@ use spec::command::{Command, Receipt};
 const MOST_COMMANDS: usize = 1000;
 
 impl Session {
-    pub fn command(&mut self, index: usize, caller: &Caller, commands: &[Value]) -> Result<Vec<Receipt>, String> {
+    pub fn command(&mut self, index: usize, caller: &Caller, commands: Vec<Value>) -> Result<Ordered, String> {
         if commands.len() > MOST_COMMANDS {
             return Err(format!("at most {MOST_COMMANDS} commands in one call; a selector orders many units at once"));
         }
@@ -19,6 +20,15 @@ impl Session {
         if !caller.is_person() {
             self.enrol(index, caller)?;
         }
+        self.order_when_due(index, caller, commands)
+    }
+
+    pub(super) fn carry_out(
+        &mut self,
+        index: usize,
+        caller: &Caller,
+        commands: &[Value],
+    ) -> Result<Vec<Receipt>, String> {
         if let Some(receipts) = self.intercept(index, caller, commands)? {
             return Ok(receipts);
         }
@@ -26,27 +36,17 @@ impl Session {
     }
 
     pub(super) fn one_command(&mut self, index: usize, caller: &Caller, command: &Value) -> Receipt {
-        let (is_online, is_held) = (self.is_online(), self.held);
-        let outcome = match self.playable(index) {
-            Ok(_) if is_online && matches!(Command::parse(command), Ok(Command::Pause | Command::Unpause)) => {
-                return Receipt {
-                    error: Some("an online game's clock is not ours to stop".into()),
-                    ..Receipt::default()
-                };
-            }
-            Ok(_) if is_held && Command::parse(command) == Ok(Command::Unpause) => {
-                return Receipt {
-                    error: Some("the user has paused the game; game_wait waits for them".into()),
-                    ..Receipt::default()
-                };
-            }
-            Ok(game) => game.command(command, &caller.rights),
-            Err(error) => return Receipt { error: Some(error), ..Receipt::default() },
+        let forbidden = Command::parse(command).ok().and_then(|command| self.forbids(&command, caller));
+        let refusal = |error: String| Receipt { error: Some(error), ..Receipt::default() };
+        let outcome = match (self.playable(index), forbidden) {
+            (Err(error), _) => return refusal(error),
+            (Ok(_), Some(why)) => Outcome { receipt: refusal(why.into()), control: None },
+            (Ok(game), None) => game.command(command, &caller.rights),
         };
         self.note_order(index, caller, command, &outcome.receipt);
         match outcome.control {
-            Some(Control::Resign) if is_online => self.resign_online(),
-            Some(Control::Resign) => self.end(Ending::Resigned(index)),
+            Some(Control::Resign) if self.is_online() => self.resign_online(),
+            Some(Control::Resign) => self.end(Ending::Resigned(self.seats[index].team)),
             Some(control) => {
                 self.paused = control == Control::Pause;
                 self.run.iter_mut().for_each(|run| run.set_paused(self.paused));
@@ -54,6 +54,18 @@ impl Session {
             None => {}
         }
         outcome.receipt
+    }
+
+    fn forbids(&self, command: &Command, caller: &Caller) -> Option<&'static str> {
+        Some(match command {
+            Command::Pause | Command::Unpause if self.is_online() => "an online game's clock is not ours to stop",
+            Command::Pause | Command::Unpause if caller.seat.is_some() => "the clock belongs to the referee",
+            Command::Unpause if self.held => "the user has paused the game; game_wait waits for them",
+            _ if command.is_standing() && !self.plan.settings.setup.rules.standing_orders => {
+                "this game's rules allow no standing orders; give direct ones"
+            }
+            _ => return None,
+        })
     }
 
     pub(super) fn note_order(&mut self, index: usize, caller: &Caller, command: &Value, receipt: &Receipt) {

@@ -3,6 +3,7 @@
 use super::Session;
 use crate::engine::{infolog, process};
 use crate::record::Entry;
+use spec::TeamId;
 use spec::event::What;
 use spec::observation::{GameResult, Outcome};
 
@@ -11,7 +12,7 @@ pub enum Ending {
     Decided(Vec<u8>),
     /// Our seats are out, and the engine named no winner.
     Eliminated,
-    Resigned(usize),
+    Resigned(TeamId),
     /// Online, where only the lobby saw the end.
     Debriefed {
         won: bool,
@@ -24,7 +25,8 @@ pub enum Ending {
 
 impl Ending {
     /// The engine names a side that no team is on, Gaia's, as the winner of a draw.
-    fn result(&self, seat: usize, side: Option<&u8>, sides: &[u8], rewinds: u32) -> GameResult {
+    fn result(&self, team: TeamId, sides: &[u8], rewinds: u32) -> GameResult {
+        let side = sides.get(team.0 as usize);
         let (outcome, reason) = match self {
             Self::Decided(winners) if side.is_some_and(|side| winners.contains(side)) => {
                 (Outcome::Win, "the enemy was defeated")
@@ -33,7 +35,8 @@ impl Ending {
                 (Outcome::Draw, "no side survived")
             }
             Self::Decided(_) | Self::Eliminated => (Outcome::Loss, "your last builder or factory was destroyed"),
-            Self::Resigned(loser) if *loser == seat => (Outcome::Loss, "you resigned"),
+            Self::Resigned(loser) if *loser == team => (Outcome::Loss, "you resigned"),
+            Self::Resigned(loser) if sides.get(loser.0 as usize) == side => (Outcome::Loss, "your ally resigned"),
             Self::Resigned(_) => (Outcome::Win, "the enemy resigned"),
             Self::Debriefed { won } => (if *won { Outcome::Win } else { Outcome::Loss }, "the lobby says so"),
             Self::TimeLimit => (Outcome::Draw, "the time limit was reached"),
@@ -93,8 +96,8 @@ impl Session {
         let Some(ending) = &self.ending else {
             return;
         };
-        for (index, seat) in self.seats.iter_mut().enumerate() {
-            let result = ending.result(index, self.sides.get(seat.team.0 as usize), &self.sides, self.plan.rewinds);
+        for seat in &mut self.seats {
+            let result = ending.result(seat.team, &self.sides, self.plan.rewinds);
             let result = GameResult { debriefing: self.remote.debriefing.clone(), ..result };
             if let Some(game) = &mut seat.game {
                 game.announce(What::Release { reason: result.reason.clone(), result: result.clone() });

@@ -1,5 +1,6 @@
 //! One game: takes news from its engine and requests from clients, in the order they come.
 
+use super::charging::Delayed;
 use super::chat::Chat;
 use super::ending::Ending;
 use super::online::Remote;
@@ -14,11 +15,11 @@ use crate::engine::infolog;
 use crate::game::board::Board;
 use crate::game::{Game, dialect};
 use crate::record::{self, Entry, Recorder};
+use spec::Frame;
 use spec::event::What;
 use spec::input::unknown;
 use spec::link::{FromBridge, Init, SeatTick, TICK_FRAMES, Tick, ToBridge};
 use spec::tools::Clock;
-use spec::{Frame, TeamId};
 use std::path::PathBuf;
 
 pub struct Session {
@@ -37,6 +38,7 @@ pub struct Session {
     /// By a person, so that no client may unpause it.
     pub(super) held: bool,
     pub(super) waits: Vec<Wait>,
+    pub(super) delayed: Vec<Delayed>,
     pub(super) ending: Option<Ending>,
     pub(super) replay: Option<PathBuf>,
     pub(super) chat: Chat,
@@ -50,7 +52,7 @@ impl Session {
         let seat_id =
             |index: usize| if index == 0 { id.to_owned() } else { format!("{id}{}", char::from(b'a' + index as u8)) };
         let mut seats: Vec<Seat> =
-            (0..plan.seats).map(|index| Seat::new(seat_id(index), TeamId(index as i32))).collect();
+            plan.seats.iter().enumerate().map(|(index, team)| Seat::new(seat_id(index), *team)).collect();
         seats.iter_mut().zip(std::mem::take(&mut plan.saved_seats)).for_each(|(seat, state)| seat.restore(state));
         let mut saving = Saving::default();
         if let Some(checkpoint) = &plan.resumes {
@@ -69,6 +71,7 @@ impl Session {
             paused: false,
             held: false,
             waits: Vec::new(),
+            delayed: Vec::new(),
             ending: None,
             replay: None,
             chat: Chat::default(),
@@ -92,6 +95,7 @@ impl Session {
     /// After anything has happened: sends what is due, and moves the clock if it may.
     pub(super) fn settle(&mut self) {
         self.settle_rewind();
+        self.land_orders();
         for (index, seat) in self.seats.iter_mut().enumerate() {
             let orders = seat.game.as_mut().filter(|_| self.ready).map(Game::poll_orders).unwrap_or_default();
             if let Some(run) = self.run.as_mut().filter(|_| !orders.is_empty()) {
@@ -140,7 +144,7 @@ impl Session {
             return self.end(Ending::Stopped(why));
         }
         let commander = self.plan.resumes.is_none().then_some(settings.commander.as_str());
-        run.send(&ToBridge::Setup(dialect::setup(&init, commander, settings.clock == Clock::Lockstep)));
+        run.send(&ToBridge::Setup(dialect::setup(&init, commander, settings.clock != Clock::Realtime)));
         self.warnings = std::mem::take(&mut init.warnings);
         let engine = init.engine.clone();
         let game = seat.game.get_or_insert_with(|| Game::new(Board::new(init)));
@@ -220,6 +224,7 @@ impl Session {
     /// Makes the caller one of those whom lockstep waits for.
     pub fn enrol(&mut self, index: usize, caller: &Caller) -> Result<(), String> {
         self.seats[index].member(caller)?.holds_clock = caller.may_command();
+        self.seats[index].claimed |= caller.may_command();
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 mod actor;
 mod agents;
+mod charging;
 mod chat;
 mod commands;
 mod ending;
@@ -133,7 +134,27 @@ impl Manager {
         let plan = Plan::new(&self.install().await?, request, usual_clock, self.limits)?;
         let (seat, supervision) = (self.launch(plan, None)?, request.supervision.unwrap_or_default());
         seat.handle.post(move |session| drop(session.supervise(0, supervision)));
+        if let Some(goal) = &request.setup.goal {
+            self.direct(Some(&seat.summary().game), goal).await?;
+        }
         Ok(seat)
+    }
+
+    /// The settings that [`Self::start`] would give the game.
+    pub async fn dry_run(&self, request: &StartGame, usual_clock: Clock) -> Result<record::Settings, String> {
+        Ok(Plan::new(&self.install().await?, request, usual_clock, self.limits)?.settings)
+    }
+
+    pub fn seats_for(&self, caller: &Caller) -> Vec<SeatRef> {
+        self.seats().into_iter().filter(|seat| caller.may_see(&seat.summary().game)).collect()
+    }
+
+    /// As [`Self::seat`], but a caller that is bound to a seat gets that one or none.
+    pub fn seat_for(&self, caller: &Caller, id: Option<&str>) -> Result<SeatRef, String> {
+        match (&caller.seat, id.filter(|id| !id.trim().is_empty())) {
+            (Some(own), Some(id)) if fold(id) != *own => Err(format!("your token is for seat {own} alone")),
+            (own, id) => self.seat(own.as_deref().or(id)),
+        }
     }
 
     pub fn write_dir(&self) -> &std::path::Path {
@@ -214,11 +235,11 @@ impl Manager {
         }
     }
 
-    pub async fn list(&self) -> Result<Listing, String> {
+    pub async fn list(&self, caller: &Caller) -> Result<Listing, String> {
         let installed = self.install().await?.listing();
         Ok(Listing {
-            games: self.seats().iter().map(SeatRef::summary).collect(),
-            resumable: self.resumable(),
+            games: self.seats_for(caller).iter().map(SeatRef::summary).collect(),
+            resumable: if caller.seat.is_none() { self.resumable() } else { Vec::new() },
             installed,
         })
     }

@@ -80,7 +80,7 @@ impl Session {
         let Remote { decided, resigned_at, debriefing, .. } = &self.remote;
         let told = debriefing.as_ref().filter(|told| told.message.is_none()).and_then(|told| told.won);
         self.end(match (decided, told) {
-            _ if resigned_at.is_some() => Ending::Resigned(0),
+            _ if resigned_at.is_some() => Ending::Resigned(self.seats[0].team),
             (Some((winners, _)), _) => Ending::Decided(winners.clone()),
             _ if self.seats[0].died => Ending::Eliminated,
             (None, Some(won)) => Ending::Debriefed { won },

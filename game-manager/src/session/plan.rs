@@ -1,19 +1,21 @@
 //! A request for a game, checked against what is installed.
 
 use crate::checkpoint::{Checkpoint, SeatState};
+use crate::engine::archives::Archive;
 use crate::engine::install::{Content, Install, is_practice};
 use crate::engine::process::Program;
-use crate::engine::script::{self, Script};
+use crate::engine::script::{self, Script, Team};
 use crate::game::dialect::DEFAULT_COMMANDER;
 use crate::lobby::wire::Ticket;
 use crate::record::Settings;
 use spec::input::fold;
+use spec::setup::{MatchSetup, SEAT, SetupRequest};
 use spec::tools::{Clock, StartGame};
-use spec::{Frame, SECOND};
+use spec::{Frame, SECOND, TeamId};
 use std::time::Duration;
 
-/// In place of an AI's name: a second seat, for another client.
-const SEAT: &str = "Seat";
+const MOST_TEAMS_A_SIDE: usize = 8;
+const LARGEST_HANDICAP: u16 = 1000;
 const LONGEST_SECONDS: f32 = 86_400.0;
 
 #[derive(Clone)]
@@ -21,7 +23,8 @@ pub struct Plan {
     pub program: Program,
     pub start: Start,
     pub settings: Settings,
-    pub seats: usize,
+    /// The team of each seat.
+    pub seats: Vec<TeamId>,
     pub limits: Limits,
     pub resumes: Option<Checkpoint>,
     /// Our side of that checkpoint, until the seats take it.
@@ -60,17 +63,44 @@ pub fn frames(field: &str, seconds: f32) -> Result<Frame, String> {
     }
 }
 
+/// The setup with exact names, and its teams: the first seat's, its allies', then the enemies'.
+fn lineup(install: &Install, game: &Archive, request: &StartGame) -> Result<(MatchSetup, Vec<Team>), String> {
+    let mut setup = request.setup.setup.clone();
+    match (&request.opponent, setup.enemies.is_empty()) {
+        (Some(_), false) => return Err("give `opponent` or `setup.enemies`, not both".into()),
+        (opponent, true) => setup.enemies.push(opponent.clone().unwrap_or("NullAI".into())),
+        _ => {}
+    }
+    if setup.allies.len() >= MOST_TEAMS_A_SIDE || setup.enemies.len() > MOST_TEAMS_A_SIDE {
+        return Err(format!("a side has at most {MOST_TEAMS_A_SIDE} teams"));
+    }
+    if setup.handicap > LARGEST_HANDICAP || setup.start_box > Some(1) || setup.seed == Some(0) {
+        return Err(format!("`handicap` is 0 to {LARGEST_HANDICAP} percent, `start_box` 0 or 1, and `seed` above 0"));
+    }
+    let ours = setup.start_box.unwrap_or(0);
+    let mut teams = vec![Team { ai: script::bridge_ai(), side: ours, handicap: 0 }];
+    for (names, side, handicap) in [(&mut setup.allies, ours, 0), (&mut setup.enemies, 1 - ours, setup.handicap)] {
+        for name in names {
+            let ai = (fold(name) != fold(SEAT)).then(|| install.opponent(name, game)).transpose()?;
+            *name = ai.as_ref().map_or(SEAT, |ai| &ai.name).to_owned();
+            teams.push(Team { ai: ai.unwrap_or_else(script::bridge_ai), side, handicap });
+        }
+    }
+    Ok((setup, teams))
+}
+
 impl Plan {
     pub fn new(install: &Install, request: &StartGame, usual_clock: Clock, limits: Limits) -> Result<Self, String> {
         let player_mode = request.player_mode.unwrap_or(false);
         let headless = request.headless.unwrap_or(true);
         let game = install.game(request.game.as_deref())?;
         let map = install.map_for(request.map.as_deref(), game)?;
-        let (opponent, ai, seats) = match request.opponent.as_deref().unwrap_or("NullAI") {
-            typed if fold(typed) == fold(SEAT) => (SEAT.to_owned(), script::bridge_ai(), 2),
-            typed => install.opponent(typed, game).map(|ai| (ai.name.clone(), ai, 1))?,
-        };
-        if player_mode && seats > 1 {
+        let (setup, teams) = lineup(install, game, request)?;
+        let is_seat = |(_, team): &(i32, &Team)| team.ai == script::bridge_ai();
+        let seats: Vec<TeamId> = (0..).zip(&teams).filter(is_seat).map(|(number, _)| TeamId(number)).collect();
+        let mut options = script::mod_options(&request.options)?;
+        options.extend(setup.start_box.map(|_| ("shuffle".into(), "off".into())));
+        if player_mode && seats.len() > 1 {
             return Err("`player_mode` does not go with a second seat".into());
         }
         let has_person = !headless || request.supervision == Some(spec::steering::Supervision::Advise);
@@ -85,12 +115,13 @@ impl Plan {
         let settings = Settings {
             game: game.name.clone(),
             map,
-            opponent,
+            opponent: setup.enemies.join(", "),
             clock,
             speed: if clock == Clock::Lockstep { 1.0 } else { speed },
             time_limit: time_limit.filter(|&limit| limit > 0),
             commander,
-            options: script::mod_options(&request.options)?,
+            options,
+            setup,
             player_mode,
             online: false,
         };
@@ -98,8 +129,9 @@ impl Plan {
             player_mode,
             game: settings.game.clone(),
             map: settings.map.clone(),
-            ais: vec![script::bridge_ai(), ai],
-            speed: settings.speed,
+            teams,
+            seed: settings.setup.seed,
+            speed: if clock == Clock::Realtime { speed } else { 1.0 },
             options: settings.options.clone(),
         };
         Ok(Self { seats, ..Self::fresh(install.program(None, headless)?, Start::Host(script), settings, limits) })
@@ -107,7 +139,16 @@ impl Plan {
 
     fn fresh(mut program: Program, start: Start, settings: Settings, limits: Limits) -> Self {
         program.has_few_textures = is_practice(&settings.game) && settings.map.starts_with("Practice ");
-        Self { program, start, settings, seats: 1, limits, resumes: None, saved_seats: Vec::new(), rewinds: 0 }
+        Self {
+            program,
+            start,
+            settings,
+            seats: vec![TeamId(0)],
+            limits,
+            resumes: None,
+            saved_seats: Vec::new(),
+            rewinds: 0,
+        }
     }
 
     /// With exactly the engine, game and map that the ticket names.
@@ -138,6 +179,7 @@ impl Plan {
             options: Default::default(),
             player_mode,
             online: true,
+            setup: MatchSetup::default(),
         };
         Ok(Self::fresh(install.program(Some(&content.engine), true)?, Start::Join(online), settings, limits))
     }
@@ -154,7 +196,7 @@ impl Plan {
         let request = StartGame {
             game: Some(settings.game.clone()),
             map: Some(settings.map.clone()),
-            opponent: Some(settings.opponent.clone()),
+            setup: SetupRequest { setup: settings.setup.clone(), ..SetupRequest::default() },
             headless: Some(checkpoint.headless),
             ..StartGame::default()
         };

@@ -61,11 +61,11 @@ impl Session {
         format: Format,
     ) -> Result<(String, Bookmark), String> {
         let place = self.seats[index].member(caller)?.participant.place;
-        let woke = woke.unwrap_or_else(|| self.why_waiting(caller));
+        let woke = woke.unwrap_or_else(|| self.why_waiting(index, caller));
         let briefing = self.loaded(index).filter(|_| !place.briefed).map(|game| self.briefing(index, game));
         let text = match format {
             Format::Json => {
-                to_json(&Observation { woke: Some(woke), briefing, ..self.observation(index, place, None)? })
+                to_json(&Observation { woke: Some(woke), briefing, ..self.observation(index, caller, place, None)? })
             }
             Format::Text => {
                 let body = self.loaded(index).map(|game| summary::report(game, place));
@@ -122,11 +122,12 @@ impl Session {
         }
     }
 
-    fn why_waiting(&self, caller: &Caller) -> String {
+    fn why_waiting(&self, index: usize, caller: &Caller) -> String {
         if self.held || self.seats.iter().any(|seat| seat.steering.awaits_approval() && self.is_lockstep()) {
             return "the clock stands until the user lets it go on; call game_wait again".into();
         }
-        let others: Vec<&str> = self.thinkers().filter(|name| *name != caller.name).collect();
+        let others: Vec<&str> =
+            self.thinkers().filter(|name| *name != caller.name && *name != self.seats[index].id).collect();
         if self.ready && self.is_lockstep() && !others.is_empty() {
             return format!("the clock stands until {} waits too", shorten(&others.join(", "), 120));
         }
@@ -140,7 +141,7 @@ impl Session {
             let briefing = self.loaded(index).filter(|_| view == View::Briefing).map(|game| self.briefing(index, game));
             return Ok(to_json(&Observation {
                 briefing,
-                ..self.observation(index, place, select.map(|select| (view, select)))?
+                ..self.observation(index, caller, place, select.map(|select| (view, select)))?
             }));
         }
         let heading = self.heading(index, None);
@@ -163,6 +164,7 @@ impl Session {
     fn observation(
         &self,
         index: usize,
+        caller: &Caller,
         place: Bookmark,
         select: Option<(View, &Selector)>,
     ) -> Result<Observation, String> {
@@ -188,7 +190,12 @@ impl Session {
             directive: self.seats[index].steering.directive.clone(),
             supervision: self.seats[index].steering.supervision,
             replay: self.replay.as_ref().map(|path| path.display().to_string()),
-            record: self.recorder.path.display().to_string(),
+            // It shows every seat.
+            record: if caller.seat.is_none() || self.status() == Status::Over {
+                self.recorder.path.display().to_string()
+            } else {
+                String::new()
+            },
             ..observation
         })
     }
@@ -238,13 +245,21 @@ impl Session {
         let practice = if is_practice(&settings.game) { " (a small practice game, not Zero-K)" } else { "" };
         let clock = match settings.clock {
             Clock::Lockstep => "Lockstep: time passes only while you wait.".into(),
+            Clock::Charged => {
+                "Time passes while you wait, and your thinking time passes before your orders land.".into()
+            }
             Clock::Realtime if settings.online => "Online, in real time: it cannot be paused or rewound.".into(),
             Clock::Realtime => format!("Real time at speed {}: the game goes on while you think.", settings.speed),
         };
         let limit =
             settings.time_limit.map_or(String::new(), |limit| format!(" It is a draw at {}.", clock_time(limit)));
-        let seats =
-            self.other_seats(index).iter().map(|id| format!(" The other seat is game {id}.")).collect::<String>();
+        let side_of = |seat: &super::seat::Seat| self.sides.get(seat.team.0 as usize);
+        let others = self.seats.iter().filter(|seat| seat.id != self.seats[index].id);
+        let relation = |seat| if side_of(seat) == side_of(&self.seats[index]) { "An ally" } else { "An enemy" };
+        let mut seats: String = others.map(|seat| format!(" {} plays seat {}.", relation(seat), seat.id)).collect();
+        if !settings.setup.rules.standing_orders {
+            seats += " RULE: standing orders (squad, produce, job, default_job) are refused in this game; give direct orders.";
+        }
         let warnings = self.warnings.iter().map(|warning| format!(" Warning: {warning}.")).collect::<String>();
         format!(
             "{}{practice} on {} against {}. Destroy every enemy builder and factory to win. {clock}{limit}{seats}{warnings}\n{}",

@@ -73,6 +73,9 @@ impl Manager {
         }
         let checkpoint = self.choose(request).await?;
         let (id, owner) = (checkpoint.view.checkpoint.clone(), checkpoint.game().to_owned());
+        if caller.seat.as_ref().is_some_and(|seat| *seat != owner || request.fork) {
+            return Err("you may rewind only your own game, and not fork it".into());
+        }
         let (locations, limits) = (self.locations.clone(), self.limits);
         let planned = tokio::task::spawn_blocking(move || {
             // A save needs the very game that made it, which a later release may no longer carry.

@@ -58,6 +58,7 @@ impl Session {
 
     fn take_over(&mut self, candidate: Self) {
         self.saving.abandon("the game was rewound");
+        self.delayed.clear();
         if self.seats[0].result.is_none() {
             self.ending.get_or_insert(Ending::Stopped("this branch was left for an earlier checkpoint".into()));
             self.announce_result();
@@ -70,6 +71,7 @@ impl Session {
             seat.adopt(std::mem::take(&mut old.members));
             seat.steering = std::mem::take(&mut old.steering);
             seat.steering.drop_batches();
+            seat.claimed = old.claimed;
         }
         (self.plan, self.seats, self.run, self.frame, self.saving, self.chat) = (plan, seats, run, frame, saving, chat);
         (self.ready, self.ending, self.replay, self.sides) = (true, None, None, sides);

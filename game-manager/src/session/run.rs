@@ -108,7 +108,7 @@ impl Run {
             link,
             autohost,
             resumed_speed: plan.resumes.as_ref().map(|_| plan.settings.speed),
-            lockstep: plan.settings.clock == Clock::Lockstep,
+            lockstep: plan.settings.clock != Clock::Realtime,
             patience: (!plan.settings.online).then_some(plan.limits.hang_timeout),
             phase: Phase::Loading,
             deadline: Some(Instant::now() + LOAD_TIME),

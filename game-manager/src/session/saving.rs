@@ -3,7 +3,7 @@
 use super::Session;
 use crate::checkpoint::{self, Checkpoint, SeatState};
 use crate::game::dialect;
-use crate::record::Entry;
+use crate::record::{Entry, Settings};
 use spec::Frame;
 use spec::observation::CheckpointView;
 use std::collections::VecDeque;
@@ -40,7 +40,15 @@ impl Saving {
     }
 }
 
+fn survives_a_load(settings: &Settings) -> bool {
+    settings.setup.allies.iter().chain(&settings.setup.enemies).all(|name| dialect::survives_a_load(name))
+}
+
 impl Session {
+    pub fn has_one_seat(&self) -> bool {
+        self.seats.len() == 1
+    }
+
     pub fn checkpoint(
         &mut self,
         index: usize,
@@ -63,6 +71,7 @@ impl Session {
         match &self.plan.settings {
             settings if settings.online => Err("an online game cannot be saved or rewound"),
             settings if settings.player_mode => Err("a game in `player_mode` cannot be saved or rewound"),
+            settings if !settings.setup.rules.rewind => Err("this game's rules allow no checkpoints or rewinds"),
             _ => Ok(()),
         }
     }
@@ -73,7 +82,7 @@ impl Session {
             return;
         }
         let due = self.plan.limits.autosave.is_some_and(|every| self.frame >= self.saving.last_frame + every);
-        if due && !self.saving.is_busy() && dialect::survives_a_load(&self.plan.settings.opponent) {
+        if due && !self.saving.is_busy() && survives_a_load(&self.plan.settings) {
             self.saving.queued.push_back((None, oneshot::channel().0));
         }
         let Some(run) = self.run.as_mut().filter(|run| run.can_save()) else {
@@ -101,7 +110,7 @@ impl Session {
             automatic: label.is_none(),
             label: label.unwrap_or_default(),
             frame: self.frame,
-            warning: (!dialect::survives_a_load(&settings.opponent))
+            warning: (!survives_a_load(&settings))
                 .then(|| format!("{} is not known to play on after a load", settings.opponent)),
         };
         let program = &self.plan.program;

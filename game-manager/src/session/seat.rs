@@ -1,5 +1,6 @@
 //! A seat, and those who take part in it.
 
+use super::charging::Meter;
 use super::steering::Steering;
 use crate::checkpoint::SeatState;
 use crate::game::Game;
@@ -23,6 +24,8 @@ const PERSON: &str = "the user";
 pub struct Caller {
     pub name: String,
     pub rights: Rights,
+    /// Set if its token admits it to this seat alone.
+    pub seat: Option<String>,
 }
 
 pub struct Seat {
@@ -33,6 +36,8 @@ pub struct Seat {
     pub game: Option<Game>,
     pub members: BTreeMap<String, Member>,
     pub steering: Steering,
+    /// Someone has come to command it. Until then, lockstep waits for that.
+    pub claimed: bool,
     pub died: bool,
     pub result: Option<GameResult>,
     /// Where a new participant starts reading.
@@ -45,6 +50,7 @@ pub struct Member {
     pub participant: Participant,
     /// It has started or commanded this game and not gone away, so lockstep waits for it.
     pub holds_clock: bool,
+    pub meter: Meter,
 }
 
 impl Seat {
@@ -55,6 +61,7 @@ impl Seat {
             game: None,
             members: BTreeMap::new(),
             steering: Steering::default(),
+            claimed: false,
             died: false,
             result: None,
             start: Bookmark::default(),
@@ -69,18 +76,25 @@ impl Seat {
         self.start = Bookmark { briefed: false, ..state.game.bookmark() };
         self.recorded = self.start.cursor;
         self.game = Some(state.game);
-        let member = |wake| Member { participant: Participant { wake, ..self.newcomer() }, holds_clock: false };
+        let member = |wake| Member {
+            participant: Participant { wake, ..self.newcomer() },
+            holds_clock: false,
+            meter: Meter::default(),
+        };
         self.members = state.wakes.into_iter().map(|(name, wake)| (name, member(wake))).collect();
     }
 
     /// Takes in the members of the seat that this restored one replaces.
     pub fn adopt(&mut self, members: BTreeMap<String, Member>) {
-        for (name, Member { participant: old, holds_clock }) in members {
+        for (name, Member { participant: old, holds_clock, .. }) in members {
             let saved = self.members.remove(&name).map(|member| member.participant.wake).unwrap_or_default();
             // How a client is spoken to is not part of the game.
             let wake = Wake { raw: old.wake.raw, once: old.wake.once, ..saved };
             let place = Bookmark { briefed: old.place.briefed, ..self.start };
-            self.members.insert(name, Member { participant: Participant { wake, place, ..old }, holds_clock });
+            self.members.insert(
+                name,
+                Member { participant: Participant { wake, place, ..old }, holds_clock, meter: Meter::default() },
+            );
         }
     }
 
@@ -93,7 +107,11 @@ impl Seat {
             return Err(format!("this game has {MOST_MEMBERS} participants already; use one of their names"));
         }
         let participant = self.newcomer();
-        let member = self.members.entry(caller.name.clone()).or_insert(Member { participant, holds_clock: false });
+        let member = self.members.entry(caller.name.clone()).or_insert(Member {
+            participant,
+            holds_clock: false,
+            meter: Meter::default(),
+        });
         member.participant.rights = caller.rights.clone();
         member.holds_clock &= caller.may_command();
         Ok(member)
@@ -123,7 +141,11 @@ impl Seat {
 impl Caller {
     /// Whoever steers from the dashboard.
     pub fn person() -> Self {
-        Self { name: PERSON.into(), rights: Rights::Command }
+        Self { name: PERSON.into(), rights: Rights::Command, seat: None }
+    }
+
+    pub fn may_see(&self, seat: &str) -> bool {
+        self.seat.as_ref().is_none_or(|own| own == seat)
     }
 
     pub fn is_person(&self) -> bool {

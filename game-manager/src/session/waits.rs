@@ -19,6 +19,8 @@ pub struct Wait {
     name: String,
     /// `None` waits only for the game to load or to end.
     goal: Option<(Frame, Watch)>,
+    /// Nothing wakes it before this frame, up to which it was thinking.
+    busy_until: Frame,
     woke: Option<String>,
     /// It is no tool call, so it can outlast a pause.
     asleep: bool,
@@ -42,14 +44,18 @@ impl Session {
         let unclaimed = !seat.members.values().any(|member| member.holds_clock);
         let member = seat.member(caller)?;
         member.holds_clock |= unclaimed && caller.may_command();
-        let mut wake = member.participant.wake.clone();
+        let (mut wake, cursor) = (member.participant.wake.clone(), member.participant.place.cursor);
+        seat.claimed |= caller.may_command();
         if let Some(until) = &request.until {
             (wake.events, wake.value_lost) = (until.iter().copied().collect(), None);
         }
         wake.value_lost = request.value_lost.map_or(Ok(wake.value_lost), threshold)?;
         let length = request.seconds.map_or(Ok(wake.timeout), |seconds| frames("seconds", seconds))?;
-        let goal = (self.frame + length, Watch::new(wake, member.participant.place.cursor));
-        Ok(self.add_wait(index, caller, (self.status() != Status::Loading).then_some(goal)))
+        let busy_until = self.charge(index, caller);
+        let goal = (busy_until + length, Watch::new(wake, cursor));
+        let woken = self.add_wait(index, caller, (self.status() != Status::Loading).then_some(goal));
+        self.waits.last_mut().into_iter().for_each(|wait| wait.busy_until = busy_until);
+        Ok(woken)
     }
 
     /// A wait on the caller's wake conditions, for a client that is pushed to.
@@ -69,7 +75,15 @@ impl Session {
 
     fn add_wait(&mut self, seat: usize, caller: &Caller, goal: Option<(Frame, Watch)>) -> oneshot::Receiver<String> {
         let (reply, answer) = oneshot::channel();
-        self.waits.push(Wait { seat, name: caller.name.clone(), goal, woke: None, asleep: false, reply });
+        self.waits.push(Wait {
+            seat,
+            name: caller.name.clone(),
+            goal,
+            busy_until: 0,
+            woke: None,
+            asleep: false,
+            reply,
+        });
         answer
     }
 
@@ -93,7 +107,7 @@ impl Session {
     }
 
     pub fn is_lockstep(&self) -> bool {
-        self.plan.settings.clock == tools::Clock::Lockstep
+        self.plan.settings.clock != tools::Clock::Realtime
     }
 
     pub(super) fn wake_all(&mut self, why: &str) {
@@ -109,6 +123,7 @@ impl Session {
                 (Status::Over, ..) => Some("game over".into()),
                 _ if self.ending.is_some() || seat.died => None,
                 (Status::Loading, ..) => None,
+                _ if self.frame < wait.busy_until && !self.paused => None,
                 (_, Some((until, watch)), Some(game)) => watch.check(game, self.frame >= *until).or_else(|| {
                     (self.paused && !self.held && !wait.asleep).then(|| "the game is paused; send `unpause`".into())
                 }),
@@ -118,7 +133,8 @@ impl Session {
     }
 
     pub(super) fn answer_waits(&mut self) {
-        for wait in self.waits.extract_if(.., |wait| wait.woke.is_some()) {
+        for wait in self.waits.extract_if(.., |wait| wait.woke.is_some()).collect::<Vec<_>>() {
+            self.start_meter(wait.seat, &wait.name);
             drop(wait.reply.send(wait.woke.unwrap_or_default()));
         }
     }
@@ -131,11 +147,15 @@ impl Session {
     pub(super) fn thinkers(&self) -> impl Iterator<Item = &str> {
         let live = self.seats.iter().enumerate().filter(|(_, seat)| !seat.died);
         live.flat_map(move |(index, seat)| {
-            let waiting = move |name: &str| self.open_waits().any(|wait| wait.seat == index && wait.name == name);
+            let waiting = move |name: &str| {
+                self.open_waits().any(|wait| wait.seat == index && wait.name == name)
+                    || self.delayed.iter().any(|delayed| delayed.seat == index && delayed.caller.name == name)
+            };
             seat.members
                 .iter()
                 .filter(move |(name, member)| member.holds_clock && !waiting(name))
-                .map(|(name, _)| name.as_str())
+                .map(move |(name, _)| if self.seats.len() > 1 { seat.id.as_str() } else { name.as_str() })
+                .chain((!seat.claimed).then_some(seat.id.as_str()))
         })
     }
 
@@ -150,6 +170,9 @@ impl Session {
         }
         let next_tick = (self.frame / TICK_FRAMES + 1) * TICK_FRAMES;
         let goals = self.open_waits().filter_map(|wait| wait.goal.as_ref()).map(|(until, _)| *until);
+        let goals = goals
+            .chain(self.open_waits().map(|wait| wait.busy_until))
+            .chain(self.delayed.iter().map(|delayed| delayed.lands));
         let until = match goals.filter(|until| *until > self.frame).min() {
             _ if !self.ready => next_tick,
             Some(goal) if !self.paused && self.thinkers().next().is_none() => {

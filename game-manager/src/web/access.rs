@@ -58,7 +58,8 @@ impl Access {
 
     pub fn role(&self, uri: &Uri, headers: &HeaderMap) -> Result<Role, Refusal> {
         self.check_site(headers)?;
-        let holds = |token: &String| Gate { token: Some(token.clone()) }.check(uri, headers);
+        let holds =
+            |token: &String| Gate { token: Some(token.clone()) }.check(uri, headers).and_then(gate::Pass::whole);
         holds(&self.steer).map(|()| Role::Steer).or_else(|_| holds(&self.watch).map(|()| Role::Watch))
     }
 

@@ -66,8 +66,8 @@ impl Dashboard {
             "order" => {
                 let Commands { target, commands } = parse(body)?;
                 let seat = manager.seat(target.game.as_deref())?;
-                let receipts = seat.with(move |session, index| session.command(index, &Caller::person(), &commands));
-                return Ok(json!({"receipts": receipts.await??}));
+                let receipts = seat.with(move |session, index| session.command(index, &Caller::person(), commands));
+                return Ok(json!({"receipts": receipts.await??.receipts}));
             }
             "checkpoint" => {
                 let Checkpoint { target, label, .. } = parse(body)?;

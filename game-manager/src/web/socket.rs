@@ -42,7 +42,7 @@ enum Update<'a> {
         game: String,
     },
     Now {
-        state: Entry,
+        state: Box<Entry>,
     },
     Error {
         error: String,
@@ -142,6 +142,6 @@ impl Browser<'_> {
             return Ok(());
         };
         *shown = Some((frame, Instant::now()));
-        self.send(Update::Now { state }).await
+        self.send(Update::Now { state: Box::new(state) }).await
     }
 }

@@ -16,6 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub const KIND: &str = "game";
 
 pub struct Channels {
+    pub caller: Caller,
     pub policy: Policy,
     pub feeds: Feeds,
     /// What the host has been told of; `None` until it has been sent `channels/register`.
@@ -28,8 +29,8 @@ pub struct Channels {
 }
 
 impl Channels {
-    pub fn new(policy: Policy, feeds: Feeds) -> Self {
-        Self { policy, feeds, registered: None, open: BTreeMap::new(), known: None, lobby_cursor: None }
+    pub fn new(caller: Caller, policy: Policy, feeds: Feeds) -> Self {
+        Self { caller, policy, feeds, registered: None, open: BTreeMap::new(), known: None, lobby_cursor: None }
     }
 
     pub fn is_open(&self, game: &str) -> bool {
@@ -66,8 +67,12 @@ impl Channels {
 
     /// A finished game stays until its last message has gone out.
     pub fn list(&self, shared: &Shared) -> Vec<Channel> {
-        let games =
-            shared.manager.seats().into_iter().map(|seat| seat.summary()).filter(|_| self.policy.selects(&PLAY));
+        let games = shared
+            .manager
+            .seats_for(&self.caller)
+            .into_iter()
+            .map(|seat| seat.summary())
+            .filter(|_| self.policy.selects(&PLAY));
         let live = games.filter(|game| game.status != Status::Over || self.feeds.is_running(&game.game));
         live.map(|game| self.describe(&game)).chain(self.chats(&shared.lobby)).collect()
     }
@@ -79,28 +84,24 @@ impl Channels {
     }
 
     /// `nudged` goes to its feed ahead of anything that the feed would do by itself.
-    pub async fn reconcile(
-        &mut self,
-        shared: &Shared,
-        caller: &Caller,
-        peer: &Peer,
-        nudged: Option<(&SeatRef, Nudge)>,
-    ) {
+    pub async fn reconcile(&mut self, shared: &Shared, peer: &Peer, nudged: Option<(&SeatRef, Nudge)>) {
         if !self.policy.allows_channel(INCOMING) {
             self.feeds.stop_all();
         }
-        let (seats, chats) = (shared.manager.seats(), self.chats(&shared.lobby));
+        let (seats, chats) = (shared.manager.seats_for(&self.caller), self.chats(&shared.lobby));
         self.open.retain(|id, _| {
             seats.iter().any(|seat| seat.summary().game == *id) || chats.iter().any(|chat| chat.id == *id)
         });
         if self.policy.grants(REGISTER) && (self.policy.selects(&PLAY) || self.policy.selects(&CHAT)) {
             if self.registered.is_none() {
-                self.rejoin(&seats, caller).await;
+                self.rejoin(&seats).await;
             }
             self.register(shared, peer).await;
         }
         self.push_news(&seats, peer).await;
-        self.push_lobby_news(&shared.lobby, peer).await;
+        if self.caller.seat.is_none() {
+            self.push_lobby_news(&shared.lobby, peer).await;
+        }
         for seat in &seats {
             let GameSummary { game, status, .. } = seat.summary();
             let nudge = nudged.filter(|(nudged, _)| nudged.summary().game == game).map(|(_, nudge)| nudge);
@@ -113,9 +114,9 @@ impl Channels {
     }
 
     /// A host that comes back finds the channels of its games open.
-    async fn rejoin(&mut self, seats: &[SeatRef], caller: &Caller) {
+    async fn rejoin(&mut self, seats: &[SeatRef]) {
         for seat in seats.iter().filter(|seat| seat.summary().status != Status::Over) {
-            let caller = caller.clone();
+            let caller = self.caller.clone();
             if seat.with(move |session, index| session.wake_of(index, &caller).is_some()).await == Ok(true) {
                 self.note_playing(&seat.summary().game);
             }

@@ -30,7 +30,7 @@ pub fn chat(id: &str) -> Option<Chat> {
 
 impl Channels {
     pub fn chats(&self, lobby: &Lobby) -> Vec<Channel> {
-        let chats = lobby.chats().into_iter().filter(|_| self.policy.selects(&CHAT));
+        let chats = lobby.chats().into_iter().filter(|_| self.policy.selects(&CHAT) && self.caller.seat.is_none());
         let describe = |(chat, followed): (Chat, bool)| Channel {
             initially_open: self.wish(&id(&chat)).unwrap_or(followed),
             id: id(&chat),

@@ -70,7 +70,7 @@ impl Host {
         let feeds = Feeds::new(caller.clone(), Arc::clone(&peer), Style::Mcpl, gone.clone());
         let (ended, mut changes) = (Arc::clone(&feeds.ended), shared.manager.changes());
         let mut lobby_changes = shared.lobby.changes();
-        let channels = Mutex::new(Channels::new(Policy::new(version), feeds));
+        let channels = Mutex::new(Channels::new(caller.clone(), Policy::new(version), feeds));
         let host = Arc::new(Self { shared, caller, peer, manifest: policy::manifest(is_harness), channels });
         let watcher = Arc::clone(&host);
         tokio::spawn(gone.run_until_cancelled_owned(async move {
@@ -87,7 +87,7 @@ impl Host {
     }
 
     async fn reconcile(&self, channels: &mut Channels, nudged: Option<(&SeatRef, Nudge)>) {
-        channels.reconcile(&self.shared, &self.caller, &self.peer, nudged).await;
+        channels.reconcile(&self.shared, &self.peer, nudged).await;
     }
 
     pub async fn nudge(&self, seat: &SeatRef, nudge: Nudge) {
@@ -186,7 +186,8 @@ impl Host {
             ));
         }
         let id = channel_id.or(address.and_then(|address| address.game));
-        let game = self.shared.manager.seat(id.as_deref()).map_err(|why| fault(failure, why))?.summary();
+        let game =
+            self.shared.manager.seat_for(&self.caller, id.as_deref()).map_err(|why| fault(failure, why))?.summary();
         if open && game.status == Status::Over {
             return Err(fault(code::OPEN_FAILED, format!("game {} is over", game.game)));
         }
@@ -201,7 +202,11 @@ impl Host {
     async fn publish(&self, channels: &mut Channels, params: &Value) -> Answer {
         need(channels, &PLAY, PUBLISH)?;
         let Publish { channel_id, content } = read(params)?;
-        let seat = self.shared.manager.seat(channel_id.as_deref()).map_err(|why| fault(code::UNKNOWN_CHANNEL, why))?;
+        let seat = self
+            .shared
+            .manager
+            .seat_for(&self.caller, channel_id.as_deref())
+            .map_err(|why| fault(code::UNKNOWN_CHANNEL, why))?;
         let (mut answer, failures) = match publish::read(&content) {
             // An error for each remark would wake the model to remark again.
             Published::Prose => {
@@ -215,7 +220,7 @@ impl Host {
             Published::Commands(commands) => {
                 let (caller, sent) = (self.caller.clone(), commands.clone());
                 match seat
-                    .with(move |session, index| session.command(index, &caller, &sent))
+                    .with(move |session, index| session.command(index, &caller, sent).map(|ordered| ordered.receipts))
                     .await
                     .and_then(|receipts| receipts)
                 {
@@ -264,7 +269,8 @@ impl Host {
         if !channels.policy.grants(INJECT) {
             return Err(denied(INJECT));
         }
-        for seat in self.shared.manager.seats().into_iter().filter(|_| channels.policy.enables(&REPORT)) {
+        for seat in self.shared.manager.seats_for(&self.caller).into_iter().filter(|_| channels.policy.enables(&REPORT))
+        {
             let (game, caller) = (seat.summary(), self.caller.clone());
             if channels.is_open(&game.game) && game.status != Status::Over {
                 let summary = Observe { target: Default::default(), view: None, select: None };

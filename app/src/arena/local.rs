@@ -1,0 +1,56 @@
+//! Runs a study's games on this machine, each in a process of its own.
+
+use super::progress::Progress;
+use super::study::Study;
+use super::{LOG_FILE, WORKER_COMMAND};
+use std::collections::VecDeque;
+use std::fs::File;
+use std::path::Path;
+use std::process::Stdio;
+use tokio::task::JoinSet;
+
+/// An engine keeps one core busy, and waiting for a model takes none.
+pub fn usual_parallel(study: &Study) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let info = std::fs::read_to_string("/proc/meminfo").unwrap_or_default();
+    let free_kb = info
+        .lines()
+        .find_map(|line| line.strip_prefix("MemAvailable:")?.split_whitespace().next()?.parse::<u64>().ok());
+    let limit_kb = std::fs::read_to_string("/sys/fs/cgroup/memory.max")
+        .ok()
+        .and_then(|bytes| bytes.trim().parse::<u64>().ok())
+        .map(|bytes| bytes / 1024);
+    let by_memory = free_kb.into_iter().chain(limit_kb).min().map_or(1, |kb| kb / 1024 / u64::from(study.memory_mb()));
+    cores.min(by_memory as usize).max(1)
+}
+
+/// `Some` says why it failed.
+async fn work(folder: &Path) -> anyhow::Result<Option<String>> {
+    let log = File::options().create(true).append(true).open(folder.join(LOG_FILE))?;
+    let mut command = tokio::process::Command::new(std::env::current_exe()?);
+    command.args([WORKER_COMMAND, "--tied"]).arg(folder).stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log);
+    let mut worker = command.process_group(0).spawn()?;
+    // Held open, as `wait` would close it.
+    let _tie = worker.stdin.take();
+    let status = worker.wait().await?;
+    Ok((!status.success()).then(|| format!("the game's process failed ({status}); see {LOG_FILE} there")))
+}
+
+pub async fn run(study: &Study, parallel: usize, progress: &mut Progress) -> anyhow::Result<()> {
+    let mut waiting: VecDeque<_> = progress.missing.iter().map(|folder| (folder.clone(), study.retries)).collect();
+    let mut running = JoinSet::new();
+    loop {
+        while running.len() < parallel
+            && let Some((folder, retries)) = waiting.pop_front()
+        {
+            running.spawn(async move { (work(&folder).await, folder, retries) });
+        }
+        progress.show(running.len());
+        let Some((failure, folder, retries)) = running.join_next().await.transpose()? else {
+            return Ok(());
+        };
+        if !progress.ended(&folder, failure?)? && retries > 0 {
+            waiting.push_back((folder, retries - 1));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Which games still lack a result, shown as it changes.
+
+use super::task::{Played, RESULT_FILE};
+use crate::console::Console;
+use spec::ids::clock_time;
+use spec::input::{shorten, word};
+use spec::observation::Outcome;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+pub struct Progress {
+    console: Console,
+    planned: usize,
+    /// The folders of the games without a result, in the order of play.
+    pub missing: Vec<PathBuf>,
+    missing_at_start: usize,
+    began: Instant,
+}
+
+impl Progress {
+    pub fn new(folders: Vec<PathBuf>) -> Self {
+        let planned = folders.len();
+        let missing: Vec<PathBuf> = folders.into_iter().filter(|folder| !folder.join(RESULT_FILE).exists()).collect();
+        Self { console: Console::default(), planned, missing_at_start: missing.len(), missing, began: Instant::now() }
+    }
+
+    pub fn line(&mut self, text: &str) {
+        self.console.line(text);
+    }
+
+    pub fn show(&mut self, running: usize) {
+        let (done, new) = (self.planned - self.missing.len(), self.missing_at_start - self.missing.len());
+        let minutes = self.began.elapsed().as_secs_f32() / 60.0 / new.max(1) as f32 * self.missing.len() as f32;
+        let left = if new > 0 { format!(", about {:.0} min left", minutes.ceil()) } else { String::new() };
+        let bar = "#".repeat(done * 20 / self.planned);
+        self.console.set_status(format!("[{bar:<20}] {done} of {} games, {running} running{left}", self.planned));
+    }
+
+    /// Tells how a game's task ended, and returns whether the game now has its result.
+    pub fn ended(&mut self, folder: &Path, failure: Option<String>) -> anyhow::Result<bool> {
+        let last = Played::attempts(folder)?.pop().filter(|last| failure.is_none() || last.outcome != Outcome::Void);
+        let is_decided = last.as_ref().is_some_and(|last| last.outcome != Outcome::Void);
+        self.missing.retain(|missing| !(is_decided && missing == folder));
+        let told = last.map_or_else(
+            || format!("{}: {}", folder.display(), failure.unwrap_or_default()),
+            |Played { fixture, outcome, score, frames, reason, .. }| {
+                let verdict = match (score, outcome) {
+                    (Some(score), _) => format!("{score} points"),
+                    (_, Outcome::Void) => format!("void ({})", shorten(&reason, 200)),
+                    _ => format!("{} at {}", word(outcome), clock_time(frames)),
+                };
+                let against = fixture.scenario.map_or_else(
+                    || format!("against {}", fixture.opponent.name()),
+                    |scenario| format!("in {}", word(scenario)),
+                );
+                format!("{} {against} on {}: {verdict}", fixture.player.name, fixture.map)
+            },
+        );
+        self.line(&format!("{}/{} {told}", self.planned - self.missing.len(), self.planned));
+        Ok(is_decided)
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.console.finish();
+    }
+}

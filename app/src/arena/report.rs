@@ -1,0 +1,167 @@
+//! `report.html`: one page without scripts. Maud escapes every value.
+
+use super::measure::CURVE_STEP_S;
+use super::tally::{PlayerFigures, Tally};
+use super::task::Played;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use spec::SECOND;
+use spec::ids::clock_time;
+use spec::input::word;
+
+const COLOURS: [&str; 6] = ["#2b7fe0", "#e08a1e", "#1e9e5a", "#b454d6", "#e0483e", "#17a2b8"];
+
+fn table(headings: &[&str], rows: impl Iterator<Item = Markup>) -> Markup {
+    html! { .scroll { table { tr { @for heading in headings { th { (heading) } } } @for row in rows { tr { (row) } } } } }
+}
+
+/// A value and its interval, each from 0 to 1.
+fn range(low: f64, value: f64, high: f64) -> Markup {
+    let x = |share: f64| 5.0 + share * 210.0;
+    html! {
+        svg.range viewBox="0 0 220 14" {
+            rect.track x="5" y="6" width="210" height="2" {}
+            rect.span x=(x(low)) y="2" width=(x(high) - x(low)) height="10" rx="3" {}
+            circle cx=(x(value)) cy="7" r="4.5" {}
+        }
+    }
+}
+
+fn curves(players: &[PlayerFigures]) -> Markup {
+    let steps = players.iter().map(|player| player.income.len()).max().unwrap_or(0).max(1);
+    let top = (players.iter().flat_map(|player| &player.income).fold(1.0, |top, &income| f64::max(top, income)) / 20.0)
+        .ceil()
+        * 20.0;
+    let (x, y) = (|step: usize| 36.0 + step as f64 / steps as f64 * 660.0, |income: f64| 210.0 - income / top * 200.0);
+    let points = |player: &PlayerFigures| {
+        (1..).zip(&player.income).map(|(step, income)| format!("{},{} ", x(step), y(*income))).collect::<String>()
+    };
+    html! {
+        svg.curves viewBox="0 0 720 236" {
+            @for level in (0..=4).map(|quarter| top * f64::from(quarter) / 4.0) {
+                line x1="36" x2="696" y1=(y(level)) y2=(y(level)) {}
+                text x="28" y=(y(level) + 4.0) text-anchor="end" { (level) }
+            }
+            @for step in (0..=steps).step_by(steps.div_ceil(16) * 2) {
+                text x=(x(step)) y="230" text-anchor="middle" { (clock_time(step as u32 * CURVE_STEP_S * SECOND)) }
+            }
+            @for (player, colour) in players.iter().zip(COLOURS.iter().cycle()) { polyline stroke=(colour) points=(points(player)) {} }
+        }
+        p { @for (player, colour) in players.iter().zip(COLOURS.iter().cycle()) { span style={ "color:" (colour) } { "● " } (player.name) " " } }
+    }
+}
+
+fn conditions(game: &Played) -> String {
+    let (conditions, versions) = (&game.fixture.conditions, &game.versions);
+    let rules = conditions.rules;
+    let rules = [
+        ("standing orders", rules.standing_orders),
+        ("scripts", rules.scripts),
+        ("knowledge", rules.knowledge),
+        ("rewind", rules.rewind),
+    ];
+    let rules = rules.map(|(rule, on)| format!("{rule} {}", if on { "on" } else { "off" })).join(", ");
+    let budget = conditions.max_tokens.map_or("no token budget".into(), |most| format!("at most {most} tokens a seat"));
+    format!(
+        "{}, {} a side, {} clock, {budget}; {rules}. Engine {}, which takes {} seed; game-manager {}.",
+        conditions.game,
+        conditions.team_size,
+        word(conditions.clock),
+        versions.engine,
+        if versions.seeded { "a" } else { "no" },
+        versions.manager
+    )
+}
+
+fn ratings(tally: &Tally) -> Markup {
+    let lowest = tally.ratings.iter().map(|rated| rated.rating - rated.margin).fold(f64::MAX, f64::min);
+    let highest = tally.ratings.iter().map(|rated| rated.rating + rated.margin).fold(f64::MIN, f64::max);
+    let share = |points: f64| (points - lowest) / (highest - lowest);
+    let rows = tally.ratings.iter().map(|rated| {
+        html! {
+            td { @if rated.is_player { b { (rated.name) } } @else { (rated.name) } }
+            td { (format!("{:.0} ± {:.0}", rated.rating, rated.margin)) }
+            td { (range(share(rated.rating - rated.margin), share(rated.rating), share(rated.rating + rated.margin))) }
+            td { (rated.games) }
+        }
+    });
+    html! {
+        h2 { "Ratings" }
+        p.note {
+            "Bradley-Terry on the Elo scale, with 95% intervals, from " (tally.rated_games) " games of this and earlier runs. "
+            "The mean is 1500 and a draw is half a win. #2 marks a name that came back with other settings or rules."
+        }
+        (table(&["Entrant", "Rating", "", "Games"], rows))
+        ul { @for comparison in &tally.comparisons { li { (comparison.to_string()) } } }
+    }
+}
+
+fn game_row(game: &Played) -> Markup {
+    let (fixture, outcome) = (&game.fixture, word(game.outcome));
+    html! {
+        td { (fixture.player.name) }
+        td { (fixture.scenario.map_or_else(|| fixture.opponent.name(), word)) }
+        td { (fixture.map) }
+        td { (fixture.start_box) }
+        @if let Some(score) = game.score { td { (score) " points" } } @else { td class=(outcome) title=(game.reason) { (outcome) } }
+        td { (clock_time(game.frames)) }
+        td { @if let Some(page) = &game.replay { a href={ "./" (page.display()) } { "replay" } } }
+    }
+}
+
+pub fn page(tally: &Tally) -> String {
+    let pairings = tally.pairings.iter().map(|pairing| {
+        html! {
+            td { (pairing.player) } td { (pairing.opponent) }
+            td { (pairing.wins) " – " (pairing.draws) " – " (pairing.losses) } td { (pairing.rate_text()) }
+            td { @if let Some(rate) = pairing.win_rate { (range(pairing.interval.0, rate, pairing.interval.1)) } }
+            td { (pairing.win_time_text().unwrap_or_default()) }
+        }
+    });
+    let scenarios = tally.scenarios.iter().map(|score| {
+        html! {
+            td { (score.player) } td { (word(score.scenario)) } td { (score.games) }
+            td { (format!("{:.0} ({:.0} to {:.0})", score.mean, score.lowest, score.highest)) }
+            td { (range(score.lowest / 100.0, score.mean / 100.0, score.highest / 100.0)) }
+        }
+    });
+    let costs = tally.players.iter().map(|player| {
+        html! {
+            td { (player.name) } td { (player.model) } td { (player.tokens_per_game.round()) }
+            td { (player.decisions_per_game.round()) } td { (format!("{:.1} s", player.median_latency_ms / 1000.0)) }
+        }
+    });
+    let voids = tally.void_attempts.iter().map(|void| html! { td { (void.id) } td { (void.reason) } });
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { "Arena report" }
+            style { (PreEscaped(include_str!("report.css"))) }
+            h1 { "Arena report" }
+            p { (tally.decided()) " of " (tally.planned) " games have a result." }
+            @if let Some(game) = tally.games.iter().find(|game| !game.versions.engine.is_empty()) { p.note { (conditions(game)) } }
+            @if !tally.pairings.is_empty() {
+                h2 { "Win rates" }
+                p.note { "With 95% Wilson intervals. Void games are not counted." }
+                (table(&["Player", "Opponent", "Won – drawn – lost", "Wins", "", "Median win"], pairings))
+            }
+            @if !tally.ratings.is_empty() { (ratings(tally)) }
+            @if !tally.scenarios.is_empty() {
+                h2 { "Scenarios" }
+                (table(&["Player", "Scenario", "Games", "Mean score (lowest to highest)", ""], scenarios))
+            }
+            @if tally.players.iter().any(|player| player.income.len() > 1) {
+                h2 { "Economy" }
+                p.note { "Mean metal a second, for as long as half of a player's games were running." }
+                (curves(&tally.players))
+            }
+            h2 { "Cost" }
+            (table(&["Player", "Model", "Tokens a game", "Decisions a game", "Median latency"], costs))
+            @if !tally.void_attempts.is_empty() { h2 { "Void attempts" } (table(&["Game", "Cause"], voids)) }
+            h2 { "Games" }
+            (table(&["Player", "Against", "Map", "Start box", "Result", "Length", ""], tally.games.iter().map(game_row)))
+        }
+    };
+    page.into_string()
+}

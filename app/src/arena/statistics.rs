@@ -1,0 +1,112 @@
+//! Win rates with intervals, and Bradley-Terry ratings on the Elo scale.
+
+/// Standard deviations on either side that hold 95%.
+const Z: f64 = 1.96;
+const MEAN_RATING: f64 = 1500.0;
+/// Before any game. Without it, one who never loses would have no finite rating.
+const PRIOR_DEVIATION: f64 = 400.0;
+const LOGITS_PER_POINT: f64 = std::f64::consts::LN_10 / 400.0;
+
+/// Wilson's 95% interval.
+pub fn interval(successes: f64, trials: f64) -> (f64, f64) {
+    let spread = Z * (successes * (trials - successes) / trials.max(1.0) + Z * Z / 4.0).sqrt();
+    let (middle, whole) = (successes + Z * Z / 2.0, trials + Z * Z);
+    ((middle - spread) / whole, (middle + spread) / whole)
+}
+
+pub fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    let upper = *values.get(values.len() / 2)?;
+    Some((upper + values[(values.len() - 1) / 2]) / 2.0)
+}
+
+pub struct Ratings {
+    pub points: Vec<f64>,
+    covariance: Vec<Vec<f64>>,
+}
+
+impl Ratings {
+    /// A game is two entrants and the first one's score: 1, a half, or 0. Newton's method finds the likeliest ratings.
+    pub fn fit(count: usize, games: &[(usize, usize, f64)]) -> Self {
+        let prior = (PRIOR_DEVIATION * LOGITS_PER_POINT).powi(-2);
+        let (mut strengths, mut covariance) = (vec![0.0; count], Vec::new());
+        for _ in 0..200 {
+            let mut slope: Vec<f64> = strengths.iter().map(|strength| -prior * strength).collect();
+            let mut curvature = diagonal(count, prior);
+            for &(a, b, score) in games {
+                let expected = 1.0 / (1.0 + f64::exp(strengths[b] - strengths[a]));
+                for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
+                    slope[own] += sign * (score - expected);
+                    curvature[own][own] += expected * (1.0 - expected);
+                    curvature[own][other] -= expected * (1.0 - expected);
+                }
+            }
+            covariance = inverse(curvature);
+            let steps: Vec<f64> =
+                covariance.iter().map(|row| row.iter().zip(&slope).map(|(a, b)| a * b).sum()).collect();
+            let longest = steps.iter().fold(0.0, |longest, step: &f64| step.abs().max(longest));
+            strengths.iter_mut().zip(steps).for_each(|(strength, step)| *strength += step / longest.max(1.0));
+            if longest < 1e-9 {
+                break;
+            }
+        }
+        Self {
+            points: strengths.iter().map(|strength| MEAN_RATING + strength / LOGITS_PER_POINT).collect(),
+            covariance,
+        }
+    }
+
+    /// Half the 95% interval of a rating, taken against the mean of all.
+    pub fn margin(&self, index: usize) -> f64 {
+        let (count, sum) = (self.points.len() as f64, |row: &Vec<f64>| row.iter().sum::<f64>());
+        let of_mean = self.covariance.iter().map(sum).sum::<f64>() / (count * count);
+        Z * (self.covariance[index][index] - 2.0 * sum(&self.covariance[index]) / count + of_mean).sqrt()
+            / LOGITS_PER_POINT
+    }
+
+    /// Half the 95% interval of the difference between two ratings.
+    pub fn margin_between(&self, a: usize, b: usize) -> f64 {
+        Z * (self.covariance[a][a] + self.covariance[b][b] - 2.0 * self.covariance[a][b]).sqrt() / LOGITS_PER_POINT
+    }
+}
+
+fn diagonal(count: usize, value: f64) -> Vec<Vec<f64>> {
+    (0..count).map(|row| (0..count).map(|column| if row == column { value } else { 0.0 }).collect()).collect()
+}
+
+/// Gauss-Jordan, which needs no pivoting on a positive definite matrix.
+fn inverse(matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+    let count = matrix.len();
+    let mut rows: Vec<Vec<f64>> =
+        matrix.into_iter().zip(diagonal(count, 1.0)).map(|(left, right)| [left, right].concat()).collect();
+    for index in 0..count {
+        let pivot: Vec<f64> = rows[index].iter().map(|value| value / rows[index][index]).collect();
+        for row in &mut rows {
+            let factor = row[index];
+            row.iter_mut().zip(&pivot).for_each(|(value, by)| *value -= factor * by);
+        }
+        rows[index] = pivot;
+    }
+    rows.into_iter().map(|row| row[count..].to_vec()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wilson_intervals_match_the_tables() {
+        let rounded = |(low, high): (f64, f64)| ((low * 1000.0).round(), (high * 1000.0).round());
+        assert_eq!(
+            [interval(8.0, 10.0), interval(10.0, 10.0), interval(0.0, 0.0)].map(rounded),
+            [(490.0, 943.0), (722.0, 1000.0), (0.0, 1000.0)]
+        );
+    }
+
+    #[test]
+    fn three_wins_in_four_are_191_points_once_the_prior_is_outweighed() {
+        let ratings = Ratings::fit(2, &[(0, 1, 1.0), (0, 1, 1.0), (1, 0, 0.5), (0, 1, 0.5)].repeat(2500));
+        assert!((ratings.points[0] - ratings.points[1] - 400.0 * 3f64.log10()).abs() < 0.1);
+        assert!((ratings.margin_between(0, 1) - 7.86).abs() < 0.01 && (ratings.margin(0) - 3.93).abs() < 0.01);
+    }
+}

@@ -1,0 +1,239 @@
+//! From a plan to its list of games, with every name checked against what is installed.
+
+use super::plan::{Plan, Slurm, Text};
+use super::scenario::Scenario;
+use super::task::{Conditions, Fixture, Opponent, Player, Site};
+use super::worker;
+use crate::manager::{Manager, Opening};
+use crate::provider::Model;
+use crate::settings::Provider;
+use clap::ValueEnum;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use spec::input::fold;
+use spec::setup::SEAT;
+use spec::tools::Clock;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+const MOST_GAMES: usize = 100_000;
+const PRACTICE_LADDER: [&str; 7] = [
+    "NullAI",
+    "Sparring Easy",
+    "Sparring Normal",
+    "Sparring Hard",
+    "Sparring Hard +25%",
+    "Sparring Hard +50%",
+    "Sparring Hard +100%",
+];
+const ZERO_K_LADDER: [&str; 10] = [
+    "CircuitAI Beginner",
+    "CircuitAI Novice",
+    "CAI",
+    "CircuitAI Easy",
+    "CircuitAI Normal",
+    "CircuitAI Hard",
+    "CircuitAI Brutal",
+    "CircuitAI Brutal +25%",
+    "CircuitAI Brutal +50%",
+    "CircuitAI Brutal +100%",
+];
+
+pub struct Study {
+    pub fixtures: Vec<Fixture>,
+    pub site: Site,
+    pub parallel: Option<usize>,
+    pub retries: u32,
+    pub include: Vec<PathBuf>,
+    pub slurm: Slurm,
+}
+
+/// The exact names, from the manager's dry run.
+#[derive(Deserialize)]
+struct Resolved {
+    game: String,
+    map: String,
+    opponent: String,
+    options: BTreeMap<String, String>,
+}
+
+struct Checker<'a> {
+    plan: &'a Plan,
+    manager: Manager,
+    game: Option<String>,
+}
+
+pub fn is_practice(game: &str) -> bool {
+    game.starts_with("Practice ")
+}
+
+impl Checker<'_> {
+    async fn resolve(&self, span: Range<usize>, mut arguments: Value) -> anyhow::Result<Resolved> {
+        (arguments["game"], arguments["setup"]["dry_run"]) = (json!(self.game), true.into());
+        let resolved = self.manager.json("lobby_start_game", arguments).await;
+        resolved.map_err(|why| self.plan.mistake(span, why.to_string().replace("game_list", "`game-manager doctor`")))
+    }
+
+    /// Such as `Sparring Hard +50%`, or `ladder` for a whole range.
+    async fn opponents(&self, typed: &Text, game: &str) -> anyhow::Result<Vec<Opponent>> {
+        let ladder: &[&str] = if is_practice(game) { &PRACTICE_LADDER } else { &ZERO_K_LADDER };
+        let mut opponents = Vec::new();
+        for text in if fold(typed.get_ref()) == "ladder" { ladder.to_vec() } else { vec![typed.get_ref().as_str()] } {
+            let (name, bonus) = text.rsplit_once('+').unwrap_or((text, "0"));
+            let handicap = bonus.trim().trim_end_matches('%').trim().parse();
+            let handicap: u16 = handicap
+                .map_err(|_| self.plan.mistake(typed.span(), "write a handicap as in \"Sparring Hard +50%\""))?;
+            let name =
+                self.resolve(typed.span(), json!({"opponent": name, "setup": {"handicap": handicap}})).await?.opponent;
+            if name == SEAT {
+                return Err(self.plan.mistake(typed.span(), "to have players meet each other, set versus = true"));
+            }
+            opponents.push(Opponent::Ai { name, handicap });
+        }
+        Ok(opponents)
+    }
+
+    async fn conditions(&self) -> anyhow::Result<(Conditions, String)> {
+        let (plan, typed) = (self.plan, &self.plan.typed);
+        let Resolved { game, map, .. } = self.resolve(typed.game.as_ref().map_or(0..0, Text::span), json!({})).await?;
+        let options = match &typed.options {
+            Some(options) => self.resolve(options.span(), json!({"options": options.get_ref()})).await?.options,
+            None => BTreeMap::new(),
+        };
+        if let Some(speed) = &typed.speed {
+            self.resolve(speed.span(), json!({"speed": speed.get_ref()})).await?;
+        }
+        let clocks = [Clock::Lockstep, Clock::Charged, Clock::Realtime];
+        let conditions = Conditions {
+            game,
+            clock: typed.clock.as_ref().map_or(Ok(Clock::Lockstep), |clock| plan.choice(clock, &clocks, ""))?,
+            speed: typed.speed.as_ref().map_or(1.0, |speed| *speed.get_ref()),
+            time_limit_s: plan.number(&typed.time_limit_s, 1800, 1..=86_400)?,
+            max_tokens: typed.max_tokens,
+            team_size: plan.number(&typed.team_size, 1, 1..=4)? as usize,
+            rules: plan.rules(),
+            options,
+        };
+        Ok((conditions, map))
+    }
+
+    /// Each player with each opponent or scenario.
+    async fn pairings(
+        &self,
+        players: &[Player],
+        conditions: &Conditions,
+    ) -> anyhow::Result<Vec<(Player, Opponent, Option<Scenario>)>> {
+        let (plan, typed) = (self.plan, &self.plan.typed);
+        let mut against = Vec::new();
+        for opponent in &typed.opponents {
+            against
+                .extend(self.opponents(opponent, &conditions.game).await?.into_iter().map(|opponent| (opponent, None)));
+        }
+        for scenario in &typed.scenarios {
+            if !is_practice(&conditions.game) || conditions.team_size > 1 {
+                return Err(
+                    plan.mistake(scenario.span(), "scenarios are for game = \"Practice\", and for one player a side")
+                );
+            }
+            let idle = Opponent::Ai { name: "NullAI".into(), handicap: 0 };
+            against.push((idle, Some(plan.choice(scenario, Scenario::value_variants(), "")?)));
+        }
+        let versus = typed.versus.as_ref().map_or(against.is_empty(), |versus| *versus.get_ref());
+        let mut pairings = Vec::new();
+        for (index, player) in players.iter().enumerate() {
+            let rivals =
+                players[index + 1..].iter().filter(|_| versus).map(|rival| (Opponent::Player(rival.clone()), None));
+            pairings.extend(
+                against.iter().cloned().chain(rivals).map(|(opponent, scenario)| (player.clone(), opponent, scenario)),
+            );
+        }
+        if pairings.is_empty() {
+            return Err(plan.mistake(0..0, "nobody has an opponent: give `opponents`, `scenarios` or a second player"));
+        }
+        if let Some(rules) =
+            typed.rules.as_ref().filter(|_| conditions.rules.rewind && (versus || conditions.team_size > 1))
+        {
+            return Err(plan.mistake(rules.span(), "`rewind` is only for games with one seat"));
+        }
+        Ok(pairings)
+    }
+
+    async fn fixtures(&self, players: &[Player]) -> anyhow::Result<Vec<Fixture>> {
+        let (plan, typed) = (self.plan, &self.plan.typed);
+        let (conditions, usual_map) = self.conditions().await?;
+        let mut maps = if typed.maps.is_empty() { vec![usual_map] } else { Vec::new() };
+        for map in &typed.maps {
+            maps.push(self.resolve(map.span(), json!({"map": map.get_ref()})).await?.map);
+        }
+        let (pairings, games) =
+            (self.pairings(players, &conditions).await?, plan.number(&typed.games, 2, 1..=MOST_GAMES as u32)?);
+        if games as usize * pairings.len() * maps.len() > MOST_GAMES {
+            return Err(plan.mistake(
+                typed.games.as_ref().map_or(0..0, |games| games.span()),
+                format!("a study is at most {MOST_GAMES} games"),
+            ));
+        }
+        let (seed, swaps) = (plan.number(&typed.seed, 1, 1..=1_000_000_000)?, typed.swap_sides.unwrap_or(true));
+        let (mut fixtures, mut ids) = (Vec::new(), std::collections::BTreeSet::new());
+        // Round by round, so that a study that is cut short is still balanced.
+        for round in 0..games {
+            for (map, (player, opponent, scenario)) in
+                maps.iter().flat_map(|map| pairings.iter().cloned().map(move |pairing| (map.clone(), pairing)))
+            {
+                let time_limit_s = scenario.map_or(conditions.time_limit_s, Scenario::seconds);
+                let (start_box, seed) = if swaps { (round as u8 % 2, seed + round / 2) } else { (0, seed + round) };
+                let conditions = Conditions { time_limit_s, ..conditions.clone() };
+                let fixture =
+                    Fixture { conditions, map, scenario, player, opponent, number: round + 1, start_box, seed };
+                fixtures.extend(ids.insert(fixture.id()).then_some(fixture));
+            }
+        }
+        Ok(fixtures)
+    }
+}
+
+impl Study {
+    pub async fn of(plan: &Plan, out: &Path, game_manager_bin: Option<PathBuf>) -> anyhow::Result<Self> {
+        let (typed, players) = (&plan.typed, plan.players()?);
+        let path = |given: &Option<Text>| given.as_ref().map(|given| plan.existing(given)).transpose();
+        let site = Site {
+            spring_home: path(&typed.spring_home)?,
+            engine: path(&typed.engine)?,
+            game_manager_bin,
+            plan_folder: plan.folder.clone(),
+            stall_s: plan.number(&typed.stall_s, 900, 1..=86_400)?,
+        };
+        let (manager, _) = Manager::open(&site.manager(out), Opening::default()).await?;
+        let checker = Checker { plan, manager, game: typed.game.as_ref().map(|game| game.get_ref().clone()) };
+        let fixtures = checker.fixtures(&players).await;
+        checker.manager.close().await;
+        Ok(Self {
+            fixtures: fixtures?,
+            site,
+            parallel: Some(plan.number(&typed.parallel, 0, 1..=1000)? as usize).filter(|&parallel| parallel > 0),
+            retries: plan.number(&typed.retries, 2, 0..=20)?,
+            include: typed.include.iter().map(|folder| plan.existing(folder)).collect::<Result<_, _>>()?,
+            slurm: typed.slurm.clone(),
+        })
+    }
+
+    /// Tries each player's key and model, which costs no tokens.
+    pub async fn check_keys(&self, plan: &Plan) -> anyhow::Result<()> {
+        for (player, typed) in plan.players()?.iter().zip(&plan.typed.players) {
+            if let Some(provider) = player.provider.filter(|provider| *provider != Provider::Scripted) {
+                let model = Model::connect(provider, &worker::settings_of(player, &self.fixtures[0].conditions)).await;
+                model.map_err(|why| plan.mistake(typed.provider.span(), format!("{why:#}")))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn memory_mb(&self) -> u32 {
+        let fixture = &self.fixtures[0];
+        // Recoil, which comes with every real install, takes more than Spring.
+        let is_light =
+            is_practice(&fixture.conditions.game) && self.site.engine.is_none() && self.site.spring_home.is_none();
+        (if is_light { 2000 } else { 4000 }) * (1 + u32::from(fixture.conditions.rules.rewind))
+    }
+}

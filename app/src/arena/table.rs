@@ -1,0 +1,114 @@
+//! `results.csv`, and the lines that close a run.
+
+use super::tally::{Comparison, Pairing, Tally};
+use super::task::{Played, Side};
+use spec::SECOND;
+use spec::ids::clock_time;
+use spec::input::word;
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn as_text(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
+}
+
+fn cells(game: &Played) -> Vec<(String, String)> {
+    let (fixture, versions) = (&game.fixture, &game.versions);
+    let (conditions, rules) = (&fixture.conditions, fixture.conditions.rules);
+    let path = |path: &Option<std::path::PathBuf>| path.as_ref().map(|path| path.display().to_string());
+    let general = [
+        ("id", game.id.clone()),
+        ("player", fixture.player.name.clone()),
+        ("opponent", fixture.opponent.name()),
+        ("outcome", word(game.outcome)),
+        ("reason", game.reason.clone()),
+        ("game_s", (game.frames / SECOND).to_string()),
+        ("wall_s", format!("{:.1}", game.wall_s)),
+        ("scenario", fixture.scenario.map(word).unwrap_or_default()),
+        ("score", game.score.map(|score| score.to_string()).unwrap_or_default()),
+        ("game", conditions.game.clone()),
+        ("map", fixture.map.clone()),
+        ("number", fixture.number.to_string()),
+        ("start_box", fixture.start_box.to_string()),
+        ("seed", if versions.seeded { fixture.seed.to_string() } else { String::new() }),
+        ("clock", word(conditions.clock)),
+        ("speed", conditions.speed.to_string()),
+        ("time_limit_s", conditions.time_limit_s.to_string()),
+        ("max_tokens", conditions.max_tokens.map(|most| most.to_string()).unwrap_or_default()),
+        ("team_size", conditions.team_size.to_string()),
+        ("standing_orders", rules.standing_orders.to_string()),
+        ("scripts", rules.scripts.to_string()),
+        ("knowledge", rules.knowledge.to_string()),
+        ("rewind", rules.rewind.to_string()),
+        ("engine", versions.engine.clone()),
+        ("manager_version", versions.manager.clone()),
+        ("agent_version", versions.agent.clone()),
+        ("replay", path(&game.replay).unwrap_or_default()),
+    ];
+    type Figure = fn(&Side) -> String;
+    let figures: [(&str, Figure); 6] = [
+        ("model", |side| side.model.clone()),
+        ("decisions", |side| side.decisions.to_string()),
+        ("tokens", |side| side.tokens.total().to_string()),
+        ("latency_ms", |side| side.latency_ms.to_string()),
+        ("killed", |side| side.killed.to_string()),
+        ("lost", |side| side.lost.to_string()),
+    ];
+    let of_side = |(index, prefix)| {
+        figures.map(|(name, figure)| (format!("{prefix}{name}"), game.sides.get(index).map(figure).unwrap_or_default()))
+    };
+    general
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), value))
+        .chain([(0, ""), (1, "opponent_")].into_iter().flat_map(of_side))
+        .collect()
+}
+
+pub fn csv(games: &[Played]) -> anyhow::Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    if let Some(first) = games.first() {
+        table.write_record(cells(first).iter().map(|(name, _)| name))?;
+    }
+    for game in games {
+        table.write_record(cells(game).iter().map(|(_, value)| as_text(value)))?;
+    }
+    Ok(table.into_inner()?)
+}
+
+impl Pairing {
+    pub fn rate_text(&self) -> String {
+        let (low, high) = self.interval;
+        self.win_rate.map_or("none played".into(), |rate| {
+            format!("{:.0}% ({:.0} to {:.0})", rate * 100.0, low.abs() * 100.0, high * 100.0)
+        })
+    }
+
+    pub fn win_time_text(&self) -> Option<String> {
+        self.median_win_s.map(|seconds| clock_time(seconds as u32 * SECOND))
+    }
+}
+
+impl std::fmt::Display for Comparison {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { better, worse, difference, margin, within_noise } = self;
+        let verdict = if *within_noise { "within noise" } else { "beyond noise" };
+        write!(f, "{better} is {difference:.0} ± {margin:.0} above {worse}: {verdict}")
+    }
+}
+
+pub fn summary(tally: &Tally) -> Vec<String> {
+    let pairings = tally.pairings.iter().map(|pairing| {
+        let Pairing { player, opponent, wins, draws, losses, .. } = pairing;
+        let time = pairing.win_time_text().map_or(String::new(), |time| format!(", in {time}"));
+        format!(
+            "{player} against {opponent}: {wins} won, {draws} drawn, {losses} lost; wins {}{time}",
+            pairing.rate_text()
+        )
+    });
+    let scenarios = tally
+        .scenarios
+        .iter()
+        .map(|score| format!("{} in {}: {:.0} of 100", score.player, word(score.scenario), score.mean));
+    let voids = (!tally.void_attempts.is_empty())
+        .then(|| format!("{} void attempt(s), listed in the report", tally.void_attempts.len()));
+    pairings.chain(scenarios).chain(tally.comparisons.iter().map(ToString::to_string)).chain(voids).collect()
+}
