@@ -11,6 +11,7 @@ import pytest
 from harness import OPENING, Game, ToolError, until
 from harness.agent import Agent
 from harness.lobby import NAME, PASSWORD
+from stand_in import StandIn, play
 
 
 def at_speed(speed, **more):
@@ -39,13 +40,16 @@ def hosted(lobby, opponent="NullAI"):
 
 def test_the_agent_registers_hosts_and_wins_through_a_dropped_link(serve_lobby, tmp_path):
     server = serve_lobby(options=at_speed(15))
-    agent = agent_of(server, tmp_path, "Fresh_Otter")
+    agent, model = agent_of(server, tmp_path, "Fresh_Otter"), StandIn("anthropic", play)
+    agent.environment |= model.environment
     playing = agent.start("--allow-register")
     until(lambda: any(fields.get("IsInGame") for _, _, fields in server.received), "the game")
     server.drop("Fresh_Otter")
     output = agent.finish(playing)
     assert "Registered Fresh_Otter" in output and "Result: win" in output and "Debriefing" in output
     assert [command for _, command, _ in server.received].count("Login") == 2
+    model.shutdown()
+    assert not model.violations and not any("pässword" in str(request.body) for request in model.requests)
     [game] = server.games
     assert game.winners == [0] and agent.record()[-1]["kind"] == "debriefing"
 
@@ -60,7 +64,7 @@ def test_the_agent_plays_a_matchmaker_game_in_a_players_seat(serve_lobby, tmp_pa
 
 
 def test_an_online_game_is_a_game_like_any_other_but_for_its_clock(visit, serve_lobby):
-    server = serve_lobby(options=at_speed(4))
+    server = serve_lobby(options=at_speed(2))
     lobby = visit(server).log_in()
     game = hosted(lobby)
     assert len(server.games) == len(lobby.manager.engines()) == 1 and game.seen["clock"] == "realtime"
