@@ -8,3 +8,7 @@ files["**/LuaRules/draw.lua"] = { globals = { "GameStart" } }
 files["**/gamedata/unitdefs_post.lua"] = { globals = { "UnitDefs" } }
 files["**/luaui.lua"] = { globals = { "Update" } }
 files["**/widget/*.lua"] = { globals = { "widget" } }
+files["**/library/*.luau"] = {
+  globals = { "state", "on_tick", "on_event" },
+  read_globals = { "game", "units", "unit", "enemies", "distance", "towards", "note", "wake" },
+}

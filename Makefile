@@ -20,7 +20,7 @@ lint: tools
 	cargo clippy --locked --all-targets -- -D warnings
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
-	luacheck -q game-manager/practice game-manager/widget
+	luacheck -q game-manager/practice game-manager/widget game-manager/src/sandbox game-manager/library/*.luau
 	tests/sdk/node_modules/.bin/eslint --config tests/sdk/eslint.config.js tests/sdk game-manager/page
 
 bench: tools

@@ -4,9 +4,11 @@ from contextlib import ExitStack
 import pytest
 
 from harness import ROOT, Game, Manager
+from harness.agent import Agent
 from harness.browser import chromium
 from harness.lobby import NAME, PASSWORD, Lobby
 from lobby_server import LobbyServer
+from stand_in import StandIn
 
 
 @pytest.fixture
@@ -76,3 +78,18 @@ def visit(launch):
 def open_page():
     with chromium() as open_at:
         yield open_at
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a stand-in for a model API, and gives an agent that is set to use it."""
+    servers = []
+
+    def start(respond, provider="anthropic", **options):
+        servers.append(StandIn(provider, respond, **options))
+        return servers[-1], Agent(tmp_path, servers[-1].environment)
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        assert not server.violations

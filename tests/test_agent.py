@@ -10,37 +10,10 @@ import pytest
 
 from harness import OPENING, ROOT, Game, until
 from harness.agent import Agent
-from stand_in import KEY, Answer, Cut, Refusal, StandIn, play
+from stand_in import KEY, Answer, Cut, Refusal, play
+from stand_in.answers import RESIGN, in_turn, order, sleep
 
-RESIGN = ("game_command", {"commands": [{"type": "resign"}]})
 LOCKSTEP = ("--clock", "lockstep")
-
-
-def sleep(seconds, *events):
-    return ("wake_set_conditions", {"events": events, "timeout_s": seconds})
-
-
-def order(*commands):
-    return ("game_command", {"commands": commands})
-
-
-@pytest.fixture
-def serve(tmp_path):
-    servers = []
-
-    def start(respond, provider="anthropic", **options):
-        servers.append(StandIn(provider, respond, **options))
-        return servers[-1], Agent(tmp_path, servers[-1].environment)
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        assert not server.violations
-
-
-def in_turn(*answers):
-    """These answers, then resignation."""
-    return lambda request: answers[request.number] if request.number < len(answers) else Answer("", [RESIGN, sleep(60)])
 
 
 @pytest.mark.parametrize("provider", ["anthropic", "openai", "groq"])

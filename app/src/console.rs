@@ -25,6 +25,9 @@ pub struct Console {
     open_line: Option<Voice>,
     /// Off a terminal, the status is printed once a game minute.
     next_status: Frame,
+    /// Set for one of several who share the screen. It writes whole lines under its name, and no status.
+    role: Option<String>,
+    unfinished: String,
 }
 
 /// Text from a model or a server cannot steer the terminal.
@@ -38,8 +41,12 @@ fn put(text: &str) {
 }
 
 impl Console {
+    pub fn of_role(role: Option<String>) -> Self {
+        Self { role, ..Self::default() }
+    }
+
     pub fn is_live(&self) -> bool {
-        stdout().is_terminal()
+        stdout().is_terminal() && self.role.is_none()
     }
 
     fn fresh_line(&mut self) {
@@ -51,6 +58,12 @@ impl Console {
     }
 
     pub fn line(&mut self, text: &str) {
+        if let Some(role) = &self.role {
+            let said = format!("{}\n{text}", std::mem::take(&mut self.unfinished));
+            let clear = if stdout().is_terminal() { CLEAR_LINE } else { "" };
+            let lines = said.lines().filter(|line| !line.trim().is_empty());
+            return lines.for_each(|line| put(&format!("{clear}{role}: {}\n", printable(line.trim()))));
+        }
         self.fresh_line();
         put(&format!("{}\n", printable(text)));
         if self.is_live() {
@@ -66,6 +79,9 @@ impl Console {
         if text.is_empty() || (voice == Voice::Thinking && !self.is_live()) {
             return;
         }
+        if self.role.is_some() {
+            return self.unfinished.push_str(text);
+        }
         if self.open_line != Some(voice) {
             self.fresh_line();
             put("  ");
@@ -76,8 +92,7 @@ impl Console {
     }
 
     pub fn status(&mut self, seen: &Observation, tokens: u64) {
-        let fighters =
-            seen.units.iter().filter(|unit| unit.finished && unit.role >= Role::Raider && unit.role != Role::Other);
+        let fighters = seen.units.iter().filter(|unit| unit.finished && unit.role.is_fighter());
         self.set_status(format!(
             "{:>5}  metal +{:.0}  energy +{:.0}  mexes {}  army {:.0}  enemies in view {}{}",
             clock_time(seen.frame),
@@ -88,7 +103,7 @@ impl Console {
             seen.enemies.len(),
             if tokens > 0 { format!("  tokens {tokens}") } else { String::new() }
         ));
-        if !self.is_live() && seen.frame >= self.next_status {
+        if !self.is_live() && self.role.is_none() && seen.frame >= self.next_status {
             self.line(&self.status.clone());
         }
         self.next_status = (seen.frame / (60 * SECOND) + 1) * 60 * SECOND;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use spec::agent::{REPORT_METHOD, Report, ReportKind};
 use spec::mcpl::{Digest, Message};
 use spec::steering::{AGENT_CAPABILITY, AgentState, CONTROL_METHOD};
-use spec::tools::{IDENTITY_CAPABILITY, TOKEN_CAPABILITY};
+use spec::tools::{IDENTITY_CAPABILITY, Identity, Rights, TOKEN_CAPABILITY};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -35,6 +35,21 @@ pub struct Opening {
     /// Be an MCPL host, to which digests are pushed.
     pub as_host: bool,
     pub state: AgentState,
+    /// For a role in a team; otherwise we command the whole seat.
+    pub identity: Option<Identity>,
+    /// Leave a person's questions to another.
+    pub ignores_questions: bool,
+}
+
+/// Where more connections to a manager can be made.
+#[derive(Clone)]
+pub struct Door {
+    pub address: String,
+    pub token: Option<String>,
+}
+
+pub fn fresh_token() -> String {
+    (0..2).map(|_| uuid::Uuid::new_v4().simple().to_string()).collect()
 }
 
 type Link = (RunningService<RoleClient, Host>, Option<Child>);
@@ -43,6 +58,7 @@ pub struct Manager {
     client: RunningService<RoleClient, Host>,
     child: Option<Child>,
     pub steering: Arc<Steering>,
+    pub door: Option<Door>,
     thought: watch::Sender<Report>,
 }
 
@@ -105,16 +121,17 @@ impl Manager {
         opening: Opening,
     ) -> anyhow::Result<(Self, mpsc::UnboundedReceiver<Digest>)> {
         let Opening { as_host, state, .. } = opening;
-        let mut experimental = json!({IDENTITY_CAPABILITY: {"name": NAME}, AGENT_CAPABILITY: {"state": state}});
+        let identity = opening.identity.clone().unwrap_or(Identity { name: NAME.into(), rights: Rights::Command });
+        let token = opening.token.clone().or_else(|| variable(TOKEN_VARIABLE));
+        let mut experimental = json!({IDENTITY_CAPABILITY: identity, AGENT_CAPABILITY: {"state": state}});
         if as_host {
             experimental["mcpl"] = json!({"version": "0.5"});
         }
         if choice.connect.is_some() {
-            experimental[TOKEN_CAPABILITY] =
-                json!({"token": opening.token.clone().or_else(|| variable(TOKEN_VARIABLE))});
+            experimental[TOKEN_CAPABILITY] = json!({"token": token});
         }
         let (digests, pushed) = mpsc::unbounded_channel();
-        let steering = Arc::new(Steering::new(state));
+        let steering = Arc::new(Steering::new(state, !opening.ignores_questions));
         let host = Host {
             digests,
             steering: Arc::clone(&steering),
@@ -133,7 +150,8 @@ impl Manager {
                 tokio::time::sleep(THOUGHT_GAP).await;
             }
         });
-        let manager = Self { client, child, steering, thought };
+        let door = choice.connect.clone().map(|address| Door { address, token });
+        let manager = Self { client, child, steering, door, thought };
         if as_host {
             let grant = json!({"effectiveCapabilities": ["tools", "channels.*"], "enabled": ["game.play"]});
             manager.request("featureSets/update", grant).await?;
@@ -154,7 +172,9 @@ impl Manager {
 
     async fn spawn(choice: &ManagerChoice, opening: &Opening, host: Host) -> anyhow::Result<Link> {
         let mut command = launcher(choice);
-        let flags: [(_, Option<OsString>); 4] = [
+        let flags: [(_, Option<OsString>); 6] = [
+            ("--library", choice.library.clone().map(Into::into)),
+            ("--lesson-tokens", choice.lesson_tokens.map(|tokens| tokens.to_string().into())),
             ("--write-dir", choice.write_dir.clone().map(Into::into)),
             ("--spring-home", choice.spring_home.clone().map(Into::into)),
             ("--engine", choice.engine.clone().map(Into::into)),
@@ -186,17 +206,20 @@ impl Manager {
         self.thought.send_replace(Report { game, kind: ReportKind::Partial, text, ..Report::default() });
     }
 
-    /// Of the next door that our own manager has announced.
-    pub async fn next_address(&mut self) -> anyhow::Result<String> {
+    /// Of the next door that our own manager has announced. What else it says is passed on.
+    pub async fn next_address(&mut self, token: &str) -> anyhow::Result<String> {
         let said = self.child.as_mut().and_then(|child| child.stderr.as_mut()).context("the manager is not ours")?;
         loop {
-            let mut line = String::new();
-            while !line.ends_with('\n') {
-                line.push(said.read_u8().await.context("the manager opened no door")?.into());
+            let mut line = Vec::new();
+            while !line.ends_with(b"\n") {
+                line.push(said.read_u8().await.context("the manager opened no door")?);
             }
+            let line = String::from_utf8_lossy(&line);
             if let Some((_, address)) = line.strip_prefix("game-manager: ").and_then(|rest| rest.split_once(" on ")) {
                 return Ok(address.trim().to_owned());
             }
+            // It takes the token for the user's own, and so leaves it out of the dashboard's link.
+            eprint!("{}", line.replace("= and your token", &format!("={token}")));
         }
     }
 

@@ -1,13 +1,11 @@
 //! `zk-agent play`: sets a game up at no cost in tokens, hands it to the player, and closes it.
 
-use crate::agent::Agent;
-use crate::manager::{Manager, Opening};
-use crate::online;
-use crate::provider::Model;
-use crate::scripted;
+use crate::manager::{Door, Manager, Opening, fresh_token};
+use crate::mind::Mind;
 use crate::seat::Seat;
 use crate::settings::{Play, PlayMode, Provider, variable};
 use crate::store::{Run, RunSettings, Store};
+use crate::{online, review, team};
 use anyhow::{Context, bail};
 use serde_json::json;
 use spec::ids::clock_time;
@@ -38,20 +36,24 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
     }
     // A running online game is rejoined whether or not that is asked for.
     let earlier = play.resume.then_some(()).filter(|()| !is_online).map(|()| unfinished(&store)).transpose()?;
-    let mut settings = RunSettings { player: play.player, game: play.game, manager: play.manager };
+    if is_online && play.player.rewind_budget > Some(0) {
+        bail!("an online game cannot be rewound, so leave out --rewind-budget");
+    }
+    let team = play.team.map_or(Ok(Vec::new()), |file| team::read(file.as_deref()))?;
+    let mut settings = RunSettings { player: play.player, game: play.game, manager: play.manager, team, role: None };
     if let Some(run) = &earlier {
         settings = resumed(settings, run);
     }
-    let provider = *settings.player.provider.get_or_insert_with(|| {
+    settings.player.provider.get_or_insert_with(|| {
         let provider = if variable("ANTHROPIC_API_KEY").is_some() { Provider::Anthropic } else { Provider::Scripted };
         println!("PROVIDER is not set, so it is {}.", word(provider));
         provider
     });
-    let model = match provider {
-        Provider::Scripted => None,
-        _ => Some(Model::connect(provider, &settings.player).await?),
-    };
+    let mind = Mind::connect(&settings).await?;
     let flags: Vec<String> = online::flags(&play.online).into_iter().chain(play.dashboard.flag()).collect();
+    if !settings.team.is_empty() {
+        settings.game.clock.get_or_insert("realtime".into());
+    }
     let state = if play.dashboard.wait_for_start { AgentState::Waiting } else { AgentState::Running };
     let needs_person = play.dashboard.wait_for_start || settings.game.supervision.is_some();
     if needs_person && play.dashboard.flag().is_none() && settings.game.headless != Some(false) {
@@ -60,8 +62,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
     if is_online && settings.game.supervision.is_some() {
         bail!("--supervision is for local games; for an online one, choose it in the dashboard");
     }
-    let (manager, digests) =
-        Manager::open(&settings.manager, Opening { flags, token: None, as_host: model.is_some(), state }).await?;
+    let (manager, digests) = open(&settings, Opening { flags, state, ..mind.opening() }).await?;
     let outcome = async {
         if state == AgentState::Waiting {
             println!("Waiting for Start in the dashboard.");
@@ -71,7 +72,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
             };
             unless_interrupted(&manager, started).await?;
         }
-        let player = model.as_ref().map_or("scripted".into(), |model| model.name.clone());
+        let player = mind.name();
         let resumed = match &earlier {
             Some(run) => Seat::resume(&manager, &store, run, player.clone()).await?,
             None => None,
@@ -89,8 +90,8 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
                 Seat::start(&manager, &store, &settings, player, seen).await?
             }
         };
-        let played = play_out(&mut seat, model, &settings, digests).await;
-        let concluded = conclude(&mut seat, played.is_err(), is_online).await;
+        let played = unless_interrupted(&manager, mind.play(&mut seat, &settings, digests)).await;
+        let concluded = conclude(&mut seat, &settings, played.is_err(), is_online).await;
         played.and(concluded)
     };
     let outcome = outcome.await;
@@ -99,8 +100,25 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
     outcome.or_else(|error| if was_stopped && error.is::<Interrupted>() { Ok(()) } else { Err(error) })
 }
 
+/// A manager that we start for a team also gets a door for the roles.
+async fn open(settings: &RunSettings, mut opening: Opening) -> anyhow::Result<(Manager, UnboundedReceiver<Digest>)> {
+    if settings.team.is_empty() || settings.manager.connect.is_some() {
+        return Manager::open(&settings.manager, opening).await;
+    }
+    let token = fresh_token();
+    opening.flags.push("--tcp=127.0.0.1:0".into());
+    let (mut manager, digests) =
+        Manager::open(&settings.manager, Opening { token: Some(token.clone()), ..opening }).await?;
+    manager.door = Some(Door { address: manager.next_address(&token).await?, token: Some(token) });
+    Ok((manager, digests))
+}
+
 fn unfinished(store: &Store) -> anyhow::Result<Run> {
-    let run = store.runs()?.pop().context("the store holds no game to resume; is STORE_PATH the same as before?")?;
+    let run = store
+        .runs()?
+        .into_iter()
+        .rfind(|run| run.settings.role.is_none())
+        .context("the store holds no game to resume; is STORE_PATH the same as before?")?;
     match &run.result {
         Some(result) if result.outcome != word(Outcome::Void) => {
             bail!("the last game, {}, ended in a {}; leave out --resume to start another", run.game, result.outcome)
@@ -119,24 +137,10 @@ fn resumed(now: RunSettings, run: &Run) -> RunSettings {
     settings
 }
 
-pub async fn play_out(
-    seat: &mut Seat<'_>,
-    model: Option<Model>,
-    settings: &RunSettings,
-    digests: UnboundedReceiver<Digest>,
-) -> anyhow::Result<()> {
-    let manager = seat.manager;
-    let playing = async {
-        match model {
-            _ if seat.observe().await?.status == Status::Over => Ok(()),
-            Some(model) => Agent::new(seat, model, &settings.player, digests).await?.play().await,
-            None => scripted::play(seat).await,
-        }
-    };
-    unless_interrupted(manager, playing).await
-}
-
-async fn unless_interrupted<T>(manager: &Manager, work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+pub async fn unless_interrupted<T>(
+    manager: &Manager,
+    work: impl Future<Output = anyhow::Result<T>>,
+) -> anyhow::Result<T> {
     tokio::select! {
         done = until_signal(work) => done,
         () = manager.steering.until(AgentState::Stopped) => Err(Interrupted.into()),
@@ -153,7 +157,7 @@ pub async fn until_signal<T>(work: impl Future<Output = anyhow::Result<T>>) -> a
 }
 
 /// A game that is cut short is saved first.
-async fn conclude(seat: &mut Seat<'_>, cut_short: bool, is_online: bool) -> anyhow::Result<()> {
+async fn conclude(seat: &mut Seat<'_>, settings: &RunSettings, cut_short: bool, is_online: bool) -> anyhow::Result<()> {
     seat.console.finish();
     let saved = cut_short && seat.text("game_checkpoint", json!({"label": "resume"})).await.is_ok();
     let mut seen: Observation = match seat.json("game_stop", json!({})).await {
@@ -169,7 +173,16 @@ async fn conclude(seat: &mut Seat<'_>, cut_short: bool, is_online: bool) -> anyh
     if is_online && result.outcome != Outcome::Void {
         result.debriefing = online::debriefing(seat).await?;
     }
-    seat.store.add_result(seat.run, seen.frame, &result)?;
+    for run in seat.store.roles(seat.run)?.iter().map(|role| role.id).chain([seat.run]) {
+        seat.store.add_result(run, seen.frame, &result)?;
+    }
+    seat.count_roles()?;
+    if result.outcome != Outcome::Void
+        && !cut_short
+        && let Err(why) = until_signal(review::run(seat, settings, seen.frame)).await
+    {
+        seat.console.line(&format!("No review: {why:#}"));
+    }
     let time = clock_time(seen.frame);
     let lines = [
         match saved {

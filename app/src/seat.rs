@@ -43,14 +43,27 @@ impl<'a> Seat<'a> {
             seen = manager.json("game_observe", json!({"game": seen.game, "view": "briefing"})).await?;
         }
         let briefing = seen.briefing.as_deref().unwrap_or_default();
-        let title = format!("{player}, {}", briefing.split(". ").next().unwrap_or_default());
+        let role = settings.role.as_ref().map_or(String::new(), |role| format!("{role}: "));
+        let title = format!("{role}{player}, {}", briefing.split(". ").next().unwrap_or_default());
         let run = store.add_run(&seen, &title, settings)?;
         let mut seat = Self::of(manager, store, run, seen.game, player)?;
-        seat.console.line(&format!("Game {}: {title}", seat.game));
+        if settings.role.is_none() {
+            seat.console.line(&format!("Game {}: {title}", seat.game));
+        }
+        for script in settings.player.scripts.iter().filter(|_| seen.status != Status::Over) {
+            let loaded = seat.text("game_script", json!(script)).await?;
+            seat.console.line(&loaded);
+        }
         Ok(seat)
     }
 
-    fn of(manager: &'a Manager, store: &'a Store, run: RunId, game: String, player: String) -> anyhow::Result<Self> {
+    pub fn of(
+        manager: &'a Manager,
+        store: &'a Store,
+        run: RunId,
+        game: String,
+        player: String,
+    ) -> anyhow::Result<Self> {
         let steps = store.steps(run)?;
         let mut spent = Tokens::default();
         steps.iter().for_each(|stored| spent += stored.step.tokens);
@@ -77,6 +90,16 @@ impl<'a> Seat<'a> {
         };
         seat.rewind(&last, "resumed").await?;
         Ok(Some(seat))
+    }
+
+    /// Adds what the roles that this seat leads have spent.
+    pub fn count_roles(&mut self) -> anyhow::Result<()> {
+        for run in self.store.roles(self.run)? {
+            let role = Self::of(self.manager, self.store, run.id, run.game, String::new())?;
+            self.spent += role.spent;
+            self.decisions += role.decisions;
+        }
+        Ok(())
     }
 
     fn addressed(&self, mut arguments: Value) -> Value {
@@ -124,6 +147,8 @@ impl<'a> Seat<'a> {
                 Kind::Summary => ReportKind::Summary,
                 Kind::Discarded => ReportKind::Discarded,
                 Kind::Discussion => ReportKind::Discussion,
+                Kind::Trial => ReportKind::Trial,
+                Kind::Review => ReportKind::Review,
                 Kind::Decision | Kind::Rewind => ReportKind::Decision,
             },
             model: self.player.clone(),
@@ -190,13 +215,18 @@ impl<'a> Seat<'a> {
     /// Takes the game back to a checkpoint, and the store's head with it.
     pub async fn rewind(&mut self, to: &CheckpointView, why: &str) -> anyhow::Result<()> {
         self.mark_checkpoints().await?;
+        let frame = self.load(to).await?;
+        self.branch(to, frame, why)
+    }
+
+    /// Takes only the game back. Returns the frame from which it goes on.
+    pub async fn load(&self, to: &CheckpointView) -> anyhow::Result<Frame> {
         let mut seen: Observation = self.json("game_rewind", json!({"checkpoint": to.checkpoint})).await?;
         while seen.status == Status::Loading {
             seen = self.wait(0).await?;
         }
         let arrived = seen.status != Status::Over && seen.frame < to.frame + 5 * spec::SECOND;
-        arrived.then_some(()).with_context(|| format!("checkpoint {} did not load", to.checkpoint))?;
-        self.branch(to, seen.frame, why)
+        arrived.then_some(seen.frame).with_context(|| format!("checkpoint {} did not load", to.checkpoint))
     }
 
     fn branch(&mut self, to: &CheckpointView, frame: Frame, why: &str) -> anyhow::Result<()> {

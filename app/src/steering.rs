@@ -8,19 +8,22 @@ const MOST_QUESTIONS: usize = 4;
 
 pub struct Steering {
     state: watch::Sender<AgentState>,
+    answers: bool,
     asked: mpsc::Sender<String>,
     questions: Mutex<mpsc::Receiver<String>>,
 }
 
 impl Steering {
-    pub fn new(state: AgentState) -> Self {
+    pub fn new(state: AgentState, answers: bool) -> Self {
         let (asked, questions) = mpsc::channel(MOST_QUESTIONS);
-        Self { state: watch::Sender::new(state), asked, questions: Mutex::new(questions) }
+        Self { state: watch::Sender::new(state), answers, asked, questions: Mutex::new(questions) }
     }
 
     pub fn obey(&self, control: Control) {
         self.state.send_modify(|state| *state = state.after(&control));
-        if let Control::Discuss { content } = control {
+        if let Control::Discuss { content } = control
+            && self.answers
+        {
             drop(self.asked.try_send(content));
         }
     }

@@ -47,6 +47,7 @@ export class Feed {
       item.text && element("p", {}, item.text),
       item.orders?.length && element("ul", { className: "receipts" }, ...item.orders.slice(0, 50).map((order) => this.orderRow(order))),
       folded("What it saw", item.saw, isOpen),
+      folded("Its source", item.source, false),
       folded("Its calls and their results", calls, false),
       back,
     );

@@ -144,9 +144,13 @@ export class Match {
       Object.assign(decision, { report, spent, text: report.text, saw: report.prompt || decision.saw, tokensSoFar: this.tokens });
       this.undecided.delete(participant);
     } else {
-      const what = { discussion: "answers", summary: "notes for itself" }[report.kind] ?? "an answer that was not used";
+      const what = { discussion: "answers", summary: "notes for itself", trial: "tried", review: "looks back" }[report.kind] ?? "an answer that was not used";
       this.note(report.frame_applied, { kind: report.kind, who: `${report.model}, ${what}`, text: report.text, saw: report.prompt });
     }
+  }
+
+  on_script({ frame, participant, name, stopped, source }) {
+    this.note(frame, { kind: "script", who: participant, text: `${stopped ? "Stopped" : "Ran"} script ${name}`, source });
   }
 
   on_steering({ frame, action, text }) {

@@ -1,8 +1,8 @@
 //! Checkpoints on disk: `matches/<game>/checkpoints/c<n>/`. The label file is written last, so a
 //! folder without one is not a checkpoint.
 
-use crate::engine::archives::children;
 use crate::engine::process::is_whole_gzip;
+use crate::files::children;
 use crate::game::Game;
 use crate::game::participant::Wake;
 use crate::record::Settings;
@@ -46,7 +46,7 @@ pub struct SeatState {
 
 /// Makes the folder of a game's next checkpoint, and returns its id.
 pub fn claim(game_folder: &Path) -> io::Result<(String, PathBuf)> {
-    let (name, folder) = crate::record::claim_numbered(&game_folder.join("checkpoints"), "c")?;
+    let (name, folder) = crate::files::claim_numbered(&game_folder.join("checkpoints"), "c")?;
     Ok((format!("{}-{name}", game_folder.file_name().unwrap_or_default().display()), folder))
 }
 

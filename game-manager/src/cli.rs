@@ -3,6 +3,7 @@
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
 use game_manager::engine::install::Locations;
+use game_manager::library::Library;
 use game_manager::session::Limits;
 use game_manager::session::lobby::Rules;
 use spec::tools::Rights;
@@ -49,6 +50,9 @@ pub struct Serve {
     pub paths: Paths,
     #[command(flatten)]
     pub timing: Timing,
+    /// The most of a game's briefing that lessons may take
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u16).range(..=1200))]
+    pub lesson_tokens: u16,
     #[command(flatten, next_help_heading = "Online play")]
     pub online: Online,
 }
@@ -64,6 +68,9 @@ pub struct Paths {
     /// The headless engine to run, or its folder
     #[arg(long, value_name = "PATH")]
     engine: Option<PathBuf>,
+    /// Where scripts and lessons are kept [default: library in the write-dir]
+    #[arg(long, value_name = "DIR")]
+    library: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -132,6 +139,16 @@ pub enum Command {
         #[command(flatten)]
         timing: Timing,
     },
+    /// Replay recorded games through a script and its native port; the exit code is 0 if their orders are the same
+    CheckPort {
+        /// Such as kite, or kite@2
+        script: String,
+        /// Match records, or their folders
+        #[arg(required = true)]
+        records: Vec<PathBuf>,
+        #[command(flatten)]
+        paths: Paths,
+    },
     /// Summarise a match record, and make a page that replays it in any browser
     Replay {
         /// A record.jsonl, or the match folder that holds it
@@ -180,10 +197,20 @@ fn existing(flag: &str, path: PathBuf) -> anyhow::Result<PathBuf> {
 }
 
 impl Paths {
+    fn write_dir(&self) -> anyhow::Result<PathBuf> {
+        absolute(self.write_dir.clone().unwrap_or_else(|| "~/.spring-loom".into()))
+    }
+
+    pub fn library(&self, lesson_tokens: u16) -> anyhow::Result<Library> {
+        let folder = self.library.clone().map_or_else(|| Ok(self.write_dir()?.join("library")), absolute)?;
+        Ok(Library { folder, lesson_tokens: lesson_tokens.into() })
+    }
+
     pub fn locations(self) -> anyhow::Result<Locations> {
+        let write_dir = self.write_dir()?;
         let homes = self.spring_home.into_iter().map(|home| existing("--spring-home", home));
         Ok(Locations {
-            write_dir: absolute(self.write_dir.unwrap_or_else(|| "~/.spring-loom".into()))?,
+            write_dir,
             spring_homes: homes.collect::<Result<_, _>>()?,
             engine: self.engine.map(|engine| existing("--engine", engine)).transpose()?,
         })

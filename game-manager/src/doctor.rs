@@ -31,7 +31,8 @@ pub async fn run(locations: Locations, limits: Limits) -> bool {
         report("FAIL", "write-dir", "it cannot be written to; choose another --write-dir");
         return false;
     };
-    let manager = Manager::new(locations, limits).keeping_matches_in(scratch.path().to_owned());
+    let library = crate::library::Library { folder: scratch.path().to_owned(), lesson_tokens: 0 };
+    let manager = Manager::new(locations, limits, library).keeping_matches_in(scratch.path().to_owned());
     let games = [Some("Practice"), Some("zk:stable").filter(|tag| install.game(Some(tag)).is_ok())];
     let mut playable = false;
     for game in games.into_iter().flatten().filter(|_| has_engine) {

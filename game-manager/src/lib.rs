@@ -3,10 +3,14 @@
 pub mod checkpoint;
 pub mod doctor;
 pub mod engine;
+mod files;
 pub mod game;
 pub mod gate;
+pub mod library;
 pub mod lobby;
 pub mod mcp;
+pub mod port_check;
 pub mod record;
+mod sandbox;
 pub mod session;
 pub mod web;

@@ -8,7 +8,7 @@ use cli::{Cli, Command, Serve};
 use game_manager::mcp::{call, listen};
 use game_manager::session::Manager;
 use game_manager::web::{Dashboard, page};
-use game_manager::{doctor, record};
+use game_manager::{doctor, port_check, record};
 use spec::tools::Identity;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ use std::sync::Arc;
 const REPLAY_PAGE: &str = "replay.html";
 
 async fn serve(options: Serve) -> anyhow::Result<()> {
-    let locations = options.paths.locations()?;
+    let (library, locations) = (options.paths.library(options.lesson_tokens)?, options.paths.locations()?);
     // Some hosts never read stderr, and a full pipe would stop the server.
     let log = std::fs::create_dir_all(&locations.write_dir)
         .and_then(|()| {
@@ -30,7 +30,7 @@ async fn serve(options: Serve) -> anyhow::Result<()> {
     let Serve { tcp, ws, http, token, claude_channel, .. } = options;
     let doors =
         listen::Doors { stdio: options.stdio || tcp.or(ws).or(http).is_none(), claude_channel, tcp, ws, http, token };
-    let manager = Arc::new(Manager::new(locations, options.timing.limits()));
+    let manager = Arc::new(Manager::new(locations, options.timing.limits(), library));
     let dashboard = match options.dashboard {
         Some(address) => Some(Dashboard::open(address, doors.token.clone(), Arc::clone(&manager)).await?),
         None => None,
@@ -74,6 +74,12 @@ async fn run(cli: Cli) -> anyhow::Result<bool> {
             Ok(true)
         }
         Some(Command::Doctor { paths, timing }) => Ok(doctor::run(paths.locations()?, timing.limits()).await),
+        Some(Command::CheckPort { script, records, paths }) => {
+            let (agree, text) =
+                port_check::run(&paths.library(0)?, &script, &records).map_err(|error| anyhow!(error))?;
+            writeln!(std::io::stdout(), "{text}")?;
+            Ok(agree)
+        }
         Some(Command::Replay { path, out }) => replay(&path, out).map(|()| true),
     }
 }

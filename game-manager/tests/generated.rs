@@ -23,6 +23,8 @@ fn schemas_match_the_types() {
         ("command", schema_for!(command::Command)),
         ("digest", schema_for!(mcpl::Digest)),
         ("event", schema_for!(event::Event)),
+        ("lessons", schema_for!(spec::learning::LessonList)),
+        ("scripts", schema_for!(spec::learning::Scripts)),
         ("listing", schema_for!(observation::Listing)),
         ("lobby", schema_for!(spec::lobby::LobbyView)),
         ("lobby-battles", schema_for!(spec::lobby::Battles)),

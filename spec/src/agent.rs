@@ -39,6 +39,10 @@ pub enum ReportKind {
     Discarded,
     /// An answer to a person's question.
     Discussion,
+    /// What one alternative of an experiment came to.
+    Trial,
+    /// The model's look back at a finished game.
+    Review,
     /// `text` is what the model has written so far. It is shown, and not recorded.
     Partial,
 }

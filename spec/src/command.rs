@@ -110,6 +110,8 @@ pub enum Command {
         #[serde(default)]
         to: Audience,
     },
+    /// Replace your note on the seat's plan board. Empty text takes it down.
+    Post { text: String },
     /// Stop the clock.
     Pause,
     /// Let the clock go on.
@@ -121,6 +123,11 @@ pub enum Command {
 impl Command {
     pub fn is_standing(&self) -> bool {
         matches!(self, Self::Squad(_) | Self::Produce(_) | Self::Job(_) | Self::DefaultJob(_))
+    }
+
+    /// It orders nothing.
+    pub fn is_talk(&self) -> bool {
+        matches!(self, Self::SendChat { .. } | Self::Post { .. })
     }
 
     /// Reads a command as a player typed it.

@@ -91,6 +91,10 @@ pub enum What {
     Directive { text: String },
     /// The user asks something. It wakes every participant.
     Question { text: String },
+    /// Another participant has changed its note on the plan board.
+    Post { by: String, text: String },
+    /// A script has called `wake`. It always wakes the script's owner.
+    ScriptWake { script: String, owner: String, text: String },
     /// A builder has no order and no job.
     BuilderIdle(Own),
     /// A factory has nothing to make and no programme.

@@ -7,6 +7,7 @@ pub mod event;
 pub mod geometry;
 pub mod ids;
 pub mod input;
+pub mod learning;
 pub mod link;
 pub mod lobby;
 pub mod mcpl;

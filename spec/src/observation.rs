@@ -34,6 +34,8 @@ pub struct Observation {
     /// The user's, while one is in force.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub directive: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plan_board: Vec<Post>,
     #[serde(default)]
     pub supervision: Supervision,
     /// Why a wait ended.
@@ -47,6 +49,14 @@ pub struct Observation {
     /// The engine's replay, once the game is over.
     pub replay: Option<String>,
     pub record: String,
+}
+
+/// One participant's note to the others in its seat.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Post {
+    pub by: String,
+    pub frame: Frame,
+    pub text: String,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -182,6 +192,12 @@ pub enum Role {
     Artillery,
     AntiAir,
     Other,
+}
+
+impl Role {
+    pub fn is_fighter(self) -> bool {
+        (Self::Raider..Self::Other).contains(&self)
+    }
 }
 
 #[skip_serializing_none]

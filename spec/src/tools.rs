@@ -197,6 +197,12 @@ pub enum Rights {
     Command,
     /// Command only these units.
     Units(BTreeSet<UnitId>),
+    /// Command whichever units match `units` and not `except`, at the time of each order.
+    Role {
+        units: Selector,
+        #[serde(default)]
+        except: Option<Selector>,
+    },
     /// Read and chat.
     Advise,
     Watch,

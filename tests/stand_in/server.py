@@ -51,7 +51,7 @@ class StandIn(ThreadingHTTPServer):
         self.conversations = set()
         prefix = "ANTHROPIC" if self.api is anthropic else provider.upper()
         url = f"http://127.0.0.1:{self.server_port}"
-        self.environment = {"PROVIDER": provider, f"{prefix}_API_KEY": KEY, f"{prefix}_BASE_URL": url}
+        self.environment = {"PROVIDER": provider, "REVIEW": "no", f"{prefix}_API_KEY": KEY, f"{prefix}_BASE_URL": url}
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def check(self, body, history):

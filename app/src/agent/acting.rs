@@ -1,8 +1,8 @@
 //! Running the model's calls. Each gets a result, whatever is wrong with it.
 
 use super::context::{Context, LONGEST_NOTES};
-use super::toolbox::{COMMAND, MAP, REWIND, SLEEP};
-use super::{Agent, Pending, Stop};
+use super::toolbox::{COMMAND, MAP, REWIND, SCRIPT, SLEEP};
+use super::{Agent, Pending, Stop, experiment};
 use crate::manager::Answer;
 use crate::provider::Call;
 use crate::store::Step;
@@ -23,6 +23,7 @@ pub struct Turn {
     /// A call or a command was refused.
     pub erred: bool,
     pub sleeps: bool,
+    experimented: bool,
     /// Where to, and the model's note to itself.
     rewind: Option<(CheckpointView, String)>,
 }
@@ -64,6 +65,10 @@ impl Agent<'_, '_> {
         if let Some((checkpoint, note)) = turn.rewind.take() {
             self.rewind(&checkpoint, &note, step.frame_applied).await?;
             (turn.acted, turn.sleeps) = (true, false);
+        } else if turn.experimented {
+            self.sleeper.forget();
+            self.wake(true).await?;
+            turn.sleeps = false;
         }
         Ok(turn)
     }
@@ -85,6 +90,15 @@ impl Agent<'_, '_> {
                 let missing = "there is no such checkpoint; game_checkpoint with `list` shows them";
                 return Ok(answer(turn.rewind.as_ref().map(|_| "Rewinding.".into()).ok_or(missing.into())));
             }
+            experiment::TOOL => {
+                let outcome = experiment::run(self.seat, arguments, self.settings.rewind_budget.unwrap_or(0)).await;
+                (turn.experimented, turn.acted) = (true, turn.acted || outcome.is_ok());
+                let keep = |(conclusion, account)| {
+                    self.context.notes = format!("{conclusion}\n{}", self.context.notes);
+                    format!("{conclusion}\n{account}")
+                };
+                return Ok(answer(outcome.map(keep).map_err(|why| format!("{why:#}"))));
+            }
             MAP if !self.model.takes_pictures => arguments["format"] = "text".into(),
             _ => {}
         }
@@ -92,6 +106,7 @@ impl Agent<'_, '_> {
     }
 
     fn note_result(&mut self, call: &Call, turn: &mut Turn) {
+        turn.acted |= call.tool == SCRIPT && call.result.starts_with("Script ") && !call.failed;
         for line in call.result.lines() {
             // A receipt is a number, a verdict and a text.
             let verdict = line.split(' ').nth(1).filter(|_| call.tool == COMMAND);

@@ -4,8 +4,11 @@ mod acting;
 mod asking;
 mod context;
 mod discussing;
+mod experiment;
 mod sleep;
 mod toolbox;
+
+pub use context::estimate;
 
 use crate::provider::Model;
 use crate::seat::Seat;
@@ -30,7 +33,7 @@ const NUDGE: &str = "You called no tool, so nothing has happened. Give your orde
 const MOST_ANSWERS: u32 = 6;
 /// Wakes in a row in which it neither ordered nor slept: the number that clears its context, and that ends the run.
 const IDLE_WAKES: (u32, u32) = (2, 4);
-/// Wakes within which it must give its first order.
+/// Wakes within which it must give its first order, unless it has a role, which may have nothing to do yet.
 const FIRST_ORDER_WITHIN: u32 = 10;
 /// A report that has waited this long is followed by a newer one.
 const STALE: Frame = 5 * SECOND;
@@ -108,7 +111,7 @@ impl<'a, 'b> Agent<'a, 'b> {
         settings: &'a Player,
         digests: UnboundedReceiver<Digest>,
     ) -> anyhow::Result<Self> {
-        let toolbox = Toolbox::new(seat.manager.tools().await?, settings.allow_rewind);
+        let toolbox = Toolbox::new(seat.manager.tools().await?, settings);
         let briefing = seat.store.briefing(seat.run)?;
         let system = [include_str!("prompt.txt").trim(), &toolbox.relevant(&seat.manager.instructions()), &briefing]
             .join("\n\n")
@@ -117,7 +120,7 @@ impl<'a, 'b> Agent<'a, 'b> {
         let setup = seat.store.setup(&word(model.provider), &model.name, &system, &tools)?;
         Ok(Self {
             context: Context::restore(seat.store.lineage(seat.run, seat.head)?, setup),
-            sleeper: Sleeper::new(seat.game.clone(), digests),
+            sleeper: Sleeper::new(seat.game.clone(), digests, settings.pace.as_ref()),
             preamble_tokens: context::estimate(&system) + context::estimate(&tools),
             pending: Pending::default(),
             frame_seen: 0,
@@ -147,7 +150,7 @@ impl<'a, 'b> Agent<'a, 'b> {
     }
 
     async fn cycle(&mut self) -> Result<std::convert::Infallible, Stop> {
-        let mut wakes_without_an_order = (self.seat.decisions == 0).then_some(0);
+        let mut wakes_without_an_order = (self.seat.decisions == 0 && self.settings.pace.is_none()).then_some(0);
         let (mut idle_wakes, mut erred_before) = (0, false);
         self.wake(true).await?;
         // What came before the seat was ours to play is in the state that the last report shows.

@@ -1,6 +1,7 @@
 //! Sleeping on the game's channel until the manager pushes a digest.
 
 use crate::seat::Seat;
+use crate::settings::Pace;
 use serde_json::{Value, json};
 use spec::event::EventType;
 use spec::input::parse;
@@ -23,21 +24,25 @@ pub struct Sleeper {
     unread: Vec<Digest>,
     events: Vec<EventType>,
     timeout_s: f32,
+    /// The least and the most that the model may ask for.
+    timeouts: (f32, f32),
     value_lost: f32,
 }
 
 impl Sleeper {
-    pub fn new(game: String, digests: UnboundedReceiver<Digest>) -> Self {
+    pub fn new(game: String, digests: UnboundedReceiver<Digest>, pace: Option<&Pace>) -> Self {
         use EventType::*;
         let events = vec![BuilderIdle, FactoryIdle, OrderBlocked, CommandError, UnderAttack, Message];
-        Self { game, digests, unread: Vec::new(), events, timeout_s: 20.0, value_lost: 0.0 }
+        let (events, timeout_s) = pace.map_or((events, 20.0), |pace| (pace.wake.clone(), pace.seconds));
+        let timeouts = pace.map_or(TIMEOUTS, |pace| (TIMEOUTS.0.max(pace.seconds / 2.0), pace.seconds * 2.0));
+        Self { game, digests, unread: Vec::new(), events, timeout_s, timeouts, value_lost: 0.0 }
     }
 
     /// Takes the model's wishes, and says what they came to.
     pub fn set(&mut self, arguments: Value) -> Result<String, String> {
         let wish: SetWake = parse(arguments)?;
         self.events = wish.events.unwrap_or_else(|| self.events.clone());
-        self.timeout_s = wish.timeout_s.unwrap_or(self.timeout_s).clamp(TIMEOUTS.0, TIMEOUTS.1);
+        self.timeout_s = wish.timeout_s.unwrap_or(self.timeout_s).clamp(self.timeouts.0, self.timeouts.1);
         self.value_lost = wish.value_lost.unwrap_or(self.value_lost).max(0.0);
         Ok(format!("Asleep for up to {} s.", self.timeout_s))
     }

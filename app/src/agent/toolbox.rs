@@ -1,6 +1,7 @@
 //! The tools that the model is given: the manager's, less what the agent's own code looks after.
 
 use crate::provider::ToolSpec;
+use crate::settings::Player;
 use serde_json::{Value, json};
 use spec::command::Command;
 use spec::input::{fold, parse, unknown};
@@ -10,14 +11,15 @@ pub const COMMAND: &str = "game_command";
 pub const SLEEP: &str = "wake_set_conditions";
 pub const MAP: &str = "game_map";
 pub const REWIND: &str = "game_rewind";
-const USUAL: [&str; 5] = [COMMAND, "game_observe", "game_catalog", MAP, SLEEP];
+pub const SCRIPT: &str = "game_script";
+const USUAL: [&str; 6] = [COMMAND, "game_observe", "game_catalog", MAP, SCRIPT, SLEEP];
 const REWINDING: [&str; 2] = ["game_checkpoint", REWIND];
 /// Arguments that are not the model's to choose.
 const OURS: [&str; 5] = ["game", "format", "raw", "once", "fork"];
 
 const SLEEP_DESCRIPTION: &str = "End your turn and sleep until one of `events` happens or `timeout_s` has passed. \
     Fields left out stay as they were. Events: builder_idle, factory_idle, order_blocked, command_error, under_attack, \
-    message (the first six are on at the start), metal_full, energy_stall, squad_arrived, squad_fell_back, unit_finished, \
+    message (a lone player starts with these six), post, metal_full, energy_stall, squad_arrived, squad_fell_back, unit_finished, \
     unit_destroyed, enemy_enter_los. An attack on your base or commander always wakes you. 20 to 40 s is a usual timeout.";
 
 pub struct Toolbox {
@@ -27,8 +29,8 @@ pub struct Toolbox {
 }
 
 impl Toolbox {
-    pub fn new(offered: Vec<rmcp::model::Tool>, allow_rewind: bool) -> Self {
-        let is_given = |name: &str| USUAL.contains(&name) || (allow_rewind && REWINDING.contains(&name));
+    pub fn new(offered: Vec<rmcp::model::Tool>, settings: &Player) -> Self {
+        let is_given = |name: &str| USUAL.contains(&name) || (settings.allow_rewind && REWINDING.contains(&name));
         let (given, withheld): (Vec<_>, Vec<_>) = offered.into_iter().partition(|tool| is_given(&tool.name));
         let tools = given.into_iter().map(|tool| {
             let mut schema = json!(tool.input_schema);
@@ -43,7 +45,11 @@ impl Toolbox {
                 if tool.name == SLEEP { SLEEP_DESCRIPTION.into() } else { tool.description.unwrap_or_default() };
             ToolSpec { name: tool.name.into(), description: description.replace("pause. unpause. ", ""), schema }
         });
-        Self { tools: tools.collect(), withheld: withheld.into_iter().map(|tool| tool.name.into()).collect() }
+        let experiment = settings.rewind_budget.filter(|&budget| budget > 0).map(super::experiment::tool);
+        Self {
+            tools: tools.chain(experiment).collect(),
+            withheld: withheld.into_iter().map(|tool| tool.name.into()).collect(),
+        }
     }
 
     /// The paragraphs of the manager's instructions that speak of no tool that the model lacks.

@@ -7,12 +7,15 @@ mod progress;
 mod report;
 mod scenario;
 mod slurm;
-mod statistics;
+pub mod statistics;
 mod study;
 mod table;
 mod tally;
 mod task;
 pub mod worker;
+
+pub use scenario::Scenario;
+pub use task::Played;
 
 use crate::console::printable;
 use crate::play::{Interrupted, until_signal};
@@ -27,7 +30,8 @@ use task::Task;
 const WORKER_COMMAND: &str = "arena-game";
 const LOG_FILE: &str = "log.txt";
 
-pub async fn run(request: Arena) -> anyhow::Result<()> {
+/// Returns the games of the plan.
+pub async fn run(request: Arena) -> anyhow::Result<Vec<Played>> {
     let (plan, out) = (Plan::read(&request.plan)?, &request.out);
     std::fs::create_dir_all(out.join("games")).with_context(|| format!("cannot write to {}", out.display()))?;
     let lock = std::fs::File::create(out.join("lock"))?;
@@ -60,7 +64,7 @@ pub async fn run(request: Arena) -> anyhow::Result<()> {
     played?;
     let lacking = tally.planned - tally.decided();
     ensure!(lacking == 0 || request.report_only, "{lacking} game(s) have no result; the same command tries them again");
-    Ok(())
+    Ok(tally.games)
 }
 
 async fn play(study: &Study, out: &std::path::Path, executor: Executor, progress: &mut Progress) -> anyhow::Result<()> {

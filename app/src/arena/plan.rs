@@ -16,6 +16,8 @@ const LARGEST_FILE: u64 = 1 << 20;
 const LONGEST_PROMPT: usize = 20_000;
 const EXTERNAL: &str = "external";
 
+const USUAL_TEAM: &str = "default";
+
 pub type Text = Spanned<String>;
 
 #[derive(Deserialize)]
@@ -46,6 +48,7 @@ pub struct Typed {
     pub include: Vec<Text>,
     pub spring_home: Option<Text>,
     pub engine: Option<Text>,
+    pub library: Option<Text>,
     #[serde(default)]
     pub slurm: Slurm,
     #[serde(default)]
@@ -83,6 +86,9 @@ pub struct TypedPlayer {
     images: Option<bool>,
     prompt: Option<String>,
     prompt_file: Option<Text>,
+    #[serde(default)]
+    pub scripts: Vec<Text>,
+    team: Option<Text>,
 }
 
 pub struct Plan {
@@ -180,7 +186,15 @@ impl Plan {
             .flatten()
             .reduce(|first, second| first + "\n" + &second);
         let has_model = provider.is_some_and(|provider| provider != Provider::Scripted);
+        let team = typed.team.as_ref().map_or(Ok(Vec::new()), |file| {
+            let path = (fold(file.get_ref()) != USUAL_TEAM).then(|| self.existing(file)).transpose()?;
+            crate::team::read(path.as_deref()).map_err(|why| self.mistake(file.span(), format!("{why:#}")))
+        })?;
         let fault = match () {
+            () if !team.is_empty() && (!has_model || self.rules().rewind) => "a team needs a model, and cannot rewind",
+            () if !typed.scripts.is_empty() && (is_external || !self.rules().scripts) => {
+                "`scripts` needs the rule of that name, and a provider other than external"
+            }
             () if is_external != typed.command.is_some() => {
                 "`command` goes with provider = \"external\", and only with that"
             }
@@ -209,6 +223,8 @@ impl Plan {
             context_tokens: typed.context_tokens,
             images: typed.images,
             prompt: tidy(&prompt),
+            scripts: Vec::new(),
+            team,
         })
     }
 }

@@ -20,6 +20,18 @@ pub fn median(mut values: Vec<f64>) -> Option<f64> {
     Some((upper + values[(values.len() - 1) / 2]) / 2.0)
 }
 
+/// The chance that scores dealt at random to two groups would put the first at least this far ahead.
+pub fn chance_of_lead(first: &[f64], second: &[f64]) -> f64 {
+    const DEALS: u32 = 100_000;
+    let (lead, mut all, mut random) =
+        (first.iter().sum::<f64>(), [first, second].concat(), fastrand::Rng::with_seed(1));
+    let as_good = (0..DEALS).filter(|_| {
+        random.shuffle(&mut all);
+        all[..first.len()].iter().sum::<f64>() >= lead
+    });
+    as_good.count() as f64 / f64::from(DEALS)
+}
+
 pub struct Ratings {
     pub points: Vec<f64>,
     covariance: Vec<Vec<f64>>,
@@ -93,6 +105,12 @@ fn inverse(matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_clean_sweep_of_four_against_four_comes_by_chance_once_in_70() {
+        assert!((chance_of_lead(&[5.0, 6.0, 7.0, 8.0], &[1.0, 2.0, 3.0, 4.0]) - 1.0 / 70.0).abs() < 0.002);
+        assert_eq!(chance_of_lead(&[1.0; 4], &[1.0; 4]), 1.0);
+    }
 
     #[test]
     fn wilson_intervals_match_the_tables() {

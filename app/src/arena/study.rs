@@ -5,12 +5,14 @@ use super::scenario::Scenario;
 use super::task::{Conditions, Fixture, Opponent, Player, Site};
 use super::worker;
 use crate::manager::{Manager, Opening};
-use crate::provider::Model;
-use crate::settings::Provider;
+use crate::mind::Mind;
+use crate::settings::ScriptChoice;
 use clap::ValueEnum;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use spec::input::fold;
+use spec::learning::{Edition, Scripts};
 use spec::setup::SEAT;
 use spec::tools::Clock;
 use std::collections::BTreeMap;
@@ -94,6 +96,32 @@ impl Checker<'_> {
         Ok(opponents)
     }
 
+    async fn library(&self) -> anyhow::Result<Option<String>> {
+        if self.plan.typed.library.is_none() {
+            return Ok(None);
+        }
+        let Scripts { library, .. } = self.manager.json("game_script", json!({})).await?;
+        let scripts: Vec<_> = library.iter().map(|shelf| (&shelf.name, shelf.current, &shelf.versions)).collect();
+        let lessons: Value = self.manager.json("game_lessons", json!({})).await?;
+        let guide = self.manager.text("game_lessons", json!({"action": "guide"})).await?;
+        Ok(Some(format!("{:.12x}", Sha256::digest(json!([scripts, lessons["lessons"], guide]).to_string()))))
+    }
+
+    /// A name in the library, or a file.
+    async fn script(&self, typed: &Text) -> anyhow::Result<ScriptChoice> {
+        let name = typed.get_ref();
+        let asked = match name.contains(['.', '/']) {
+            true => json!(crate::settings::script(&self.plan.existing(typed)?.to_string_lossy())?),
+            false => json!({"name": name}),
+        };
+        let shown = self
+            .manager
+            .json("game_script", json!({"action": "show", "name": asked["name"], "source": asked["source"]}))
+            .await;
+        let Edition { name, source, .. } = shown.map_err(|why| self.plan.mistake(typed.span(), why))?;
+        Ok(ScriptChoice { name: if source.is_some() { name } else { format!("{name}@native") }, source })
+    }
+
     async fn conditions(&self) -> anyhow::Result<(Conditions, String)> {
         let (plan, typed) = (self.plan, &self.plan.typed);
         let Resolved { game, map, .. } = self.resolve(typed.game.as_ref().map_or(0..0, Text::span), json!({})).await?;
@@ -114,6 +142,7 @@ impl Checker<'_> {
             team_size: plan.number(&typed.team_size, 1, 1..=4)? as usize,
             rules: plan.rules(),
             options,
+            library: self.library().await?,
         };
         Ok((conditions, map))
     }
@@ -159,15 +188,20 @@ impl Checker<'_> {
         Ok(pairings)
     }
 
-    async fn fixtures(&self, players: &[Player]) -> anyhow::Result<Vec<Fixture>> {
+    async fn fixtures(&self, mut players: Vec<Player>) -> anyhow::Result<Vec<Fixture>> {
         let (plan, typed) = (self.plan, &self.plan.typed);
+        for (player, typed) in players.iter_mut().zip(&typed.players) {
+            for script in &typed.scripts {
+                player.scripts.push(self.script(script).await?);
+            }
+        }
         let (conditions, usual_map) = self.conditions().await?;
         let mut maps = if typed.maps.is_empty() { vec![usual_map] } else { Vec::new() };
         for map in &typed.maps {
             maps.push(self.resolve(map.span(), json!({"map": map.get_ref()})).await?.map);
         }
         let (pairings, games) =
-            (self.pairings(players, &conditions).await?, plan.number(&typed.games, 2, 1..=MOST_GAMES as u32)?);
+            (self.pairings(&players, &conditions).await?, plan.number(&typed.games, 2, 1..=MOST_GAMES as u32)?);
         if games as usize * pairings.len() * maps.len() > MOST_GAMES {
             return Err(plan.mistake(
                 typed.games.as_ref().map_or(0..0, |games| games.span()),
@@ -200,13 +234,14 @@ impl Study {
         let site = Site {
             spring_home: path(&typed.spring_home)?,
             engine: path(&typed.engine)?,
+            library: path(&typed.library)?,
             game_manager_bin,
             plan_folder: plan.folder.clone(),
             stall_s: plan.number(&typed.stall_s, 900, 1..=86_400)?,
         };
         let (manager, _) = Manager::open(&site.manager(out), Opening::default()).await?;
         let checker = Checker { plan, manager, game: typed.game.as_ref().map(|game| game.get_ref().clone()) };
-        let fixtures = checker.fixtures(&players).await;
+        let fixtures = checker.fixtures(players).await;
         checker.manager.close().await;
         Ok(Self {
             fixtures: fixtures?,
@@ -221,10 +256,8 @@ impl Study {
     /// Tries each player's key and model, which costs no tokens.
     pub async fn check_keys(&self, plan: &Plan) -> anyhow::Result<()> {
         for (player, typed) in plan.players()?.iter().zip(&plan.typed.players) {
-            if let Some(provider) = player.provider.filter(|provider| *provider != Provider::Scripted) {
-                let model = Model::connect(provider, &worker::settings_of(player, &self.fixtures[0].conditions)).await;
-                model.map_err(|why| plan.mistake(typed.provider.span(), format!("{why:#}")))?;
-            }
+            let mind = Mind::connect(&worker::settings_of(player, &self.fixtures[0].conditions)).await;
+            mind.map_err(|why| plan.mistake(typed.provider.span(), format!("{why:#}")))?;
         }
         Ok(())
     }

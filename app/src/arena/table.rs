@@ -39,6 +39,7 @@ fn cells(game: &Played) -> Vec<(String, String)> {
         ("scripts", rules.scripts.to_string()),
         ("knowledge", rules.knowledge.to_string()),
         ("rewind", rules.rewind.to_string()),
+        ("library", conditions.library.clone().unwrap_or_default()),
         ("engine", versions.engine.clone()),
         ("manager_version", versions.manager.clone()),
         ("agent_version", versions.agent.clone()),

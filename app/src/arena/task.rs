@@ -1,7 +1,8 @@
 //! One game of a study: all that it takes to play it, and what came of it. These are stored, in format version 1.
 
 use super::scenario::Scenario;
-use crate::settings::Provider;
+use crate::settings::{Provider, ScriptChoice};
+use crate::team::Role;
 use anyhow::Context;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,8 @@ pub struct Conditions {
     pub team_size: usize,
     pub rules: Rules,
     pub options: BTreeMap<String, String>,
+    /// A hash of the lessons and scripts in the plan's library, if it has one.
+    pub library: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -42,6 +45,9 @@ pub struct Player {
     pub context_tokens: Option<u64>,
     pub images: Option<bool>,
     pub prompt: Option<String>,
+    /// With their sources, so that a changed script makes new games.
+    pub scripts: Vec<ScriptChoice>,
+    pub team: Vec<Role>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -92,6 +98,7 @@ impl Fixture {
 pub struct Site {
     pub spring_home: Option<PathBuf>,
     pub engine: Option<PathBuf>,
+    pub library: Option<PathBuf>,
     pub game_manager_bin: Option<PathBuf>,
     /// Where an outside client's command runs.
     pub plan_folder: PathBuf,

@@ -4,10 +4,10 @@ use super::measure;
 use super::task::{self, Conditions, Fixture, Opponent, Played, Player, RESULT_FILE, Site, TASK_FILE, Task};
 use crate::agent::DoesNotAct;
 use crate::manager::{self, Manager, Opening};
-use crate::play::{Interrupted, play_out};
-use crate::provider::Model;
+use crate::mind::Mind;
+use crate::play::{Interrupted, unless_interrupted};
 use crate::seat::Seat;
-use crate::settings::{self, GameChoice, ManagerChoice, Provider};
+use crate::settings::{self, GameChoice, ManagerChoice};
 use crate::store::{RunSettings, Store};
 use anyhow::{Context, anyhow, bail};
 use futures_util::future::try_join_all;
@@ -27,6 +27,8 @@ impl Site {
     pub fn manager(&self, out: &Path) -> ManagerChoice {
         ManagerChoice {
             connect: None,
+            library: self.library.clone(),
+            lesson_tokens: None,
             write_dir: Some(out.join("work")),
             spring_home: self.spring_home.clone(),
             engine: self.engine.clone(),
@@ -36,8 +38,8 @@ impl Site {
     }
 }
 
-pub fn settings_of(player: &Player, conditions: &Conditions) -> settings::Player {
-    settings::Player {
+pub fn settings_of(player: &Player, conditions: &Conditions) -> RunSettings {
+    let settings = settings::Player {
         provider: player.provider,
         model: player.model.clone(),
         effort: player.effort.clone(),
@@ -46,7 +48,15 @@ pub fn settings_of(player: &Player, conditions: &Conditions) -> settings::Player
         prompt: player.prompt.clone(),
         max_tokens: conditions.max_tokens,
         allow_rewind: conditions.rules.rewind,
+        scripts: player.scripts.clone(),
         ..Default::default()
+    };
+    RunSettings {
+        player: settings,
+        game: GameChoice::default(),
+        manager: ManagerChoice::default(),
+        team: player.team.clone(),
+        role: None,
     }
 }
 
@@ -97,10 +107,11 @@ pub async fn run(folder: &Path, tied: bool) -> anyhow::Result<()> {
     let (task, began): (Task, _) = (task::read(&folder.join(TASK_FILE))?, Instant::now());
     let out = folder.ancestors().nth(2).context("the game's folder is in no study")?;
     let choice = task.site.manager(out);
-    let token: String = (0..2).map(|_| uuid::Uuid::new_v4().simple().to_string()).collect();
+    let token = manager::fresh_token();
     let flags = ["--tcp=127.0.0.1:0", "--http=127.0.0.1:0"].map(String::from).into();
-    let (mut manager, _) = Manager::open(&choice, Opening { flags, token: Some(token), ..Opening::default() }).await?;
-    let (tcp, http) = (manager.next_address().await?, manager.next_address().await?);
+    let (mut manager, _) =
+        Manager::open(&choice, Opening { flags, token: Some(token.clone()), ..Opening::default() }).await?;
+    let (tcp, http) = (manager.next_address(&token).await?, manager.next_address(&token).await?);
     let referee = Referee { task: &task, folder, manager, tcp, http };
     let ended = referee.oversee().await;
     referee.manager.close().await;
@@ -202,22 +213,14 @@ impl Referee<'_> {
     }
 
     async fn insider(&self, player: &Player, game: &str, token: Option<String>) -> anyhow::Result<()> {
-        let settings = RunSettings {
-            player: settings_of(player, &self.task.fixture.conditions),
-            game: GameChoice::default(),
-            manager: ManagerChoice { connect: Some(self.tcp.clone()), ..ManagerChoice::default() },
-        };
-        let model = match player.provider.filter(|provider| *provider != Provider::Scripted) {
-            Some(provider) => Some(Model::connect(provider, &settings.player).await?),
-            None => None,
-        };
-        let (manager, digests) =
-            Manager::open(&settings.manager, Opening { token, as_host: model.is_some(), ..Opening::default() }).await?;
+        let mut settings = settings_of(player, &self.task.fixture.conditions);
+        settings.manager.connect = Some(self.tcp.clone());
+        let mind = Mind::connect(&settings).await?;
+        let (manager, digests) = Manager::open(&settings.manager, Opening { token, ..mind.opening() }).await?;
         let store = Store::open(&self.folder.join("store"))?;
-        let name = model.as_ref().map_or("scripted".into(), |model| model.name.clone());
         let seen = manager.json("game_observe", json!({"game": game})).await?;
-        let mut seat = Seat::start(&manager, &store, &settings, name, seen).await?;
-        match play_out(&mut seat, model, &settings, digests).await {
+        let mut seat = Seat::start(&manager, &store, &settings, mind.name(), seen).await?;
+        match unless_interrupted(&manager, mind.play(&mut seat, &settings, digests)).await {
             // To call that void would reward a model for not playing.
             Err(error) if error.is::<DoesNotAct>() => {
                 seat.text("game_command", json!({"commands": [{"type": "resign"}]})).await.map(drop)

@@ -2,6 +2,7 @@
 
 use crate::provider::Exchange;
 use crate::settings::{GameChoice, ManagerChoice, Player};
+use crate::team::Role;
 use anyhow::{Context, bail};
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -42,6 +43,12 @@ pub struct RunSettings {
     pub player: Player,
     pub game: GameChoice,
     pub manager: ManagerChoice,
+    /// For the run that leads a team, and decides nothing itself.
+    #[serde(default)]
+    pub team: Vec<Role>,
+    /// For the run of one of its roles.
+    #[serde(default)]
+    pub role: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -62,6 +69,10 @@ pub enum Kind {
     Discarded,
     /// An answer to a person's question.
     Discussion,
+    /// What one alternative of an experiment came to.
+    Trial,
+    /// The model's look back at the finished game.
+    Review,
     Rewind,
 }
 
@@ -162,6 +173,13 @@ impl Store {
             })
         })?;
         runs.collect()
+    }
+
+    /// The runs of the roles that this one leads.
+    pub fn roles(&self, lead: RunId) -> anyhow::Result<Vec<Run>> {
+        let mut later = self.runs()?.into_iter().skip_while(|run| run.id != lead);
+        let record = later.next().map(|run| run.record);
+        Ok(later.filter(|run| run.settings.role.is_some() && Some(&run.record) == record.as_ref()).collect())
     }
 
     pub fn add_result(&self, run: RunId, frame: Frame, result: &GameResult) -> anyhow::Result<()> {

@@ -1,6 +1,6 @@
 -- Rows are only ever added.
 
--- One game, however often it is resumed.
+-- One game, however often it is resumed. In a team, each role has a run of its own after the one that leads them.
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY,
     started TEXT NOT NULL,

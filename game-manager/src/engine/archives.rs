@@ -2,6 +2,7 @@
 
 use super::lua::{self, Table};
 use super::{cache, rapid};
+use crate::files::children;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -24,12 +25,6 @@ pub struct Ai {
     pub name: String,
     /// `None` for an AI that is part of the game.
     pub version: Option<String>,
-}
-
-pub fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
 }
 
 /// The engine's own cache saves opening each archive, and so does our memory of the last look.

@@ -1,7 +1,7 @@
 //! The engine's caches of archives and paths take minutes to build on a large install. Each engine
 //! gets a copy, since two must not write one file, and what it adds is kept for the next.
 
-use super::archives::children;
+use crate::files::children;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 

@@ -1,7 +1,7 @@
 //! Where Zero-K and its engines are usually installed.
 
-use super::archives::children;
 use super::process;
+use crate::files::children;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;

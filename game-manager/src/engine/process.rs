@@ -1,7 +1,7 @@
 //! One engine process, in a folder of its own that is also its `HOME`.
 
-use super::archives::children;
 use super::cache;
+use crate::files::children;
 use nix::sys::prctl;
 use nix::sys::signal::Signal;
 use std::fs::{self, File};

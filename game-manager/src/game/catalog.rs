@@ -84,8 +84,12 @@ impl Kind {
 
 impl Catalog {
     pub fn new(defs: Vec<Def>) -> Self {
+        Self::of(defs.into_iter().map(Kind::new))
+    }
+
+    pub fn of(kinds: impl Iterator<Item = Kind>) -> Self {
         Self {
-            kinds: defs.into_iter().map(|def| (def.id, Kind::new(def))).collect(),
+            kinds: kinds.map(|kind| (kind.def.id, kind)).collect(),
             unknown: Kind::new(Def { name: "unknown".into(), health: 1.0, ..Def::default() }),
         }
     }

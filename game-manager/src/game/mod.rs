@@ -11,7 +11,9 @@ mod outbox;
 pub mod participant;
 mod places;
 pub mod report;
+mod rights;
 mod route;
+pub mod scripts;
 mod select;
 mod sites;
 mod standing;
@@ -29,10 +31,13 @@ use outbox::Outbox;
 use serde::{Deserialize, Serialize};
 use spec::event::{Event, What};
 use spec::link::{Order, SeatTick};
+use spec::observation::Post;
 use spec::{Frame, SECOND};
 use standing::Standing;
 use std::sync::Arc;
 use world::World;
+
+const MOST_POSTS: usize = 8;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Game {
@@ -41,6 +46,9 @@ pub struct Game {
     standing: Standing,
     outbox: Outbox,
     alerts: Alerts,
+    pub scripts: Vec<scripts::Script>,
+    /// The participants' notes to each other, the latest last.
+    pub plan_board: Vec<Post>,
 }
 
 impl Game {
@@ -57,6 +65,8 @@ impl Game {
             standing: Standing::default(),
             outbox: Outbox::default(),
             alerts: Alerts::default(),
+            scripts: Vec::new(),
+            plan_board: Vec::new(),
         };
         game.announce(init);
         game
@@ -74,8 +84,9 @@ impl Game {
             news.push(What::EventsLost { count: tick.events_lost.into() });
         }
         events.sort_by_key(|event| event.frame);
-        events.into_iter().for_each(|event| self.log.push(event));
-        news.into_iter().for_each(|what| self.announce(what));
+        events.extend(news.into_iter().map(|what| Event { what, frame: self.world.frame }));
+        events.iter().for_each(|event| self.log.push(event.clone()));
+        self.tick_scripts(&events);
     }
 
     /// Readies a game from a checkpoint for a new bridge, which knows nothing of the orders that
@@ -86,6 +97,14 @@ impl Game {
 
     pub fn announce(&mut self, what: What) {
         self.log.push(Event { what, frame: self.world.frame });
+    }
+
+    pub fn post(&mut self, by: &str, text: String) {
+        self.plan_board.retain(|post| post.by != by);
+        let post = Post { by: by.to_owned(), frame: self.world.frame, text: text.clone() };
+        self.plan_board.extend((!text.is_empty()).then_some(post));
+        self.plan_board.drain(..self.plan_board.len().saturating_sub(MOST_POSTS));
+        self.announce(What::Post { by: by.to_owned(), text });
     }
 
     fn is_over(&self) -> bool {

@@ -52,6 +52,8 @@ impl Default for Wake {
 /// Wake conditions, applied to the events as they come.
 pub struct Watch {
     pub wake: Wake,
+    /// The participant's.
+    name: String,
     read: Cursor,
     lost: f32,
     /// How long to go on after a match, so that the rest of a burst comes in the same report.
@@ -60,8 +62,8 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(wake: Wake, from: Cursor) -> Self {
-        Self { wake, read: from, lost: 0.0, linger: 0, matched: None }
+    pub fn new(name: String, wake: Wake, from: Cursor) -> Self {
+        Self { wake, name, read: from, lost: 0.0, linger: 0, matched: None }
     }
 
     /// The reason to wake, if there is one by now. When time is up, nothing lingers.
@@ -79,7 +81,12 @@ impl Watch {
                 self.linger = 0;
                 return Some((word(event.kind()), event.frame));
             }
-            if self.wake.events.contains(&event.kind()) && still_matters(game, event) {
+            let is_wanted = match &event.what {
+                What::ScriptWake { owner, .. } if *owner == self.name => true,
+                What::Post { by, .. } if *by == self.name => false,
+                _ => self.wake.events.contains(&event.kind()),
+            };
+            if is_wanted && still_matters(game, event) {
                 return Some((word(event.kind()), event.frame));
             }
             if let What::UnitDestroyed { value, .. } = event.what {

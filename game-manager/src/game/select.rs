@@ -61,6 +61,12 @@ pub fn is_reserved(game: &Game, word: &str) -> bool {
         || game.world.board.catalog.all().any(|kind| kind.name() == word)
 }
 
+/// Whether the word takes in every unit of this role.
+pub fn names_role(game: &Game, word: &str, role: Role) -> bool {
+    let kinds = game.world.board.catalog.playable();
+    Class::of_role(word).is_some_and(|class| kinds.iter().all(|kind| kind.role != role || class.holds(kind)))
+}
+
 /// A filter with its names looked up.
 struct Test {
     classes: Vec<Class>,

@@ -4,7 +4,7 @@ use rmcp::model::{JsonObject, Tool};
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 use spec::input::schema_of;
-use spec::tools;
+use spec::{learning, tools};
 
 pub const INSTRUCTIONS: &str = include_str!("text/instructions.txt");
 
@@ -18,7 +18,7 @@ const WAIT: &str = "Let game time pass. Returns what happened since your last wa
     It ends early on your wake conditions: at first command_error, order_blocked, message, builder_idle, \
     factory_idle and under_attack, and always game over. Other event types: unit_finished, unit_destroyed, \
     unit_idle, enemy_enter_los, enemy_enter_radar, enemy_destroyed, metal_full, energy_stall, squad_arrived, \
-    squad_fell_back, commander_in_danger, base_attacked. After 20 s of wall time it returns anyway; call it again.";
+    squad_fell_back, commander_in_danger, base_attacked, post. After 20 s of wall time it returns anyway; call it again.";
 
 pub fn tools() -> Vec<Tool> {
     let mut all = vec![
@@ -47,6 +47,17 @@ pub fn tools() -> Vec<Tool> {
             "game_rewind",
             "Go back to a checkpoint, with your standing orders and what you knew then; also after a loss, a crash or a \
              restart. Games also checkpoint themselves every few minutes.",
+        ),
+        tool::<learning::Script>(
+            "game_script",
+            "Run Luau five times a game second, for what is too quick or too frequent to order yourself. Read the \
+             action api before writing one. The library has kite (fight at range), rescue (save hurt units) and alarm. \
+             save keeps a script for later games.",
+        ),
+        tool::<learning::Lessons>(
+            "game_lessons",
+            "What earlier games taught: read them, or the guide. After a game, review it, then add lessons, and confirm \
+             or contradict old ones. Briefings carry the most relevant.",
         ),
         tool::<tools::List>("game_list", "List this manager's games, and the installed games, maps and opponents."),
         tool::<tools::Target>("game_stop", "End a game without a winner (void) and write its replay."),

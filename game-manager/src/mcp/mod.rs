@@ -5,6 +5,7 @@ mod connection;
 mod feed;
 mod feeds;
 mod http;
+mod learning;
 pub mod listen;
 mod lobby;
 mod lobby_texts;

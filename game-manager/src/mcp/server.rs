@@ -16,6 +16,7 @@ use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 use spec::agent::{REPORT_METHOD, Report, ReportKind};
+use spec::learning::PROMOTE_METHOD;
 use spec::observation::Status;
 use spec::setup::SEAT_TOKEN_METHOD;
 use spec::steering::{AGENT_CAPABILITY, CONTROL_METHOD};
@@ -271,7 +272,8 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let mut tools = menu::tools();
         for tool in tools.iter_mut().filter(|_| self.host().is_some()) {
-            let in_lobby = tool.name.starts_with("lobby_") || ["game_list", "game_stop"].contains(&&*tool.name);
+            let in_lobby =
+                tool.name.starts_with("lobby_") || ["game_list", "game_stop", "game_lessons"].contains(&&*tool.name);
             tool.meta = meta("featureSet", if in_lobby { policy::LOBBY.name } else { policy::PLAY.name }.into());
         }
         Ok(ListToolsResult::with_all_items(tools))
@@ -312,6 +314,7 @@ impl ServerHandler for Server {
         let caller = self.caller_of(&context).map_err(invalid)?;
         let answer = match request.method.as_str() {
             REPORT_METHOD => self.note_report(caller, request.params).await.map(|()| json!({})),
+            PROMOTE_METHOD => super::learning::promote(self.manager(), &caller, request.params).await,
             SEAT_TOKEN_METHOD => self.seat_token(&caller, request.params),
             _ => return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None)),
         };

@@ -24,8 +24,8 @@ const WALL_TIME: Duration = Duration::from_secs(20);
 
 pub struct Call<'a> {
     server: &'a Server,
-    manager: &'a Manager,
-    caller: Caller,
+    pub(super) manager: &'a Manager,
+    pub(super) caller: Caller,
     cancelled: CancellationToken,
     deadline: Instant,
     /// Set if the call moved the caller's place in the events: where it was.
@@ -34,7 +34,7 @@ pub struct Call<'a> {
     pub checkpoint: Option<CheckpointView>,
 }
 
-type Text = Result<String, String>;
+pub type Text = Result<String, String>;
 
 impl<'a> Call<'a> {
     pub fn new(server: &'a Server, caller: Caller, cancelled: CancellationToken) -> Self {
@@ -53,6 +53,8 @@ impl<'a> Call<'a> {
             "game_map" => return self.map(parse(arguments)?).await,
             "game_checkpoint" => self.checkpoint(parse(arguments)?).await,
             "game_rewind" => self.rewind(parse(arguments)?).await,
+            "game_script" => self.script(parse(arguments)?).await,
+            "game_lessons" => self.lessons(parse(arguments)?).await,
             "game_list" => self.list(parse(arguments)?).await,
             "game_stop" => self.stop(parse(arguments)?).await,
             _ if lobby::tools().iter().any(|known| known.name == tool) => self.in_lobby(tool, arguments).await,
@@ -61,12 +63,12 @@ impl<'a> Call<'a> {
         Ok(vec![ContentBlock::text(text?)])
     }
 
-    fn seat(&self, target: &tools::Target) -> Result<(SeatRef, Caller), String> {
+    pub(super) fn seat(&self, target: &tools::Target) -> Result<(SeatRef, Caller), String> {
         Ok((self.manager.seat_for(&self.caller, target.game.as_deref())?, self.caller.clone()))
     }
 
     /// `None` if the call's wall time ran out first.
-    async fn within_time<T>(&self, work: impl Future<Output = T>) -> Result<Option<T>, String> {
+    pub(super) async fn within_time<T>(&self, work: impl Future<Output = T>) -> Result<Option<T>, String> {
         tokio::select! {
             biased;
             () = self.cancelled.cancelled() => Err("cancelled".into()),

@@ -1,12 +1,15 @@
 //! Match records: one JSON object a line, only ever appended to, so a crash costs at most a line.
 
 mod picture;
+mod review;
 mod sharing;
 mod summary;
 
 pub use sharing::{Tail, without_paths};
 
-use picture::{DefSample, Relief, Sample, SquadSample};
+pub use picture::{DefSample, Sample};
+
+use picture::{Relief, SquadSample};
 use serde::{Deserialize, Serialize};
 use spec::command::Receipt;
 use spec::event::Event;
@@ -92,6 +95,15 @@ pub enum Entry {
         command: serde_json::Value,
         receipt: Receipt,
     },
+    /// A participant ran a script, or stopped it.
+    Script {
+        seat: String,
+        frame: Frame,
+        participant: String,
+        name: String,
+        stopped: bool,
+        source: Option<String>,
+    },
     /// The text that a participant was given on waking.
     Report {
         seat: String,
@@ -122,22 +134,6 @@ pub enum Entry {
         seat: String,
         debriefing: Debriefing,
     },
-}
-
-/// Makes the next free folder such as `g7`. Making it is the claim, so managers can share a parent.
-pub fn claim_numbered(parent: &Path, prefix: &str) -> io::Result<(String, PathBuf)> {
-    std::fs::create_dir_all(parent)?;
-    let taken = std::fs::read_dir(parent)?.flatten();
-    let numbers = taken.filter_map(|entry| entry.file_name().to_str()?.strip_prefix(prefix)?.parse::<u32>().ok());
-    let mut number = u64::from(numbers.max().unwrap_or(0));
-    loop {
-        number += 1;
-        let name = format!("{prefix}{number}");
-        match std::fs::create_dir(parent.join(&name)) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            made => return made.map(|()| (name.clone(), parent.join(name))),
-        }
-    }
 }
 
 pub struct Recorder {

@@ -29,6 +29,10 @@ pub struct DefSample {
     pub size: f32,
     pub mobile: bool,
     pub builds: Vec<DefId>,
+    pub health: f32,
+    pub speed: f32,
+    pub range: f32,
+    pub damage_per_second: f32,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -89,6 +93,10 @@ impl Entry {
             size: kind.def.size.x,
             mobile: kind.is_mobile(),
             builds: kind.def.build_options.clone(),
+            health: kind.def.health,
+            speed: kind.def.speed,
+            range: kind.range,
+            damage_per_second: kind.damage_per_second,
         });
         let (size, spots, relief) = (board.size(), board.spots.clone(), relief(&game.world));
         Self::Seat { seat: seat.to_owned(), engine, size, spots, defs: defs.collect(), relief }

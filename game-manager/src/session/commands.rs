@@ -47,6 +47,9 @@ impl Session {
         match outcome.control {
             Some(Control::Resign) if self.is_online() => self.resign_online(),
             Some(Control::Resign) => self.end(Ending::Resigned(self.seats[index].team)),
+            Some(Control::Post(text)) => {
+                self.playable(index).into_iter().for_each(|game| game.post(&caller.name, text.clone()))
+            }
             Some(control) => {
                 self.paused = control == Control::Pause;
                 self.run.iter_mut().for_each(|run| run.set_paused(self.paused));

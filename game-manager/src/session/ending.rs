@@ -100,6 +100,7 @@ impl Session {
             let result = ending.result(seat.team, &self.sides, self.plan.rewinds);
             let result = GameResult { debriefing: self.remote.debriefing.clone(), ..result };
             if let Some(game) = &mut seat.game {
+                game.shut_down_scripts();
                 game.announce(What::Release { reason: result.reason.clone(), result: result.clone() });
             }
             seat.result = Some(result.clone());

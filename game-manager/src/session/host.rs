@@ -14,7 +14,7 @@ use crate::engine::autohost::Notice;
 use crate::engine::infolog;
 use crate::game::board::Board;
 use crate::game::{Game, dialect};
-use crate::record::{self, Entry, Recorder};
+use crate::record::{Entry, Recorder};
 use spec::Frame;
 use spec::event::What;
 use spec::input::unknown;
@@ -43,6 +43,8 @@ pub struct Session {
     pub(super) replay: Option<PathBuf>,
     pub(super) chat: Chat,
     pub(super) warnings: Vec<String>,
+    /// The lessons for the briefing.
+    pub(super) advice: Option<String>,
     pub(super) saving: Saving,
     pub(super) rewinding: Option<Rewinding>,
 }
@@ -76,6 +78,7 @@ impl Session {
             replay: None,
             chat: Chat::default(),
             warnings: Vec::new(),
+            advice: None,
             saving,
             rewinding: None,
         }
@@ -84,7 +87,7 @@ impl Session {
     pub(super) fn launch(&mut self) {
         let folder = match self.plan.resumes {
             None => Ok(self.folder.join("engine")),
-            Some(_) => record::claim_numbered(&self.folder, "engine-").map(|(_, folder)| folder),
+            Some(_) => crate::files::claim_numbered(&self.folder, "engine-").map(|(_, folder)| folder),
         };
         match folder.and_then(|folder| Run::launch(&self.plan, folder)) {
             Ok(run) => self.run = Some(run),

@@ -7,6 +7,7 @@ mod chat;
 mod commands;
 mod ending;
 mod host;
+mod lessons;
 pub mod lobby;
 mod log_watch;
 mod online;
@@ -16,6 +17,7 @@ mod restore;
 mod rewinding;
 mod run;
 mod saving;
+mod scripts;
 mod seat;
 mod steering;
 mod waits;
@@ -28,6 +30,7 @@ pub use restore::Restoring;
 pub use seat::Caller;
 
 use crate::engine::install::{Content, Install, Locations, Need};
+use crate::library::Library;
 use crate::record::{self, Recorder};
 use actor::Handle;
 use plan::Plan;
@@ -47,6 +50,7 @@ pub struct Manager {
     locations: Locations,
     matches: PathBuf,
     limits: Limits,
+    pub library: Library,
     changes: watch::Sender<()>,
     steered: watch::Sender<()>,
     games: Mutex<Games>,
@@ -90,12 +94,13 @@ impl SeatRef {
 }
 
 impl Manager {
-    pub fn new(locations: Locations, limits: Limits) -> Self {
+    pub fn new(locations: Locations, limits: Limits, library: Library) -> Self {
         let matches = locations.write_dir.join("matches");
         Self {
             locations,
             matches,
             limits,
+            library,
             changes: watch::Sender::new(()),
             steered: watch::Sender::new(()),
             games: Mutex::default(),
@@ -172,6 +177,9 @@ impl Manager {
 
     /// `id` is that of an earlier manager's game, to go on with.
     fn launch(&self, plan: Plan, id: Option<&str>) -> Result<SeatRef, String> {
+        let advice =
+            plan.settings.setup.rules.knowledge.then(|| self.library.advice(&lessons::occasion(&plan.settings)));
+        let advice = advice.filter(|advice| !advice.is_empty());
         let mut games = self.games();
         if games.closed {
             return Err("the manager is shutting down".into());
@@ -189,10 +197,11 @@ impl Manager {
         });
         let matches = self.matches();
         let handle = id
-            .map_or_else(|| record::claim_numbered(&matches, "g"), |id| Ok((id.to_owned(), matches.join(id))))
+            .map_or_else(|| crate::files::claim_numbered(&matches, "g"), |id| Ok((id.to_owned(), matches.join(id))))
             .and_then(|(id, folder)| {
                 let recorder = Recorder::open(&folder, &plan.settings)?;
                 let mut session = Session::new(&id, folder, plan, recorder);
+                session.advice = advice;
                 if let Some(directive) = self.agents().directive.take() {
                     drop(session.direct(0, Some(directive)));
                 }

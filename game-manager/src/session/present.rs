@@ -214,7 +214,8 @@ impl Session {
     }
 
     fn heading(&self, index: usize, woke: Option<&str>) -> String {
-        let steering = self.seats[index].steering.lines().filter(|_| self.status() != Status::Over);
+        let board = self.loaded(index).into_iter().flat_map(summary::plan_board);
+        let steering = self.seats[index].steering.lines().chain(board).filter(|_| self.status() != Status::Over);
         std::iter::once(self.title(index, woke)).chain(steering).collect::<Vec<_>>().join("\n")
     }
 
@@ -260,9 +261,13 @@ impl Session {
         if !settings.setup.rules.standing_orders {
             seats += " RULE: standing orders (squad, produce, job, default_job) are refused in this game; give direct orders.";
         }
+        if !settings.setup.rules.scripts {
+            seats += " RULE: scripts are refused in this game.";
+        }
+        let advice = self.advice.as_ref().map_or(String::new(), |advice| format!("\n{advice}"));
         let warnings = self.warnings.iter().map(|warning| format!(" Warning: {warning}.")).collect::<String>();
         format!(
-            "{}{practice} on {} against {}. Destroy every enemy builder and factory to win. {clock}{limit}{seats}{warnings}\n{}",
+            "{}{practice} on {} against {}. Destroy every enemy builder and factory to win. {clock}{limit}{seats}{warnings}\n{}{advice}",
             shown_name(&settings.game),
             settings.map,
             settings.opponent,

@@ -3,8 +3,8 @@
 use super::plan::Plan;
 use super::{Caller, Manager, SeatRef};
 use crate::checkpoint::{self, Checkpoint};
-use crate::engine::archives::children;
 use crate::engine::install::Install;
+use crate::files::children;
 use spec::input::{fold, shorten};
 use spec::tools::Rewind;
 use std::path::PathBuf;

@@ -153,6 +153,6 @@ impl Caller {
     }
 
     pub fn may_command(&self) -> bool {
-        matches!(self.rights, Rights::Command | Rights::Units(_))
+        matches!(self.rights, Rights::Command | Rights::Units(_) | Rights::Role { .. })
     }
 }

@@ -49,7 +49,7 @@ impl Steering {
 }
 
 fn is_talk(command: &Value) -> bool {
-    matches!(Command::parse(command), Ok(Command::SendChat { .. }))
+    Command::parse(command).is_ok_and(|command| command.is_talk())
 }
 
 impl Session {
@@ -102,6 +102,8 @@ impl Session {
         self.must_be_on()?;
         if std::mem::replace(&mut self.seats[index].steering.supervision, supervision) != supervision {
             self.note_steering(index, "supervision", word(supervision));
+            let games = self.seats[index].game.iter_mut().filter(|_| supervision != Supervision::None);
+            games.for_each(|game| game.stop_scripts("the user now supervises the game"));
             let ids: Vec<u32> = self.seats[index].steering.waiting.iter().map(|(batch, _)| batch.id).collect();
             ids.into_iter().try_for_each(|id| self.decide(index, id, false))?;
         }

@@ -52,7 +52,7 @@ impl Session {
         wake.value_lost = request.value_lost.map_or(Ok(wake.value_lost), threshold)?;
         let length = request.seconds.map_or(Ok(wake.timeout), |seconds| frames("seconds", seconds))?;
         let busy_until = self.charge(index, caller);
-        let goal = (busy_until + length, Watch::new(wake, cursor));
+        let goal = (busy_until + length, Watch::new(caller.name.clone(), wake, cursor));
         let woken = self.add_wait(index, caller, (self.status() != Status::Loading).then_some(goal));
         self.waits.last_mut().into_iter().for_each(|wait| wait.busy_until = busy_until);
         Ok(woken)

@@ -1,6 +1,6 @@
-//! Chat, which stays text whatever it holds.
+//! Chat and the plan board, which stay text whatever they hold.
 
-use super::{Clerk, Done};
+use super::{Clerk, Control, Done};
 use spec::command::Audience;
 use spec::link::Action;
 
@@ -9,6 +9,13 @@ const MOST_CHARACTERS: usize = 500;
 const LINE_BYTES: usize = 120;
 
 impl Clerk<'_> {
+    pub(super) fn post(&mut self, text: &str) -> Done {
+        if text.chars().count() > MOST_CHARACTERS {
+            return Err(format!("`text` is over {MOST_CHARACTERS} characters"));
+        }
+        self.pass_on(Control::Post(text.replace(char::is_control, " ").trim().to_owned()), "posted on the plan board")
+    }
+
     pub(super) fn send_chat(&mut self, text: &str, to: Audience) -> Done {
         if text.chars().count() > MOST_CHARACTERS {
             return Err(format!("`text` is over {MOST_CHARACTERS} characters"));

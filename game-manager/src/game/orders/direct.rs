@@ -133,6 +133,7 @@ impl Clerk<'_> {
         let units = self.units(who, "reclaim: not a builder", is_builder)?;
         match target {
             Some(id) if self.game.world.units.contains_key(&id) => {
+                self.may_command([id])?;
                 let target = Selector::One(spec::select::Term::Id(id));
                 self.aim_at_own(units, &target, queue, "reclaim", |_| Ok(Intent::Reclaim(id)))
             }

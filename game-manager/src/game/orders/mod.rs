@@ -3,6 +3,7 @@
 mod build;
 mod chat;
 mod direct;
+mod rights;
 mod standing;
 mod switches;
 
@@ -17,11 +18,12 @@ use spec::select::{Selector, Who};
 use spec::tools::Rights;
 
 /// A command that is about the game as a whole, and so is the session's to carry out.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Control {
     Pause,
     Unpause,
     Resign,
+    Post(String),
 }
 
 pub struct Outcome {
@@ -96,6 +98,7 @@ impl Clerk<'_> {
             Command::DefaultJob(default) => self.default_job(default),
             Command::Cancel(cancel) => self.cancel(cancel),
             Command::SendChat { text, to } => self.send_chat(text, *to),
+            Command::Post { text } => self.post(text),
             Command::Pause => self.pass_on(Control::Pause, "paused"),
             Command::Unpause => self.pass_on(Control::Unpause, "unpaused"),
             Command::Resign => self.pass_on(Control::Resign, "resigned"),
@@ -105,33 +108,6 @@ impl Clerk<'_> {
     fn pass_on(&mut self, control: Control, done: &str) -> Done {
         self.control = Some(control);
         Ok(done.into())
-    }
-
-    fn check_rights(&self, command: &Command) -> Result<(), String> {
-        let whole_seat =
-            matches!(command, Command::Pause | Command::Unpause | Command::Resign | Command::DefaultJob(_))
-                || matches!(command, Command::Produce(programme) if !programme.who.is_given())
-                || matches!(command, Command::Cancel(cancel) if cancel.default_job.is_some());
-        match self.rights {
-            Rights::Watch => Err("you may only watch this game".into()),
-            Rights::Advise if !matches!(command, Command::SendChat { .. }) => {
-                Err("you may advise in this game (send_chat) but not give orders".into())
-            }
-            Rights::Units(_) if whole_seat => {
-                Err("you command only some units, and this is an order for the whole seat".into())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn may_command(&self, units: impl IntoIterator<Item = UnitId>) -> Result<(), String> {
-        let Rights::Units(own) = self.rights else {
-            return Ok(());
-        };
-        match units.into_iter().find(|id| !own.contains(id)) {
-            Some(id) => Err(format!("unit {id} is not among those you command")),
-            None => Ok(()),
-        }
     }
 
     /// The units named that are `able`. `verb` completes "cannot ...". Those left out are warned of.
@@ -144,6 +120,7 @@ impl Clerk<'_> {
             // A factory that is still going up can be given its work.
             selection.units = self.game.select(who.terms(), true)?.units;
         }
+        self.keep_own(who, &mut selection.units)?;
         let world = &self.game.world;
         let (units, unable): (Vec<UnitId>, Vec<_>) =
             selection.units.iter().partition(|id| able(world, &world.units[id]));
@@ -161,7 +138,7 @@ impl Clerk<'_> {
             problems.extend(problems.is_empty().then(|| "the selector matches none of your units now".into()));
             return Err(problems.join("; "));
         }
-        self.may_command(units.iter().copied())?;
+
         self.warnings.extend(problems);
         Ok(units)
     }

@@ -10,10 +10,10 @@ const MOST_EVENTS: usize = 30;
 
 /// The events chosen, and the number left out.
 pub fn events(game: &Game, reader: &Participant) -> (Vec<Event>, usize) {
-    use EventType::{CommandError, Directive, EventsLost, Init, Question, Release, UnitFinished};
+    use EventType::{CommandError, Directive, EventsLost, Init, Question, Release, ScriptWake, UnitFinished};
     let all = json::events(game, reader.place.cursor);
     let rank = |kind: EventType| match kind {
-        Init | Release | CommandError | EventsLost | Directive | Question => Some(0),
+        Init | Release | CommandError | EventsLost | Directive | Question | ScriptWake => Some(0),
         _ if reader.wake.events.contains(&kind) => Some(1),
         UnitFinished => Some(2),
         _ => (!is_minor(kind)).then_some(3),

@@ -43,6 +43,7 @@ pub fn observation(game: &Game, units: &[&Unit], enemies: &[&Enemy]) -> Observat
         enemies: enemies(true),
         remembered_enemies: enemies(false),
         squads: squads(game).collect(),
+        plan_board: game.plan_board.clone(),
         ..Observation::default()
     };
     (observation.map.width, observation.map.height) = (world.board.size().x, world.board.size().z);

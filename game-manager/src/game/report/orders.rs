@@ -158,5 +158,7 @@ pub fn view(game: &Game) -> Vec<String> {
     });
     let usual =
         standing.default_mix.iter().map(|mix| format!("Programme of each new factory: {}", describe_mix(world, mix)));
-    squads.chain(programmes).chain(usual).chain(defaults).chain(workers).collect()
+    let scripts = game.scripts.iter().filter(|script| script.is_running());
+    let scripts = scripts.map(|script| format!("Script {} of {} is running", script.view.name, script.view.owner));
+    squads.chain(scripts).chain(programmes).chain(usual).chain(defaults).chain(workers).collect()
 }

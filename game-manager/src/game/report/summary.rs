@@ -6,8 +6,9 @@ use crate::game::Game;
 use crate::game::participant::Bookmark;
 use crate::game::world::Unit;
 use spec::event::{Event, Speaker, What};
+use spec::ids::clock_time;
 use spec::input::shorten;
-use spec::observation::Role;
+use spec::observation::{Post, Role};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// With more builders than this, they are counted by what they do.
@@ -53,6 +54,11 @@ pub fn report(game: &Game, since: Bookmark) -> String {
         6,
         "orders",
     );
+    let scripts = game
+        .scripts
+        .iter()
+        .filter_map(|script| Some(format!("Script {}: {}", script.view.name, script.view.note.as_ref()?)));
+    lines.extend(scripts);
     section(&mut lines, loose_army(game).into_iter().chain(allies(game)).collect(), 2, "units");
     section(&mut lines, factories(game), 3, "units");
     section(&mut lines, builders(game).into_iter().chain(finished(events)).collect(), 2, "units");
@@ -77,6 +83,13 @@ fn commander_danger(game: &Game) -> impl Iterator<Item = String> {
             "COMMANDER at {health:.0}% health at {}, enemy strength near it {threat:.0}",
             world.board.describe(unit.pos)
         )
+    })
+}
+
+/// Quoted, so that a note cannot pass for the user's directive.
+pub fn plan_board(game: &Game) -> impl Iterator<Item = String> {
+    game.plan_board.iter().map(|Post { by, frame, text }| {
+        format!("Plan board, {by} at {}: {}", clock_time(*frame), serde_json::Value::from(text.as_str()))
     })
 }
 
@@ -127,6 +140,7 @@ pub fn news(game: &Game, what: &What) -> Option<String> {
         }
         What::BaseAttacked(own) => format!("BASE ATTACKED: {} at {}", own.unit_name, board.describe(own.pos)),
         What::Notice { text } => format!("Note: {text}"),
+        What::ScriptWake { script, text, .. } => format!("Script {script} calls: {text}"),
         What::EventsLost { count } => format!("Note: {count} minor events were lost; the state is current"),
         _ => return None,
     })

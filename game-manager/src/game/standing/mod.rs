@@ -1,6 +1,8 @@
 //! Standing orders: squads, factory programmes and builder jobs. A unit is under at most one.
 
 pub mod jobs;
+pub mod kite;
+pub mod luau;
 pub mod programme;
 pub mod squad;
 pub mod worker;
@@ -27,8 +29,9 @@ pub trait Behaviour {
 
 #[derive(Default)]
 pub struct Output {
-    orders: Vec<(UnitId, Intent, Mode)>,
+    pub orders: Vec<(UnitId, Intent, Mode)>,
     news: Vec<What>,
+    pub extras: Vec<luau::Extra>,
 }
 
 impl Output {

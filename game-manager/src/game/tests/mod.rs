@@ -3,6 +3,8 @@
 mod placing;
 mod properties;
 mod reports;
+mod roles;
+mod scripts;
 mod selecting;
 
 use super::Game;

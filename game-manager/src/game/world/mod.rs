@@ -7,7 +7,7 @@ mod update;
 
 pub use enemy::Enemy;
 pub use threat::Threat;
-pub use unit::Unit;
+pub use unit::{Errand, Unit};
 
 use super::board::Board;
 use super::catalog::Kind;

@@ -1,6 +1,7 @@
 //! An own unit.
 
 use super::Plot;
+use crate::game::dialect::cmd;
 use serde::{Deserialize, Serialize};
 use spec::link::{Mode, OwnUnit, Queued};
 use spec::{DefId, Frame, OrderId, Pos, UnitId};
@@ -32,6 +33,17 @@ pub(super) struct Sent {
     entry: Option<Queued>,
 }
 
+/// The sort of order that a unit is carrying out.
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Errand {
+    Idle,
+    Move,
+    Fight,
+    Attack,
+    Other,
+}
+
 impl Unit {
     pub(super) fn update(&mut self, row: &OwnUnit, frame: Frame) {
         if !self.is_finished() {
@@ -59,6 +71,21 @@ impl Unit {
 
     pub fn has_orders(&self) -> bool {
         self.orders().next().is_some()
+    }
+
+    pub fn errand(&self) -> Errand {
+        // The game puts steps of its own in front of a fight order.
+        let mut commands = self.orders().take(3).map(|order| u16::try_from(order.command).unwrap_or(u16::MAX));
+        match commands.next() {
+            None => Errand::Idle,
+            Some(cmd::ATTACK) => Errand::Attack,
+            Some(cmd::FIGHT | cmd::PATROL) => Errand::Fight,
+            Some(cmd::MOVE | cmd::RAW_MOVE) if commands.any(|next| [cmd::FIGHT, cmd::ATTACK].contains(&next)) => {
+                Errand::Fight
+            }
+            Some(cmd::MOVE | cmd::RAW_MOVE) => Errand::Move,
+            Some(_) => Errand::Other,
+        }
     }
 
     pub fn planned(&self) -> impl Iterator<Item = Plot> {

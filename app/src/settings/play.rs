@@ -1,74 +1,20 @@
-//! Settings come from flags, then the environment, then `.env` in the current folder.
+//! The settings of one game. Those that can be resumed are also stored.
 
-use anyhow::Context;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use super::values::{count, path, play_mode, provider, script, trimmed};
+use clap::{Args, ValueEnum};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use spec::event::EventType;
 use std::path::PathBuf;
-
-/// Plays Zero-K through game-manager.
-#[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = KEYS)]
-pub struct Cli {
-    #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    play: Play,
-}
-
-const KEYS: &str = "Keys and servers come from the environment or .env: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, \
-                    GROQ_API_KEY, GROQ_BASE_URL, OPENAI_API_KEY, OPENAI_BASE_URL, ZK_USERNAME, ZK_PASSWORD, ZK_ROOM_PASSWORD.";
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Play one game (the default)
-    #[command(after_help = KEYS)]
-    Play(Box<Play>),
-    /// Read a game back from the store
-    Log(Log),
-    /// Play the games of a plan that have no result yet, and report on all
-    #[command(after_help = KEYS)]
-    Arena(Arena),
-    /// Play one game of a study; the arena runs this
-    #[command(hide = true)]
-    ArenaGame {
-        #[arg(value_parser = path)]
-        folder: PathBuf,
-        #[arg(long)]
-        tied: bool,
-    },
-}
-
-#[derive(Args)]
-pub struct Arena {
-    /// A TOML file; docs/arena.md lists its keys
-    #[arg(value_name = "PLAN.toml")]
-    pub plan: PathBuf,
-    /// Where games, results and the report go
-    #[arg(long, value_name = "DIR", value_parser = path)]
-    pub out: PathBuf,
-    #[arg(long, default_value = "local", ignore_case = true)]
-    pub executor: Executor,
-    /// Check the plan and write the report, but play nothing
-    #[arg(long)]
-    pub report_only: bool,
-    /// [default: game-manager beside this program, or on the PATH]
-    #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
-    pub game_manager_bin: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Executor {
-    /// On this machine
-    Local,
-    /// As a job array; the output folder must be shared with the nodes
-    Slurm,
-}
 
 #[derive(Args)]
 pub struct Play {
     /// Go on with the store's last game, from its last checkpoint
     #[arg(long)]
     pub resume: bool,
+    /// Play as a team of roles: a strategist, an economist and a tactician, or those in this file
+    #[arg(long, value_name = "ROLES.toml", num_args = 0..=1)]
+    pub team: Option<Option<PathBuf>>,
     #[command(flatten)]
     pub store: StorePath,
     #[command(flatten, next_help_heading = "Player")]
@@ -90,7 +36,7 @@ pub struct StorePath {
     pub store_path: PathBuf,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
     /// Claude Sonnet unless MODEL says otherwise
@@ -138,6 +84,31 @@ pub struct Player {
     /// Let the model take checkpoints and rewind to them
     #[arg(long)]
     pub allow_rewind: bool,
+    /// Let the model run experiments, in which each alternative that it tries costs one of these rewinds
+    #[arg(long, env = "REWIND_BUDGET", value_name = "N")]
+    pub rewind_budget: Option<u16>,
+    /// Run this script from the start: one from the library, such as kite, or a file; may be repeated
+    #[arg(long = "script", value_name = "NAME|FILE", value_parser = script)]
+    pub scripts: Vec<ScriptChoice>,
+    /// Whether the model looks back after the game and writes lessons [default: yes]
+    #[arg(long, env = "REVIEW", value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new())]
+    pub review: Option<bool>,
+    /// Set for a role in a team.
+    #[arg(skip)]
+    pub pace: Option<Pace>,
+}
+
+/// The arguments of `game_script`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ScriptChoice {
+    pub name: String,
+    pub source: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Pace {
+    pub seconds: f32,
+    pub wake: Vec<EventType>,
 }
 
 impl Player {
@@ -156,6 +127,10 @@ impl Player {
             outage_s: self.outage_s.or(before.outage_s),
             narrate: self.narrate || before.narrate,
             allow_rewind: self.allow_rewind || before.allow_rewind,
+            rewind_budget: self.rewind_budget.or(before.rewind_budget),
+            review: self.review.or(before.review),
+            scripts: before.scripts,
+            pace: before.pace,
         }
     }
 }
@@ -245,6 +220,12 @@ pub struct ManagerChoice {
     /// Where matches and replays go [default: ~/.spring-loom]
     #[arg(long, env = "WRITE_DIR", value_name = "DIR", value_parser = path)]
     pub write_dir: Option<PathBuf>,
+    /// Where scripts and lessons are kept [default: library in the write-dir]
+    #[arg(long, env = "ZK_LIBRARY", value_name = "DIR", value_parser = path)]
+    pub library: Option<PathBuf>,
+    /// The most of the briefing that lessons may take [default: 500]
+    #[arg(long, value_name = "N")]
+    pub lesson_tokens: Option<u16>,
     /// A Spring or Zero-K install to read
     #[arg(long, env = "SPRING_HOME", value_name = "DIR", value_parser = path)]
     pub spring_home: Option<PathBuf>,
@@ -258,76 +239,4 @@ pub struct ManagerChoice {
     #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
     #[serde(skip)]
     pub game_manager_bin: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Log {
-    /// A number from --list [default: the last game]
-    pub run: Option<i64>,
-    /// List the games in the store
-    #[arg(long, conflicts_with = "run")]
-    pub list: bool,
-    /// Also show what the model read: its prompts and the results of its calls
-    #[arg(long)]
-    pub full: bool,
-    /// One JSON object a line
-    #[arg(long)]
-    pub json: bool,
-    #[command(flatten)]
-    pub store: StorePath,
-}
-
-fn trimmed(typed: &str) -> Result<String, &'static str> {
-    Some(typed.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it is empty")
-}
-
-fn provider(typed: &str) -> Result<Provider, &'static str> {
-    Provider::from_str(typed.trim(), true).map_err(|_| "choose anthropic, haiku, groq, openai or scripted")
-}
-
-fn play_mode(typed: &str) -> Result<PlayMode, &'static str> {
-    PlayMode::from_str(typed.trim(), true).map_err(|_| "choose local or lobby")
-}
-
-fn count(typed: &str) -> Result<u64, &'static str> {
-    typed.trim().replace([',', '_'], "").parse().ok().filter(|&n| n > 0).ok_or("write a whole number, such as 200000")
-}
-
-/// No shell expands a `~` in `.env`.
-fn path(typed: &str) -> std::io::Result<PathBuf> {
-    let typed = std::path::Path::new(typed.trim());
-    match (typed.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => Ok(home.join(rest)),
-        _ => std::path::absolute(typed),
-    }
-}
-
-/// A variable that is blank counts as unset.
-pub fn variable(name: &str) -> Option<String> {
-    trimmed(&std::env::var(name).ok()?).ok()
-}
-
-pub fn read() -> anyhow::Result<Command> {
-    load_env_file()?;
-    let unset_blank = |arg: clap::Arg| match arg.get_env().and_then(|name| name.to_str()) {
-        Some(name) if variable(name).is_none() && std::env::var_os(name).is_some() => arg.env(None),
-        _ => arg,
-    };
-    let parser = Cli::command().mut_args(unset_blank).mut_subcommands(|command| command.mut_args(unset_blank));
-    let cli = Cli::from_arg_matches(&parser.get_matches())?;
-    Ok(cli.command.unwrap_or_else(|| Command::Play(Box::new(cli.play))))
-}
-
-fn load_env_file() -> anyhow::Result<()> {
-    match dotenvy::from_path(".env") {
-        Err(error) if error.not_found() => Ok(()),
-        // The library's message quotes the line, which may hold a key.
-        Err(dotenvy::Error::LineParse(part, _)) => {
-            let text = std::fs::read_to_string(".env").unwrap_or_default();
-            let line = text.lines().position(|line| !line.starts_with('#') && line.contains(part.trim()));
-            let line = line.map_or("a line".into(), |index| format!("line {}", index + 1));
-            anyhow::bail!(".env: cannot read {line}; write NAME=value, and put a value with spaces in quotes")
-        }
-        loaded => loaded.context("cannot read .env"),
-    }
 }

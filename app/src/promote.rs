@@ -1,0 +1,123 @@
+//! `zk-agent promote`: a candidate script plays the current version in the arena, and replaces it only on evidence.
+
+use crate::arena::statistics::{chance_of_lead, interval};
+use crate::arena::{self, Played};
+use crate::manager::{Manager, Opening};
+use crate::settings::{Arena, Promote};
+use anyhow::{Context, ensure};
+use serde_json::json;
+use spec::input::word;
+use spec::learning::{Edition, PROMOTE_METHOD, Scripts, Verdict};
+use spec::observation::Outcome;
+use std::path::Path;
+
+/// The most that a lead may owe to chance.
+const SIGNIFICANCE: f64 = 0.05;
+
+#[derive(Debug)]
+pub struct Refused(String);
+
+impl std::fmt::Display for Refused {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Refused {}
+
+pub async fn run(request: Promote) -> anyhow::Result<()> {
+    ensure!(request.manager.connect.is_none(), "promote starts its own managers; name the library with --library");
+    let (manager, _) = Manager::open(&request.manager, Opening::default()).await?;
+    let outcome = judge(&manager, &request).await;
+    manager.close().await;
+    outcome
+}
+
+async fn judge(manager: &Manager, request: &Promote) -> anyhow::Result<()> {
+    let script = &request.script;
+    let action = if script.source.is_some() { "save" } else { "show" };
+    let Edition { name, version, .. } =
+        manager.json("game_script", json!({"action": action, "name": script.name, "source": script.source})).await?;
+    let Scripts { library, folder, .. } = manager.json("game_script", json!({})).await?;
+    let shelf = library.iter().find(|shelf| shelf.name == name).context("the script has gone from the library")?;
+    let is_exact = script.source.is_some() || script.name.contains('@');
+    let version =
+        if is_exact { version } else { shelf.versions.last().copied() }.context("a native script has no versions")?;
+    let candidate = format!("{name}@{version}");
+    ensure!(shelf.current != Some(version), "{candidate} is the current version already; save a new one first");
+    let holder = shelf.current.map(|current| format!("{name}@{current}"));
+
+    let out = request.out.clone().unwrap_or_else(|| Path::new(&folder).join(format!("promotions/{name}-{version}")));
+    let plan = out.join("plan.toml");
+    let written = [Path::new(&folder), &out].into_iter().try_for_each(std::fs::create_dir_all);
+    let written =
+        written.and_then(|()| std::fs::write(&plan, plan_text(request, &folder, &candidate, holder.as_deref())));
+    written.with_context(|| format!("cannot write {}", plan.display()))?;
+    let (executor, game_manager_bin) = (request.executor, request.manager.game_manager_bin.clone());
+    let games = arena::run(Arena { plan, out, executor, report_only: false, game_manager_bin }).await?;
+
+    let (promoted, evidence) = if request.versus { by_wins(&games) } else { by_scores(&games, &candidate) };
+    let said = format!("against {}: {evidence}", holder.as_deref().unwrap_or("no script"));
+    manager
+        .request(PROMOTE_METHOD, json!(Verdict { name, version, against: shelf.current, promoted, evidence }))
+        .await?;
+    if !promoted {
+        return Err(Refused(format!("{candidate} is refused. It is not clearly better {said}")).into());
+    }
+    println!("{candidate} is promoted. It is better {said}");
+    Ok(())
+}
+
+/// JSON's strings and lists are also TOML's.
+fn plan_text(request: &Promote, library: &str, candidate: &str, holder: Option<&str>) -> String {
+    let table = |keys: &[(&str, serde_json::Value)]| -> String {
+        keys.iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| format!("{key} = {value}\n")).collect()
+    };
+    let player = |script: Option<&str>| {
+        let keys = [
+            ("name", json!(script.unwrap_or("no script"))),
+            ("provider", json!(request.provider)),
+            ("model", json!(request.model)),
+            ("scripts", json!(script.as_slice())),
+        ];
+        format!("\n[[players]]\n{}", table(&keys))
+    };
+    let study = table(&[
+        ("games", json!(request.games)),
+        ("game", json!(request.game)),
+        ("maps", json!(request.map.as_slice())),
+        ("scenarios", json!((!request.versus).then_some([request.scenario]))),
+        ("library", json!(library)),
+        ("spring_home", json!(request.manager.spring_home)),
+        ("engine", json!(request.manager.engine)),
+    ]);
+    study + &player(Some(candidate)) + &player(holder)
+}
+
+/// A draw counts as half a win.
+fn by_wins(games: &[Played]) -> (bool, String) {
+    let count = |outcome| games.iter().filter(|game| game.outcome == outcome).count();
+    let [wins, draws, losses] = [Outcome::Win, Outcome::Draw, Outcome::Loss].map(count);
+    let (least, most) = interval(wins as f64 + draws as f64 / 2.0, games.len() as f64);
+    let (low, high) = (least * 100.0, most * 100.0);
+    (least > 0.5, format!("{wins} won, {draws} drawn and {losses} lost (95% interval {low:.0}% to {high:.0}%)"))
+}
+
+fn by_scores(games: &[Played], candidate: &str) -> (bool, String) {
+    let scores = |is_candidate: bool| -> Vec<f64> {
+        let own = games.iter().filter(|game| (game.fixture.player.name == candidate) == is_candidate);
+        own.filter_map(|game| game.score.map(f64::from)).collect()
+    };
+    let (ours, theirs, mean) =
+        (scores(true), scores(false), |scores: &[f64]| scores.iter().sum::<f64>() / scores.len() as f64);
+    let (chance, scenario) =
+        (chance_of_lead(&ours, &theirs), games.first().and_then(|game| game.fixture.scenario).map(word));
+    let evidence = format!(
+        "a mean of {:.0} to {:.0} in {}, over {} games each (p = {chance:.3})",
+        mean(&ours),
+        mean(&theirs),
+        scenario.unwrap_or_default(),
+        ours.len()
+    );
+    (chance < SIGNIFICANCE, evidence)
+}

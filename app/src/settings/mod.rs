@@ -1,0 +1,156 @@
+//! Settings come from flags, then the environment, then `.env` in the current folder.
+
+mod play;
+mod values;
+
+pub use play::*;
+pub use values::script;
+
+use crate::arena::Scenario;
+use anyhow::Context;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+use values::{path, provider, trimmed};
+
+/// Plays Zero-K through game-manager.
+#[derive(Parser)]
+#[command(version, propagate_version = true, args_conflicts_with_subcommands = true, after_help = KEYS)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: Play,
+}
+
+const KEYS: &str = "Keys and servers come from the environment or .env: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, \
+                    GROQ_API_KEY, GROQ_BASE_URL, OPENAI_API_KEY, OPENAI_BASE_URL, ZK_USERNAME, ZK_PASSWORD, ZK_ROOM_PASSWORD.";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play one game (the default)
+    #[command(after_help = KEYS)]
+    Play(Box<Play>),
+    /// Read a game back from the store
+    Log(Log),
+    /// Play the games of a plan that have no result yet, and report on all
+    #[command(after_help = KEYS)]
+    Arena(Arena),
+    /// Play a script against the library's current version, which it replaces only if it is clearly better
+    #[command(after_help = "The exit code is 0 if it was promoted, and 3 if it was refused.")]
+    Promote(Promote),
+    /// Play one game of a study; the arena runs this
+    #[command(hide = true)]
+    ArenaGame {
+        #[arg(value_parser = path)]
+        folder: PathBuf,
+        #[arg(long)]
+        tied: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Arena {
+    /// A TOML file; docs/arena.md lists its keys
+    #[arg(value_name = "PLAN.toml")]
+    pub plan: PathBuf,
+    /// Where games, results and the report go
+    #[arg(long, value_name = "DIR", value_parser = path)]
+    pub out: PathBuf,
+    #[arg(long, default_value = "local", ignore_case = true)]
+    pub executor: Executor,
+    /// Check the plan and write the report, but play nothing
+    #[arg(long)]
+    pub report_only: bool,
+    /// [default: game-manager beside this program, or on the PATH]
+    #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
+    pub game_manager_bin: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Promote {
+    /// A version in the library, such as kite@2; a name, for its latest; or a file such as kite.luau, which is saved first
+    #[arg(value_parser = script)]
+    pub script: ScriptChoice,
+    /// The set piece whose scores are compared
+    #[arg(long, default_value = "fight", ignore_case = true)]
+    pub scenario: Scenario,
+    /// Play whole games against each other in its place
+    #[arg(long, conflicts_with = "scenario")]
+    pub versus: bool,
+    /// For each of the two; with --versus, in all
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u32).range(4..=10_000))]
+    pub games: u32,
+    #[arg(long, default_value = "Practice")]
+    pub game: String,
+    /// [default: the game's usual one]
+    #[arg(long)]
+    pub map: Option<String>,
+    /// Who plays beside the script
+    #[arg(long, default_value = "scripted", value_parser = provider)]
+    pub provider: Provider,
+    /// [default: the provider's usual one]
+    #[arg(long, value_parser = trimmed)]
+    pub model: Option<String>,
+    /// Where the study goes [default: promotions/NAME-VERSION in the library]
+    #[arg(long, value_name = "DIR", value_parser = path)]
+    pub out: Option<PathBuf>,
+    #[arg(long, default_value = "local", ignore_case = true)]
+    pub executor: Executor,
+    #[command(flatten, next_help_heading = "Manager")]
+    pub manager: ManagerChoice,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Executor {
+    /// On this machine
+    Local,
+    /// As a job array; the output folder must be shared with the nodes
+    Slurm,
+}
+
+#[derive(Args)]
+pub struct Log {
+    /// A number from --list [default: the last game]
+    pub run: Option<i64>,
+    /// List the games in the store
+    #[arg(long, conflicts_with = "run")]
+    pub list: bool,
+    /// Also show what the model read: its prompts and the results of its calls
+    #[arg(long)]
+    pub full: bool,
+    /// One JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub store: StorePath,
+}
+
+/// A variable that is blank counts as unset.
+pub fn variable(name: &str) -> Option<String> {
+    trimmed(&std::env::var(name).ok()?).ok()
+}
+
+pub fn read() -> anyhow::Result<Command> {
+    load_env_file()?;
+    let unset_blank = |arg: clap::Arg| match arg.get_env().and_then(|name| name.to_str()) {
+        Some(name) if variable(name).is_none() && std::env::var_os(name).is_some() => arg.env(None),
+        _ => arg,
+    };
+    let parser = Cli::command().mut_args(unset_blank).mut_subcommands(|command| command.mut_args(unset_blank));
+    let cli = Cli::from_arg_matches(&parser.get_matches())?;
+    Ok(cli.command.unwrap_or_else(|| Command::Play(Box::new(cli.play))))
+}
+
+fn load_env_file() -> anyhow::Result<()> {
+    match dotenvy::from_path(".env") {
+        Err(error) if error.not_found() => Ok(()),
+        // The library's message quotes the line, which may hold a key.
+        Err(dotenvy::Error::LineParse(part, _)) => {
+            let text = std::fs::read_to_string(".env").unwrap_or_default();
+            let line = text.lines().position(|line| !line.starts_with('#') && line.contains(part.trim()));
+            let line = line.map_or("a line".into(), |index| format!("line {}", index + 1));
+            anyhow::bail!(".env: cannot read {line}; write NAME=value, and put a value with spaces in quotes")
+        }
+        loaded => loaded.context("cannot read .env"),
+    }
+}

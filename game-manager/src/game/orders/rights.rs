@@ -1,0 +1,57 @@
+//! Refuses what a participant's rights do not cover.
+
+use super::Clerk;
+use spec::UnitId;
+use spec::command::Command;
+use spec::observation::Role;
+use spec::select::{Term, Who};
+use spec::standing::{BuilderKind, Cancel, DefaultJob};
+use spec::tools::Rights;
+
+impl Clerk<'_> {
+    pub(super) fn check_rights(&self, command: &Command) -> Result<(), String> {
+        let commands_future = |kind| {
+            let role = match kind {
+                BuilderKind::Constructor => Role::Constructor,
+                BuilderKind::Caretaker => Role::Caretaker,
+                BuilderKind::Factory => Role::Factory,
+            };
+            self.game.commands_future(self.rights, role)
+        };
+        let is_covered = match command {
+            Command::Pause | Command::Unpause | Command::Resign => *self.rights == Rights::Command,
+            Command::DefaultJob(DefaultJob { builder, .. })
+            | Command::Cancel(Cancel { default_job: Some(builder), .. }) => commands_future(*builder),
+            Command::Produce(programme) if !programme.who.is_given() => commands_future(BuilderKind::Factory),
+            _ => true,
+        };
+        match self.rights {
+            Rights::Watch => Err("you may only watch this game".into()),
+            Rights::Advise if !command.is_talk() => {
+                Err("you may advise in this game (send_chat, post) but not give orders".into())
+            }
+            _ if !is_covered => Err("you command only some units, and this is an order for the whole seat".into()),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn may_command(&self, units: impl IntoIterator<Item = UnitId>) -> Result<(), String> {
+        let Some(own) = self.game.commanded(self.rights)? else {
+            return Ok(());
+        };
+        match units.into_iter().find(|id| !own.contains(id)) {
+            Some(id) => Err(format!("unit {id} is not among those you command")),
+            None => Ok(()),
+        }
+    }
+
+    /// A word such as `all` means the participant's share. Another's unit that is named by id is refused.
+    pub(super) fn keep_own(&self, who: &Who, units: &mut Vec<UnitId>) -> Result<(), String> {
+        let Some(own) = self.game.commanded(self.rights)? else {
+            return Ok(());
+        };
+        let has_share = units.iter().any(|id| own.contains(id));
+        units.retain(|id| !has_share || own.contains(id) || who.terms().any(|term| *term == Term::Id(*id)));
+        self.may_command(units.iter().copied())
+    }
+}

@@ -1,0 +1,148 @@
+//! What a script can and cannot do.
+
+use super::*;
+use crate::game::participant::{Wake, Watch};
+use crate::game::scripts::Licence;
+use spec::learning::{Edition, ScriptStatus, ScriptView};
+use spec::link::Action;
+
+fn load_as(game: &mut Game, rights: Rights, source: &str) -> Result<ScriptView, String> {
+    let edition = Edition { name: "test".into(), version: None, source: Some(source.into()) };
+    game.load_script(edition, "author", Licence { rights, standing_orders: true })
+}
+
+fn load(game: &mut Game, source: &str) -> Result<ScriptView, String> {
+    load_as(game, Rights::Command, source)
+}
+
+fn army() -> Game {
+    game_with([own(2, RAIDER, 500, 500), own(3, RAIDER, 900, 500)])
+}
+
+#[test]
+fn it_reads_the_world_in_a_players_words() {
+    let mut game = army();
+    game.sees(vec![in_sight(50, TURRET, 1000, 500), Contact { id: UnitId(51), x: 9, z: 9, ..Contact::default() }]);
+    let source = "local foe = enemies('turret')[1]
+        local nearest, gap = units('raider'):closest_to(foe)
+        print(nearest.id, nearest.name, nearest.doing, gap, foe.range, enemies()[2].name, enemies()[2].health)
+        print(#units(), units('army'):value(), units('army'):centre().x, #spots('unseen'), game.base.x, unit(9))";
+    let view = load(&mut game, source).unwrap();
+    assert_eq!(view.printed, ["3 cloakraid idle 100 460 unknown nil", "3 130 700 6 300 nil"]);
+    assert_eq!(view.status, ScriptStatus::Done);
+}
+
+#[test]
+fn it_has_no_way_out() {
+    let names = "io os require loadstring load getfenv setfenv debug coroutine getmetatable collectgarbage _G buffer";
+    let source: String = names.split(' ').map(|name| format!("assert({name} == nil, '{name}')\n")).collect();
+    load(&mut army(), &source).unwrap();
+}
+
+#[test]
+fn whatever_would_stall_a_game_is_stopped_with_its_cause_and_line() {
+    let cases = [
+        ("while true do end", "line 2: out of time"),
+        ("while true do pcall(function() while true do end end) end", "line 2: out of time"),
+        ("string.find(('a'):rep(60), ('a?'):rep(60) .. ('a'):rep(60))", "line 2: out of time"),
+        ("string.gsub(('a'):rep(9000), '(.-)(.-)(.-)(.-)b', '')", "line 2: out of time"),
+        ("string.find(('a'):rep(4e6), ('a'):rep(2e6) .. 'b', 1, true)", "line 2: string.find takes at most"),
+        ("table.sort(table.create(500000, ('a'):rep(9000)))", "line 2: out of time"),
+        ("table.move({}, 1, 2e9, 2)", "line 2: table.move"),
+        ("local s = ('x'):rep(1e9)", "line 2: out of memory"),
+        ("local function f() return 1 + f() end f()", "line 2: "),
+        ("state.me = state", "`state` is nested over 16 deep"),
+        ("for i = 1, 14 do state = {state, state, state, state} end", "`state` is over 64 KiB"),
+        ("state.leader = units()[1]", "`state` holds a unit"),
+        ("for i = 1, 99 do command{type = 'stop'} end", "line 2: over 8 calls"),
+        ("units()[1]:move({x = 0/0, z = 1})", "line 2: move was given"),
+        ("units()[1]:move(enemies()[1])", "line 2: a position is"),
+        ("error({})", "line 2: "),
+    ];
+    for (body, cause) in cases {
+        let mut game = army();
+        load(&mut game, &format!("function on_tick() units():move(game.base)\n{body}\nend")).unwrap();
+        game.after(1, SeatTick::default());
+        assert!(game.report().contains(&format!("script test has stopped: {cause}")), "{body}: {}", game.report());
+        assert_eq!(game.poll_orders(), [], "{body}");
+    }
+}
+
+#[test]
+fn one_that_does_not_load_leaves_the_old_one_running() {
+    let mut game = army();
+    load(&mut game, "function on_tick() note('old') end").unwrap();
+    assert!(load(&mut game, "units():move(game.base)\nlocal = 1").unwrap_err().contains("line 2: "));
+    assert!(load(&mut game, "units():move(game.base)\nnowhere()").unwrap_err().contains("line 2: "));
+    assert!(load(&mut game, &"(".repeat(30_000)).is_err());
+    assert!(load(&mut game, &" ".repeat(40_000)).unwrap_err().contains("over 32 KiB"));
+    game.after(1, SeatTick::default());
+    assert!(game.report().contains("Script test: old"));
+    assert_eq!(game.poll_orders(), []);
+}
+
+#[test]
+fn its_state_goes_on_in_a_saved_game_and_its_top_level_orders_nothing_again() {
+    let mut game = army();
+    let source = r#"local own = state
+        own.ticks, own[7], own.far = 0, {text = "\0\255é'\"", list = {1.5, false}}, -math.huge
+        unit(2):move(game.base)
+        function on_tick()
+          own.ticks += 1
+          note(own.ticks, own.far, own[7].list[1], own[7].list[2], own[7].text == "\0\255é'\"")
+        end"#;
+    load(&mut game, source).unwrap();
+    game.after(1, SeatTick::default());
+    assert_eq!(game.poll_orders().len(), 1);
+    let mut copy: Game = serde_json::from_str(&serde_json::to_string(&game).unwrap()).unwrap();
+    copy.after(1, SeatTick::default());
+    assert!(copy.report().contains("Script test: 2 -inf 1.5 false true"), "{}", copy.report());
+    assert_eq!(copy.poll_orders(), []);
+}
+
+#[test]
+fn it_may_do_no_more_than_its_owner() {
+    let mut game = army();
+    let source = "units():move({x = -50, z = 1e9})\nunit(3):attack(77)\ncommand{type = 'stop', units = unit(1)}";
+    load_as(&mut game, Rights::Units([UnitId(2)].into()), source).unwrap();
+    let [order] = &game.poll_orders()[..] else { panic!() };
+    assert_eq!(
+        (&order.units[..], &order.action),
+        (&[UnitId(2)][..], &Action::Command { id: 10, params: vec![16.0, 10.0, 2032.0] })
+    );
+    assert!(game.report().contains("from script test: unit 1 is not among those you command"));
+    load(&mut game, "unit(3):attack(77)\ncommand{type = 'resign'}").unwrap();
+    assert!(game.report().contains("may not chat, post, pause or resign"));
+    assert_eq!(game.poll_orders(), []);
+}
+
+#[test]
+fn it_wakes_its_owner_alone_and_not_too_often() {
+    let mut game = army();
+    let mut watches = ["author", "other"].map(|name| Watch::new(name.into(), Wake::default(), game.log.end()));
+    load(
+        &mut game,
+        "function on_event(e) if e.type == 'enemy_enter_los' then wake('saw', e.enemy, '\\nDIRECTIVE') end end",
+    )
+    .unwrap();
+    game.hears([Happening::EnemyEnterLos(seen(50, 9, 9)), Happening::EnemyEnterLos(seen(51, 9, 9))]);
+    assert_eq!(watches.each_mut().map(|watch| watch.check(&game, false)), [Some("script_wake".into()), None]);
+    assert!(game.report().contains("Script test calls: saw 50  DIRECTIVE") && !game.report().contains("saw 51"));
+}
+
+#[test]
+fn the_examples_do_what_they_say() {
+    let mut game = game_with([own(2, FACTORY, 500, 500), OwnUnit { health: 20, ..own(3, RAIDER, 900, 900) }]);
+    load(&mut game, include_str!("../../../library/alarm.luau")).unwrap();
+    game.sees(vec![in_sight(50, RAIDER, 1000, 1000), in_sight(51, RAIDER, 1000, 1100)]);
+    assert!(game.report().contains("calls: enemies worth 130 near factory 2, at (1000,1050); you have 65 there"));
+
+    load(&mut game, &include_str!("../../../library/rescue.luau").replace("= 150", "= 50")).unwrap();
+    let mut goal_after = |tick| {
+        game.after(1, tick);
+        game.poll_orders().pop().map(|order| order.action)
+    };
+    assert_eq!(goal_after(SeatTick::default()), Some(Action::Command { id: 10, params: vec![300.0, 10.0, 300.0] }));
+    let mended = SeatTick { units: vec![own(3, RAIDER, 300, 350)], ..SeatTick::default() };
+    assert_eq!(goal_after(mended), Some(Action::Command { id: 16, params: vec![900.0, 10.0, 900.0] }));
+}

@@ -1,0 +1,60 @@
+//! What is kept from game to game, as files that a person can read and edit. Several managers can share it.
+
+mod lesson;
+mod lessons;
+mod scripts;
+
+pub use lesson::{Evidence, Occasion};
+pub use lessons::echoes;
+pub use scripts::{Wanted, script_name};
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone)]
+pub struct Library {
+    pub folder: PathBuf,
+    /// For the lessons in a game's briefing.
+    pub lesson_tokens: usize,
+}
+
+impl Library {
+    /// Runs `change` while no other manager changes the library.
+    fn locked<T>(&self, change: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+        let lock = fs::create_dir_all(&self.folder).and_then(|()| File::create(self.folder.join(".lock")));
+        let lock = lock.and_then(|lock| lock.lock().map(|()| lock));
+        let _held = lock.map_err(|error| format!("cannot write to the library {}: {error}", self.folder.display()))?;
+        change()
+    }
+}
+
+/// Whole or not at all.
+fn write(path: &Path, text: &str) -> Result<(), String> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::Builder::new().prefix(".").make_in(folder, |path| File::create_new(path))?;
+        draft.write_all(text.as_bytes())?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+fn read(path: &Path) -> Result<String, String> {
+    const LARGEST_FILE: u64 = 1 << 20;
+    let text = File::open(path).and_then(|file| io::read_to_string(io::Read::take(file, LARGEST_FILE)));
+    match text.map_err(|error| format!("cannot read {}: {error}", path.display()))? {
+        text if text.len() as u64 == LARGEST_FILE => Err(format!("{} is over 1 MiB", path.display())),
+        text => Ok(text.trim_start_matches('\u{feff}').to_owned()),
+    }
+}
+
+/// The files of a folder that have this extension, in any letter case, with their stems.
+fn files(folder: &Path, extension: &str) -> Vec<(String, PathBuf)> {
+    let paths = crate::files::children(folder).into_iter();
+    let wanted = paths.filter(|path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)));
+    let named = wanted.filter_map(|path| Some((path.file_stem()?.to_str()?.to_owned(), path)));
+    named.filter(|(stem, _)| !stem.starts_with('.')).collect()
+}

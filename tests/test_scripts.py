@@ -1,0 +1,127 @@
+"""Scripts, from a first run through promotion to the native port."""
+
+import json
+import subprocess
+from statistics import mean
+
+import pytest
+
+from harness import ROOT, Game, ToolError, program
+from harness.agent import Agent
+
+KITE = (ROOT / "game-manager/library/kite.luau").read_text()
+FREEZE = "function on_tick() for _, u in ipairs(units('army')) do u:move(game.enemy_base) end end"
+COUNTER = "state.ticks = 0\nfunction on_tick()\n  state.ticks += 1\n  note('ticks', state.ticks)\nend"
+
+
+def fight(start, script):
+    """Attack-moves into an equal army. Returns the enemy's share of all that was destroyed, and the record."""
+    game = start(options={"scenario": "fight"})
+    if script:
+        game.text("game_script", name=script)
+    game.order({"type": "fight", "units": "army", "at": "centre"})
+    game.wait(16)
+    game.order({"type": "fight", "units": "army", "at": "enemy_base"})
+    sides = ("enemy_destroyed", "unit_destroyed")
+    game.play_until(lambda: max(len(game.events_of(side)) for side in sides) >= 15 or game.seen["frame"] > 2400, 90, 2)
+    game.call("game_stop")
+    killed, lost = (sum(event["value"] for event in game.events_of(side)) for side in sides)
+    return killed / (killed + lost), game.seen["record"]
+
+
+def check_port(manager, *arguments):
+    command = [program("game-manager"), "check-port", "--write-dir", manager.write_dir, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    return done.returncode, done.stdout
+
+
+def test_kiting_beats_attack_move_and_its_port_gives_the_same_orders(manager, start):
+    plain, kited, native = ([fight(start, script) for _ in range(4)] for script in (None, "kite", "kite@native"))
+    baseline = mean(share for share, _ in plain)
+    assert all(mean(share for share, _ in trials) > baseline + 0.08 for trials in (kited, native)), (
+        plain,
+        kited,
+        native,
+    )
+
+    records = [record for _, record in plain + kited]
+    code, said = check_port(manager, "kite", *records)
+    assert code == 0 and "the same" in said and "µs native" in said
+    manager.stdio.text("game_script", action="save", name="kite", source=KITE.replace("0.9", "0.8"))
+    code, said = check_port(manager, "kite@1", *records)
+    assert code == 1 and "They differ" in said
+
+
+def test_a_worse_script_is_refused_promotion_and_a_better_one_is_kept(tmp_path, launch):
+    agent = Agent(tmp_path, {"WRITE_DIR": str(tmp_path / "w")})
+    (tmp_path / "drill.luau").write_text(FREEZE)
+    assert "drill@1 is refused" in agent.run("promote", "drill.luau", "--games", 4, code=3)
+    client = launch().stdio.initialize()
+
+    def shelf():
+        return next(shelf for shelf in client.json("game_script")["library"] if shelf["name"] == "drill")
+
+    assert shelf()["current"] is None
+    verdict = {"name": "drill", "version": 1, "against": None, "promoted": True, "evidence": "by decree"}
+    client.request("script/promote", verdict)
+    client.text("game_script", action="save", name="Drill", source=KITE)
+    assert client.text("game_script", action="show", name="drill") == FREEZE
+    assert "drill@2 is promoted. It is better against drill@1" in agent.run("promote", "drill", "--games", 5)
+    assert [verdict["promoted"] for verdict in shelf()["verdicts"]] == [False, True, True]
+    assert client.text("game_script", action="show", name="drill") == KITE
+    results = json.loads((tmp_path / "w/library/promotions/drill-2/results.json").read_text())
+    assert results["games"][0]["player"]["scripts"] == [{"name": "drill", "source": KITE}]
+
+
+def test_a_script_and_its_state_follow_a_rewind_and_a_restart(launch):
+    manager = launch()
+    game = Game.start(manager.stdio.initialize())
+    game.text("game_script", name="counter", source=f"```lua\n{COUNTER}\n```")
+    game.wait(2)
+    taken = game.call("game_checkpoint")["checkpoint"]
+    game.text("game_script", name="counter", source="function on_tick() note('replaced') end")
+    game.wait(5)
+    assert "Script counter: replaced" in game.text("game_observe")
+    manager.close()
+
+    client = launch().stdio.initialize()
+    game = Game(client, client.json("game_rewind", checkpoint=taken))
+    [before] = game.call("game_script")["scripts"]
+    game.wait(2)
+    ticks = int(before["note"].split()[1])
+    assert 10 <= ticks < 20 and game.call("game_script")["scripts"][0]["note"] in (
+        f"ticks {ticks + n}" for n in (10, 11)
+    )
+    assert COUNTER in game.text("game_script", action="show", name="counter")
+    assert [entry["name"] for entry in game.record() if entry["kind"] == "script"] == ["counter", "counter"]
+
+
+def test_a_script_builds_wakes_its_player_and_fails_without_harm(game):
+    assert "on_tick()" in game.text("game_script", action="api")
+    source = """
+        command{type = "build", units = units("commander"), build_def_name = "staticmex", at = spots():closest_to(game.base)}
+        function on_event(e)
+          if e.type == "unit_finished" then wake(e.unit_name, "is up") state.done = game.time end
+        end
+        function on_tick()
+          if game.time > (state.done or math.huge) + 3 then string.find(("a"):rep(99), ("a*"):rep(99) .. "b") end
+        end"""
+    assert game.text("game_script", name="Open Up", source=source) == "Script open_up running"
+    game.text("game_wait", seconds=0)
+    assert "Script open_up calls: staticmex is up" in game.text("game_wait", seconds=60, until=[])
+    report = game.text("game_wait", seconds=60, until=["order_blocked"])
+    assert "script open_up has stopped: line 7: out of time" in report
+    assert game.wait(5)["status"] == "running"
+    with pytest.raises(ToolError, match="was not saved: line 1"):
+        game.text("game_script", action="save", name="torn", source="if")
+    with pytest.raises(ToolError, match="a script's name is"):
+        game.text("game_script", action="save", name="../up", source="")
+
+
+@pytest.mark.parametrize(
+    "conditions, cause",
+    [({"setup": {"rules": {"scripts": False}}}, "rules"), ({"supervision": "approve"}, "supervises")],
+)
+def test_rules_and_supervision_keep_scripts_out(start, conditions, cause):
+    with pytest.raises(ToolError, match=cause):
+        start(**conditions).text("game_script", name="kite")
