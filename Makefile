@@ -1,7 +1,10 @@
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 TOOLS := $(TARGET)/python/bin
 
-.PHONY: play test test-llama lint bench generate tools
+CARGO_TOOLS := $(TARGET)/cargo-tools/bin
+FUZZ_SECONDS := 60
+
+.PHONY: play test test-llama lint bench soak fuzz package generate tools
 
 # Flags go in ARGS, as in: make play ARGS='--opponent "Sparring Hard"'
 play:
@@ -9,7 +12,7 @@ play:
 	cargo build --locked
 	@cd app && $(TARGET)/debug/zk-agent play $(ARGS)
 
-test: lint
+test: lint $(CARGO_TOOLS)/cargo-deb
 	cargo build --locked
 	cargo test --locked
 	python3 tests/integration_test.py --tier 4
@@ -26,6 +29,25 @@ lint: tools
 bench: tools
 	cargo build --locked --release
 	cd tests && BIN_DIR=$(TARGET)/release $(TOOLS)/python -m bench $(ARGS)
+
+soak: tools
+	cargo build --locked --release
+	cd tests && BIN_DIR=$(TARGET)/release $(TOOLS)/python -m bench soak
+
+# No sanitizer, which would need a nightly Rust; the parsers have no unsafe code.
+fuzz: $(CARGO_TOOLS)/cargo-fuzz
+	for seeds in fuzz/seeds/*; do \
+		name=$$(basename $$seeds) && mkdir -p $(TARGET)/fuzz/$$name && \
+		$(CARGO_TOOLS)/cargo-fuzz run --dev --sanitizer none --features libfuzzer --target-dir $(TARGET)/fuzz/build \
+			$$name $(TARGET)/fuzz/$$name $$seeds/ -- -max_total_time=$(FUZZ_SECONDS) -timeout=10 || exit 1; \
+	done
+
+package: $(CARGO_TOOLS)/cargo-deb
+	cargo build --locked --release
+	$(CARGO_TOOLS)/cargo-deb --package game-manager --no-build
+
+$(CARGO_TOOLS)/%:
+	cargo install --locked --debug --root $(TARGET)/cargo-tools $*
 
 # Both model adapters against a real llama.cpp. It needs micromamba, and downloads a small model.
 test-llama: tools $(TARGET)/llama/model.gguf

@@ -22,6 +22,8 @@ if [[ $1 == test ]]; then
   need lua-check command -v luacheck
   need python3-venv python3 -c 'import ensurepip'
   need npm command -v npm
+  need strace command -v strace
+  need dpkg-dev command -v dpkg-shlibdeps
   need slurm-wlm command -v sbatch
   need munge command -v munge
   need chromium command -v chromium

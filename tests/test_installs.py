@@ -2,16 +2,14 @@
 
 import gzip
 import hashlib
-import shutil
 import subprocess
 import zipfile
 
 import pytest
 
 from harness import ROOT, Game, ToolError, program
+from harness.engine import ENGINE
 from harness.manager import private_environment
-
-ENGINE = shutil.which("spring-headless", path=private_environment("")["PATH"] + ":/usr/games")
 
 
 def write(path, content):

@@ -8,25 +8,11 @@ import pytest
 
 from harness import ROOT, Game, ToolError, program
 from harness.agent import Agent
+from harness.fight import fight
 
 KITE = (ROOT / "game-manager/library/kite.luau").read_text()
 FREEZE = "function on_tick() for _, u in ipairs(units('army')) do u:move(game.enemy_base) end end"
 COUNTER = "state.ticks = 0\nfunction on_tick()\n  state.ticks += 1\n  note('ticks', state.ticks)\nend"
-
-
-def fight(start, script):
-    """Attack-moves into an equal army. Returns the enemy's share of all that was destroyed, and the record."""
-    game = start(options={"scenario": "fight"})
-    if script:
-        game.text("game_script", name=script)
-    game.order({"type": "fight", "units": "army", "at": "centre"})
-    game.wait(16)
-    game.order({"type": "fight", "units": "army", "at": "enemy_base"})
-    sides = ("enemy_destroyed", "unit_destroyed")
-    game.play_until(lambda: max(len(game.events_of(side)) for side in sides) >= 15 or game.seen["frame"] > 2400, 90, 2)
-    game.call("game_stop")
-    killed, lost = (sum(event["value"] for event in game.events_of(side)) for side in sides)
-    return killed / (killed + lost), game.seen["record"]
 
 
 def check_port(manager, *arguments):
@@ -99,7 +85,8 @@ def test_a_script_and_its_state_follow_a_rewind_and_a_restart(launch):
 def test_a_script_builds_wakes_its_player_and_fails_without_harm(game):
     assert "on_tick()" in game.text("game_script", action="api")
     source = """
-        command{type = "build", units = units("commander"), build_def_name = "staticmex", at = spots():closest_to(game.base)}
+        local spot = spots():closest_to(game.base)
+        command{type = "build", units = units("commander"), build_def_name = "staticmex", at = spot}
         function on_event(e)
           if e.type == "unit_finished" then wake(e.unit_name, "is up") state.done = game.time end
         end
@@ -110,7 +97,7 @@ def test_a_script_builds_wakes_its_player_and_fails_without_harm(game):
     game.text("game_wait", seconds=0)
     assert "Script open_up calls: staticmex is up" in game.text("game_wait", seconds=60, until=[])
     report = game.text("game_wait", seconds=60, until=["order_blocked"])
-    assert "script open_up has stopped: line 7: out of time" in report
+    assert "script open_up has stopped: line 8: out of time" in report
     assert game.wait(5)["status"] == "running"
     with pytest.raises(ToolError, match="was not saved: line 1"):
         game.text("game_script", action="save", name="torn", source="if")

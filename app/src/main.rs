@@ -30,7 +30,7 @@ fn main() -> ExitCode {
         Command::Log(request) => log::show(&request),
         Command::Play(settings) => block_on(play::run(*settings)),
         Command::Arena(request) => block_on(arena::run(request)).map(drop),
-        Command::Promote(request) => block_on(promote::run(request)),
+        Command::Promote(request) => block_on(promote::run(*request)),
         Command::ArenaGame { folder, tied } => block_on(arena::worker::run(&folder, tied)),
     });
     let Err(error) = outcome else {

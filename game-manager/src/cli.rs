@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::mcp_install::Client;
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
 use game_manager::engine::install::Locations;
@@ -13,9 +14,11 @@ use std::time::Duration;
 
 const USUAL_LOBBY: &str = "zero-k.info:8200";
 
+const EXIT_CODES: &str = "Exit codes: 0 success; 1 the tool or the check said no; 2 it could not be run.";
+
 /// An MCP server through which a language model plays Zero-K.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(version, propagate_version = true, args_conflicts_with_subcommands = true, after_help = EXIT_CODES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -84,6 +87,9 @@ pub struct Timing {
     /// Disk space for the automatic checkpoints of all games in the write-dir
     #[arg(long, value_name = "MB", default_value_t = 500)]
     checkpoint_budget_mb: u32,
+    /// Disk space for old games, less those that you keep by putting any file in their folders; 0 deletes none
+    #[arg(long, value_name = "MB", default_value_t = 2000)]
+    matches_budget_mb: u32,
 }
 
 #[derive(Args)]
@@ -109,10 +115,12 @@ pub struct Online {
 pub enum Command {
     /// Make one tool call to a manager that serves --tcp
     Call {
+        /// Such as game_list, lobby_start_game, game_command or game_wait
         tool: String,
         /// The arguments as a JSON object; - reads them from standard input
         #[arg(default_value = "{}")]
         json: String,
+        /// Where the manager listens
         #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:9800", value_parser = address)]
         connect: SocketAddr,
         /// The manager's token, if it has one
@@ -129,8 +137,24 @@ pub enum Command {
     SeatToken {
         /// Such as g1b
         seat: String,
+        /// The manager's token
         #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
         token: String,
+    },
+    /// Print the configuration that an MCP client needs to use this manager
+    McpInstall {
+        /// Whose configuration
+        #[arg(long, ignore_case = true)]
+        client: Client,
+        /// Merge it into the client's file, and leave the rest of that as it is
+        #[arg(long)]
+        write: bool,
+        /// [default: ./.mcp.json, ~/.config/Claude/claude_desktop_config.json or ~/.codex/config.toml]
+        #[arg(long, value_name = "PATH")]
+        file: Option<PathBuf>,
+        /// Further flags for the manager, after --
+        #[arg(last = true)]
+        flags: Vec<String>,
     },
     /// Check the set-up; the exit code is 0 if any game can be played
     Doctor {
@@ -183,7 +207,7 @@ fn rights(typed: &str) -> Result<Rights, String> {
 }
 
 /// `.mcp.json` passes arguments through no shell, so `~` arrives as it was typed.
-fn absolute(path: PathBuf) -> anyhow::Result<PathBuf> {
+pub fn absolute(path: PathBuf) -> anyhow::Result<PathBuf> {
     match path.strip_prefix("~") {
         Ok(rest) => Ok(std::env::home_dir().context("there is no home folder for ~; give a full path")?.join(rest)),
         Err(_) => Ok(std::path::absolute(path)?),
@@ -198,7 +222,9 @@ fn existing(flag: &str, path: PathBuf) -> anyhow::Result<PathBuf> {
 
 impl Paths {
     fn write_dir(&self) -> anyhow::Result<PathBuf> {
-        absolute(self.write_dir.clone().unwrap_or_else(|| "~/.spring-loom".into()))
+        let folder = absolute(self.write_dir.clone().unwrap_or_else(|| "~/.spring-loom".into()))?;
+        anyhow::ensure!(folder.to_str().is_some(), "--write-dir {} is not UTF-8, which records need", folder.display());
+        Ok(folder)
     }
 
     pub fn library(&self, lesson_tokens: u16) -> anyhow::Result<Library> {
@@ -223,6 +249,7 @@ impl Timing {
             hang_timeout: Duration::from_secs(self.hang_timeout),
             autosave: (self.autosave_s > 0).then(|| u32::from(self.autosave_s) * spec::SECOND),
             checkpoint_budget_bytes: u64::from(self.checkpoint_budget_mb) << 20,
+            matches_budget_bytes: (self.matches_budget_mb > 0).then_some(u64::from(self.matches_budget_mb) << 20),
         }
     }
 }

@@ -2,10 +2,12 @@
 
 pub mod checkpoint;
 pub mod doctor;
+mod doorway;
 pub mod engine;
 mod files;
 pub mod game;
 pub mod gate;
+pub mod housekeeping;
 pub mod library;
 pub mod lobby;
 pub mod mcp;

@@ -1,6 +1,7 @@
 //! Runs what the command line asks for.
 
 mod cli;
+mod mcp_install;
 
 use anyhow::{Context, anyhow};
 use clap::Parser;
@@ -8,7 +9,7 @@ use cli::{Cli, Command, Serve};
 use game_manager::mcp::{call, listen};
 use game_manager::session::Manager;
 use game_manager::web::{Dashboard, page};
-use game_manager::{doctor, port_check, record};
+use game_manager::{doctor, housekeeping, port_check, record};
 use spec::tools::Identity;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -27,6 +28,7 @@ async fn serve(options: Serve) -> anyhow::Result<()> {
         .with_context(|| format!("cannot write to --write-dir {}", locations.write_dir.display()))?;
     tracing_subscriber::fmt().with_writer(log).with_ansi(false).with_max_level(tracing::Level::WARN).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+    housekeeping::close_abandoned(&locations.write_dir.join("matches"));
     let Serve { tcp, ws, http, token, claude_channel, .. } = options;
     let doors =
         listen::Doors { stdio: options.stdio || tcp.or(ws).or(http).is_none(), claude_channel, tcp, ws, http, token };
@@ -72,6 +74,9 @@ async fn run(cli: Cli) -> anyhow::Result<bool> {
             let gate = game_manager::gate::Gate { token: Some(token) };
             writeln!(std::io::stdout(), "{}", gate.seat_token(&spec::input::fold(&seat)).unwrap_or_default())?;
             Ok(true)
+        }
+        Some(Command::McpInstall { client, write, file, flags }) => {
+            mcp_install::run(client, write, file.map(cli::absolute).transpose()?, &flags).map(|()| true)
         }
         Some(Command::Doctor { paths, timing }) => Ok(doctor::run(paths.locations()?, timing.limits()).await),
         Some(Command::CheckPort { script, records, paths }) => {

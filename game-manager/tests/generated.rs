@@ -42,6 +42,12 @@ fn schemas_match_the_types() {
     }
 }
 
+/// Every request to a model pays for the list, so growing it is a decision. docs/performance.md has its size.
+#[test]
+fn the_tool_list_stays_small() {
+    assert!(serde_json::to_string(&game_manager::mcp::tool_list()).unwrap().len() < 16_000);
+}
+
 #[test]
 fn the_tool_reference_matches_the_tools() {
     check("docs/tools.md", &game_manager::mcp::reference());

@@ -1,4 +1,4 @@
-"""Measures each speed target beside its baseline, in one run. Name measures to run only those."""
+"""Measures each speed target beside its baseline, in one run. Name some to run only those, or soak."""
 
 import argparse
 import tempfile
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import Manager
 
-from . import arena, dashboard, engine_cost, manager_cost, starting, text
+from . import arena, dashboard, engine_cost, manager_cost, scripts, soak, starting, tenfold, text
 
 MEASURES = {
     "text": text.fight_reports,
@@ -20,11 +20,14 @@ MEASURES = {
     "dashboard": dashboard.cost,
     "replay": dashboard.replay,
     "arena": arena.throughput,
+    "scripts": scripts.kite,
+    "tenfold": tenfold.tenfold,
+    "soak": soak.soak,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(MEASURES))
-names = parser.parse_args().measures or list(MEASURES)
+names = parser.parse_args().measures or [name for name in MEASURES if name != "soak"]
 if unknown := set(names) - set(MEASURES):
     parser.error(f"unknown measure {unknown.pop()}; choose from {', '.join(MEASURES)}")
 

@@ -4,8 +4,10 @@ import json
 import statistics
 import subprocess
 import threading
+from contextlib import suppress
 from pathlib import Path
 
+from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 from harness import Game, program
@@ -29,6 +31,12 @@ SEEK = """async (share) => {
 }"""
 
 
+def drain(link):
+    with suppress(ConnectionClosed):
+        for _ in link:
+            pass
+
+
 def cost(manager):
     """The watcher reads the socket as a page does, but draws nothing: a browser would take the engine's core."""
     board, game = Dashboard(manager.write_dir), Game.start(manager.stdio, options={"army": 1000})
@@ -44,7 +52,7 @@ def cost(manager):
         alone.append(per_tick())
         with connect(f"{board.site.replace('http', 'ws')}ws?token={board.token}", proxy=None) as link:
             link.send(json.dumps({"type": "watch", "game": game.id}))
-            threading.Thread(target=lambda link=link: sum(1 for _ in link), daemon=True).start()
+            threading.Thread(target=drain, args=(link,), daemon=True).start()
             watched.append(per_tick())
     stop(game)
     watched, alone = statistics.median(watched), statistics.median(alone)

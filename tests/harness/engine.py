@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .waiting import PATIENCE, until
 
+ENGINE = shutil.which("spring-headless", path=os.environ["PATH"] + ":/usr/games")
 STARTED, PLAYING, GAME_OVER = 0, 2, 3
 
 
@@ -37,7 +38,7 @@ class BareEngine:
         (self.folder / "script.txt").write_text(script.replace("{port}", str(self.autohost.getsockname()[1])))
         self.process = subprocess.Popen(
             [
-                shutil.which("spring-headless", path=os.environ["PATH"] + ":/usr/games"),
+                ENGINE,
                 *("--write-dir", folder, "--config", self.folder / "springsettings.cfg", self.folder / "script.txt"),
             ],
             env={"HOME": str(folder), "SPRING_DATADIR": ":".join(map(str, data_dirs))},

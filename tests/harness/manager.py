@@ -8,11 +8,11 @@ from .client import Client
 from .waiting import PATIENCE
 
 ROOT = Path(__file__).resolve().parents[2]
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 
 
 def program(name):
-    target = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
-    return Path(os.environ.get("BIN_DIR", target / "debug")) / name
+    return Path(os.environ.get("BIN_DIR", TARGET / "debug")) / name
 
 
 def private_environment(home):

@@ -14,7 +14,7 @@ use values::{path, provider, trimmed};
 
 /// Plays Zero-K through game-manager.
 #[derive(Parser)]
-#[command(version, propagate_version = true, args_conflicts_with_subcommands = true, after_help = KEYS)]
+#[command(version, propagate_version = true, args_conflicts_with_subcommands = true, after_help = format!("{KEYS}\n\n{EXIT_CODES}"))]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -24,6 +24,9 @@ pub struct Cli {
 
 const KEYS: &str = "Keys and servers come from the environment or .env: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, \
                     GROQ_API_KEY, GROQ_BASE_URL, OPENAI_API_KEY, OPENAI_BASE_URL, ZK_USERNAME, ZK_PASSWORD, ZK_ROOM_PASSWORD.";
+
+const EXIT_CODES: &str = "Exit codes: 0 the game was played to its end, won or not; 1 it failed or was void; 2 a mistake on the \
+    command line; 3 a promotion was refused; 130 interrupted.";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -37,7 +40,7 @@ pub enum Command {
     Arena(Arena),
     /// Play a script against the library's current version, which it replaces only if it is clearly better
     #[command(after_help = "The exit code is 0 if it was promoted, and 3 if it was refused.")]
-    Promote(Promote),
+    Promote(Box<Promote>),
     /// Play one game of a study; the arena runs this
     #[command(hide = true)]
     ArenaGame {
@@ -56,6 +59,7 @@ pub struct Arena {
     /// Where games, results and the report go
     #[arg(long, value_name = "DIR", value_parser = path)]
     pub out: PathBuf,
+    /// Where the games are played
     #[arg(long, default_value = "local", ignore_case = true)]
     pub executor: Executor,
     /// Check the plan and write the report, but play nothing
@@ -80,6 +84,7 @@ pub struct Promote {
     /// For each of the two; with --versus, in all
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u32).range(4..=10_000))]
     pub games: u32,
+    /// Scenarios need Practice
     #[arg(long, default_value = "Practice")]
     pub game: String,
     /// [default: the game's usual one]
@@ -94,6 +99,7 @@ pub struct Promote {
     /// Where the study goes [default: promotions/NAME-VERSION in the library]
     #[arg(long, value_name = "DIR", value_parser = path)]
     pub out: Option<PathBuf>,
+    /// Where the games are played
     #[arg(long, default_value = "local", ignore_case = true)]
     pub executor: Executor,
     #[command(flatten, next_help_heading = "Manager")]

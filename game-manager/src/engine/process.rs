@@ -2,6 +2,7 @@
 
 use super::cache;
 use crate::files::children;
+use md5::{Digest, Md5};
 use nix::sys::prctl;
 use nix::sys::signal::Signal;
 use std::fs::{self, File};
@@ -32,6 +33,29 @@ pub struct Program {
     pub cache: PathBuf,
 }
 
+/// The engine expands its folders' paths as a shell would, splits them at colons, and cuts long ones short.
+fn is_plain(path: &Path) -> bool {
+    let is_harmless = |c: char| c.is_alphanumeric() || "/._- ".contains(c);
+    path.to_str().is_some_and(|text| text.len() < 1000 && text.chars().all(is_harmless) && !text.contains("  "))
+}
+
+/// For a program that runs in this folder.
+fn as_home(folder: &Path) -> &Path {
+    if is_plain(folder) { folder } else { Path::new("/proc/self/cwd") }
+}
+
+/// The engine's cache knows archives by their paths, so a folder's link has the same name in every game.
+fn plain_way_to(data_dir: &Path, folder: &Path) -> io::Result<PathBuf> {
+    if is_plain(data_dir) {
+        return Ok(data_dir.to_owned());
+    }
+    let name = format!("data-{:.12x}", Md5::digest(data_dir.as_os_str().as_encoded_bytes()));
+    if !folder.join(&name).is_symlink() {
+        std::os::unix::fs::symlink(data_dir, folder.join(&name))?;
+    }
+    Ok(Path::new("/proc/self/cwd").join(name))
+}
+
 /// A command whose `HOME` is this folder, and which gets no secret from our environment.
 pub fn private(program: &Path, folder: &Path) -> io::Result<std::process::Command> {
     fs::create_dir_all(folder.join(".spring"))?;
@@ -40,7 +64,7 @@ pub fn private(program: &Path, folder: &Path) -> io::Result<std::process::Comman
     fs::write(folder.join(".spring/cacert.pem"), bundle.as_deref().unwrap_or(b"# none\n"))?;
     let mut command = std::process::Command::new(program);
     let passed_on = std::env::vars_os().filter(|(name, _)| is_passed_on(&name.to_string_lossy()));
-    command.current_dir(folder).env_clear().envs(passed_on).env("HOME", folder).stdin(Stdio::null());
+    command.current_dir(folder).env_clear().envs(passed_on).env("HOME", as_home(folder)).stdin(Stdio::null());
     Ok(command)
 }
 
@@ -69,15 +93,15 @@ impl Program {
             .mode(0o600)
             .open(folder.join(SCRIPT))?
             .write_all(script.as_bytes())?;
-        let data_dirs = std::env::join_paths(&self.data_dirs).map_err(|_| {
-            io::Error::other("the engine cannot read a --write-dir or --spring-home with ':' in its path")
-        })?;
+        let data_dirs = self.data_dirs.iter().map(|data_dir| plain_way_to(data_dir, folder));
+        let data_dirs = std::env::join_paths(data_dirs.collect::<io::Result<Vec<_>>>()?).map_err(io::Error::other)?;
+        let home = as_home(folder);
         command
             .arg("--write-dir")
-            .arg(folder)
+            .arg(home)
             .arg("--config")
-            .arg(folder.join("springsettings.cfg"))
-            .arg(folder.join(SCRIPT))
+            .arg(home.join("springsettings.cfg"))
+            .arg(home.join(SCRIPT))
             .env("SPRING_DATADIR", data_dirs)
             .env(spec::link::SOCKET_VARIABLE, socket)
             .stdout(Stdio::null())

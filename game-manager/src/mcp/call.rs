@@ -32,7 +32,10 @@ pub async fn call(
     let experimental = json!({IDENTITY_CAPABILITY: identity, TOKEN_CAPABILITY: {"token": token}});
     let capabilities: ClientCapabilities = serde_json::from_value(json!({"experimental": experimental}))?;
     let client = ClientConfig::new(capabilities, Implementation::new("game-manager-call", env!("CARGO_PKG_VERSION")));
-    let client = client.serve(stream).await.context("the manager refused the connection (does it need --token?)")?;
+    let client = client
+        .serve(stream)
+        .await
+        .context("the manager refused the connection (does it need --token, or is it full?)")?;
     let result = client.call_tool(CallToolRequestParams::new(tool).with_arguments(arguments)).await?;
     let mut out = std::io::stdout();
     for block in &result.content {

@@ -2,15 +2,15 @@
 
 use super::server::{Door, Server, Shared};
 use super::wire::LONGEST_MESSAGE;
+use crate::doorway::Doorway;
 use crate::gate::Gate;
 use axum::extract::Request;
 use axum::response::IntoResponse;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use std::sync::Arc;
-use tokio::net::TcpListener;
 
-pub async fn serve(listener: TcpListener, shared: Arc<Shared>, gate: Gate) {
+pub async fn serve(listener: Doorway, shared: Arc<Shared>, gate: Gate) {
     // The gate has checked the Host already.
     let config =
         StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(LONGEST_MESSAGE);

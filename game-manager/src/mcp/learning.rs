@@ -1,6 +1,6 @@
 //! What `game_script` and `game_lessons` do, and `script/promote`.
 
-use super::tools::{Call, Text, needs_whole_manager};
+use super::tools::{Call, Text};
 use crate::game::report::text::fit;
 use crate::library::{Library, Wanted, script_name};
 use crate::sandbox::{self, Sandbox};
@@ -26,7 +26,7 @@ fn may_write(caller: &Caller) -> Result<(), String> {
 }
 
 pub async fn promote(manager: &Manager, caller: &Caller, params: Option<Value>) -> Result<Value, String> {
-    needs_whole_manager(caller)?;
+    caller.needs_whole_manager()?;
     let verdict = parse(params.unwrap_or_default())?;
     Ok(json!(in_library(manager, |library| library.judge(verdict)).await?))
 }

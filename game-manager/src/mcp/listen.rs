@@ -3,18 +3,15 @@
 use super::server::{Door, Shared};
 use super::wire::Wire;
 use super::{connection, http, websocket};
+use crate::doorway::{Doorway, Speech, Visit};
 use crate::gate::{Gate, Pass};
 use crate::session::Manager;
 use crate::session::lobby::{Lobby, Rules};
-use anyhow::{Context, bail};
+use anyhow::bail;
+use axum::serve::Listener;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
-use tokio::net::{TcpListener, TcpStream};
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::Semaphore;
-
-const MOST_CONNECTIONS: usize = 128;
 
 pub struct Doors {
     pub stdio: bool,
@@ -40,7 +37,7 @@ pub async fn serve(manager: Arc<Manager>, rules: Rules, doors: Doors) -> anyhow:
     if let Some(listener) = bind("tcp", doors.tcp, &gate).await? {
         let shared = Arc::clone(&shared);
         tokio::spawn(accept(listener, move |stream| {
-            let (read, write) = stream.into_split();
+            let (read, write) = tokio::io::split(stream);
             connection::serve(Arc::clone(&shared), Wire::lines(read, write), Door::Network, None)
         }));
     }
@@ -71,19 +68,19 @@ pub async fn serve(manager: Arc<Manager>, rules: Rules, doors: Doors) -> anyhow:
     Ok(())
 }
 
-async fn bind(door: &str, address: Option<SocketAddr>, gate: &Gate) -> anyhow::Result<Option<TcpListener>> {
+async fn bind(door: &str, address: Option<SocketAddr>, gate: &Gate) -> anyhow::Result<Option<Doorway>> {
     let Some(address) = address else {
         return Ok(None);
     };
     if !address.ip().is_loopback() && gate.token.is_none() {
         bail!("--{door} {address} is not a loopback address, so it needs --token");
     }
-    let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+    let listener = Doorway::open(address, if door == "tcp" { Speech::JsonLines } else { Speech::Http }).await?;
     eprintln!("game-manager: {door} on {}", listener.local_addr()?);
     Ok(Some(listener))
 }
 
-async fn serve_websocket(stream: TcpStream, shared: Arc<Shared>, gate: Gate) {
+async fn serve_websocket(stream: Visit, shared: Arc<Shared>, gate: Gate) {
     if let Ok(Ok((wire, pass))) =
         tokio::time::timeout(connection::GREETING_TIME, websocket::accept(stream, &gate)).await
     {
@@ -91,21 +88,8 @@ async fn serve_websocket(stream: TcpStream, shared: Arc<Shared>, gate: Gate) {
     }
 }
 
-async fn accept<F: Future<Output = ()> + Send + 'static>(listener: TcpListener, serve: impl Fn(TcpStream) -> F) {
-    let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+async fn accept<F: Future<Output = ()> + Send + 'static>(mut doorway: Doorway, serve: impl Fn(Visit) -> F) {
     loop {
-        let Ok((stream, _)) = listener.accept().await else {
-            // Out of descriptors, most likely.
-            tokio::time::sleep(Duration::from_millis(100)).await;
-            continue;
-        };
-        if let Ok(place) = Arc::clone(&places).try_acquire_owned() {
-            drop(stream.set_nodelay(true));
-            let served = serve(stream);
-            tokio::spawn(async move {
-                served.await;
-                drop(place);
-            });
-        }
+        tokio::spawn(serve(doorway.accept().await.0));
     }
 }

@@ -2,7 +2,6 @@
 
 use super::lobby_texts::{battles, status, users};
 use super::menu::tool;
-use super::tools::needs_full_rights;
 use crate::session::lobby::Lobby;
 use crate::session::{Caller, to_json};
 use rmcp::model::Tool;
@@ -90,10 +89,10 @@ pub async fn run(lobby: Arc<Lobby>, caller: Caller, tool: String, value: Value) 
         }
         "lobby_status" => {
             let request: Status = given.read()?;
-            request.away.map_or(Ok(()), |_| needs_full_rights(&caller))?;
+            request.away.map_or(Ok(()), |_| caller.needs_full_rights())?;
             return given.answer(&lobby.view(lobby.set_status(request).await?), status);
         }
-        _ => needs_full_rights(&caller)?,
+        _ => caller.needs_full_rights()?,
     }
     let done = match tool.as_str() {
         "lobby_connect" => lobby.connect(given.read()?).await,

@@ -13,10 +13,11 @@ mod mcpl;
 mod menu;
 mod names;
 mod peer;
+mod rewind;
 mod server;
 mod texts;
 mod tools;
 mod websocket;
 mod wire;
 
-pub use menu::reference;
+pub use menu::{reference, tools as tool_list};

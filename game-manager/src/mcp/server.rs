@@ -180,7 +180,7 @@ impl Server {
     }
 
     fn seat_token(&self, caller: &Caller, params: Option<Value>) -> Result<Value, String> {
-        super::tools::needs_whole_manager(caller)?;
+        caller.needs_whole_manager()?;
         let seat = self
             .manager()
             .seat(spec::input::parse::<spec::tools::Target>(params.unwrap_or(json!({})))?.game.as_deref())?;

@@ -5,7 +5,7 @@ use super::server::Server;
 use super::{lobby, menu, texts};
 use crate::game::participant::{Bookmark, Wake};
 use crate::game::report;
-use crate::session::{Caller, Manager, Restoring, SeatRef, to_json};
+use crate::session::{Caller, Manager, SeatRef, to_json};
 use base64::Engine;
 use rmcp::model::ContentBlock;
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ use spec::command::Receipts;
 use spec::ids::SECOND;
 use spec::input::{parse, unknown, word};
 use spec::observation::CheckpointView;
-use spec::tools::{self, Clock, Format, MapFormat, Rights};
+use spec::tools::{self, Clock, Format, MapFormat};
 use std::time::Duration;
 use tokio::sync::oneshot;
 use tokio::time::Instant;
@@ -78,7 +78,7 @@ impl<'a> Call<'a> {
     }
 
     /// Waits, then reports; the game's feed keeps quiet meanwhile. A cancelled call reads nothing.
-    async fn report_after(
+    pub(super) async fn report_after(
         &mut self,
         seat: &SeatRef,
         woken: impl Future<Output = Text>,
@@ -107,7 +107,7 @@ impl<'a> Call<'a> {
     }
 
     async fn start(&mut self, request: tools::StartGame) -> Text {
-        needs_whole_manager(&self.caller)?;
+        self.caller.needs_whole_manager()?;
         let is_host = self.server.host().is_some();
         let (usual_clock, plays) = (if is_host { Clock::Realtime } else { Clock::Lockstep }, !request.setup.referee);
         if request.setup.dry_run {
@@ -126,7 +126,7 @@ impl<'a> Call<'a> {
 
     async fn in_lobby(&self, tool: &str, arguments: Value) -> Text {
         if self.caller.seat.is_some() {
-            needs_whole_manager(&self.caller)?;
+            self.caller.needs_whole_manager()?;
         }
         let lobby = self.server.lobby();
         let work = lobby::run(lobby.clone(), self.caller.clone(), tool.to_owned(), arguments);
@@ -150,7 +150,7 @@ impl<'a> Call<'a> {
     }
 
     async fn stop(&mut self, request: tools::Target) -> Text {
-        needs_whole_manager(&self.caller)?;
+        self.caller.needs_whole_manager()?;
         let (seat, caller) = self.seat(&request)?;
         let stopped = seat.with(move |session, index| {
             session.may_decide(index, &caller)?;
@@ -158,29 +158,6 @@ impl<'a> Call<'a> {
             Ok::<_, String>(session.wait_for_change(index, &caller))
         });
         self.report_after(&seat, reason(stopped.await??), request.format, Nudge::Polled).await
-    }
-
-    async fn checkpoint(&mut self, request: tools::Checkpoint) -> Text {
-        let json = request.target.format == Format::Json;
-        let game = own_game(self.manager, &self.caller, request.target.game.clone()).await?;
-        if request.list {
-            let stored = self.manager.checkpoints(game.as_deref())?;
-            let views: Vec<_> = stored.into_iter().map(|checkpoint| checkpoint.view).collect();
-            return Ok(if json { to_json(&json!({"checkpoints": views})) } else { texts::checkpoints(&views) });
-        }
-        needs_full_rights(&self.caller)?;
-        let (seat, _) = self.seat(&request.target)?;
-        let taken = seat.with(move |session, index| session.checkpoint(index, &request.label)).await??;
-        let taken =
-            self.within_time(taken).await?.ok_or("the save is still being written; `list` shows it once it is")?;
-        let view = self.checkpoint.insert(taken.map_err(|_| "the game ended first")??);
-        Ok(if json { to_json(view) } else { texts::checkpoint(view) })
-    }
-
-    async fn rewind(&mut self, request: tools::Rewind) -> Text {
-        let (seat, loaded) = restore(self.manager, &self.caller, &request).await?;
-        let woken = async { loaded.await.map(|()| "rewound".to_owned()) };
-        self.report_after(&seat, woken, request.target.format, Nudge::Polled).await
     }
 
     async fn command(&self, request: tools::Commands) -> Text {
@@ -261,56 +238,6 @@ impl<'a> Call<'a> {
         let listing = self.manager.list(&self.caller).await?;
         Ok(if request.format == Format::Json { to_json(&listing) } else { texts::listing(&listing) })
     }
-}
-
-pub fn needs_full_rights(caller: &Caller) -> Result<(), String> {
-    if caller.rights == Rights::Command {
-        Ok(())
-    } else {
-        Err("only a participant who commands a whole seat may do that".into())
-    }
-}
-
-pub fn needs_whole_manager(caller: &Caller) -> Result<(), String> {
-    needs_full_rights(caller)?;
-    caller.seat.as_ref().map_or(Ok(()), |seat| {
-        Err(format!("your token lets you only play seat {seat}, whose game has been started for you"))
-    })
-}
-
-/// The game whose checkpoints are meant. They hold every seat, so a bound client may use them only if it is alone.
-async fn own_game(manager: &Manager, caller: &Caller, typed: Option<String>) -> Result<Option<String>, String> {
-    if caller.seat.is_some()
-        && !manager.seat_for(caller, typed.as_deref())?.with(|session, _| session.has_one_seat()).await?
-    {
-        return Err("in a game with several seats, only the referee has checkpoints".into());
-    }
-    Ok(caller.seat.clone().or(typed))
-}
-
-/// Begins a rewind or fork. The future ends when the game plays again, or says why it does not.
-pub async fn restore(
-    manager: &Manager,
-    caller: &Caller,
-    request: &tools::Rewind,
-) -> Result<(SeatRef, impl Future<Output = Result<(), String>> + use<>), String> {
-    needs_full_rights(caller)?;
-    let mut request = request.clone();
-    request.target.game = own_game(manager, caller, request.target.game).await?;
-    let (Restoring { seat, done }, caller) = (manager.rewind(&request, caller).await?, caller.clone());
-    let loading = seat
-        .with(move |session, index| session.enrol(index, &caller).map(|()| session.wait_for_change(index, &caller)));
-    let (loading, watched) = (loading.await??, seat.clone());
-    Ok((seat, async move {
-        drop(loading.await);
-        match (done, watched.summary().result) {
-            (Some(done), _) => done.await.unwrap_or_else(|_| Err("the game was stopped".into())),
-            (None, Some(result)) => {
-                Err(format!("the restore failed, and the checkpoint is as it was: {}", result.reason))
-            }
-            (None, None) => Ok(()),
-        }
-    }))
 }
 
 async fn reason(woken: oneshot::Receiver<String>) -> Text {

@@ -1,10 +1,10 @@
 //! JSON-RPC messages as WebSocket frames.
 
 use super::wire::{BACKLOG, Incoming, LONGEST_MESSAGE, Wire};
+use crate::doorway::Visit;
 use crate::gate::{Gate, Pass};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
-use tokio::net::TcpStream;
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::handshake::server::{ErrorResponse, Request, Response};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
@@ -13,7 +13,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 /// Up to this size a message that is too long gets an error; past it the connection is closed.
 const LONGEST_FRAME: usize = 16 * LONGEST_MESSAGE;
 
-pub async fn accept(stream: TcpStream, gate: &Gate) -> Result<(Wire, Pass), Error> {
+pub async fn accept(stream: Visit, gate: &Gate) -> Result<(Wire, Pass), Error> {
     let mut pass = Pass::default();
     #[allow(clippy::result_large_err, reason = "the library sets the type")]
     let check = |request: &Request, response: Response| {

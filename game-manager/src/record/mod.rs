@@ -1,10 +1,12 @@
 //! Match records: one JSON object a line, only ever appended to, so a crash costs at most a line.
 
 mod picture;
+mod recorder;
 mod review;
 mod sharing;
 mod summary;
 
+pub use recorder::{Recorder, UNFINISHED_FILE};
 pub use sharing::{Tail, without_paths};
 
 pub use picture::{DefSample, Sample};
@@ -20,7 +22,7 @@ use spec::tools::Clock;
 use spec::{DefId, Frame, Pos};
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 pub const FORMAT: &str = "zk-agent-match";
@@ -136,63 +138,6 @@ pub enum Entry {
     },
 }
 
-pub struct Recorder {
-    pub path: PathBuf,
-    /// Gone after a failed write: a game is worth more than its record.
-    file: Option<BufWriter<File>>,
-}
-
-impl Recorder {
-    pub fn none() -> Self {
-        Self { path: PathBuf::new(), file: None }
-    }
-
-    /// Starts a record, or goes on with the one in the folder. The lock marks the game as ours.
-    pub fn open(folder: &Path, settings: &Settings) -> io::Result<Self> {
-        let path = folder.join(FILE_NAME);
-        let file = File::options().create(true).append(true).open(&path)?;
-        file.try_lock().map_err(|_| io::Error::other("another running manager has this game; use `fork`"))?;
-        // A line that a crash cut short would spoil the next one.
-        let whole = std::fs::read(&path)?.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        file.set_len(whole as u64)?;
-        let mut recorder = Self { file: Some(BufWriter::new(file)), path };
-        if whole > 0 {
-            return Ok(recorder);
-        }
-        recorder.write(&Entry::Header {
-            format: FORMAT.into(),
-            version: VERSION,
-            manager: env!("CARGO_PKG_VERSION").into(),
-            started: chrono::Utc::now().to_rfc3339(),
-            settings: settings.clone(),
-        });
-        recorder.flush();
-        Ok(recorder)
-    }
-
-    /// Returns the entry's size in bytes.
-    pub fn write(&mut self, entry: &Entry) -> usize {
-        let line = serde_json::to_string(entry).unwrap_or_default() + "\n";
-        self.attempt(|file| file.write_all(line.as_bytes()));
-        line.len()
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.file.is_some()
-    }
-
-    pub fn flush(&mut self) {
-        self.attempt(BufWriter::flush);
-    }
-
-    fn attempt(&mut self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) {
-        if let Some(Err(error)) = self.file.as_mut().map(write) {
-            tracing::error!("{} ends here: {error}", self.path.display());
-            self.file = None;
-        }
-    }
-}
-
 pub struct Record {
     pub entries: Vec<Entry>,
     /// The last line was only partly written.
@@ -202,23 +147,26 @@ pub struct Record {
 /// `path` is a record, or the match folder that holds it.
 pub fn read(path: &Path) -> Result<Record, String> {
     let path = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
-    let fail = |why: String| format!("{}: {why}", path.display());
-    let file = File::open(&path).map_err(|error| fail(error.to_string()))?;
-    let mut lines = BufReader::new(file).split(b'\n').enumerate().peekable();
+    let file = File::open(&path).map_err(|error| error.to_string());
+    file.and_then(|file| parse(BufReader::new(file))).map_err(|why| format!("{}: {why}", path.display()))
+}
+
+pub fn parse(source: impl BufRead) -> Result<Record, String> {
+    let mut lines = source.split(b'\n').enumerate().peekable();
     let mut record = Record { entries: Vec::new(), cut_short: false };
     while let Some((index, line)) = lines.next() {
-        let line = line.map_err(|error| fail(error.to_string()))?;
+        let line = line.map_err(|error| error.to_string())?;
         if index == 0 {
-            check_header(&line).map_err(fail)?;
+            check_header(&line)?;
         }
         match serde_json::from_slice(&line) {
             Ok(entry) => record.entries.push(entry),
             Err(_) if line.trim_ascii().is_empty() => {}
             Err(_) if lines.peek().is_none() => record.cut_short = true,
-            Err(error) => return Err(fail(format!("line {} is damaged: {error}", index + 1))),
+            Err(error) => return Err(format!("line {} is damaged: {error}", index + 1)),
         }
     }
-    if record.entries.is_empty() { Err(fail("not a match record: it is empty".into())) } else { Ok(record) }
+    if record.entries.is_empty() { Err("not a match record: it is empty".into()) } else { Ok(record) }
 }
 
 fn check_header(line: &[u8]) -> Result<(), String> {

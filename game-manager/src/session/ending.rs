@@ -85,6 +85,12 @@ impl Session {
             if !errors.is_empty() {
                 *why += &format!(". The engine said: {}", errors.join(" | "));
             }
+            if ["SIGKILL", "alloc", "memory"].iter().any(|sign| why.contains(sign)) {
+                *why += ". Memory may have run out: an engine needs 1.4 GB or more";
+            }
+            why.extend(
+                self.recorder.failure.as_ref().map(|error| format!(". The write-dir cannot be written: {error}")),
+            );
             *why += &format!(". Its log is {}", run.folder.join("infolog.txt").display());
             why.extend(can_rejoin.then_some(". lobby_start_battle rejoins the game while it runs"));
             why.extend(resumable.map(|id| format!(". game_rewind goes on from checkpoint {id}")));

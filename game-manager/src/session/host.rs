@@ -110,6 +110,10 @@ impl Session {
         self.begin_save();
         self.step();
         self.recorder.flush();
+        if let Some(why) = self.recorder.take_news() {
+            let text = format!("the match record ends here, because it cannot be written: {why}. The game goes on");
+            (0..self.seats.len()).for_each(|index| self.announce(index, vec![What::Notice { text: text.clone() }]));
+        }
     }
 
     pub(super) fn handle(&mut self, news: News) {

@@ -209,6 +209,9 @@ impl Manager {
             })
             .map_err(|error| format!("cannot start a game in {}: {error}", matches.display()))?;
         games.handles.push(handle.clone());
+        if let Some(budget) = self.limits.matches_budget_bytes {
+            tokio::task::spawn_blocking(move || crate::housekeeping::prune(&matches, budget));
+        }
         self.changes.send_replace(());
         self.steered.send_replace(());
         Ok(SeatRef { handle, index: 0 })

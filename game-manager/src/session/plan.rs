@@ -52,6 +52,7 @@ pub struct Limits {
     /// Game time between automatic checkpoints.
     pub autosave: Option<Frame>,
     pub checkpoint_budget_bytes: u64,
+    pub matches_budget_bytes: Option<u64>,
 }
 
 /// Game seconds as a player gives them.

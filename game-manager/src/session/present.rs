@@ -226,9 +226,10 @@ impl Session {
             (Some(result), Status::Over, _) => {
                 let replay = self.replay.as_ref().map_or("none".into(), |path| path.display().to_string());
                 let (outcome, record) = (word(result.outcome).to_uppercase(), self.recorder.path.display());
+                let cut = self.recorder.failure.as_ref().map_or(String::new(), |why| format!(", cut short: {why}"));
                 let debriefing = result.debriefing.as_ref().map_or(String::new(), |told| format!("\n{told}"));
                 format!(
-                    "{start} is over. {outcome}: {}.{debriefing}\nReplay: {replay}\nRecord: {record}",
+                    "{start} is over. {outcome}: {}.{debriefing}\nReplay: {replay}\nRecord: {record}{cut}",
                     result.reason
                 )
             }

@@ -152,6 +152,19 @@ impl Caller {
         self.name == PERSON
     }
 
+    pub fn needs_full_rights(&self) -> Result<(), String> {
+        (self.rights == Rights::Command)
+            .then_some(())
+            .ok_or("only a participant who commands a whole seat may do that".into())
+    }
+
+    pub fn needs_whole_manager(&self) -> Result<(), String> {
+        self.needs_full_rights()?;
+        self.seat.as_ref().map_or(Ok(()), |seat| {
+            Err(format!("your token lets you only play seat {seat}, whose game has been started for you"))
+        })
+    }
+
     pub fn may_command(&self) -> bool {
         matches!(self.rights, Rights::Command | Rights::Units(_) | Rights::Role { .. })
     }

@@ -5,16 +5,17 @@ mod actions;
 pub mod page;
 mod socket;
 
+use crate::doorway::{Doorway, Speech};
 use crate::gate::Refusal;
 use crate::session::Manager;
 use access::{Access, Role};
-use anyhow::Context;
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, StatusCode, Uri, header, request::Parts};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
+use axum::serve::Listener;
 use serde_json::json;
 use std::io::{IsTerminal, Write};
 use std::net::SocketAddr;
@@ -68,8 +69,7 @@ impl FromRequestParts<Arc<Dashboard>> for Role {
 
 impl Dashboard {
     pub async fn open(address: SocketAddr, token: Option<String>, manager: Arc<Manager>) -> anyhow::Result<Arc<Self>> {
-        let listener =
-            tokio::net::TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+        let listener = Doorway::open(address, Speech::Http).await?;
         let (address, may_show) = (listener.local_addr()?, token.is_none() || std::io::stderr().is_terminal());
         let access = Access::new(token, address);
         // An MCP host hides our output, or logs it. The file is for its user alone.

@@ -1,10 +1,13 @@
 //! Checks a player's commands and writes the receipts. A refused command changes nothing.
 
 mod build;
+mod cancel;
 mod chat;
 mod direct;
+mod job;
+mod produce;
 mod rights;
-mod standing;
+mod squad;
 mod switches;
 
 use super::Game;

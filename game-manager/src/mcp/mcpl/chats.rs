@@ -99,7 +99,7 @@ impl Host {
 
     pub(super) async fn say(self: Arc<Self>, id: Option<Value>, chat: Chat, text: String) {
         let said = async {
-            crate::mcp::tools::needs_full_rights(&self.caller)?;
+            self.caller.needs_full_rights()?;
             if text.replace(char::is_control, " ").trim_start().starts_with('!') {
                 return Err("a line that starts with ! is a command to the room; lobby_say sends those".into());
             }

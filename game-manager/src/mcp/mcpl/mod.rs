@@ -9,7 +9,6 @@ use super::feed::{Nudge, Style, event_message};
 use super::feeds::Feeds;
 use super::peer::{self, Peer};
 use super::server::Shared;
-use super::tools;
 use crate::session::{Caller, SeatRef};
 use channels::Channels;
 use policy::{CHAT, FeatureSet, INJECT, LIFECYCLE, PLAY, PUBLISH, Policy, REGISTER, REPORT, SETS};
@@ -309,7 +308,7 @@ impl Host {
     async fn roll_back(self: Arc<Self>, id: Option<Value>, checkpoint: String) {
         let request = Rewind { checkpoint: Some(checkpoint.clone()), ..Rewind::default() };
         let restored = async {
-            let (seat, loaded) = tools::restore(&self.shared.manager, &self.caller, &request).await?;
+            let (seat, loaded) = super::rewind::restore(&self.shared.manager, &self.caller, &request).await?;
             loaded.await?;
             self.channels.lock().await.note_playing(&seat.summary().game);
             Ok::<_, String>(seat)

@@ -1,0 +1,159 @@
+//! The `job` and `default_job` commands.
+
+use super::build::{build_verb, counted};
+use super::direct::is_builder;
+use super::{Clerk, Done, positive};
+use crate::game::report::orders::describe_jobs;
+use crate::game::standing::Circle;
+use crate::game::standing::jobs::{Job, Listed};
+use crate::game::standing::worker::{State, Worker};
+use spec::UnitId;
+use spec::input::word;
+use spec::observation::Role;
+use spec::standing::{BuilderKind, DefaultJob, JobDetail, JobKind, JobOrder, JobSpec};
+
+const MOST_JOBS: usize = 16;
+const MOST_LISTED: usize = 100;
+const DEFAULT_JOB_RADIUS: f32 = 1000.0;
+const DEFAULT_ENERGY_RATIO: f32 = 1.2;
+
+impl Clerk<'_> {
+    pub(super) fn job(&mut self, order: &JobOrder) -> Done {
+        let builders = self.units(&order.who, "take jobs: not a builder", is_builder)?;
+        let jobs = self.jobs(&order.jobs, &builders)?;
+        let kept =
+            |id: &UnitId| self.game.standing.workers.get(id).filter(|_| order.queue).map(|worker| worker.jobs.clone());
+        let kept: Vec<Vec<Job>> = builders.iter().map(|id| kept(id).unwrap_or_default()).collect();
+        if kept.iter().any(|kept| kept.len() + jobs.len() > MOST_JOBS) {
+            return Err(format!("a builder takes at most {MOST_JOBS} jobs"));
+        }
+        if kept.iter().flatten().any(|job| job.kind == JobKind::Assist) {
+            self.warn_behind_assist();
+        }
+        let in_squads: Vec<_> =
+            builders.iter().copied().filter(|&id| self.game.standing.squad_of(id).is_some()).collect();
+        self.release(&in_squads);
+        let done = format!("{}: {}", self.describe(&builders), describe_jobs(&self.game.world, &jobs));
+        for (&id, mut own) in builders.iter().zip(kept) {
+            own.extend(jobs.iter().cloned().map(|mut job| {
+                // A list is built once: the first builder leads and the others help.
+                if job.kind == JobKind::Build && id != builders[0] {
+                    (job.list, job.target) = (Default::default(), Some(builders[0]));
+                }
+                job
+            }));
+            self.employ(id, own, order, in_squads.contains(&id));
+        }
+        Ok(done)
+    }
+
+    fn employ(&mut self, id: UnitId, jobs: Vec<Job>, order: &JobOrder, from_squad: bool) {
+        let world = &self.game.world;
+        let flees = order.flee.unwrap_or(true);
+        let directed = !from_squad && !self.standing_has_the_queue(id);
+        let worker = self.game.standing.workers.entry(id).or_insert_with(|| Worker::new(id, Vec::new(), flees));
+        if order.queue || worker.jobs == jobs {
+            (worker.jobs, worker.flees) = (jobs, flees);
+        } else {
+            worker.reassign(world, jobs, flees);
+        }
+        // Buildings that the player ordered directly are put up first.
+        let unit = &world.units[&id];
+        if directed && (unit.planned().next().is_some() || (order.queue && unit.has_orders())) {
+            worker.state = State::Overridden;
+            self.warnings.push(format!("{} finishes its queue first", world.label(unit)));
+        }
+    }
+
+    pub(super) fn default_job(&mut self, order: &DefaultJob) -> Done {
+        if order.builder == BuilderKind::Factory {
+            return Err("factories take `produce`; without `units` it is for new ones too".into());
+        }
+        let jobs = self.jobs(&order.jobs, &[])?;
+        let done = format!("each new {}: {}", word(order.builder), describe_jobs(&self.game.world, &jobs));
+        self.game.standing.default_jobs.insert(order.builder, jobs);
+        Ok(done)
+    }
+
+    pub(super) fn jobs(&mut self, specs: &[JobSpec], builders: &[UnitId]) -> Result<Vec<Job>, String> {
+        if specs.is_empty() || specs.len() > MOST_JOBS {
+            return Err(format!("`jobs` takes 1 to {MOST_JOBS} jobs; `cancel` ends them"));
+        }
+        let bare =
+            |job| JobDetail { job, area: Default::default(), target_id: None, name: None, ratio: None, list: None };
+        let jobs = specs.iter().map(|spec| match spec {
+            JobSpec::Word(kind) => self.one_job(&bare(*kind), builders),
+            JobSpec::Full(detail) => self.one_job(detail, builders),
+        });
+        let jobs = jobs.collect::<Result<Vec<_>, _>>()?;
+        if jobs.iter().rev().skip(1).any(|job| job.kind == JobKind::Assist) {
+            self.warn_behind_assist();
+        }
+        Ok(jobs)
+    }
+
+    fn warn_behind_assist(&mut self) {
+        self.warnings
+            .push("assist never ends while a factory works, so the jobs after it will not start; put it last".into());
+    }
+
+    fn one_job(&self, detail: &JobDetail, builders: &[UnitId]) -> Result<Job, String> {
+        use JobKind::{Assist, Build, Energy, Fortify};
+        let (world, kind) = (&self.game.world, detail.job);
+        let misplaced = [
+            ("target_id", detail.target_id.is_some() && kind != Assist),
+            ("name", detail.name.is_some() && !matches!(kind, Energy | Fortify)),
+            ("ratio", detail.ratio.is_some() && kind != Energy),
+            ("list", detail.list.is_some() && kind != Build),
+        ];
+        if let Some((field, _)) = misplaced.iter().find(|(_, misplaced)| *misplaced) {
+            return Err(format!("the job {} takes no `{field}`", word(kind)));
+        }
+        let building = |name: &str| {
+            let built = world.board.catalog.named(name)?;
+            let unable = builders.iter().map(|id| &world.units[id]).find(|unit| !world.kind(unit).builds(built));
+            match unable {
+                Some(unit) => Err(format!("{} cannot {}", world.label(unit), build_verb(&world.board.catalog, built))),
+                None if built.is_mobile() => Err(format!("{} is made in a factory; use `produce`", built.name())),
+                None => Ok(built),
+            }
+        };
+        let def = detail.name.as_deref().map(building).transpose()?;
+        if let Some(def) = def.filter(|def| def.role != if kind == Energy { Role::Energy } else { Role::Turret }) {
+            return Err(format!("{} does not suit the job {}", def.name(), word(kind)));
+        }
+        let centre = self.game.locate_optional(&detail.area.centre)?;
+        let radius = positive("radius", detail.area.radius)?;
+        if radius.is_some() && centre.is_none() {
+            return Err("a job's `radius` needs a position: x and z, or `at`".into());
+        }
+        let mut list = std::collections::VecDeque::new();
+        for item in detail.list.iter().flatten() {
+            let near = self.game.locate_optional(&item.site)?.or(centre);
+            let listed = Listed { def: building(&item.name)?.def.id, near, tries: 0 };
+            list.extend(std::iter::repeat_n(listed, counted(item.count, MOST_LISTED as u16)?.into()));
+            if list.len() > MOST_LISTED {
+                return Err(format!("a list holds at most {MOST_LISTED} buildings"));
+            }
+        }
+        if kind == Build && list.is_empty() {
+            return Err(
+                r#"the job build needs a list: {"job":"build","list":[{"name":"energysolar","count":2}]}"#.into()
+            );
+        }
+        Ok(Job {
+            kind,
+            area: centre
+                .filter(|_| kind != Build)
+                .map(|centre| Circle { centre, radius: radius.unwrap_or(DEFAULT_JOB_RADIUS) }),
+            target: detail
+                .target_id
+                .as_ref()
+                .map(|target| self.own_target(target, builders).map(|unit| unit.id))
+                .transpose()?,
+            def: def.map(|kind| kind.def.id),
+            ratio: positive("ratio", detail.ratio)?.unwrap_or(DEFAULT_ENERGY_RATIO),
+            list,
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! The `produce` command.
+
+use super::build::build_verb;
+use super::direct::is_factory;
+use super::{Clerk, Done};
+use crate::game::catalog::Kind;
+use crate::game::report::orders::describe_mix;
+use crate::game::standing::programme::{self, Item, Programme};
+use spec::UnitId;
+use spec::observation::Role;
+use spec::standing::{self, MixItem};
+
+const MOST_MIX_ITEMS: usize = 16;
+
+impl Clerk<'_> {
+    pub(super) fn produce(&mut self, order: &standing::Programme) -> Done {
+        if order.mix.is_empty() || order.mix.len() > MOST_MIX_ITEMS {
+            return Err(format!("`mix` takes 1 to {MOST_MIX_ITEMS} items; `cancel` ends a programme"));
+        }
+        let named = order.who.is_given();
+        let mut factories = Vec::new();
+        if named {
+            factories = (self.units(&order.who, "run a programme: not a factory", is_factory)).map_err(|error| {
+                format!("{error}; without `units`, a programme is for every factory, now and later")
+            })?;
+        }
+        let mix = (order.mix.iter().enumerate())
+            .map(|(index, item)| self.mix_item(item, &factories, index))
+            .collect::<Result<Vec<_>, _>>()?;
+        if !named {
+            let world = &self.game.world;
+            let makes_all = |kind: &Kind| mix.iter().all(|item| kind.def.build_options.contains(&item.def));
+            if !world.board.catalog.all().any(|kind| kind.role == Role::Factory && makes_all(kind)) {
+                return Err("no one kind of factory makes all of that mix; game_catalog lists what each makes".into());
+            }
+            factories
+                .extend(world.units.values().filter(|unit| programme::suits(world, unit, &mix)).map(|unit| unit.id));
+            self.game.standing.default_mix = Some(mix.clone());
+        }
+        for name in mix.iter().filter_map(|item| item.squad.as_ref()) {
+            if self.game.standing.squad(name).is_none() {
+                self.warnings.push(format!("squad {name} is new, and gathers near the base until you give it a task"));
+                self.ensure_squad(name);
+            }
+        }
+        let whose =
+            if named { self.describe(&factories) } else { format!("every factory that can ({} now)", factories.len()) };
+        let done = format!("{whose}: {}", describe_mix(&self.game.world, &mix));
+        for id in factories {
+            let mut programme = Programme::new(id, mix.clone(), self.game.world.frame);
+            if let Some(old) = self.game.standing.programmes.get(&id) {
+                programme.follow(old);
+            }
+            self.game.standing.programmes.insert(id, programme);
+        }
+        Ok(done)
+    }
+
+    fn mix_item(&mut self, item: &MixItem, factories: &[UnitId], index: usize) -> Result<Item, String> {
+        let world = &self.game.world;
+        let kind = world.board.catalog.named(&item.name)?;
+        if let Some(factory) = factories.iter().map(|id| &world.units[id]).find(|unit| !world.kind(unit).builds(kind)) {
+            return Err(format!("{} cannot {}", world.label(factory), build_verb(&world.board.catalog, kind)));
+        }
+        if item.jobs.is_some() && (item.squad.is_some() || !kind.is_builder()) {
+            return Err(format!("`jobs` is for builders, in place of `squad`; see {}", kind.name()));
+        }
+        let weight = item.weight.unwrap_or(if item.keep.is_some() { 0.0 } else { 1.0 });
+        if weight < 0.0 {
+            return Err("`weight` cannot be negative".into());
+        }
+        let def = kind.def.id;
+        let squad = item.squad.as_ref().map(|name| self.squad_name(name, index)).transpose()?;
+        let jobs = item.jobs.as_ref().map(|jobs| self.jobs(jobs, &[])).transpose()?;
+        Ok(Item::new(def, weight, item.keep.unwrap_or(0), squad, jobs))
+    }
+}

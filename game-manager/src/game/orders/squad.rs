@@ -1,0 +1,97 @@
+//! The `squad` command.
+
+use super::{Clerk, Done, positive};
+use crate::game::report::orders::describe_brief;
+use crate::game::standing::squad::{Brief, Squad};
+use crate::game::{places, select};
+use spec::UnitId;
+use spec::input::{shorten, word};
+use spec::standing::{SquadOrder, Task};
+
+const MOST_SQUADS: usize = 32;
+
+impl Clerk<'_> {
+    pub(super) fn squad(&mut self, order: &SquadOrder) -> Done {
+        let name = self.squad_name(&order.name, 0)?;
+        let existing = self.game.standing.squad(&name);
+        self.may_command(existing.iter().flat_map(|squad| squad.units(&self.game.world)).map(|unit| unit.id))?;
+        let brief = self.brief(existing.map(|squad| squad.brief.clone()).unwrap_or_default(), order)?;
+        let units = match order.who.is_given() {
+            true => self.units(&order.who, "join a squad", |world, unit| world.kind(unit).is_mobile())?,
+            false => Vec::new(),
+        };
+        let joining: Vec<UnitId> = (units.into_iter())
+            .filter(|&id| !self.game.standing.squad(&name).is_some_and(|squad| squad.has(id)))
+            .collect();
+        self.release(&joining);
+        let index = self.ensure_squad(&name);
+        let (world, squad) = (&self.game.world, &mut self.game.standing.squads[index]);
+        joining.iter().for_each(|id| squad.join(world, &world.units[id]));
+        squad.set_brief(brief, world.frame);
+        Ok(format!("squad {name}, {} units: {}", squad.units(world).count(), describe_brief(world, &squad.brief)))
+    }
+
+    /// The squad's own spelling if it exists, else the name checked. `others` are about to be made.
+    pub(super) fn squad_name(&self, typed: &str, others: usize) -> Done {
+        if let Some(squad) = self.game.standing.squad(typed) {
+            return Ok(squad.name.clone());
+        }
+        let name = typed.trim();
+        let plain = name.chars().all(|c| c.is_alphanumeric() || " _-".contains(c));
+        if !plain || !name.starts_with(char::is_alphabetic) || name.len() > 24 {
+            return Err(format!(
+                "a squad's name is a letter and up to 23 letters, digits, _ or -, not {:?}",
+                shorten(name, 30)
+            ));
+        }
+        if select::is_reserved(self.game, name) || places::named(&self.game.world, name).is_some() {
+            return Err(format!(
+                "{name:?} already names a role, def or place; call the squad something else, such as \"alpha\""
+            ));
+        }
+        if self.game.standing.squads.len() + others >= MOST_SQUADS {
+            return Err(format!("there are {MOST_SQUADS} squads already; cancel one"));
+        }
+        Ok(name.to_owned())
+    }
+
+    pub(super) fn ensure_squad(&mut self, name: &str) -> usize {
+        let squads = &mut self.game.standing.squads;
+        squads.iter().position(|squad| squad.name == name).unwrap_or_else(|| {
+            squads.push(Squad::new(name.to_owned(), self.game.world.frame));
+            squads.len() - 1
+        })
+    }
+
+    fn brief(&self, mut brief: Brief, order: &SquadOrder) -> Result<Brief, String> {
+        if let Some(task) = order.task {
+            (brief.task, brief.place, brief.radius) = (task, None, None);
+        }
+        if let Some(place) = order.area.centre.place()? {
+            let pos = self.game.locate(&place)?;
+            brief.place = Some((place, pos));
+        }
+        if brief.place.is_none() && matches!(brief.task, Task::Move | Task::Attack) {
+            return Err(format!(
+                "the task {} needs a position: x and z, or `at` such as \"enemy_base\"",
+                word(brief.task)
+            ));
+        }
+        brief.radius = positive("radius", order.area.radius)?.or(brief.radius);
+        brief.min_size = order.min_size.map_or(brief.min_size, |size| size as usize);
+        if let Some(percent) = order.fall_back_loss {
+            if percent != 0.0 && !(1.0..=100.0).contains(&percent) {
+                return Err("`fall_back_loss` is a percent from 1 to 100, or 0 for never".into());
+            }
+            brief.fall_back_loss = (percent > 0.0).then_some(percent / 100.0);
+        }
+        if let Some(odds) = order.fall_back_odds {
+            brief.fall_back_odds = positive("fall_back_odds", Some(odds).filter(|odds| *odds != 0.0))?;
+        }
+        if let Some(place) = &order.fall_back_to {
+            brief.fall_back_to = Some(self.game.locate(place)?);
+        }
+        brief.avoid_threats = order.avoid_threats.or(brief.avoid_threats);
+        Ok(brief)
+    }
+}

@@ -1,0 +1,88 @@
+//! Writes a record.
+
+use super::{Entry, FILE_NAME, FORMAT, Settings, VERSION};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+/// Stands beside a record that lacks a result, so that the next manager finds such a game without reading them all.
+pub const UNFINISHED_FILE: &str = "unfinished";
+
+pub struct Recorder {
+    pub path: PathBuf,
+    /// Its lock marks the game as ours.
+    file: Option<BufWriter<File>>,
+    /// Nothing is written after a failure: a game is worth more than its record.
+    pub failure: Option<String>,
+    has_told_failure: bool,
+}
+
+impl Recorder {
+    pub fn none() -> Self {
+        Self { path: PathBuf::new(), file: None, failure: None, has_told_failure: false }
+    }
+
+    /// Starts a record, or goes on with the one in the folder.
+    pub fn open(folder: &Path, settings: &Settings) -> io::Result<Self> {
+        let (mut recorder, is_new) = Self::take(folder)?;
+        if is_new {
+            let (manager, started) = (env!("CARGO_PKG_VERSION").into(), chrono::Utc::now().to_rfc3339());
+            recorder.write(&Entry::Header {
+                format: FORMAT.into(),
+                version: VERSION,
+                manager,
+                started,
+                settings: settings.clone(),
+            });
+            recorder.flush();
+        }
+        recorder.failure.take().map_or(Ok(recorder), |why| Err(io::Error::other(why)))
+    }
+
+    /// Also says whether the record is empty.
+    pub fn take(folder: &Path) -> io::Result<(Self, bool)> {
+        let path = folder.join(FILE_NAME);
+        let file = File::options().create(true).append(true).open(&path)?;
+        file.try_lock().map_err(|_| io::Error::other("another running manager has this game; use `fork`"))?;
+        // A line that a crash cut short would spoil the next one.
+        let whole = fs::read(&path)?.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        file.set_len(whole as u64)?;
+        Ok((Self { file: Some(BufWriter::new(file)), path, ..Self::none() }, whole == 0))
+    }
+
+    /// Returns the entry's size in bytes.
+    pub fn write(&mut self, entry: &Entry) -> usize {
+        let line = serde_json::to_string(entry).unwrap_or_default() + "\n";
+        self.attempt(|file| file.write_all(line.as_bytes()));
+        let marker = || self.path.with_file_name(UNFINISHED_FILE);
+        match entry {
+            Entry::Header { .. } | Entry::Branch { .. } if self.is_open() => drop(File::create(marker())),
+            Entry::Result { .. } => {
+                let marker = marker();
+                self.attempt(|file| file.flush().map(|()| drop(fs::remove_file(marker))));
+            }
+            _ => {}
+        }
+        line.len()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.file.is_some() && self.failure.is_none()
+    }
+
+    pub fn flush(&mut self) {
+        self.attempt(BufWriter::flush);
+    }
+
+    /// Why the record has ended early, the first time that it is asked.
+    pub fn take_news(&mut self) -> Option<&str> {
+        self.failure.as_deref().filter(|_| !std::mem::replace(&mut self.has_told_failure, true))
+    }
+
+    fn attempt(&mut self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) {
+        if let Some(Err(error)) = self.file.as_mut().filter(|_| self.failure.is_none()).map(write) {
+            tracing::error!("{} ends here: {error}", self.path.display());
+            self.failure = Some(error.to_string());
+        }
+    }
+}
