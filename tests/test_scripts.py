@@ -6,8 +6,9 @@ from statistics import mean
 
 import pytest
 
-from harness import ROOT, Game, ToolError, program
+from harness import ROOT, Game, ToolError, program, until
 from harness.agent import Agent
+from harness.browser import Dashboard
 from harness.fight import fight
 
 KITE = (ROOT / "game-manager/library/kite.luau").read_text()
@@ -112,3 +113,15 @@ def test_a_script_builds_wakes_its_player_and_fails_without_harm(game):
 def test_rules_and_supervision_keep_scripts_out(start, conditions, cause):
     with pytest.raises(ToolError, match=cause):
         start(**conditions).text("game_script", name="kite")
+
+
+def test_supervision_stops_scripts_and_a_rewind_does_not_bring_them_back(launch):
+    manager = launch("--dashboard=0")
+    board, game = Dashboard(manager.write_dir), Game.start(manager.stdio.initialize())
+    game.text("game_script", name="kite")
+    game.call("game_checkpoint")
+    board.post("supervision", supervision="approve")
+    assert game.call("game_script")["scripts"][0]["status"] == "stopped"
+    board.post("rewind")
+    until(lambda: any(entry["kind"] == "branch" for entry in game.record()), "the rewind")
+    assert game.call("game_script")["scripts"][0]["status"] == "stopped"

@@ -172,7 +172,8 @@ impl Manager {
 
     async fn spawn(choice: &ManagerChoice, opening: &Opening, host: Host) -> anyhow::Result<Link> {
         let mut command = launcher(choice);
-        let flags: [(_, Option<OsString>); 6] = [
+        let flags: [(_, Option<OsString>); 7] = [
+            ("--matches-budget-mb", choice.matches_budget_mb.map(|most| most.to_string().into())),
             ("--library", choice.library.clone().map(Into::into)),
             ("--lesson-tokens", choice.lesson_tokens.map(|tokens| tokens.to_string().into())),
             ("--write-dir", choice.write_dir.clone().map(Into::into)),

@@ -3,9 +3,9 @@
 use crate::manager::{Door, Manager, Opening, fresh_token};
 use crate::mind::Mind;
 use crate::seat::Seat;
-use crate::settings::{Play, PlayMode, Provider, variable};
+use crate::settings::{Play, PlayMode, Provider, read_team, variable};
 use crate::store::{Run, RunSettings, Store};
-use crate::{online, review, team};
+use crate::{online, review};
 use anyhow::{Context, bail};
 use serde_json::json;
 use spec::ids::clock_time;
@@ -39,7 +39,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
     if is_online && play.player.rewind_budget > Some(0) {
         bail!("an online game cannot be rewound, so leave out --rewind-budget");
     }
-    let team = play.team.map_or(Ok(Vec::new()), |file| team::read(file.as_deref()))?;
+    let team = play.team.map_or(Ok(Vec::new()), |file| read_team(file.as_deref()))?;
     let mut settings = RunSettings { player: play.player, game: play.game, manager: play.manager, team, role: None };
     if let Some(run) = &earlier {
         settings = resumed(settings, run);

@@ -28,7 +28,10 @@ async fn serve(options: Serve) -> anyhow::Result<()> {
         .with_context(|| format!("cannot write to --write-dir {}", locations.write_dir.display()))?;
     tracing_subscriber::fmt().with_writer(log).with_ansi(false).with_max_level(tracing::Level::WARN).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
-    housekeeping::close_abandoned(&locations.write_dir.join("matches"));
+    // A study has no budget, and on a cluster one node may not see another's locks.
+    if options.timing.limits().matches_budget_bytes.is_some() {
+        housekeeping::close_abandoned(&locations.write_dir.join("matches"));
+    }
     let Serve { tcp, ws, http, token, claude_channel, .. } = options;
     let doors =
         listen::Doors { stdio: options.stdio || tcp.or(ws).or(http).is_none(), claude_channel, tcp, ws, http, token };

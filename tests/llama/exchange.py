@@ -20,7 +20,7 @@ def url():
         port = free.getsockname()[1]
     flags = ["--model", os.environ["LLAMA_MODEL"], "--chat-template-file", Path(__file__).with_name("template.jinja")]
     flags += f"--host 127.0.0.1 --port {port} --api-key {KEY} --ctx-size 8192 --parallel 1 --temp 0 --offline".split()
-    flags += ["--threads", "1"]
+    flags += ["--threads", "2", "--n-predict", "96"]
     server = subprocess.Popen([os.environ["LLAMA_SERVER"], *flags], stderr=subprocess.DEVNULL)
 
     def is_ready():
@@ -45,7 +45,7 @@ def test_tool_calls_go_out_and_their_results_are_taken_back(url, tmp_path, provi
 
     agent.environment[f"{prefix}_API_KEY"] = KEY
     print(
-        agent.run("--clock=lockstep", "--time-limit-s=50", "--max-tokens=12000", "--images=no", "--context-tokens=8192")
+        agent.run("--clock=lockstep", "--time-limit-s=50", "--max-tokens=16000", "--images=no", "--context-tokens=8192")
     )
     first, second, *_ = agent.steps()
     assert first["calls"] and not first["calls"][0]["failed"] and first["tokens"]["output"] > 0

@@ -1,7 +1,7 @@
 //! A plan as it is typed, and mistakes in it named by their line.
 
 use super::task::Player;
-use crate::settings::Provider;
+use crate::settings::{Provider, read_team};
 use anyhow::{Context, anyhow};
 use clap::ValueEnum;
 use serde::Deserialize;
@@ -188,7 +188,7 @@ impl Plan {
         let has_model = provider.is_some_and(|provider| provider != Provider::Scripted);
         let team = typed.team.as_ref().map_or(Ok(Vec::new()), |file| {
             let path = (fold(file.get_ref()) != USUAL_TEAM).then(|| self.existing(file)).transpose()?;
-            crate::team::read(path.as_deref()).map_err(|why| self.mistake(file.span(), format!("{why:#}")))
+            read_team(path.as_deref()).map_err(|why| self.mistake(file.span(), format!("{why:#}")))
         })?;
         let fault = match () {
             () if !team.is_empty() && (!has_model || self.rules().rewind) => "a team needs a model, and cannot rewind",

@@ -1,8 +1,7 @@
 //! One game of a study: all that it takes to play it, and what came of it. These are stored, in format version 1.
 
 use super::scenario::Scenario;
-use crate::settings::{Provider, ScriptChoice};
-use crate::team::Role;
+use crate::settings::{Provider, Role, ScriptChoice};
 use anyhow::Context;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -33,6 +33,7 @@ impl Site {
             spring_home: self.spring_home.clone(),
             engine: self.engine.clone(),
             autosave_s: Some(0),
+            matches_budget_mb: Some(0),
             game_manager_bin: self.game_manager_bin.clone(),
         }
     }
@@ -108,7 +109,7 @@ pub async fn run(folder: &Path, tied: bool) -> anyhow::Result<()> {
     let out = folder.ancestors().nth(2).context("the game's folder is in no study")?;
     let choice = task.site.manager(out);
     let token = manager::fresh_token();
-    let flags = ["--tcp=127.0.0.1:0", "--http=127.0.0.1:0", "--matches-budget-mb=0"].map(String::from).into();
+    let flags = ["--tcp=127.0.0.1:0", "--http=127.0.0.1:0"].map(String::from).into();
     let (mut manager, _) =
         Manager::open(&choice, Opening { flags, token: Some(token.clone()), ..Opening::default() }).await?;
     let (tcp, http) = (manager.next_address(&token).await?, manager.next_address(&token).await?);

@@ -1,9 +1,11 @@
 //! Settings come from flags, then the environment, then `.env` in the current folder.
 
 mod play;
+mod role;
 mod values;
 
 pub use play::*;
+pub use role::{Role, read_team};
 pub use values::script;
 
 use crate::arena::Scenario;

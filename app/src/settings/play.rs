@@ -235,6 +235,9 @@ pub struct ManagerChoice {
     /// Game seconds between automatic checkpoints
     #[arg(long, value_name = "SECONDS")]
     pub autosave_s: Option<u16>,
+    /// Disk space for old games; 0 deletes none [default: 2000]
+    #[arg(long, env = "MATCHES_BUDGET_MB", value_name = "MB")]
+    pub matches_budget_mb: Option<u32>,
     /// [default: game-manager beside this program, or on the PATH]
     #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
     #[serde(skip)]

@@ -1,8 +1,7 @@
 //! Every game and decision, in one SQLite file.
 
 use crate::provider::Exchange;
-use crate::settings::{GameChoice, ManagerChoice, Player};
-use crate::team::Role;
+use crate::settings::{GameChoice, ManagerChoice, Player, Role};
 use anyhow::{Context, bail};
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};

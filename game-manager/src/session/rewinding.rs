@@ -72,6 +72,7 @@ impl Session {
             seat.steering = std::mem::take(&mut old.steering);
             seat.steering.drop_batches();
             seat.claimed = old.claimed;
+            seat.heed_supervision();
         }
         (self.plan, self.seats, self.run, self.frame, self.saving, self.chat) = (plan, seats, run, frame, saving, chat);
         (self.ready, self.ending, self.replay, self.sides) = (true, None, None, sides);

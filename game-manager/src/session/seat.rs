@@ -8,6 +8,7 @@ use crate::game::log::{Cursor, is_minor};
 use crate::game::participant::{Bookmark, Participant, Wake};
 use crate::record::{Entry, Recorder};
 use spec::observation::GameResult;
+use spec::steering::Supervision;
 use spec::tools::Rights;
 use spec::{Frame, SECOND, TeamId};
 use std::collections::BTreeMap;
@@ -95,6 +96,13 @@ impl Seat {
                 name,
                 Member { participant: Participant { wake, place, ..old }, holds_clock, meter: Meter::default() },
             );
+        }
+    }
+
+    /// A script's orders would pass the user by.
+    pub fn heed_supervision(&mut self) {
+        if let Some(game) = self.game.as_mut().filter(|_| self.steering.supervision != Supervision::None) {
+            game.stop_scripts("the user supervises the game");
         }
     }
 

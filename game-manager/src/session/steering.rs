@@ -102,8 +102,7 @@ impl Session {
         self.must_be_on()?;
         if std::mem::replace(&mut self.seats[index].steering.supervision, supervision) != supervision {
             self.note_steering(index, "supervision", word(supervision));
-            let games = self.seats[index].game.iter_mut().filter(|_| supervision != Supervision::None);
-            games.for_each(|game| game.stop_scripts("the user now supervises the game"));
+            self.seats[index].heed_supervision();
             let ids: Vec<u32> = self.seats[index].steering.waiting.iter().map(|(batch, _)| batch.id).collect();
             ids.into_iter().try_for_each(|id| self.decide(index, id, false))?;
         }

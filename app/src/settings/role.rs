@@ -1,6 +1,6 @@
 //! Roles as they are written in a file.
 
-use crate::settings::{Pace, Player, Provider};
+use super::{Pace, Player, Provider};
 use anyhow::{Context, anyhow, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -38,7 +38,7 @@ struct File {
 }
 
 /// Without a path, the usual three.
-pub fn read(path: Option<&Path>) -> anyhow::Result<Vec<Role>> {
+pub fn read_team(path: Option<&Path>) -> anyhow::Result<Vec<Role>> {
     let Some(path) = path else { return roles(USUAL) };
     let read = || roles(&std::fs::read_to_string(path)?);
     read().with_context(|| format!("cannot read the team in {}", path.display()))

@@ -1,15 +1,11 @@
 //! Several models in one seat. Each role has a connection and a conversation of its own, so none waits for another.
 
-mod role;
-
-pub use role::{Role, read};
-
 use crate::agent::Agent;
 use crate::console::Console;
 use crate::manager::{Manager, Opening};
 use crate::provider::Model;
 use crate::seat::Seat;
-use crate::settings::{ManagerChoice, Provider};
+use crate::settings::{ManagerChoice, Provider, Role};
 use crate::store::RunSettings;
 use anyhow::{Context, ensure};
 use futures_util::future::try_join_all;
