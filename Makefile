@@ -20,7 +20,7 @@ test: lint $(CARGO_TOOLS)/cargo-deb
 
 lint: tools
 	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --all-targets --all-features -- -D warnings
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
 	luacheck -q game-manager/practice game-manager/widget game-manager/src/sandbox game-manager/library/*.luau

@@ -57,7 +57,7 @@ def test_lessons_merge_retire_and_can_be_edited_by_hand(launch):
 
     (folder / "2.md").write_text((folder / "2.md").read_text().replace("retired: no", "Retired: YES"))
     (folder / "Mine.MD").write_bytes("\ufeffWalk, do not run.\r\n".encode())
-    (folder / "other.md").write_text("---\ngame: Zero-K\n---\nOnly for the real game.")
+    (folder / "other.md").write_text("---\rgame: Zero-K\r---\rOnly for the real game.")
     (folder / "torn.md").write_text("---\noponent: CAI\n---\nText.")
     second, advice = next_game()
     assert LESSON in advice and "Walk, do not run." in advice and "after" not in advice and "real game" not in advice

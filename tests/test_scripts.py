@@ -100,6 +100,9 @@ def test_a_script_builds_wakes_its_player_and_fails_without_harm(game):
     report = game.text("game_wait", seconds=60, until=["order_blocked"])
     assert "script open_up has stopped: line 8: out of time" in report
     assert game.wait(5)["status"] == "running"
+    review = game.text("game_lessons", action="review")
+    assert "ran scripts: open_up" in review and "staticmex at" in review.split("ordered: ")[1].splitlines()[0]
+    assert [entry["participant"] for entry in game.record() if entry["kind"] == "order"] == ["script open_up"]
     with pytest.raises(ToolError, match="was not saved: line 1"):
         game.text("game_script", action="save", name="torn", source="if")
     with pytest.raises(ToolError, match="a script's name is"):

@@ -74,6 +74,7 @@ pub struct Player {
     pub context_tokens: Option<u64>,
     /// Whether the model takes pictures [default: yes for Anthropic]
     #[arg(long, env = "IMAGES", value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(hide_possible_values = true)]
     pub images: Option<bool>,
     /// Give up, resumably, after the provider has failed for this long [default: 600]
     #[arg(long, value_name = "SECONDS")]
@@ -92,6 +93,7 @@ pub struct Player {
     pub scripts: Vec<ScriptChoice>,
     /// Whether the model looks back after the game and writes lessons [default: yes]
     #[arg(long, env = "REVIEW", value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(hide_possible_values = true)]
     pub review: Option<bool>,
     /// Set for a role in a team.
     #[arg(skip)]
@@ -161,6 +163,7 @@ pub struct GameChoice {
     pub supervision: Option<String>,
     /// false opens the game's window
     #[arg(long, value_name = "true|false", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(hide_possible_values = true)]
     pub headless: Option<bool>,
     /// Use a player's seat, which you can also command in the window
     #[arg(long)]

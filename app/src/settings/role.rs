@@ -60,7 +60,8 @@ fn roles(source: &str) -> anyhow::Result<Vec<Role>> {
 
 fn checked(role: Role, earlier: &[Role]) -> Result<Role, String> {
     let name = role.name.trim().to_lowercase().replace(' ', "-");
-    let is_plain = name.len() <= LONGEST_NAME && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    let is_plain =
+        name.chars().count() <= LONGEST_NAME && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
     let taken = earlier.iter().map(|other| other.name.as_str()).chain(["", "zk-agent"]);
     if !is_plain || taken.map(fold).any(|other| other == fold(&name)) {
         return Err(format!("it needs a name of its own, of at most {LONGEST_NAME} letters, digits, _ or -"));
@@ -129,6 +130,7 @@ mod tests {
         let [role] = &roles(typed).unwrap()[..] else { panic!() };
         assert_eq!((&*role.name, role.pace_s, role.provider), ("north-front", 12.0, Some(Provider::Haiku)));
         assert_eq!(role.wake, [EventType::UnderAttack]);
+        assert_eq!(roles(&typed.replace("North Front", "Северный фронт")).unwrap()[0].name, "северный-фронт");
         let mistake = |old, new| roles(&typed.replace(old, new)).unwrap_err().to_string();
         assert!(mistake("pace_s", "pase_s").starts_with("role 1: unknown field `pase_s`"));
         assert!(mistake("'12'", "0").contains("2 to 600"));

@@ -47,6 +47,9 @@ pub struct Game {
     outbox: Outbox,
     alerts: Alerts,
     pub scripts: Vec<scripts::Script>,
+    /// For the caller to take.
+    #[serde(skip)]
+    pub scripted_orders: Vec<scripts::ScriptedOrder>,
     /// The participants' notes to each other, the latest last.
     pub plan_board: Vec<Post>,
 }
@@ -66,6 +69,7 @@ impl Game {
             outbox: Outbox::default(),
             alerts: Alerts::default(),
             scripts: Vec::new(),
+            scripted_orders: Vec::new(),
             plan_board: Vec::new(),
         };
         game.announce(init);

@@ -7,7 +7,7 @@ use super::standing::luau::{Extra, Luau, News};
 use super::standing::{Behaviour, Output};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use spec::command::Command;
+use spec::command::{Command, Receipt};
 use spec::event::{Event, EventType, What};
 use spec::input::{shorten, unknown};
 use spec::learning::{Edition, ScriptStatus, ScriptView};
@@ -23,6 +23,8 @@ const MOST_PRINTED: usize = 10;
 /// Each wake costs a request to a model.
 const WAKE_GAP: Frame = 5 * SECOND;
 const COMPLAINT_GAP: Frame = 60 * SECOND;
+/// So that a script that commands on every tick cannot swell the record.
+const MOST_RECORDED_A_MINUTE: usize = 30;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Script {
@@ -31,6 +33,17 @@ pub struct Script {
     licence: Licence,
     next_wake: Frame,
     next_complaint: Frame,
+    /// A game minute, and its commands that have gone into the record.
+    #[serde(skip)]
+    recorded: (Frame, Vec<Value>),
+}
+
+/// A command that a script gave, on its way to the record.
+#[derive(Clone)]
+pub struct ScriptedOrder {
+    pub script: String,
+    pub command: Value,
+    pub receipt: Receipt,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -58,6 +71,17 @@ impl Script {
         self.view.status == ScriptStatus::Running
     }
 
+    fn is_worth_recording(&mut self, frame: Frame, command: &Value) -> bool {
+        let minute = frame / (60 * SECOND);
+        if self.recorded.0 != minute {
+            self.recorded = (minute, Vec::new());
+        }
+        let commands = &mut self.recorded.1;
+        let is_news = commands.len() < MOST_RECORDED_A_MINUTE && !commands.contains(command);
+        commands.extend(is_news.then(|| command.clone()));
+        is_news
+    }
+
     fn end(&mut self, status: ScriptStatus) {
         (self.view.status, self.view.note) = (status, None);
         if let Code::Luau(luau) = &mut self.code {
@@ -81,7 +105,7 @@ impl Game {
         }
         let (owner, status) = (owner.to_owned(), ScriptStatus::Running);
         let view = ScriptView { name, owner, status, error: None, note: None, printed: Vec::new() };
-        let mut script = Script { view, code, licence, next_wake: 0, next_complaint: 0 };
+        let mut script = Script { view, code, licence, next_wake: 0, next_complaint: 0, recorded: Default::default() };
         if script.source().is_some() {
             self.run_script(&mut script, &[]);
         }
@@ -214,16 +238,20 @@ impl Game {
     }
 
     fn scripted_command(&mut self, script: &mut Script, command: Value) {
-        let error = match Command::parse(&command) {
+        let refusal = |why: &str| Receipt { error: Some(why.into()), ..Receipt::default() };
+        let receipt = match Command::parse(&command) {
             Ok(
                 Command::Pause | Command::Unpause | Command::Resign | Command::SendChat { .. } | Command::Post { .. },
-            ) => Some("a script may not chat, post, pause or resign".into()),
+            ) => refusal("a script may not chat, post, pause or resign"),
             Ok(order) if order.is_standing() && !script.licence.standing_orders => {
-                Some("this game's rules allow no standing orders".into())
+                refusal("this game's rules allow no standing orders")
             }
-            _ => self.command(&command, &script.licence.rights).receipt.error,
+            _ => self.command(&command, &script.licence.rights).receipt,
         };
-        if let Some(error) = error.filter(|_| self.world.frame >= script.next_complaint) {
+        if receipt.ok && script.is_worth_recording(self.world.frame, &command) {
+            return self.scripted_orders.push(ScriptedOrder { script: script.view.name.clone(), command, receipt });
+        }
+        if let Some(error) = receipt.error.filter(|_| self.world.frame >= script.next_complaint) {
             script.next_complaint = self.world.frame + COMPLAINT_GAP;
             let error = format!("from script {}: {}", script.view.name, shorten(&error, 300));
             self.announce(What::CommandError { error, command });

@@ -10,6 +10,8 @@ use spec::{DefId, Pos, UnitId};
 use std::collections::BTreeSet;
 
 const DEFAULT_RADIUS: f32 = 600.0;
+/// Each is a search through every unit.
+const MOST_SEARCHES: usize = 64;
 const ROLE_WORDS: &str = "all idle army builder building commander constructor caretaker factory mex \
                           energy radar turret raider skirmisher riot assault artillery";
 
@@ -67,6 +69,14 @@ pub fn names_role(game: &Game, word: &str, role: Role) -> bool {
     Class::of_role(word).is_some_and(|class| kinds.iter().all(|kind| kind.role != role || class.holds(kind)))
 }
 
+fn limited<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Result<Vec<&'a Term>, String> {
+    let terms: Vec<&Term> = terms.into_iter().collect();
+    if terms.iter().filter(|term| !matches!(term, Term::Id(_))).count() > MOST_SEARCHES {
+        return Err(format!("a selector has at most {MOST_SEARCHES} words and filters"));
+    }
+    Ok(terms)
+}
+
 /// A filter with its names looked up.
 struct Test {
     classes: Vec<Class>,
@@ -96,7 +106,7 @@ impl Game {
     ) -> Result<Selection, String> {
         let mut selection = Selection::default();
         let mut seen = BTreeSet::new();
-        for term in terms {
+        for term in limited(terms)? {
             let ids = match term {
                 Term::Id(id) => vec![*id],
                 Term::Word(word) => self.filter_units(&self.word_filter(word)?, unfinished)?,
@@ -112,7 +122,7 @@ impl Game {
 
     pub(super) fn select_enemies(&self, selector: &Selector) -> Result<Vec<&Enemy>, String> {
         let mut chosen = BTreeSet::new();
-        for term in selector.terms() {
+        for term in limited(selector.terms())? {
             let filter = match term {
                 Term::Id(id) => Filter { ids: Some(vec![*id]), ..Filter::default() },
                 Term::Word(word) => self.word_filter(word)?,

@@ -52,7 +52,7 @@ pub fn render(text: &str, evidence: &Evidence) -> String {
 /// `retired` says only whether a person has retired it.
 pub fn parse(id: &str, file: &str) -> Result<LessonView, String> {
     let mut lesson = LessonView { id: id.to_owned(), ..LessonView::default() };
-    let mut lines = file.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
+    let mut lines = file.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).peekable();
     if lines.next_if_eq(&"---").is_some() {
         for line in lines.by_ref().take_while(|line| *line != "---").filter(|line| !line.starts_with('#')) {
             read_key(&mut lesson, line)?;

@@ -42,7 +42,7 @@ fn is_allowed(c: char) -> bool {
 pub fn declared(identity: serde_json::Value) -> Result<Caller, String> {
     let Identity { name, rights } = serde_json::from_value(identity).map_err(|error| error.to_string())?;
     let name = name.trim().to_lowercase().replace(' ', "-");
-    if name.is_empty() || name.len() > LONGEST_NAME || !name.chars().all(is_allowed) {
+    if name.is_empty() || name.chars().count() > LONGEST_NAME || !name.chars().all(is_allowed) {
         return Err(format!(
             "a participant's name is 1 to {LONGEST_NAME} letters, digits, _ - or ., not {:?}",
             input::shorten(&name, 50)

@@ -22,6 +22,7 @@ struct Stretch<'a> {
     values: (f32, f32),
     signs: Vec<String>,
     orders: Vec<String>,
+    scripts: Vec<String>,
 }
 
 impl Entry {
@@ -141,18 +142,19 @@ impl<'a> Stretch<'a> {
             Entry::Order { command, receipt, .. } if Command::parse(command).is_ok_and(|order| !order.is_talk()) => {
                 self.orders.extend(receipt.detail.as_ref().map(|detail| shorten(detail, 90)));
             }
-            Entry::Script { name, stopped: false, .. } => self.orders.push(format!("script {name}")),
+            Entry::Script { name, stopped: false, .. } => self.scripts.push(name.clone()),
             _ => {}
         }
     }
 
     fn lines(self) -> impl Iterator<Item = String> {
-        let Self { lost, killed, values, signs, orders } = self;
+        let Self { lost, killed, values, signs, orders, scripts } = self;
         let side = |names: Vec<&str>, value: f32| {
             if names.is_empty() { String::new() } else { format!("{} ({value:.0})", tally(names)) }
         };
         let parts = [
             ("ordered", some_of(orders, 4, "; ")),
+            ("ran scripts", some_of(scripts, 4, ", ")),
             ("lost", side(lost, values.0)),
             ("killed", side(killed, values.1)),
             ("signs", some_of(signs, 3, ", ")),

@@ -199,6 +199,7 @@ impl Session {
         {
             game.handle_tick(self.frame, tick);
         }
+        self.note_scripted_orders();
     }
 
     /// The engine plays on without rules or an opponent, and such a game must not count.

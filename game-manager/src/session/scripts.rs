@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::seat::Caller;
-use crate::game::scripts::Licence;
+use crate::game::scripts::{Licence, ScriptedOrder};
 use crate::record::Entry;
 use spec::learning::{Edition, ScriptView};
 use spec::steering::Supervision;
@@ -23,6 +23,7 @@ impl Session {
             (Licence { rights: caller.rights.clone(), standing_orders: rules.standing_orders }, edition.source.clone());
         let view = self.playable(index)?.load_script(edition, &caller.name, licence)?;
         self.note_script(index, caller, &view, false, source);
+        self.note_scripted_orders();
         Ok(view)
     }
 
@@ -30,6 +31,16 @@ impl Session {
         let view = self.playable(index)?.stop_script(name, &caller.name, &caller.rights)?;
         self.note_script(index, caller, &view, true, None);
         Ok(view)
+    }
+
+    pub(super) fn note_scripted_orders(&mut self) {
+        for seat in &mut self.seats {
+            let orders = seat.game.iter_mut().flat_map(|game| game.scripted_orders.drain(..));
+            for ScriptedOrder { script, command, receipt } in orders {
+                let (seat, participant) = (seat.id.clone(), format!("script {script}"));
+                self.recorder.write(&Entry::Order { seat, frame: self.frame, participant, command, receipt });
+            }
+        }
     }
 
     fn note_script(&mut self, index: usize, caller: &Caller, view: &ScriptView, stopped: bool, source: Option<String>) {

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 /// Beyond any map, and small enough to stay finite through `f32` arithmetic.
 const LARGEST_NUMBER: f64 = i32::MAX as f64;
+const LONGEST_LIST: usize = 10_000;
 
 pub fn conform(value: Value, schema: &Value, field: &str) -> Result<Value, String> {
     let words = words(schema);
@@ -136,6 +137,9 @@ fn object(fields: Map<String, Value>, schema: &Value) -> Result<Value, String> {
 }
 
 fn list(items: Vec<Value>, schema: &Value, field: &str) -> Result<Value, String> {
+    if items.len() > LONGEST_LIST {
+        return Err(format!("a list has at most {LONGEST_LIST} items, and `{field}` has {}", items.len()));
+    }
     if let Some(exactly) = schema["maxItems"].as_u64().filter(|n| *n != items.len() as u64) {
         return Err(mismatch(field, &format!("a list of {exactly}"), &items.into()));
     }

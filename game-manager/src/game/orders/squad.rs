@@ -38,7 +38,7 @@ impl Clerk<'_> {
         }
         let name = typed.trim();
         let plain = name.chars().all(|c| c.is_alphanumeric() || " _-".contains(c));
-        if !plain || !name.starts_with(char::is_alphabetic) || name.len() > 24 {
+        if !plain || !name.starts_with(char::is_alphabetic) || name.chars().count() > 24 {
             return Err(format!(
                 "a squad's name is a letter and up to 23 letters, digits, _ or -, not {:?}",
                 shorten(name, 30)

@@ -27,7 +27,9 @@ pub fn report(game: &Game, since: Bookmark) -> String {
     let mut lines = Vec::new();
     section(&mut lines, events.clone().filter_map(|event| from_user(&event.what)).collect(), 3, "events");
     section(&mut lines, commander_danger(game).collect(), 1, "units");
-    section(&mut lines, events.clone().filter_map(|event| failure(&event.what)).collect(), 5, "events");
+    if !game.is_over() {
+        section(&mut lines, events.clone().filter_map(|event| failure(&event.what)).collect(), 5, "events");
+    }
     section(&mut lines, fights::lines(world, events.clone()), 4, "events");
     section(&mut lines, latest_news(game, events.clone()), 5, "events");
     section(&mut lines, events.clone().filter_map(|event| chat(&event.what)).collect(), 5, "events");

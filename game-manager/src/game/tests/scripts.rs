@@ -146,3 +146,16 @@ fn the_examples_do_what_they_say() {
     let mended = SeatTick { units: vec![own(3, RAIDER, 300, 350)], ..SeatTick::default() };
     assert_eq!(goal_after(mended), Some(Action::Command { id: 16, params: vec![900.0, 10.0, 900.0] }));
 }
+
+#[test]
+fn its_commands_go_to_the_record_without_flooding_it() {
+    let mut game = army();
+    let source = "function on_tick()
+        command{type = 'squad', name = 'main', units = 'raider'}
+        command{type = 'move', units = 'commander', x = 100 + game.frame, z = 100}
+    end";
+    load(&mut game, source).unwrap();
+    (1..=61).for_each(|second| game.handle_tick(second * SECOND, &Default::default()));
+    let count = |kind: &str| game.scripted_orders.iter().filter(|order| order.command["type"] == kind).count();
+    assert_eq!((count("squad"), count("move")), (2, 29 + 2));
+}

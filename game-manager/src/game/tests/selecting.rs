@@ -44,3 +44,18 @@ fn places_are_found_by_name() {
         assert_eq!(game.locate(&spec::input::parse(place).unwrap()), Ok(Pos::new(x, z)));
     }
 }
+
+#[test]
+fn a_squads_name_is_measured_in_letters() {
+    let mut game = army();
+    game.obey(json!({"type": "squad", "name": "Северный фронт", "units": 4}));
+    assert!(game.standing.squad("северный фронт").is_some());
+}
+
+#[test]
+fn an_endless_selector_is_refused() {
+    let refusal = |units| army().command(&json!({"type": "stop", "units": units}), &Rights::Command).receipt.error;
+    assert_eq!(refusal(json!(vec!["all"; 64])), None);
+    assert_eq!(refusal(json!(vec!["all"; 65])).unwrap(), "a selector has at most 64 words and filters");
+    assert!(refusal(json!(vec![2; 10_001])).unwrap().contains("at most 10000 items"));
+}
