@@ -67,9 +67,15 @@ export class Feed {
     $("tokens").textContent = tokens ? `${grouped(tokens)} tokens` : "";
     const old = $("feed").children;
     if (cards.length === old.length && cards.every((card, index) => card === old[index])) return;
-    keepingEnd(() => $("feed").replaceChildren(...cards));
+    keepingEnd(() => arrange($("feed"), cards));
     if (latest) $("scroller").scrollTop = this.drawn.get(latest).card.offsetTop - $("feed").offsetTop;
   }
+}
+
+// Leaves the cards that stay where they are, so that only the new ones are laid out.
+function arrange(list, cards) {
+  [...list.children].filter((old) => !cards.includes(old)).forEach((old) => old.remove());
+  cards.forEach((card, index) => card === list.children[index] || list.insertBefore(card, list.children[index] ?? null));
 }
 
 // Follows new text, unless the reader has scrolled back.

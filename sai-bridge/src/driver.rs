@@ -3,6 +3,7 @@
 use crate::link::Link;
 use crate::orders::Dispatcher;
 use crate::process::Seat;
+use crate::server_thread::ServerThread;
 use crate::snapshot::Snapshot;
 use crate::start;
 use spec::Frame;
@@ -21,6 +22,7 @@ pub struct Driver {
     link: Link,
     seats: Vec<LiveSeat>,
     pace: Pace,
+    server: Option<ServerThread>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,7 +73,13 @@ impl Driver {
     pub fn connect() -> Result<Self, String> {
         let mut link = Link::connect()?;
         link.send(&FromBridge::Hello { version: VERSION });
-        Ok(Self { link, save_name: String::new(), seats: Vec::new(), pace: Pace::HoldAt(0) })
+        Ok(Self {
+            link,
+            save_name: String::new(),
+            seats: Vec::new(),
+            pace: Pace::HoldAt(0),
+            server: ServerThread::find(),
+        })
     }
 
     pub fn refuse(&mut self, reason: &str) {
@@ -232,6 +240,7 @@ impl Driver {
             ToBridge::Step { frames } => {
                 // Steps share a queue with orders, so the orders land first.
                 (0..frames).for_each(|_| seat.engine.single_step());
+                self.server.iter_mut().for_each(ServerThread::give_way);
                 self.pace = Pace::HoldAt(seat.engine.frame() + frames);
             }
             ToBridge::Save { name } if matches!(self.pace, Pace::Free { .. }) => seat.engine.save(&name),

@@ -36,17 +36,25 @@ def start(manager):
     yield compare("Start to first observation", rounds, 1.15)
 
 
+def one_rewind(manager, reusing_memory):
+    """A cold start reuses the last engine's memory. A rewind's second engine does so only if it is given one's."""
+    game, cold = timed(lambda: Game.start(manager.stdio, opponent="Sparring Normal"))
+    game.order(*OPENING)
+    game.wait(180)
+    taken = game.call("game_checkpoint")
+    game.wait(30)
+    if reusing_memory:
+        stop(Game.start(manager.stdio))
+    game, back = timed(lambda: Game(manager.stdio, game.call("game_rewind")))
+    frames = game.seen["frame"] - taken["frame"]
+    stop(game)
+    return (back, cold), frames
+
+
 def rewind(manager):
-    rounds, frames = [], []
-    for _ in range(ROUNDS):
-        game, cold = timed(lambda: Game.start(manager.stdio, opponent="Sparring Normal"))
-        game.order(*OPENING)
-        game.wait(180)
-        taken = game.call("game_checkpoint")
-        game.wait(30)
-        game, back = timed(lambda game=game: Game(manager.stdio, game.call("game_rewind")))
-        rounds.append((back, cold))
-        frames.append(game.seen["frame"] - taken["frame"])
-        stop(game)
+    rounds, frames = zip(*(one_rewind(manager, False) for _ in range(ROUNDS)), strict=True)
     yield compare("Rewind, against a cold start", rounds, 1.3)
+    yield compare(
+        "The same, into memory that was just in use", [one_rewind(manager, True)[0] for _ in range(ROUNDS)], 1.3
+    )
     yield Row("Frames that pass in a load, worst", f"median {statistics.median(frames):g}", "", max(frames), 29)

@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 use spec::event::{Event, EventType};
+use spec::{Frame, SECOND};
 use std::collections::VecDeque;
 
 /// About ten minutes of a large fight.
 const CAPACITY: usize = 24_000;
+const MINUTE: Frame = 60 * SECOND;
+const MINOR_EVENTS_LAST: Frame = 10 * MINUTE;
 
 /// The number of the next event that a reader has yet to see.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -19,6 +22,10 @@ pub struct EventLog {
 
 impl EventLog {
     pub fn push(&mut self, event: Event) {
+        let is_new_minute = self.events.back().is_some_and(|(_, last)| last.frame / MINUTE < event.frame / MINUTE);
+        if is_new_minute {
+            self.events.retain(|(_, old)| old.frame + MINOR_EVENTS_LAST >= event.frame || !is_minor(old.kind()));
+        }
         self.events.push_back((self.end, event));
         self.end.0 += 1;
         if self.events.len() > CAPACITY {
@@ -53,4 +60,19 @@ impl EventLog {
 pub fn is_minor(kind: EventType) -> bool {
     use EventType::*;
     matches!(kind, Update | UnitDamaged | CommandFinished | UnitIdle | EnemyEnterLos | EnemyLeaveLos | EnemyEnterRadar)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use spec::event::What;
+
+    #[test]
+    fn old_minor_events_go_and_are_counted() {
+        let mut log = EventLog::default();
+        log.push(Event { what: What::MetalFull, frame: 0 });
+        (1..=3600).for_each(|second| log.push(Event { what: What::Update, frame: second * SECOND }));
+        let kept: Vec<Frame> = log.since(Cursor::default()).map(|event| event.frame).take(2).collect();
+        assert_eq!((kept, log.lost_since(Cursor::default())), (vec![0, 50 * MINUTE], 2999));
+    }
 }
