@@ -92,7 +92,17 @@ async fn run(cli: Cli) -> anyhow::Result<bool> {
     }
 }
 
+/// Each game's thread would get an arena of its own, in which freed memory stays.
+fn use_one_heap() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it takes two integers, and no other thread has started.
+    unsafe {
+        nix::libc::mallopt(nix::libc::M_ARENA_MAX, 1);
+    }
+}
+
 fn main() -> ExitCode {
+    use_one_heap();
     let cli = Cli::parse();
     let outcome =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Into::into).and_then(|runtime| {
