@@ -112,8 +112,9 @@ fn by_scores(games: &[Played], candidate: &str) -> (bool, String) {
         (scores(true), scores(false), |scores: &[f64]| scores.iter().sum::<f64>() / scores.len() as f64);
     let (chance, scenario) =
         (chance_of_lead(&ours, &theirs), games.first().and_then(|game| game.fixture.scenario).map(word));
+    let p = if chance < 0.001 { "< 0.001".into() } else { format!("= {chance:.3}") };
     let evidence = format!(
-        "a mean of {:.0} to {:.0} in {}, over {} games each (p = {chance:.3})",
+        "a mean of {:.0} to {:.0} in {}, over {} games each (p {p})",
         mean(&ours),
         mean(&theirs),
         scenario.unwrap_or_default(),
