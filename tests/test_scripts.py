@@ -42,6 +42,7 @@ def test_kiting_beats_attack_move_and_its_port_gives_the_same_orders(manager, st
 def test_a_worse_script_is_refused_promotion_and_a_better_one_is_kept(tmp_path, launch):
     agent = Agent(tmp_path, {"WRITE_DIR": str(tmp_path / "w")})
     (tmp_path / "drill.luau").write_text(FREEZE)
+    assert "at least 5 --games" in agent.run("promote", "drill.luau", "--versus", "--games", 4, code=1)
     assert "drill@1 is refused" in agent.run("promote", "drill.luau", "--games", 4, code=3)
     client = launch().stdio.initialize()
 

@@ -13,6 +13,8 @@ use std::path::Path;
 
 /// The most that a lead may owe to chance.
 const SIGNIFICANCE: f64 = 0.05;
+/// Four wins of four come by chance once in 16.
+const FEWEST_VERSUS: u32 = 5;
 
 #[derive(Debug)]
 pub struct Refused(String);
@@ -27,6 +29,10 @@ impl std::error::Error for Refused {}
 
 pub async fn run(request: Promote) -> anyhow::Result<()> {
     ensure!(request.manager.connect.is_none(), "promote starts its own managers; name the library with --library");
+    ensure!(
+        !request.versus || request.games >= FEWEST_VERSUS,
+        "--versus needs at least {FEWEST_VERSUS} --games to be evidence"
+    );
     let (manager, _) = Manager::open(&request.manager, Opening::default()).await?;
     let outcome = judge(&manager, &request).await;
     manager.close().await;

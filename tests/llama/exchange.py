@@ -1,5 +1,6 @@
 """Both adapters against a real llama.cpp server, named by LLAMA_SERVER and LLAMA_MODEL. `make test-llama` runs this."""
 
+import json
 import os
 import socket
 import subprocess
@@ -48,5 +49,7 @@ def test_tool_calls_go_out_and_their_results_are_taken_back(url, tmp_path, provi
         agent.run("--clock=lockstep", "--time-limit-s=50", "--max-tokens=16000", "--images=no", "--context-tokens=8192")
     )
     first, second, *_ = agent.steps()
-    assert first["calls"] and not first["calls"][0]["failed"] and first["tokens"]["output"] > 0
+    # So small a model asks for nonsense, and a refusal is a result too.
+    call = first["calls"][0]
+    assert isinstance(json.loads(call["arguments"]), dict) and call["result"] and first["tokens"]["output"] > 0
     assert not second["opens_context"] and second["tokens"]["cache_read"] > 0
