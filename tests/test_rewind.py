@@ -119,7 +119,7 @@ def test_the_budget_drops_old_automatic_checkpoints_and_no_others(launch):
     )
 
 
-@pytest.mark.parametrize("damage", [b"torn", gzip.compress(b"whole, yet no save")])
+@pytest.mark.parametrize("damage", [b"torn", gzip.compress(b"whole, yet no save", mtime=0)], ids=["torn", "whole"])
 def test_a_failed_restore_keeps_the_checkpoint_and_the_game(manager, game, damage):
     checkpoint = game.call("game_checkpoint")["checkpoint"]
     frame = game.wait(10)["frame"]
