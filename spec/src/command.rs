@@ -244,6 +244,12 @@ pub struct Receipt {
     pub advice: bool,
 }
 
+impl Receipt {
+    pub fn refusal(why: impl Into<String>) -> Self {
+        Self { error: Some(why.into()), ..Self::default() }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Receipts {
     pub receipts: Vec<Receipt>,

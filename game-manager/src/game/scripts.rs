@@ -238,13 +238,12 @@ impl Game {
     }
 
     fn scripted_command(&mut self, script: &mut Script, command: Value) {
-        let refusal = |why: &str| Receipt { error: Some(why.into()), ..Receipt::default() };
         let receipt = match Command::parse(&command) {
             Ok(
                 Command::Pause | Command::Unpause | Command::Resign | Command::SendChat { .. } | Command::Post { .. },
-            ) => refusal("a script may not chat, post, pause or resign"),
+            ) => Receipt::refusal("a script may not chat, post, pause or resign"),
             Ok(order) if order.is_standing() && !script.licence.standing_orders => {
-                refusal("this game's rules allow no standing orders")
+                Receipt::refusal("this game's rules allow no standing orders")
             }
             _ => self.command(&command, &script.licence.rights).receipt,
         };

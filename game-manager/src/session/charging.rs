@@ -84,7 +84,7 @@ impl Session {
         let due: Vec<Delayed> = self.delayed.extract_if(.., |delayed| delayed.lands <= frame || is_over).collect();
         for Delayed { seat, caller, commands, reply, .. } in due {
             let receipts = self.carry_out(seat, &caller, &commands);
-            let refusal = |error| vec![Receipt { error: Some(error), ..Receipt::default() }; commands.len()];
+            let refusal = |error: String| vec![Receipt::refusal(error); commands.len()];
             match reply.send(receipts.unwrap_or_else(refusal)) {
                 Ok(()) => self.start_meter(seat, &caller.name),
                 Err(receipts) => {

@@ -37,10 +37,9 @@ impl Session {
 
     pub(super) fn one_command(&mut self, index: usize, caller: &Caller, command: &Value) -> Receipt {
         let forbidden = Command::parse(command).ok().and_then(|command| self.forbids(&command, caller));
-        let refusal = |error: String| Receipt { error: Some(error), ..Receipt::default() };
         let outcome = match (self.playable(index), forbidden) {
-            (Err(error), _) => return refusal(error),
-            (Ok(_), Some(why)) => Outcome { receipt: refusal(why.into()), control: None },
+            (Err(error), _) => return Receipt::refusal(error),
+            (Ok(_), Some(why)) => Outcome { receipt: Receipt::refusal(why), control: None },
             (Ok(game), None) => game.command(command, &caller.rights),
         };
         self.note_order(index, caller, command, &outcome.receipt);

@@ -129,7 +129,6 @@ impl Session {
         if caller.is_person() || !caller.may_command() || commands.iter().all(is_talk) {
             return Ok(None);
         }
-        let refusal = |error: String| Receipt { error: Some(error), ..Receipt::default() };
         Ok(Some(match steering.supervision {
             Supervision::None => return Ok(None),
             Supervision::Approve if steering.waiting.len() >= MOST_BATCHES => {
@@ -145,15 +144,18 @@ impl Session {
                 }
                 let detail = Some("not carried out yet: it waits for the user's approval".into());
                 let waits = Receipt { ok: true, pending: true, detail, ..Receipt::default() };
-                commands.iter().map(|command| Command::parse(command).map_or_else(refusal, |_| waits.clone())).collect()
+                commands
+                    .iter()
+                    .map(|command| Command::parse(command).map_or_else(Receipt::refusal, |_| waits.clone()))
+                    .collect()
             }
             Supervision::Advise => {
                 let advise = |command: &Value| {
                     if is_talk(command) {
                         return self.one_command(index, caller, command);
                     }
-                    let advice = Receipt { advice: true, ..refusal(ADVICE.into()) };
-                    let receipt = Command::parse(command).map_or_else(refusal, |_| advice);
+                    let advice = Receipt { advice: true, ..Receipt::refusal(ADVICE) };
+                    let receipt = Command::parse(command).map_or_else(Receipt::refusal, |_| advice);
                     self.note_order(index, caller, command, &receipt);
                     receipt
                 };

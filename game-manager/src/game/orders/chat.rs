@@ -10,16 +10,12 @@ const LINE_BYTES: usize = 120;
 
 impl Clerk<'_> {
     pub(super) fn post(&mut self, text: &str) -> Done {
-        if text.chars().count() > MOST_CHARACTERS {
-            return Err(format!("`text` is over {MOST_CHARACTERS} characters"));
-        }
+        check_length(text)?;
         self.pass_on(Control::Post(text.replace(char::is_control, " ").trim().to_owned()), "posted on the plan board")
     }
 
     pub(super) fn send_chat(&mut self, text: &str, to: Audience) -> Done {
-        if text.chars().count() > MOST_CHARACTERS {
-            return Err(format!("`text` is over {MOST_CHARACTERS} characters"));
-        }
+        check_length(text)?;
         let lines = lines(text);
         if lines.is_empty() {
             return Err("`text` is empty".into());
@@ -30,6 +26,13 @@ impl Clerk<'_> {
         }
         Ok(done)
     }
+}
+
+fn check_length(text: &str) -> Result<(), String> {
+    if text.chars().count() > MOST_CHARACTERS {
+        return Err(format!("`text` is over {MOST_CHARACTERS} characters"));
+    }
+    Ok(())
 }
 
 fn lines(text: &str) -> Vec<String> {
