@@ -1,8 +1,10 @@
 //! Builds the bridge for embedding. Stable Cargo cannot depend on another crate's cdylib, so this
 //! runs a nested release build in a target folder of its own.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+#[path = "../scripts/source_hash.rs"]
+mod source_hash;
+
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs, io};
 
@@ -29,24 +31,10 @@ fn main() -> io::Result<()> {
     let bridge = out.join("libSkirmishAI.so");
     fs::copy(nested.join(target).join("release/libsai_bridge.so"), &bridge)?;
 
-    let mut hasher = DefaultHasher::new();
-    for path in [bridge, here.join("practice"), here.join("src/engine/mapgen")] {
-        hash(&path, &mut hasher)?;
-    }
-    println!("cargo::rustc-env=CONTENT_HASH={:016x}", hasher.finish());
-    for path in ["practice", "src/engine/mapgen", "../sai-bridge/src", "../spec/src", "../Cargo.lock"] {
-        println!("cargo::rerun-if-changed={path}");
-    }
+    let content = source_hash::of(&[bridge, here.join("practice"), here.join("src/engine/mapgen")])?;
+    println!("cargo::rustc-env=CONTENT_HASH={content:016x}");
+    let source =
+        source_hash::watched(&["src", "library", "practice", "../sai-bridge/src", "../spec/src", "../Cargo.lock"])?;
+    println!("cargo::rustc-env=SOURCE_HASH={:08x}", source >> 32);
     Ok(())
-}
-
-fn hash(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
-    path.file_name().hash(hasher);
-    if !path.is_dir() {
-        fs::read(path)?.hash(hasher);
-        return Ok(());
-    }
-    let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    entries.sort();
-    entries.iter().try_for_each(|entry| hash(entry, hasher))
 }

@@ -7,6 +7,7 @@ from harness import ROOT, Game, Manager
 from harness.agent import Agent
 from harness.browser import chromium
 from harness.lobby import NAME, PASSWORD, Lobby
+from harness.study import Study
 from lobby_server import LobbyServer
 from stand_in import StandIn
 
@@ -72,6 +73,11 @@ def visit(launch):
         return Lobby(launch(f"--lobby=127.0.0.1:{server.port}", *flags, environment=account | environment), server)
 
     return start
+
+
+@pytest.fixture
+def study(tmp_path):
+    return Study(tmp_path)
 
 
 @pytest.fixture

@@ -1,21 +1,19 @@
 """Studies, on this machine and through a real Slurm."""
 
-import csv
 import json
 import math
 import os
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 
 import pytest
 
-from harness import OPENING, ROOT, until
-from harness.agent import Agent
+from harness import ROOT, until
 from harness.engine import is_alive
-from stand_in import KEY, Answer, StandIn, play
+from harness.study import COMMAND, OUTSIDER
+from stand_in import KEY, StandIn, play
 
 SMALLEST = """\
 games = 2            # per pairing and map
@@ -28,28 +26,6 @@ time_limit_s = 60
 name = "base"
 provider = "scripted"
 """
-COMMAND = ("arena", "plan.toml", "--out", "a study")
-
-
-class Study(Agent):
-    def plan(self, text):
-        (self.folder / "plan.toml").write_text(text)
-        self.out = self.folder / "a study"
-        return self
-
-    def results(self):
-        return list(self.out.glob("games/*/result.json"))
-
-    def rows(self):
-        return list(csv.DictReader((self.out / "results.csv").open()))
-
-    def tally(self):
-        return json.loads((self.out / "results.json").read_text())
-
-
-@pytest.fixture
-def study(tmp_path):
-    return Study(tmp_path)
 
 
 def engines_in(folder):
@@ -93,34 +69,19 @@ def test_two_scripted_players_finish_a_game_and_teams_play_too(study):
         *COMMAND
     )
     [game] = study.tally()["games"]
-    assert all(side["income"][-1] > 15 for side in game["sides"]) and study.tally()["rated_games"] == 2
+    assert all(side["income"][-1] > 15 for side in game["sides"]) and study.tally()["rated_games"] == 1
 
 
 def test_a_model_meets_an_outside_client_and_a_void_game_is_retried(study):
-    (study.folder / "client.py").write_text(
-        f"""
-import os, pathlib, sys
-sys.path.insert(0, {str(ROOT / "tests")!r})
-from harness import Client, Game
-if not pathlib.Path("tried").exists():
-    pathlib.Path("tried").touch()
-    sys.exit(3)
-token = {{"zk/token": {{"token": os.environ["GAME_MANAGER_TOKEN"]}}}}
-client = Client.tcp(os.environ["ZK_TCP"]).initialize(experimental=token)
-game = Game.join(client, os.environ["ZK_SEAT"])
-game.order(*{OPENING!r})
-game.wait(40)
-game.order({{"type": "resign"}})
-"""
-    )
+    once = 'import os, sys\nif not os.path.exists("tried"):\n    os.mkdir("tried")\n    sys.exit(3)'
+    study.outsider('game.order(*OPENING)\ngame.wait(40)\ngame.order({"type": "resign"})', before=once)
     server = StandIn("anthropic", play)
     study.environment |= server.environment
     model = '[[players]]\nname = "model"\nprovider = "Anthropic"\nprompt = "Favour raiders."\n'
-    outsider = f'[[players]]\nname = "outsider"\nprovider = "external"\ncommand = "{sys.executable} client.py"\n'
-    study.plan(f'games = 1\nclock = "charged"\nmax_tokens = 500000\n{model}{outsider}').run(*COMMAND)
+    study.plan(f'games = 1\nclock = "charged"\nmax_tokens = 500000\n{model}{OUTSIDER}').run(*COMMAND)
     server.shutdown()
     tally = study.tally()
-    assert "ended before the game did" in tally["void_attempts"][0]["reason"] and tally["rated_games"] == 1
+    assert "before it had begun to play" in tally["void_attempts"][0]["reason"] and tally["rated_games"] == 1
     assert (tally["pairings"][0]["wins"], tally["games"][0]["conditions"]["clock"]) == (1, "charged")
     assert tally["players"][0]["tokens_per_game"] > 1000 and "Favour raiders." in json.dumps(
         server.requests[0].body["system"]
@@ -128,19 +89,6 @@ game.order({{"type": "resign"}})
     assert not server.violations and not any(
         KEY.encode() in path.read_bytes() for path in study.out.rglob("*") if path.is_file()
     )
-
-
-def test_scenarios_score_a_player_above_a_model_that_does_nothing(study):
-    server = StandIn("openai", lambda _: Answer("", [("wake_set_conditions", {"events": [], "timeout_s": 600})]))
-    study.environment |= server.environment
-    plan = SMALLEST.replace('opponents = ["NullAI"]', 'scenarios = ["economy", "Raid", "fight", "hunt"]')
-    study.plan(plan.replace("games = 2", "games = 1") + '[[players]]\nname = "idle"\nprovider = "openai"\n').run(
-        *COMMAND
-    )
-    server.shutdown()
-    scores = {(row["player"], row["scenario"]): float(row["score"]) for row in study.rows()}
-    assert scores["base", "economy"] > 50 > scores["idle", "economy"] and scores["idle", "hunt"] == 0
-    assert all(0 < scores["base", scenario] <= 100 for scenario in ("raid", "fight")) and not study.tally()["ratings"]
 
 
 def worked_ratings(games, names):

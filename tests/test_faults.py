@@ -11,6 +11,7 @@ import pytest
 
 from harness import OPENING, Game, Manager, ToolError, program, until
 from harness.engine import ENGINE, is_alive
+from harness.manager import wrapper
 
 
 def results(game):
@@ -19,12 +20,6 @@ def results(game):
 
 def summary(record):
     return subprocess.check_output([program("game-manager"), "replay", record, "--out", os.devnull], text=True)
-
-
-def wrapper(path, body):
-    path.write_text(f"#!/bin/sh\n{body}\n")
-    path.chmod(0o755)
-    return path
 
 
 def with_own_disk(tmp_path, options):
@@ -117,7 +112,7 @@ def test_a_write_dir_too_long_for_the_system_is_named(tmp_path):
     assert refused.returncode == 2 and "File name too long" in refused.stderr
 
 
-def test_old_games_are_pruned_but_never_those_kept_or_running(launch):
+def test_a_budget_prunes_old_games_but_never_those_kept_or_running(launch):
     running = launch()
     Game.start(running.stdio.initialize())
     matches = running.write_dir / "matches"

@@ -3,17 +3,30 @@
 import json
 import shutil
 import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
 
-from harness import Game, program
+from harness import Game, Manager, program
 from harness.agent import Agent
+from harness.manager import run
 
 
 @pytest.fixture
 def samples(tmp_path):
     return shutil.copytree(Path(__file__).with_name("formats") / "1", tmp_path / "samples")
+
+
+@pytest.fixture
+def home(samples):
+    """Two games with their checkpoints and saves, the practice game of the time, a library, a store and a study."""
+    with tarfile.open(samples / "home.tar.xz") as archive:
+        archive.extractall(samples / "home", filter="data")
+    [content] = (samples / "home/.spring-loom/content").iterdir()
+    (content / "AI/Skirmish/AgentBridge/1").mkdir(parents=True)
+    (content / "AI/Skirmish/AgentBridge/1/libSkirmishAI.so").write_text("in place of the bridge of the time")
+    return samples / "home"
 
 
 def test_a_match_record(samples, open_page):
@@ -25,19 +38,17 @@ def test_a_match_record(samples, open_page):
     page.get_by_text("Ran script counter").wait_for()
 
 
-def test_a_checkpoint(samples, game):
-    """An engine's save fits only the build that made it, so our side of the sample goes with a new one."""
-    game.wait(65)
-    game.call("game_checkpoint")
-    shutil.copytree(
-        samples / "checkpoint", Path(game.seen["record"]).with_name("checkpoints") / "c1", dirs_exist_ok=True
-    )
-    game = Game(game.client, game.call("game_rewind", checkpoint="sample"))
-    game.wait(1)
-    assert game.squad("main")["task"] == "defend" and game.seen["plan_board"][0]["text"] == "Hold the base."
-    scripts = {script["name"]: script for script in game.call("game_script")["scripts"]}
-    assert scripts["kite"]["status"] == "running" and int(scripts["counter"]["note"]) > 300
-    assert "Default job for a constructor: expand" in game.text("game_observe", view="orders")
+def test_a_checkpoint(samples, home):
+    """This sample is our side alone, so it is given the engine's save of another."""
+    folder = home / ".spring-loom/matches/g1/checkpoints/c1"
+    shutil.copy(samples / "checkpoint/state.json.gz", folder)
+    with Manager(home / ".spring-loom") as manager:
+        game = Game(manager.stdio, manager.stdio.initialize().json("game_rewind", game="g1"))
+        game.wait(1)
+        assert game.squad("main")["task"] == "defend" and game.seen["plan_board"][0]["text"] == "Hold the base."
+        scripts = {script["name"]: script for script in game.call("game_script")["scripts"]}
+        assert scripts["kite"]["status"] == "running" and int(scripts["counter"]["note"]) > 300
+        assert "Default job for a constructor: expand" in game.text("game_observe", view="orders")
 
 
 def test_the_agents_store(samples):
@@ -66,8 +77,39 @@ def test_a_library(samples, launch):
 def test_a_study_keeps_its_games(samples):
     assert "1 of 1 games have a result" in Agent(samples).run("arena", "plan.toml", "--out", "study", "--report-only")
     [game] = json.loads((samples / "study/results.json").read_text())["games"]
-    assert game["score"] == 62
-    [folder] = (samples / "study/games").iterdir()
-    (folder / "result.json").unlink()
-    Agent(samples).run("arena-game", folder)
-    assert json.loads((folder / "result.json").read_text())["id"] == game["id"]
+    assert game["score"] == 62 and "faulty" in game["caveat"]
+
+
+def test_a_whole_checkpoint_goes_on_with_its_totals_scripts_and_count_of_rewinds(home):
+    summary = run("replay", home / ".spring-loom/matches/g1")
+    assert "      520      520" in summary and "loss, you resigned" in summary
+    with Manager(home / ".spring-loom") as manager:
+        client = manager.stdio.initialize()
+        assert client.json("game_list")["resumable"] == ["g2", "g1"]
+        game = Game(client, client.json("game_rewind", game="g1", checkpoint="after the probe"))
+        totals = game.seen["totals"]
+        assert (game.seen["rewinds"], totals["killed"], totals["lost"]) == (2, 520, 520) and totals["built"] > 1000
+        assert game.wait(30)["totals"]["built"] > totals["built"] and game.squad("main")["units"]
+        assert [script["status"] for script in game.call("game_script")["scripts"]] == ["running"] * 2
+        assert game.call("game_lessons")["lessons"][0]["text"].startswith("Do not probe")
+        game.call("game_checkpoint")
+        assert game.rewind().seen["origin"] == "g1-c2"
+
+
+def test_a_stopped_game_is_resumed_from_the_store(home):
+    said = Agent(home).run("play", "--resume", "--provider=scripted", "--write-dir", home / ".spring-loom")
+    assert "goes on from checkpoint g2-c1" in said and "Result: win" in said
+
+
+def test_a_study_is_reported_whole_and_kept_apart_from_new_games(home):
+    agent, command = Agent(home), ("arena", "plan.toml", "--out", "study")
+    said = agent.run(*command, "--report-only")
+    assert "6 of 6 games have a result" in said and "2 won, 0 drawn" in said and "economy: 87 of 100" in said
+    assert "2 score(s) are from a faulty scenario" in said and "in raid" not in said
+    plan = (home / "plan.toml").read_text()
+    (home / "plan.toml").write_text(plan.replace("games = 2", "games = 1").replace('opponents = ["Sparring Easy"]', ""))
+    assert "Playing 2 of 2" in agent.run(*command)
+    tally = json.loads((home / "study/results.json").read_text())
+    assert [score["games"] for score in tally["scenarios"]] == [1, 1]
+    old = [game for section in tally["others"] for game in section["games"]]
+    assert sorted(game["score"] or 0 for game in old) == [0, 0, 45, 69, 87, 87]

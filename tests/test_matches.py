@@ -89,11 +89,11 @@ def test_teams_share_chat_and_a_result_and_time_waits_for_every_seat(manager, st
 
 
 def test_the_manager_enforces_the_rules(start):
-    game = start(setup={"rules": {"standing_orders": False, "rewind": False}, "seed": 7})
+    game = start(setup={"rules": {"standing_orders": False, "rewind": False}})
     assert all("no standing orders" in game.refusal(command) for command in OPENING) and game.order(MOVE)
     with pytest.raises(ToolError, match="rules allow no"):
         game.call("game_checkpoint")
-    assert game.record()[0]["settings"]["setup"]["seed"] == 7
+    assert game.record()[0]["settings"]["setup"]["rules"]["rewind"] is False
 
 
 def test_the_charged_clock_passes_thinking_time_before_orders_land(manager):

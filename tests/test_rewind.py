@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import shutil
 import signal
 
 import pytest
@@ -110,13 +111,72 @@ def test_a_crashed_engine_and_a_killed_manager_go_on_from_an_automatic_checkpoin
     assert resumed.id == game.id and resumed.units("mex") and resumed.wait(5)["status"] == "running"
 
 
-def test_the_budget_drops_old_automatic_checkpoints_and_no_others(launch):
-    game = Game.start(launch("--autosave-s=10", "--checkpoint-budget-mb=0").stdio.initialize())
+def test_a_budget_drops_old_automatic_checkpoints_but_none_that_a_game_needs(launch):
+    """Each takes most of the budget."""
+    client = launch("--autosave-s=10", "--checkpoint-budget-mb=1").stdio.initialize()
+    left, game = Game.start(client), Game.start(client)
+    left.wait(25)
+    left.call("game_stop")
     game.call("game_checkpoint", label="mine")
     game.wait(35)
-    until(
-        lambda: [(c["checkpoint"], c["label"]) for c in stored(game)] == [("g1-c1", "mine"), ("g1-c4", "")], "pruning"
+    until(lambda: [taken["checkpoint"] for taken in stored(game)] == ["g2-c1", "g2-c4"], "pruning")
+    until(lambda: [taken["checkpoint"] for taken in stored(left)] == ["g1-c2"], "pruning")
+
+
+def test_a_restart_keeps_the_branch_the_count_and_the_directive_and_a_copy_is_a_game_of_its_own(launch, tmp_path):
+    manager = launch()
+    game = Game.start(manager.stdio.initialize(), setup={"goal": "Stay home."})
+    for label in ("army +10", "army -10", "★"):
+        game.wait(5)
+        game.call("game_checkpoint", label=label)
+    assert game.rewind(checkpoint="★").seen["origin"] == "g1-c3"
+    assert game.rewind(checkpoint="Army +10").seen["origin"] == "g1-c1"
+    manager.kill()
+    matches = manager.write_dir / "matches"
+    shutil.copytree(matches / "g1", matches / "g7")
+
+    game.client = launch().stdio.initialize()
+    before = (matches / "g1/record.jsonl").read_bytes()
+    copy = rewind(game.client, checkpoint="g7-c2")
+    assert (copy.id, copy.seen["origin"], copy.seen["rewinds"]) == ("g7", "g7-c2", 3)
+    assert copy.call("game_checkpoint")["parent"] == "g7-c2" and "Review of game g7" in copy.text(
+        "game_lessons", action="review"
     )
+    assert (matches / "g1/record.jsonl").read_bytes() == before
+
+    game = game.rewind()
+    assert (game.id, game.seen["origin"], game.seen["directive"]) == ("g1", "g1-c1", "Stay home.")
+    game.order({"type": "resign"})
+    assert game.finish()["rewinds"] == 3
+
+
+def test_a_restore_that_fails_after_a_restart_leaves_the_result_as_it_was(launch):
+    manager = launch()
+    game = Game.start(manager.stdio.initialize())
+    game.call("game_checkpoint")
+    game.order({"type": "resign"})
+    manager.close()
+    (manager.write_dir / "matches/g1/checkpoints/c1/engine.ssf").write_bytes(gzip.compress(b"no save"))
+    with pytest.raises(ToolError, match="the restore failed"):
+        rewind(launch().stdio.initialize(), game="g1")
+    assert [entry["result"]["outcome"] for entry in game.record() if entry["kind"] == "result"] == ["loss"]
+
+
+def test_orders_decided_before_anothers_rewind_are_refused(manager, game):
+    game.call("game_checkpoint")
+    game.wait(20)
+    rewind(manager.participant("other"))
+    with pytest.raises(ToolError, match="nothing was done: the game was rewound to 0:00"):
+        game.order(MEX)
+    assert game.observe()["rewinds"] == 1 and game.order(MEX)
+
+
+def test_a_save_that_cannot_be_written_is_an_error_and_in_no_record(manager, game):
+    (manager.write_dir / "matches/g1/engine/Saves/g1-c1.ssf").mkdir(parents=True)
+    with pytest.raises(ToolError, match="the engine could not write"):
+        game.call("game_checkpoint")
+    game.wait(1)
+    assert "checkpoint" not in {entry["kind"] for entry in game.record()} and not stored(game)
 
 
 @pytest.mark.parametrize("damage", [b"torn", gzip.compress(b"whole, yet no save", mtime=0)], ids=["torn", "whole"])

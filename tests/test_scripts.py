@@ -58,7 +58,7 @@ def test_a_worse_script_is_refused_promotion_and_a_better_one_is_kept(tmp_path, 
     assert [verdict["promoted"] for verdict in shelf()["verdicts"]] == [False, True, True]
     assert client.text("game_script", action="show", name="drill") == KITE
     results = json.loads((tmp_path / "w/library/promotions/drill-2/results.json").read_text())
-    assert results["games"][0]["player"]["scripts"] == [{"name": "drill", "source": KITE}]
+    assert results["games"][0]["player"]["scripts"] == [{"name": "drill", "source": KITE.rstrip()}]
 
 
 def test_a_script_and_its_state_follow_a_rewind_and_a_restart(launch):

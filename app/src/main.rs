@@ -10,6 +10,7 @@ mod online;
 mod play;
 mod promote;
 mod provider;
+mod random;
 mod review;
 mod scripted;
 mod seat;
@@ -21,6 +22,9 @@ mod team;
 use settings::Command;
 use std::process::ExitCode;
 
+/// The version, and a hash of the source that it was built from.
+const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCE_HASH"));
+
 fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work)
 }
@@ -31,7 +35,7 @@ fn main() -> ExitCode {
         Command::Play(settings) => block_on(play::run(*settings)),
         Command::Arena(request) => block_on(arena::run(request)).map(drop),
         Command::Promote(request) => block_on(promote::run(*request)),
-        Command::ArenaGame { folder, tied } => block_on(arena::worker::run(&folder, tied)),
+        Command::ArenaGame { folder, tied } => block_on(play::until_signal(arena::worker::run(&folder, tied))),
     });
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;

@@ -208,7 +208,7 @@ impl Manager {
     }
 
     /// Of the next door that our own manager has announced. What else it says is passed on.
-    pub async fn next_address(&mut self, token: &str) -> anyhow::Result<String> {
+    pub async fn next_address(&mut self) -> anyhow::Result<String> {
         let said = self.child.as_mut().and_then(|child| child.stderr.as_mut()).context("the manager is not ours")?;
         loop {
             let mut line = Vec::new();
@@ -219,8 +219,7 @@ impl Manager {
             if let Some((_, address)) = line.strip_prefix("game-manager: ").and_then(|rest| rest.split_once(" on ")) {
                 return Ok(address.trim().to_owned());
             }
-            // It takes the token for the user's own, and so leaves it out of the dashboard's link.
-            eprint!("{}", line.replace("= and your token", &format!("={token}")));
+            eprint!("{line}");
         }
     }
 
@@ -240,8 +239,13 @@ impl Manager {
     /// Fails only if the manager has gone.
     pub async fn try_tool(&self, tool: &str, arguments: Value) -> anyhow::Result<Answer> {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(serde_json::from_value(arguments)?);
-        let result =
-            self.client.call_tool(request).await.with_context(|| format!("the manager did not answer {tool}"))?;
+        let result = match self.client.call_tool(request).await {
+            // As for arguments past its limits.
+            Err(rmcp::ServiceError::McpError(refusal)) => {
+                CallToolResult::error(vec![ContentBlock::text(refusal.message)])
+            }
+            answered => answered.with_context(|| format!("the manager did not answer {tool}"))?,
+        };
         Ok(Answer {
             text: result
                 .content

@@ -2,6 +2,7 @@
 
 use crate::agent::Agent;
 use crate::provider::Model;
+use crate::random::Random;
 use crate::scripted;
 use crate::seat::Seat;
 use crate::settings::Provider;
@@ -13,6 +14,8 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 pub enum Mind {
     Scripted,
+    Random,
+    Idle,
     Model(Box<Model>),
     Team(Team),
 }
@@ -23,6 +26,8 @@ impl Mind {
         Ok(match settings.player.provider {
             _ if !settings.team.is_empty() => Self::Team(Team::connect(settings).await?),
             None | Some(Provider::Scripted) => Self::Scripted,
+            Some(Provider::Random) => Self::Random,
+            Some(Provider::Idle) => Self::Idle,
             Some(provider) => Self::Model(Box::new(Model::connect(provider, &settings.player).await?)),
         })
     }
@@ -30,8 +35,19 @@ impl Mind {
     pub fn name(&self) -> String {
         match self {
             Self::Scripted => "scripted".into(),
+            Self::Random => "random".into(),
+            Self::Idle => "idle".into(),
             Self::Model(model) => model.name.clone(),
             Self::Team(_) => "team".into(),
+        }
+    }
+
+    /// Each that it asks, as it has been resolved.
+    pub fn models(&self) -> Vec<String> {
+        match self {
+            Self::Model(model) => vec![model.to_string()],
+            Self::Team(team) => team.models().map(Model::to_string).collect(),
+            _ => Vec::new(),
         }
     }
 
@@ -50,7 +66,12 @@ impl Mind {
     ) -> anyhow::Result<()> {
         match self {
             _ if seat.observe().await?.status == Status::Over => Ok(()),
-            Self::Scripted => scripted::play(seat).await,
+            Self::Scripted => scripted::play(seat, scripted::Player::default()).await,
+            Self::Idle => scripted::play(seat, scripted::Idle).await,
+            Self::Random => {
+                let catalog = seat.json("game_catalog", serde_json::json!({"name": "all"})).await?;
+                scripted::play(seat, Random { catalog, dice: fastrand::Rng::new() }).await
+            }
             Self::Model(model) => Agent::new(seat, *model, &settings.player, digests).await?.play().await,
             Self::Team(team) => team.play(seat).await,
         }

@@ -40,7 +40,8 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         bail!("an online game cannot be rewound, so leave out --rewind-budget");
     }
     let team = play.team.map_or(Ok(Vec::new()), |file| read_team(file.as_deref()))?;
-    let mut settings = RunSettings { player: play.player, game: play.game, manager: play.manager, team, role: None };
+    let mut settings =
+        RunSettings { player: play.player, game: play.game, manager: play.manager, team, ..RunSettings::default() };
     if let Some(run) = &earlier {
         settings = resumed(settings, run);
     }
@@ -50,6 +51,9 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         provider
     });
     let mind = Mind::connect(&settings).await?;
+    if !mind.models().is_empty() {
+        println!("This game may use up to {} tokens; --max-tokens changes that.", settings.player.token_limit());
+    }
     let flags: Vec<String> = online::flags(&play.online).into_iter().chain(play.dashboard.flag()).collect();
     if !settings.team.is_empty() {
         settings.game.clock.get_or_insert("realtime".into());
@@ -78,7 +82,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
             None => None,
         };
         if earlier.is_some() && resumed.is_none() {
-            println!("The last game has no checkpoint, so it starts again.");
+            println!("The last game has no whole checkpoint, so it starts again.");
         }
         let mut seat = match resumed {
             Some(seat) => seat,
@@ -109,7 +113,7 @@ async fn open(settings: &RunSettings, mut opening: Opening) -> anyhow::Result<(M
     opening.flags.push("--tcp=127.0.0.1:0".into());
     let (mut manager, digests) =
         Manager::open(&settings.manager, Opening { token: Some(token.clone()), ..opening }).await?;
-    manager.door = Some(Door { address: manager.next_address(&token).await?, token: Some(token) });
+    manager.door = Some(Door { address: manager.next_address().await?, token: Some(token) });
     Ok((manager, digests))
 }
 
@@ -130,10 +134,9 @@ fn unfinished(store: &Store) -> anyhow::Result<Run> {
 fn resumed(now: RunSettings, run: &Run) -> RunSettings {
     let mut settings = run.settings.clone();
     settings.player = now.player.or(settings.player);
-    // Game ids mean nothing in another write-dir. The record is <write-dir>/matches/<id>/record.jsonl.
+    // The record is <write-dir>/matches/<id>/record.jsonl.
     settings.manager.write_dir = Path::new(&run.record).ancestors().nth(3).map(Path::to_owned);
-    settings.manager.connect = now.manager.connect.or(settings.manager.connect);
-    settings.manager.game_manager_bin = now.manager.game_manager_bin;
+    settings.manager = now.manager.or(settings.manager);
     settings
 }
 
@@ -200,11 +203,13 @@ async fn conclude(seat: &mut Seat<'_>, settings: &RunSettings, cut_short: bool, 
     result.debriefing.iter().for_each(|debriefing| seat.console.line(&debriefing.to_string()));
     if result.outcome == Outcome::Void {
         let way_on = if is_online {
-            "running this again rejoins it while it lasts"
+            "; running this again rejoins it while it lasts"
+        } else if seat.checkpoints().await.is_ok_and(|stored| stored.latest.is_some()) {
+            "; `zk-agent play --resume` tries again from its last checkpoint"
         } else {
-            "`zk-agent play --resume` tries again from its last checkpoint"
+            ""
         };
-        bail!("the game was void; {way_on}");
+        bail!("the game was void{way_on}");
     }
     Ok(())
 }

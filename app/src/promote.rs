@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use serde_json::json;
 use spec::input::word;
 use spec::learning::{Edition, PROMOTE_METHOD, Scripts, Verdict};
-use spec::observation::Outcome;
+use spec::observation::{FaultKind, Outcome};
 use std::path::Path;
 
 /// The most that a lead may owe to chance.
@@ -54,7 +54,7 @@ async fn judge(manager: &Manager, request: &Promote) -> anyhow::Result<()> {
     let holder = shelf.current.map(|current| format!("{name}@{current}"));
 
     let out = request.out.clone().unwrap_or_else(|| Path::new(&folder).join(format!("promotions/{name}-{version}")));
-    let plan = out.join("plan.toml");
+    let plan = out.join("promotion.toml");
     let written = [Path::new(&folder), &out].into_iter().try_for_each(std::fs::create_dir_all);
     let written =
         written.and_then(|()| std::fs::write(&plan, plan_text(request, &folder, &candidate, holder.as_deref())));
@@ -62,7 +62,11 @@ async fn judge(manager: &Manager, request: &Promote) -> anyhow::Result<()> {
     let (executor, game_manager_bin) = (request.executor, request.manager.game_manager_bin.clone());
     let games = arena::run(Arena { plan, out, executor, report_only: false, game_manager_bin }).await?;
 
-    let (promoted, evidence) = if request.versus { by_wins(&games) } else { by_scores(&games, &candidate) };
+    let (promoted, evidence) = match failure(&games, &candidate) {
+        Some(failure) => (false, failure),
+        None if request.versus => by_wins(&games),
+        None => by_scores(&games, &candidate),
+    };
     let said = format!("against {}: {evidence}", holder.as_deref().unwrap_or("no script"));
     manager
         .request(PROMOTE_METHOD, json!(Verdict { name, version, against: shelf.current, promoted, evidence }))
@@ -98,6 +102,13 @@ fn plan_text(request: &Promote, library: &str, candidate: &str, holder: Option<&
         ("engine", json!(request.manager.engine)),
     ]);
     study + &player(Some(candidate)) + &player(holder)
+}
+
+/// A game in which it stopped says nothing of it.
+fn failure(games: &[Played], candidate: &str) -> Option<String> {
+    let own = games.iter().filter(|game| game.fixture.player.name == candidate).filter_map(|game| game.sides.first());
+    let mut faults = own.flat_map(|side| &side.faults).filter(|fault| fault.kind == FaultKind::ScriptFailed);
+    faults.next().map(|fault| format!("in {} game(s), {}", faults.count() + 1, fault.text))
 }
 
 /// A draw counts as half a win.

@@ -5,7 +5,6 @@
 use crate::agent::estimate;
 use crate::provider::{Exchange, Failure, Model, Request, ToolSpec};
 use crate::seat::Seat;
-use crate::settings::Provider;
 use crate::store::{Kind, RunSettings, Step};
 use anyhow::{anyhow, ensure};
 use serde_json::{Value, json};
@@ -44,7 +43,7 @@ pub async fn run(seat: &mut Seat<'_>, settings: &RunSettings, frame: Frame) -> a
     let player =
         settings.team.first().map_or(settings.player.clone(), |role| role.player(&settings.team, &settings.player));
     let is_wanted = player.review != Some(false) && frame >= SHORTEST_GAME;
-    let Some(provider) = player.provider.filter(|provider| is_wanted && *provider != Provider::Scripted) else {
+    let Some(provider) = player.provider.filter(|provider| is_wanted && provider.has_model()) else {
         return Ok(());
     };
     let (model, tools) = (Model::connect(provider, &player).await?, [tool()]);
@@ -53,7 +52,7 @@ pub async fn run(seat: &mut Seat<'_>, settings: &RunSettings, frame: Frame) -> a
     let (size, mut history) = (estimate(&prompt) + 2 * estimate(SYSTEM), Vec::new());
     seat.console.line("Review:");
     while history.len() < MOST_ANSWERS {
-        let left = settings.player.max_tokens.map_or(u64::MAX, |most| most.saturating_sub(seat.spent.total() + size));
+        let left = settings.player.token_limit().saturating_sub(seat.spent.total() + size);
         ensure!(left >= model.most_output, "it could pass --max-tokens");
         let mut exchange = Exchange { prompt: std::mem::take(&mut prompt), ..Exchange::default() };
         let request = Request {

@@ -4,13 +4,18 @@ use crate::console::Console;
 use crate::manager::{Answer, Manager};
 use crate::provider::Exchange;
 use crate::store::{Kind, Run, RunId, RunSettings, Step, StepId, Store};
-use anyhow::Context;
-use serde::Deserialize;
+use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 use spec::Frame;
 use spec::agent::{CallReport, REPORT_METHOD, Report, ReportKind, Tokens};
+use spec::checkpoint::{CheckpointView, Checkpoints};
 use spec::ids::clock_time;
-use spec::observation::{CheckpointView, Observation, Status};
+use spec::observation::{Observation, Status};
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+const LOOK_AT_A_LOAD_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Seat<'a> {
     pub manager: &'a Manager,
@@ -25,6 +30,12 @@ pub struct Seat<'a> {
     /// On every branch, and before any resume.
     pub spent: Tokens,
     pub decisions: usize,
+    /// The game's count of rewinds on the branch that `head` is of, once that is known.
+    branch: Option<u32>,
+    /// It was resumed from a checkpoint.
+    pub was_restored: bool,
+    /// Its player, or one of its roles, has reached the token limit.
+    pub ran_out: Rc<Cell<bool>>,
 }
 
 impl<'a> Seat<'a> {
@@ -42,11 +53,11 @@ impl<'a> Seat<'a> {
         if seen.briefing.is_none() {
             seen = manager.json("game_observe", json!({"game": seen.game, "view": "briefing"})).await?;
         }
-        let briefing = seen.briefing.as_deref().unwrap_or_default();
+        let briefing = seen.briefing.as_deref().unwrap_or(&seen.map.name);
         let role = settings.role.as_ref().map_or(String::new(), |role| format!("{role}: "));
         let title = format!("{role}{player}, {}", briefing.split(". ").next().unwrap_or_default());
         let run = store.add_run(&seen, &title, settings)?;
-        let mut seat = Self::of(manager, store, run, seen.game, player)?;
+        let mut seat = Self { branch: Some(seen.rewinds), ..Self::of(manager, store, run, seen.game, player)? };
         if settings.role.is_none() {
             seat.console.line(&format!("Game {}: {title}", seat.game));
         }
@@ -69,7 +80,20 @@ impl<'a> Seat<'a> {
         steps.iter().for_each(|stored| spent += stored.step.tokens);
         let decisions = steps.iter().filter(|stored| stored.step.kind == Kind::Decision).count();
         let head = steps.last().map(|stored| stored.id);
-        Ok(Self { manager, store, console: Console::default(), game, run, player, head, spent, decisions })
+        Ok(Self {
+            manager,
+            store,
+            console: Console::default(),
+            game,
+            run,
+            player,
+            head,
+            spent,
+            decisions,
+            branch: None,
+            was_restored: false,
+            ran_out: Rc::default(),
+        })
     }
 
     /// Takes the game up where it is if it still runs, else at its last checkpoint. `None` if it has none.
@@ -80,15 +104,27 @@ impl<'a> Seat<'a> {
         player: String,
     ) -> anyhow::Result<Option<Self>> {
         let mut seat = Self::of(manager, store, run.id, run.game.clone(), player)?;
-        let running = seat.observe().await.is_ok_and(|seen| seen.status != Status::Over && seen.record == run.record);
-        if running {
+        let elsewhere = "if its write-dir has moved, name that with --write-dir";
+        let stored = seat
+            .checkpoints()
+            .await
+            .with_context(|| format!("the last game, {}, is not there; {elsewhere}", run.game))?;
+        let is_same = run
+            .settings
+            .game_started
+            .as_ref()
+            .is_none_or(|started| stored.started.is_empty() || *started == stored.started);
+        ensure!(is_same, "{} in this write-dir is not the store's last game; {elsewhere}", run.game);
+        if seat.glance().await.is_ok_and(|seen| seen.status != Status::Over) {
             seat.console.line(&format!("Game {} is still running; playing on.", run.game));
             return Ok(Some(seat));
         }
-        let Some(last) = seat.checkpoints().await.ok().and_then(|mut all| all.pop()) else {
+        stored.damaged.iter().for_each(|why| seat.console.line(&format!("Passing over checkpoint {why}.")));
+        let Some(latest) = &stored.latest else {
             return Ok(None);
         };
-        seat.rewind(&last, "resumed").await?;
+        seat.rewind(stored.named(latest).map_err(anyhow::Error::msg)?, "resumed").await?;
+        seat.was_restored = true;
         Ok(Some(seat))
     }
 
@@ -121,6 +157,17 @@ impl<'a> Seat<'a> {
 
     pub async fn observe(&self) -> anyhow::Result<Observation> {
         self.json("game_observe", json!({})).await
+    }
+
+    /// A cheap look, without the units. It waits for a rewind that is under way.
+    pub async fn glance(&self) -> anyhow::Result<Observation> {
+        loop {
+            let seen: Observation = self.json("game_observe", json!({"select": "commander"})).await?;
+            if seen.status != Status::Loading {
+                return Ok(seen);
+            }
+            tokio::time::sleep(LOOK_AT_A_LOAD_EVERY).await;
+        }
     }
 
     /// Looks at the game, and shows what it sees in the status line.
@@ -183,31 +230,56 @@ impl<'a> Seat<'a> {
         .await
     }
 
-    /// Branches the store after a rewind that someone else made.
-    pub async fn follow_rewind(&mut self, frame: Frame) -> anyhow::Result<()> {
-        self.mark_checkpoints().await?;
-        let origin =
-            self.checkpoints().await?.into_iter().filter(|taken| taken.frame <= frame).max_by_key(|taken| taken.frame);
-        origin.map_or(Ok(()), |origin| self.branch(&origin, frame, "by the user's choice"))
+    /// Whether someone else has rewound the game, so that what we have in mind is of a branch that was left.
+    pub fn is_behind(&self, seen: &Observation) -> bool {
+        self.branch.is_some_and(|branch| branch != seen.rewinds)
     }
 
-    pub async fn checkpoints(&self) -> anyhow::Result<Vec<CheckpointView>> {
-        #[derive(Deserialize)]
-        struct Listed {
-            checkpoints: Vec<CheckpointView>,
+    /// Branches the store after such a rewind, and returns whether there was one.
+    pub async fn follow_rewind(&mut self, seen: &Observation) -> anyhow::Result<bool> {
+        let was_rewound = match self.branch {
+            Some(_) => self.is_behind(seen),
+            // It may have been while we were away.
+            None => {
+                self.store.lineage(self.run, self.head)?.first().is_some_and(|last| last.step.frame_seen > seen.frame)
+            }
+        };
+        if was_rewound {
+            self.go_on_from_origin(seen, "by the user's choice").await?;
         }
-        Ok(self.json::<Listed>("game_checkpoint", json!({"list": true})).await?.checkpoints)
+        self.branch = Some(seen.rewinds);
+        Ok(was_rewound)
     }
 
-    /// Ties each new checkpoint to the last step whose orders it holds. They are all of this branch,
-    /// since this is done before any other is opened.
+    pub async fn go_on_from_origin(&mut self, seen: &Observation, why: &str) -> anyhow::Result<()> {
+        self.mark_checkpoints().await?;
+        self.branch = Some(seen.rewinds);
+        seen.origin.as_ref().map_or(Ok(()), |origin| self.open_branch(origin, seen.frame, why))
+    }
+
+    pub async fn checkpoints(&self) -> anyhow::Result<Checkpoints> {
+        self.json("game_checkpoint", json!({"list": true})).await
+    }
+
+    /// Ties each new checkpoint to the last step whose orders it holds. This is done before any branch is opened.
     async fn mark_checkpoints(&self) -> anyhow::Result<()> {
         let lineage = self.store.lineage(self.run, self.head)?;
-        for taken in self.checkpoints().await? {
+        for taken in self.checkpoints().await?.checkpoints {
             // The game saves itself before the player hears of that frame.
             let holds = |frame| if taken.automatic { frame < taken.frame } else { frame <= taken.frame };
-            let last = lineage.iter().find(|stored| holds(stored.step.frame_applied));
-            self.store.mark(self.run, &taken.checkpoint, last.map(|stored| stored.id))?;
+            let last = match self.branch {
+                // We gave no order on a branch that we never saw.
+                Some(branch) if taken.rewinds > branch => {
+                    self.store.marked(self.run, taken.parent.as_deref().unwrap_or_default())?
+                }
+                _ => lineage
+                    .iter()
+                    .rev()
+                    .take_while(|stored| holds(stored.step.frame_applied))
+                    .last()
+                    .map(|stored| stored.id),
+            };
+            self.store.mark(self.run, &taken.checkpoint, last)?;
         }
         Ok(())
     }
@@ -216,25 +288,29 @@ impl<'a> Seat<'a> {
     pub async fn rewind(&mut self, to: &CheckpointView, why: &str) -> anyhow::Result<()> {
         self.mark_checkpoints().await?;
         let frame = self.load(to).await?;
-        self.branch(to, frame, why)
+        self.open_branch(&to.checkpoint, frame, why)
     }
 
     /// Takes only the game back. Returns the frame from which it goes on.
-    pub async fn load(&self, to: &CheckpointView) -> anyhow::Result<Frame> {
+    pub async fn load(&mut self, to: &CheckpointView) -> anyhow::Result<Frame> {
         let mut seen: Observation = self.json("game_rewind", json!({"checkpoint": to.checkpoint})).await?;
         while seen.status == Status::Loading {
             seen = self.wait(0).await?;
         }
-        let arrived = seen.status != Status::Over && seen.frame < to.frame + 5 * spec::SECOND;
-        arrived.then_some(seen.frame).with_context(|| format!("checkpoint {} did not load", to.checkpoint))
+        let arrived = seen.status != Status::Over
+            && Some(seen.rewinds) > self.branch
+            && seen.origin.as_ref() == Some(&to.checkpoint);
+        ensure!(arrived, "checkpoint {} did not load", to.checkpoint);
+        self.branch = Some(seen.rewinds);
+        Ok(seen.frame)
     }
 
-    fn branch(&mut self, to: &CheckpointView, frame: Frame, why: &str) -> anyhow::Result<()> {
-        let text = format!("checkpoint {} at {}, {why}", to.checkpoint, clock_time(to.frame));
+    fn open_branch(&mut self, checkpoint: &str, frame: Frame, why: &str) -> anyhow::Result<()> {
+        let text = format!("checkpoint {checkpoint} at {}, {why}", clock_time(frame));
         self.console.line(&format!("Game {} goes on from {text}.", self.game));
         let exchange = Exchange { text, ..Exchange::default() };
         let step = Step { kind: Kind::Rewind, frame_seen: frame, frame_applied: frame, exchange, ..Step::default() };
-        self.head = Some(self.store.add_step(self.run, self.store.marked(self.run, &to.checkpoint)?, &step)?);
+        self.head = Some(self.store.add_step(self.run, self.store.marked(self.run, checkpoint)?, &step)?);
         Ok(())
     }
 }

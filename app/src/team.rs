@@ -5,7 +5,7 @@ use crate::console::Console;
 use crate::manager::{Manager, Opening};
 use crate::provider::Model;
 use crate::seat::Seat;
-use crate::settings::{ManagerChoice, Provider, Role};
+use crate::settings::{ManagerChoice, Role};
 use crate::store::RunSettings;
 use anyhow::{Context, ensure};
 use futures_util::future::try_join_all;
@@ -30,7 +30,7 @@ impl Team {
         let mut members = Vec::new();
         for role in &lead.team {
             let player = role.player(&lead.team, &lead.player);
-            let provider = player.provider.filter(|provider| *provider != Provider::Scripted);
+            let provider = player.provider.filter(|provider| provider.has_model());
             let provider =
                 provider.with_context(|| format!("role {} needs a model; set PROVIDER and its key", role.name))?;
             let model = Model::connect(provider, &player).await.with_context(|| format!("role {}", role.name))?;
@@ -38,6 +38,10 @@ impl Team {
             members.push(Member { role: role.clone(), settings, model });
         }
         Ok(Self(members))
+    }
+
+    pub fn models(&self) -> impl Iterator<Item = &Model> {
+        self.0.iter().map(|member| &member.model)
     }
 
     pub async fn play(self, lead: &mut Seat<'_>) -> anyhow::Result<()> {
@@ -53,18 +57,9 @@ impl Team {
                 ..Opening::default()
             };
             let (manager, digests) = Manager::open(&choice, opening).await?;
-            // An empty order makes lockstep wait for a role from the start. The look finds a mistake in its units.
+            // An empty order makes lockstep wait for a role from the start.
             manager.text("game_command", json!({"game": lead.game, "commands": []})).await?;
-            for term in role.units.iter().chain(&role.except).flat_map(|units| units.terms()) {
-                let look = manager.try_tool("game_observe", json!({"game": lead.game, "select": term})).await?;
-                let is_to_come = look.text.starts_with("unknown squad");
-                ensure!(
-                    !look.failed || is_to_come,
-                    "role {}: {}; a squad is written {{squad = \"name\"}}",
-                    role.name,
-                    look.text
-                );
-            }
+            check_units(role, &manager, &lead.game).await?;
             managers.push(manager);
             channels.push(digests);
         }
@@ -81,19 +76,34 @@ impl Team {
     }
 }
 
+/// Only a running game knows the names of its units.
+pub async fn check_units(role: &Role, manager: &Manager, game: &str) -> anyhow::Result<()> {
+    for term in role.units.iter().chain(&role.except).flat_map(|units| units.terms()) {
+        let look = manager.try_tool("game_observe", json!({"game": game, "select": term})).await?;
+        let is_to_come = look.text.starts_with("unknown squad");
+        ensure!(
+            !look.failed || is_to_come,
+            "role {}: {}; a squad is written {{squad = \"name\"}}",
+            role.name,
+            look.text
+        );
+    }
+    Ok(())
+}
+
 impl Member {
     /// In a game that is resumed, it goes on with its conversation.
     async fn seat<'a>(&self, lead: &Seat<'a>, manager: &'a Manager) -> anyhow::Result<Seat<'a>> {
         let seen = lead.json::<spec::observation::Observation>("game_observe", json!({"view": "briefing"})).await?;
         let earlier = lead.store.roles(lead.run)?.into_iter().find(|run| run.settings.role == self.settings.role);
-        let (name, frame) = (self.model.name.clone(), seen.frame);
+        let name = self.model.name.clone();
         let mut seat = match &earlier {
-            Some(run) => Seat::of(manager, lead.store, run.id, seen.game, name)?,
-            None => Seat::start(manager, lead.store, &self.settings, name, seen).await?,
+            Some(run) => Seat::of(manager, lead.store, run.id, seen.game.clone(), name)?,
+            None => Seat::start(manager, lead.store, &self.settings, name, seen.clone()).await?,
         };
-        seat.console = Console::of_role(self.settings.role.clone());
-        if seat.head.is_some() && seat.store.lineage(seat.run, seat.head)?[0].step.frame_applied > frame {
-            seat.follow_rewind(frame).await?;
+        (seat.console, seat.ran_out) = (Console::of_role(self.settings.role.clone()), lead.ran_out.clone());
+        if lead.was_restored && seat.head.is_some() {
+            seat.go_on_from_origin(&seen, "resumed").await?;
         }
         Ok(seat)
     }

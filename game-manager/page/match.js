@@ -5,6 +5,9 @@
 const FIGHTERS = new Set(["raider", "scout", "skirmisher", "riot", "assault", "artillery", "anti_air"]);
 export const PERSON = "the user";
 
+// A game that was copied to another folder goes on under another number.
+const letter = (seat) => seat?.replace(/^g\d+/, "");
+
 // How many of the items, which are in order of `t`, come no later than it.
 export function countUntil(items, t) {
   let [low, high] = [0, items.length];
@@ -20,7 +23,7 @@ export class Match {
   constructor(seat) {
     Object.assign(this, { seat, settings: null, board: null, kinds: new Map(), seats: new Set(), end: 0 });
     Object.assign(this, { states: [], deaths: [], items: [], decisions: [], branches: [{ t: 0, offset: 0 }] });
-    Object.assign(this, { traded: { killed: 0, lost: 0 }, tokens: 0, undecided: new Map(), unread: "" });
+    Object.assign(this, { tokens: 0, undecided: new Map(), unread: "" });
   }
 
   // Takes the record in pieces of any size. A line that a crash spoiled is passed over.
@@ -36,7 +39,7 @@ export class Match {
       }
       if (entry.kind === "seat") this.seats.add(entry.seat);
       this.seat ??= entry.seat;
-      if ((entry.seat ?? this.seat) === this.seat) this[`on_${entry.kind}`]?.(entry);
+      if (letter(entry.seat ?? this.seat) === letter(this.seat)) this[`on_${entry.kind}`]?.(entry);
     }
   }
 
@@ -68,7 +71,7 @@ export class Match {
     }, 0);
     const { metal, energy } = state.economy;
     const armies = { ours: worth(state.units), theirs: worth(state.enemies) };
-    return { ...state, ...this.traded, ...armies, metal: metal.income, energy: energy.income };
+    return { ...state, killed: 0, lost: 0, ...state.totals, ...armies, metal: metal.income, energy: energy.income };
   }
 
   note(frame, item) {
@@ -100,9 +103,7 @@ export class Match {
   }
 
   on_branch({ checkpoint, frame }) {
-    const origin = this.items.find((item) => item.checkpoint === checkpoint);
     const t = this.states.length ? this.end + 1 : 0;
-    this.traded = { killed: 0, lost: 0, ...origin?.traded };
     this.branches.push({ t, offset: t - frame });
     this.undecided.clear();
     this.note(frame, { kind: "branch", text: `Rewound to ${checkpoint}` });
@@ -110,13 +111,12 @@ export class Match {
 
   on_checkpoint({ checkpoint, label, frame, automatic }) {
     const text = `${automatic ? "Automatic checkpoint" : "Checkpoint"} ${checkpoint} ${label}`;
-    this.note(frame, { kind: "checkpoint", checkpoint, text, traded: { ...this.traded } });
+    this.note(frame, { kind: "checkpoint", checkpoint, text });
   }
 
   on_event({ event }) {
     const tally = { unit_destroyed: "lost", enemy_destroyed: "killed" }[event.type];
     if (tally && event.pos) {
-      this.traded[tally] += event.value;
       this.deaths.push({ t: this.place(event.frame), ...event.pos, value: event.value, ours: tally === "lost" });
     } else if (event.type === "message") {
       const who = event.from === "you" ? "our side" : (event.name ?? event.from.replaceAll("_", " "));
@@ -159,6 +159,7 @@ export class Match {
 
   on_result({ frame, result }) {
     this.branches.at(-1).result = result;
-    this.note(frame, { kind: "result", text: `${result.outcome[0].toUpperCase()}${result.outcome.slice(1)}: ${result.reason}` });
+    const score = result.score === undefined ? "" : `. Score: ${result.score} of 100`;
+    this.note(frame, { kind: "result", text: `${result.outcome[0].toUpperCase()}${result.outcome.slice(1)}: ${result.reason}${score}` });
   }
 }

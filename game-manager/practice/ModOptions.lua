@@ -12,7 +12,7 @@ return {
     type = "number", def = 0, min = 0, max = 1000, step = 1,
   },
   {
-    key = "scenario", name = "Scenario", desc = "A set piece for the first team: raid, fight or hunt.",
+    key = "scenario", name = "Scenario", desc = "A set piece that game-manager stages and scores.",
     type = "string", def = "",
   },
   {

@@ -1,6 +1,6 @@
 return {
   name = "Practice",
-  version = "1",
+  version = "2",
   shortname = "Practice",
   description = "A small practice game for Zero-K Agent. It is not Zero-K, but an AI talks to it in the same way.",
   modtype = 1,

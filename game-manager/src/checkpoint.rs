@@ -2,25 +2,27 @@
 //! folder without one is not a checkpoint.
 
 use crate::engine::process::is_whole_gzip;
-use crate::files::children;
+use crate::files::{self, numbered};
 use crate::game::Game;
 use crate::game::participant::Wake;
-use crate::record::Settings;
+use crate::record::{self, Ledger, Settings};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
+use spec::checkpoint::{CheckpointView, Checkpoints};
 use spec::input::shorten;
-use spec::observation::CheckpointView;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Write};
+use std::io::{self, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
+pub const FOLDER: &str = "checkpoints";
 const LABEL_FILE: &str = "checkpoint.json";
 const STATE_FILE: &str = "state.json.gz";
 const SAVE_FILE: &str = "engine.ssf";
-const SAVE_TIME: Duration = Duration::from_secs(60);
+/// The engine says nothing when it cannot write a save. The file only stops growing.
+const SAVE_STALLS_AFTER: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -31,8 +33,9 @@ pub struct Checkpoint {
     pub headless: bool,
     /// The unpacked content that the game ran from, by its folder's name.
     pub content: PathBuf,
-    /// How often the game had been rewound.
-    pub rewinds: u32,
+    /// The engine ran the game without its drawing code.
+    #[serde(default)]
+    pub undrawn: bool,
     #[serde(skip)]
     pub folder: PathBuf,
 }
@@ -44,43 +47,106 @@ pub struct SeatState {
     pub wakes: BTreeMap<String, Wake>,
 }
 
-/// Makes the folder of a game's next checkpoint, and returns its id.
-pub fn claim(game_folder: &Path) -> io::Result<(String, PathBuf)> {
-    let (name, folder) = crate::files::claim_numbered(&game_folder.join("checkpoints"), "c")?;
-    Ok((format!("{}-{name}", game_folder.file_name().unwrap_or_default().display()), folder))
+/// The id is where it lies, whatever it was called when it was taken.
+fn id_of(folder: &Path) -> String {
+    let name = |above: usize| folder.iter().rev().nth(above).unwrap_or_default().display();
+    format!("{}-{}", name(2), name(0))
 }
 
-/// A game's checkpoints that can be restored, the oldest first.
+/// Makes the folder of a game's next checkpoint, and returns its id.
+pub fn claim(game_folder: &Path) -> io::Result<(String, PathBuf)> {
+    let (_, folder) = files::claim_numbered(&game_folder.join(FOLDER), "c")?;
+    Ok((id_of(&folder), folder))
+}
+
+/// Each that was taken and has not been emptied, the oldest first.
+fn opened(game_folder: &Path) -> impl Iterator<Item = Result<Checkpoint, String>> {
+    let folders = numbered(&game_folder.join(FOLDER), "c").into_iter().map(|(_, folder)| folder);
+    let has = |folder: &Path, file| folder.join(file).exists();
+    let kept =
+        folders.filter(move |folder| has(folder, LABEL_FILE) && (has(folder, SAVE_FILE) || has(folder, STATE_FILE)));
+    kept.map(|folder| Checkpoint::open(&folder).map_err(|why| format!("{}: {why}", id_of(&folder))))
+}
+
 pub fn list(game_folder: &Path) -> Vec<Checkpoint> {
-    let mut folders = children(&game_folder.join("checkpoints"));
-    folders.sort_by_key(|folder| folder.as_os_str().len());
-    folders.iter().filter_map(|folder| Checkpoint::open(folder).ok()).collect()
+    opened(game_folder).flatten().collect()
+}
+
+/// Where the record is lost, the checkpoints tell what they can.
+pub fn ledger(game_folder: &Path) -> Result<Ledger, String> {
+    record::read_game(game_folder).map(|record| record.ledger()).or_else(|why| {
+        let all = list(game_folder);
+        let rewinds = all.last().ok_or(why)?.view.rewinds;
+        Ok(Ledger {
+            rewinds,
+            lineage: all.into_iter().rev().map(|taken| taken.view.checkpoint).collect(),
+            ..Ledger::default()
+        })
+    })
+}
+
+/// What a game can be rewound to.
+pub fn listing(game_folder: &Path) -> Result<Checkpoints, String> {
+    let ledger = ledger(game_folder)?;
+    let mut listing = Checkpoints { started: ledger.started.clone(), ..Checkpoints::default() };
+    for checkpoint in opened(game_folder) {
+        match checkpoint {
+            Ok(checkpoint) => listing.checkpoints.push(checkpoint.view),
+            Err(why) => listing.damaged.push(why),
+        }
+    }
+    for candidate in on_last_branch(game_folder, &ledger) {
+        let id = candidate.view.checkpoint.clone();
+        let Err(why) = candidate.check() else {
+            listing.latest = Some(id);
+            break;
+        };
+        listing.checkpoints.retain(|view| view.checkpoint != id);
+        listing.damaged.push(format!("{id}: {why}"));
+    }
+    Ok(listing)
+}
+
+/// The latest first. A fork's begin with the one that it came from.
+pub fn on_last_branch(game_folder: &Path, ledger: &Ledger) -> impl Iterator<Item = Checkpoint> {
+    let matches = game_folder.with_file_name("");
+    // A fork that was copied here may name a game that is a stranger's in this write-dir.
+    let is_ours =
+        |checkpoint: &Checkpoint| ledger.settings.as_ref().is_none_or(|settings| *settings == checkpoint.settings);
+    ledger.lineage.iter().filter_map(move |id| find(&matches, id).ok()).filter(is_ours)
+}
+
+/// The folder that a full id such as `g1-c2` stands for.
+pub fn folder_of(matches: &Path, id: &str) -> Option<PathBuf> {
+    let id = id.trim().to_lowercase();
+    let (game, name) = id.split_once('-')?;
+    files::number(game, "g").and(files::number(name, "c")).map(|_| matches.join(game).join(FOLDER).join(name))
 }
 
 pub fn find(matches: &Path, id: &str) -> Result<Checkpoint, String> {
-    let numbered = |part: &str, letter| part.strip_prefix(letter).is_some_and(|digits| digits.parse::<u32>().is_ok());
-    match id.trim().to_lowercase().split_once('-') {
-        Some((game, name)) if numbered(game, 'g') && numbered(name, 'c') => {
-            Checkpoint::open(&matches.join(game).join("checkpoints").join(name))
-        }
-        _ => Err("a checkpoint's id looks like g1-c2".into()),
-    }
-    .map_err(|why| format!("no checkpoint {:?}: {why}; game_checkpoint with `list` shows them", shorten(id, 40)))
+    let folder = folder_of(matches, id).ok_or_else(|| "a checkpoint's id looks like g1-c2".to_owned());
+    (folder.and_then(|folder| Checkpoint::open(&folder)))
+        .map_err(|why| format!("no checkpoint {:?}: {why}; game_checkpoint with `list` shows them", shorten(id, 40)))
 }
 
 impl Checkpoint {
     fn open(folder: &Path) -> Result<Self, String> {
         let bytes = fs::read(folder.join(LABEL_FILE)).map_err(|_| "there is none of that id")?;
-        let label: serde_json::Value =
-            serde_json::from_slice(&bytes).map_err(|error| format!("it is damaged ({error})"))?;
+        let damaged = |error| format!("its {LABEL_FILE} is damaged ({error})");
+        let label: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
         if label["version"].as_u64() > Some(VERSION.into()) {
             return Err(format!("its format version {} needs a newer game-manager", label["version"]));
         }
         if !folder.join(SAVE_FILE).exists() {
-            return Err("its save is gone, as happens to automatic ones past the disk budget".into());
+            return Err("its save has been removed".into());
         }
-        let checkpoint = serde_json::from_value(label).map_err(|error| format!("it is damaged ({error})"))?;
-        Ok(Self { folder: folder.to_owned(), ..checkpoint })
+        let mut checkpoint = Self { folder: folder.to_owned(), ..serde_json::from_value(label).map_err(damaged)? };
+        let then = format!("{}-", checkpoint.game());
+        checkpoint.view.checkpoint = id_of(folder);
+        if let Some(name) = checkpoint.view.parent.as_ref().and_then(|parent| parent.strip_prefix(&then)) {
+            checkpoint.view.parent = Some(format!("{}-{name}", checkpoint.game()));
+        }
+        Ok(checkpoint)
     }
 
     pub fn game(&self) -> &str {
@@ -91,55 +157,46 @@ impl Checkpoint {
         self.folder.join(SAVE_FILE)
     }
 
+    /// All but the label, which keeps its number from being used again.
+    pub fn large_files(&self) -> [PathBuf; 2] {
+        [SAVE_FILE, STATE_FILE].map(|file| self.folder.join(file))
+    }
+
     /// Blocks until the engine has finished `save`, which it writes in the background.
     pub fn write(&self, save: &Path, seats: &[SeatState]) -> io::Result<()> {
         let mut state =
             BufWriter::new(GzEncoder::new(File::create(self.folder.join(STATE_FILE))?, Compression::fast()));
         serde_json::to_writer(&mut state, seats)?;
         state.into_inner().map_err(|error| error.into_error())?.finish()?;
-        let started = Instant::now();
+        let (mut size, mut grew) = (0, Instant::now());
         while !is_whole_gzip(save) {
-            if started.elapsed() > SAVE_TIME {
-                return Err(io::Error::other("the engine did not finish its save"));
+            let now = save.metadata().map_or(0, |file| file.len());
+            if std::mem::replace(&mut size, now) != now {
+                grew = Instant::now();
+            } else if grew.elapsed() > SAVE_STALLS_AFTER {
+                return Err(io::Error::other(format!("the engine could not write {}", save.display())));
             }
-            std::thread::sleep(Duration::from_millis(20) + started.elapsed() / 4);
+            std::thread::sleep(Duration::from_millis(20) + grew.elapsed() / 4);
         }
         fs::rename(save, self.save_file())?;
-        let mut label = tempfile::NamedTempFile::new_in(&self.folder)?;
-        label.write_all(&serde_json::to_vec_pretty(self)?)?;
-        label.persist(self.folder.join(LABEL_FILE))?;
-        Ok(())
+        files::replace(&self.folder.join(LABEL_FILE), &serde_json::to_vec_pretty(self)?)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        match self.large_files().iter().find(|file| !is_whole_gzip(file)) {
+            Some(file) => Err(format!("its {} is damaged", file.file_name().unwrap_or_default().display())),
+            None => Ok(()),
+        }
     }
 
     pub fn read_state(&self) -> Result<Vec<SeatState>, String> {
-        if !is_whole_gzip(&self.save_file()) {
-            return Err(format!("{} is damaged", self.save_file().display()));
-        }
+        self.check()?;
         let path = self.folder.join(STATE_FILE);
         let read = || io::Result::Ok(serde_json::from_reader(BufReader::new(GzDecoder::new(File::open(&path)?)))?);
-        read().map_err(|error| format!("cannot read {}: {error}", path.display()))
-    }
-}
-
-/// Empties the oldest automatic checkpoints of all games until they fit the budget. The newest is
-/// always kept, and so are the labels, which hold the tree together.
-pub fn prune(matches: &Path, budget_bytes: u64) {
-    let automatic =
-        children(matches).into_iter().flat_map(|game| list(&game)).filter(|checkpoint| checkpoint.view.automatic);
-    let mut stored: Vec<_> = automatic
-        .filter_map(|checkpoint| {
-            let files = [SAVE_FILE, STATE_FILE].map(|file| checkpoint.folder.join(file));
-            let bytes: u64 = files.iter().filter_map(|file| fs::metadata(file).ok()).map(|file| file.len()).sum();
-            Some((fs::metadata(checkpoint.folder.join(LABEL_FILE)).ok()?.modified().ok()?, bytes, files))
-        })
-        .collect();
-    stored.sort_by_key(|(written, ..)| std::cmp::Reverse(*written));
-    let mut total = 0;
-    for (index, (_, bytes, files)) in stored.iter().enumerate() {
-        total += bytes;
-        if index > 0 && total > budget_bytes {
-            // Another manager may have been here first.
-            files.iter().for_each(|file| drop(fs::remove_file(file)));
+        let mut seats: Vec<SeatState> = read().map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        if self.version == 1 {
+            seats.iter_mut().for_each(|seat| seat.game.count_again());
         }
+        Ok(seats)
     }
 }

@@ -7,6 +7,7 @@ use game_manager::engine::install::Locations;
 use game_manager::library::Library;
 use game_manager::session::Limits;
 use game_manager::session::lobby::Rules;
+use game_manager::storage::Choice;
 use spec::tools::Rights;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
@@ -43,7 +44,7 @@ pub struct Serve {
     /// Serve the dashboard, such as 9801, or 0.0.0.0:9801 for a phone; its link is also put in the write-dir
     #[arg(long, value_name = "ADDR", value_parser = address)]
     pub dashboard: Option<SocketAddr>,
-    /// What network clients must show; needed for any address but loopback
+    /// What network clients must show. Without it, only your own programs get in, and only on loopback
     #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
     pub token: Option<String>,
     /// Wake Claude Code through its channel notifications (stdio only)
@@ -84,12 +85,12 @@ pub struct Timing {
     /// Game seconds between automatic checkpoints; 0 takes none
     #[arg(long, value_name = "SECONDS", default_value_t = 180)]
     autosave_s: u16,
-    /// Disk space for the automatic checkpoints of all games in the write-dir
-    #[arg(long, value_name = "MB", default_value_t = 500)]
+    /// Delete the oldest automatic checkpoints past this space, but for each unfinished game's latest; 0 deletes none
+    #[arg(long, value_name = "MB", default_value_t = 0)]
     checkpoint_budget_mb: u32,
-    /// Disk space for old games, less those that you keep by putting any file in their folders; 0 deletes none
-    #[arg(long, value_name = "MB", default_value_t = 2000)]
-    matches_budget_mb: u32,
+    /// Delete the oldest games past this space, less those with a file of yours; 0 leaves others' games alone altogether
+    #[arg(long, value_name = "MB")]
+    pub matches_budget_mb: Option<u32>,
 }
 
 #[derive(Args)]
@@ -177,9 +178,24 @@ pub enum Command {
     Replay {
         /// A record.jsonl, or the match folder that holds it
         path: PathBuf,
-        /// Where the page goes [default: replay.html beside the record, opened if there is a display]
-        #[arg(long, visible_alias = "export", value_name = "FILE")]
+        /// Where the page goes [default: beside the record, opened if there is a display]
+        #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
+        /// Keep other people's chat and this machine's paths in the page
+        #[arg(long)]
+        private: bool,
+    },
+    /// Show what takes the space in the write-dir, and remove what you choose
+    Storage {
+        /// List every game, and not only the largest
+        #[arg(long)]
+        all: bool,
+        /// Games such as g7 or g1..g40; automatic, for automatic checkpoints; scratch, for the engines' logs
+        #[arg(long, value_name = "WHAT", num_args = 1.., value_delimiter = ',')]
+        remove: Vec<Choice>,
+        /// [default: ~/.spring-loom]
+        #[arg(long, value_name = "DIR")]
+        write_dir: Option<PathBuf>,
     },
 }
 
@@ -220,11 +236,15 @@ fn existing(flag: &str, path: PathBuf) -> anyhow::Result<PathBuf> {
     Ok(path)
 }
 
+pub fn write_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
+    let folder = absolute(given.unwrap_or_else(|| "~/.spring-loom".into()))?;
+    anyhow::ensure!(folder.to_str().is_some(), "--write-dir {} is not UTF-8, which records need", folder.display());
+    Ok(folder)
+}
+
 impl Paths {
     fn write_dir(&self) -> anyhow::Result<PathBuf> {
-        let folder = absolute(self.write_dir.clone().unwrap_or_else(|| "~/.spring-loom".into()))?;
-        anyhow::ensure!(folder.to_str().is_some(), "--write-dir {} is not UTF-8, which records need", folder.display());
-        Ok(folder)
+        write_dir(self.write_dir.clone())
     }
 
     pub fn library(&self, lesson_tokens: u16) -> anyhow::Result<Library> {
@@ -245,11 +265,13 @@ impl Paths {
 
 impl Timing {
     pub fn limits(&self) -> Limits {
+        let bytes = |megabytes: u32| (megabytes > 0).then_some(u64::from(megabytes) << 20);
         Limits {
             hang_timeout: Duration::from_secs(self.hang_timeout),
             autosave: (self.autosave_s > 0).then(|| u32::from(self.autosave_s) * spec::SECOND),
-            checkpoint_budget_bytes: u64::from(self.checkpoint_budget_mb) << 20,
-            matches_budget_bytes: (self.matches_budget_mb > 0).then_some(u64::from(self.matches_budget_mb) << 20),
+            checkpoint_budget_bytes: bytes(self.checkpoint_budget_mb),
+            matches_budget_bytes: self.matches_budget_mb.and_then(bytes),
+            can_be_supervised: false,
         }
     }
 }

@@ -15,7 +15,7 @@ fn report(verdict: &str, what: &str, text: impl std::fmt::Display) {
 
 /// Returns whether any game can be played.
 pub async fn run(locations: Locations, limits: Limits) -> bool {
-    let install = match Install::scan(&locations, None) {
+    let install = match Install::scan(&locations) {
         Ok(install) => install,
         Err(why) => {
             report("FAIL", "write-dir", why);

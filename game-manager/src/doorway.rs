@@ -1,5 +1,6 @@
-//! A listening port that holds a bounded number of connections, and tells the others so.
+//! A listening port that holds a bounded number of connections, perhaps only its owner's, and tells the others why.
 
+use axum::http::StatusCode;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -22,7 +23,15 @@ pub enum Speech {
     Http,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Callers {
+    /// They will have to show a token.
+    Anyone,
+    Owner,
+}
+
 pub struct Doorway {
+    callers: Callers,
     listener: TcpListener,
     speech: Speech,
     places: Arc<Semaphore>,
@@ -30,24 +39,32 @@ pub struct Doorway {
 }
 
 impl Doorway {
-    pub async fn open(address: SocketAddr, speech: Speech) -> anyhow::Result<Self> {
+    pub async fn open(address: SocketAddr, speech: Speech, callers: Callers) -> anyhow::Result<Self> {
         let listener =
             anyhow::Context::with_context(TcpListener::bind(address).await, || format!("cannot listen on {address}"))?;
         let [places, refusals] = std::array::from_fn(|_| Arc::new(Semaphore::new(MOST_CONNECTIONS)));
-        Ok(Self { listener, speech, places, refusals })
+        Ok(Self { listener, speech, callers, places, refusals })
     }
 
-    fn refuse(&self, mut stream: TcpStream) {
-        let why = format!("the manager has {MOST_CONNECTIONS} connections on this port already; close one");
+    async fn admits(&self, stream: &TcpStream, from: SocketAddr) -> bool {
+        match (self.callers, stream.local_addr()) {
+            (Callers::Anyone, _) => true,
+            (Callers::Owner, Ok(to)) => {
+                tokio::task::spawn_blocking(move || crate::owner::connects_from(from, to)).await.unwrap_or(false)
+            }
+            (Callers::Owner, Err(_)) => false,
+        }
+    }
+
+    fn refuse(&self, mut stream: TcpStream, status: StatusCode, why: &str) {
         let refusal = match self.speech {
             Speech::JsonLines => {
                 let error = serde_json::json!({"code": spec::mcpl::code::INVALID_REQUEST, "message": why});
                 format!("{}\n", serde_json::json!({"jsonrpc": "2.0", "id": null, "error": error}))
             }
-            Speech::Http => format!(
-                "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{why}",
-                why.len()
-            ),
+            Speech::Http => {
+                format!("HTTP/1.1 {status}\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{why}", why.len())
+            }
         };
         let Ok(turn) = Arc::clone(&self.refusals).try_acquire_owned() else { return };
         tokio::spawn(tokio::time::timeout(LINGER, async move {
@@ -66,8 +83,14 @@ impl axum::serve::Listener for Doorway {
     async fn accept(&mut self) -> (Visit, SocketAddr) {
         loop {
             let (stream, from) = axum::serve::Listener::accept(&mut self.listener).await;
+            if !self.admits(&stream, from).await {
+                let why = "this manager serves only the user who started it; to let others in, start it with a token";
+                self.refuse(stream, StatusCode::FORBIDDEN, why);
+                continue;
+            }
             let Ok(place) = Arc::clone(&self.places).try_acquire_owned() else {
-                self.refuse(stream);
+                let why = format!("the manager has {MOST_CONNECTIONS} connections on this port already; close one");
+                self.refuse(stream, StatusCode::SERVICE_UNAVAILABLE, &why);
                 continue;
             };
             drop(stream.set_nodelay(true));

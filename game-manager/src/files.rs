@@ -1,5 +1,6 @@
-//! Folders: listing them, and claiming numbered ones.
+//! Listing folders, claiming numbered ones, and writing a file in one step.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -10,12 +11,47 @@ pub fn children(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// The files at any depth.
+pub fn descendants(root: &Path) -> Vec<PathBuf> {
+    children(root).into_iter().flat_map(|path| if path.is_dir() { descendants(&path) } else { vec![path] }).collect()
+}
+
+pub fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    for file in descendants(from) {
+        let copy = to.join(file.strip_prefix(from).map_err(io::Error::other)?);
+        fs::create_dir_all(copy.with_file_name(""))?;
+        fs::copy(file, copy)?;
+    }
+    Ok(())
+}
+
+/// 7 of `g7`.
+pub fn number(name: &str, prefix: &str) -> Option<u32> {
+    name.strip_prefix(prefix)?.parse().ok()
+}
+
+/// The children with names such as `g7`, the lowest first.
+pub fn numbered(parent: &Path, prefix: &str) -> Vec<(u32, PathBuf)> {
+    let with_number = |path: PathBuf| Some((number(path.file_name()?.to_str()?, prefix)?, path));
+    let mut found: Vec<_> = children(parent).into_iter().filter_map(with_number).collect();
+    found.sort();
+    found
+}
+
+/// Whole or not at all.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().prefix(".").make_in(folder, |path| fs::File::create_new(path))?;
+    draft.write_all(bytes)?;
+    draft.persist(path)?;
+    Ok(())
+}
+
 /// Makes the next free folder such as `g7`. Making it is the claim, so managers can share a parent.
 pub fn claim_numbered(parent: &Path, prefix: &str) -> io::Result<(String, PathBuf)> {
     fs::create_dir_all(parent)?;
-    let taken = fs::read_dir(parent)?.flatten();
-    let numbers = taken.filter_map(|entry| entry.file_name().to_str()?.strip_prefix(prefix)?.parse::<u32>().ok());
-    let mut number = u64::from(numbers.max().unwrap_or(0));
+    let mut number = numbered(parent, prefix).last().map_or(0, |(last, _)| u64::from(*last));
     loop {
         number += 1;
         let name = format!("{prefix}{number}");

@@ -2,21 +2,20 @@
 
 mod cli;
 mod mcp_install;
+mod replay;
 
 use anyhow::{Context, anyhow};
 use clap::Parser;
 use cli::{Cli, Command, Serve};
 use game_manager::mcp::{call, listen};
-use game_manager::session::Manager;
-use game_manager::web::{Dashboard, page};
-use game_manager::{doctor, housekeeping, port_check, record};
+use game_manager::record::Audience;
+use game_manager::session::{Limits, Manager};
+use game_manager::web::Dashboard;
+use game_manager::{doctor, housekeeping, port_check, storage};
 use spec::tools::Identity;
-use std::io::{IsTerminal, Write};
-use std::path::{Path, PathBuf};
-use std::process::{ExitCode, Stdio};
+use std::io::Write;
+use std::process::ExitCode;
 use std::sync::Arc;
-
-const REPLAY_PAGE: &str = "replay.html";
 
 async fn serve(options: Serve) -> anyhow::Result<()> {
     let (library, locations) = (options.paths.library(options.lesson_tokens)?, options.paths.locations()?);
@@ -28,14 +27,15 @@ async fn serve(options: Serve) -> anyhow::Result<()> {
         .with_context(|| format!("cannot write to --write-dir {}", locations.write_dir.display()))?;
     tracing_subscriber::fmt().with_writer(log).with_ansi(false).with_max_level(tracing::Level::WARN).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
-    // A study has no budget, and on a cluster one node may not see another's locks.
-    if options.timing.limits().matches_budget_bytes.is_some() {
+    // A study asks for 0, since on a cluster one node may not see another's locks.
+    if options.timing.matches_budget_mb != Some(0) {
         housekeeping::close_abandoned(&locations.write_dir.join("matches"));
     }
     let Serve { tcp, ws, http, token, claude_channel, .. } = options;
     let doors =
         listen::Doors { stdio: options.stdio || tcp.or(ws).or(http).is_none(), claude_channel, tcp, ws, http, token };
-    let manager = Arc::new(Manager::new(locations, options.timing.limits(), library));
+    let limits = Limits { can_be_supervised: options.dashboard.is_some(), ..options.timing.limits() };
+    let manager = Arc::new(Manager::new(locations, limits, library));
     let dashboard = match options.dashboard {
         Some(address) => Some(Dashboard::open(address, doors.token.clone(), Arc::clone(&manager)).await?),
         None => None,
@@ -47,30 +47,10 @@ async fn serve(options: Serve) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn replay(path: &Path, out: Option<PathBuf>) -> anyhow::Result<()> {
-    let summary = record::read(path).map_err(|error| anyhow!(error))?.summary();
-    let opens = out.is_none() && std::io::stdout().is_terminal() && std::env::var_os("DISPLAY").is_some();
-    let out =
-        out.unwrap_or_else(|| if path.is_dir() { path.join(REPLAY_PAGE) } else { path.with_file_name(REPLAY_PAGE) });
-    anyhow::ensure!(
-        out.extension().is_none_or(|kind| kind != "jsonl"),
-        "--out would overwrite a record; name an .html file"
-    );
-    writeln!(std::io::stdout(), "{summary}")?;
-    std::fs::write(&out, page::export(path).map_err(|error| anyhow!(error))?)
-        .with_context(|| format!("cannot write {}; choose another place with --out", out.display()))?;
-    writeln!(std::io::stdout(), "Page: {}", std::path::absolute(&out)?.display())?;
-    if opens {
-        drop(std::process::Command::new("xdg-open").arg(&out).stderr(Stdio::null()).spawn());
-    }
-    Ok(())
-}
-
 async fn run(cli: Cli) -> anyhow::Result<bool> {
     match cli.command {
         None => serve(cli.serve).await.map(|()| true),
         Some(Command::Call { tool, json, connect, token, name, rights }) => {
-            let json = if json == "-" { std::io::read_to_string(std::io::stdin())? } else { json };
             call::call(connect, token, Identity { name, rights }, tool, &json).await
         }
         Some(Command::SeatToken { seat, token }) => {
@@ -88,7 +68,19 @@ async fn run(cli: Cli) -> anyhow::Result<bool> {
             writeln!(std::io::stdout(), "{text}")?;
             Ok(agree)
         }
-        Some(Command::Replay { path, out }) => replay(&path, out).map(|()| true),
+        Some(Command::Replay { path, out, private }) => {
+            replay::run(&path, out, if private { Audience::Owner } else { Audience::Others }).map(|()| true)
+        }
+        Some(Command::Storage { all, remove, write_dir }) => {
+            let write_dir = cli::write_dir(write_dir)?;
+            anyhow::ensure!(write_dir.is_dir(), "there is no write-dir at {}", write_dir.display());
+            let (text, is_done) = match remove.is_empty() {
+                true => (storage::overview(&write_dir, all), true),
+                false => storage::remove(&write_dir, &remove).map_err(|error| anyhow!(error))?,
+            };
+            writeln!(std::io::stdout(), "{text}")?;
+            Ok(is_done)
+        }
     }
 }
 

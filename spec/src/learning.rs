@@ -37,6 +37,8 @@ pub struct Scripts {
     pub library: Vec<Shelf>,
     /// The library's.
     pub folder: String,
+    /// Scripts of the library that could not be read, each with the cause.
+    pub unreadable: Vec<String>,
 }
 
 /// The JSON answer of `game_script` to `run` and `stop`.

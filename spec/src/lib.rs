@@ -2,6 +2,7 @@
 //! This crate does no I/O.
 
 pub mod agent;
+pub mod checkpoint;
 pub mod command;
 pub mod event;
 pub mod geometry;
@@ -12,6 +13,7 @@ pub mod link;
 pub mod lobby;
 pub mod mcpl;
 pub mod observation;
+pub mod scenario;
 pub mod select;
 pub mod setup;
 pub mod standing;

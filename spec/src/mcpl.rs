@@ -27,6 +27,8 @@ pub struct Digest {
     pub frame: Frame,
     pub status: Status,
     pub woke: String,
+    /// How often the game has been rewound, which also tells one branch from another.
+    pub rewinds: u32,
     pub result: Option<GameResult>,
     pub economy: Economy,
     /// Those that matter most, in the order they happened.

@@ -1,6 +1,8 @@
 //! The state of a game as programs read it.
 
-use crate::event::Event;
+use crate::event::{Event, What};
+use crate::scenario::ScenarioView;
+use crate::setup::Rules;
 use crate::standing::{JobKind, Task};
 use crate::steering::Supervision;
 use crate::tools::Clock;
@@ -17,6 +19,16 @@ pub struct Observation {
     pub status: Status,
     pub clock: Clock,
     pub result: Option<GameResult>,
+    /// When the game began. With its id, this tells it from every other.
+    pub started: String,
+    /// How often it has been rewound, which also tells one branch from another.
+    pub rewinds: u32,
+    /// The checkpoint from which this branch goes on.
+    pub origin: Option<String>,
+    pub rules: Rules,
+    pub scenario: Option<ScenarioView>,
+    pub totals: Totals,
+    pub attendance: Attendance,
     pub map: MapView,
     pub base: Pos,
     /// Where enemy buildings were seen, or else its likely start.
@@ -51,6 +63,39 @@ pub struct Observation {
     pub record: String,
 }
 
+/// In metal, on this branch since the game's start. `killed` counts the deaths that the seat saw.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Totals {
+    pub built: f32,
+    pub killed: f32,
+    pub lost: f32,
+}
+
+impl Totals {
+    /// `cost` is that of a def, by its name.
+    pub fn count(&mut self, event: &Event, cost: impl Fn(&str) -> Option<f32>) {
+        match &event.what {
+            What::UnitDestroyed { value, .. } => self.lost += value,
+            What::EnemyDestroyed { value, .. } => self.killed += value,
+            // What a side starts with is not its work.
+            What::UnitFinished(unit) if event.frame > 0 => self.built += cost(&unit.unit_name).unwrap_or(0.0),
+            _ => {}
+        }
+    }
+}
+
+/// What those who command a seat are doing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Attendance {
+    /// Nobody has come to play it.
+    #[default]
+    Absent,
+    /// Lockstep stands still for them.
+    Thinking,
+    Waiting,
+}
+
 /// One participant's note to the others in its seat.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Post {
@@ -79,6 +124,39 @@ pub struct GameResult {
     /// Joins the result of an online game some seconds after its end, if the server sends one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub debriefing: Option<Debriefing>,
+    /// 0 to 100, for a scenario.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
+}
+
+impl GameResult {
+    pub fn new(outcome: Outcome, reason: String, rewinds: u32) -> Self {
+        let rewinds = (rewinds > 0).then_some(rewinds);
+        Self { outcome, reason, rewinds, debriefing: None, score: None, faults: Vec::new() }
+    }
+
+    /// The reason's first sentence. A void one goes on to quote the engine.
+    pub fn cause(&self) -> &str {
+        self.reason.split(". ").next().unwrap_or_default()
+    }
+}
+
+/// Something that went wrong in a game, whatever its outcome.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultKind {
+    RecordCut,
+    ScriptFailed,
+    Forfeit,
+    TokenLimit,
 }
 
 /// The lobby's account of a game. It speaks only of people, so a bot's seat gets just the link.
@@ -102,18 +180,6 @@ impl std::fmt::Display for Debriefing {
         }
         self.message.iter().try_for_each(|message| write!(f, ", {message:?}"))
     }
-}
-
-/// The JSON answer of `game_checkpoint`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct CheckpointView {
-    pub checkpoint: String,
-    pub parent: Option<String>,
-    pub label: String,
-    pub frame: Frame,
-    pub automatic: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub warning: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -7,6 +7,14 @@ use serde::{Deserialize, Serialize};
 pub const SEAT: &str = "Seat";
 /// A request with `{"game": ...}`, answered by `{"token": ...}`: one that admits a client to that seat alone.
 pub const SEAT_TOKEN_METHOD: &str = "seat/token";
+/// A request with a [`Forfeit`] as its params, by which a referee ends the game as that seat's loss.
+pub const FORFEIT_METHOD: &str = "seat/forfeit";
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Forfeit {
+    pub game: String,
+    pub reason: String,
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -37,6 +45,27 @@ pub struct Rules {
 impl Default for Rules {
     fn default() -> Self {
         Self { standing_orders: true, scripts: true, knowledge: true, rewind: true }
+    }
+}
+
+impl Rules {
+    /// A text for a model, less its parts between tags such as `<scripts>` and `</scripts>` whose rule is off.
+    pub fn trim(self, marked: &str) -> String {
+        let rules = [
+            ("standing_orders", self.standing_orders),
+            ("scripts", self.scripts),
+            ("knowledge", self.knowledge),
+            ("rewind", self.rewind),
+        ];
+        let mut text = marked.to_owned();
+        for (rule, is_on) in rules {
+            let (open, close) = (format!("<{rule}>"), format!("</{rule}>"));
+            while let Some((before, rest)) = text.split_once(&open) {
+                let (inside, after) = rest.split_once(&close).unwrap_or((rest, ""));
+                text = [before, if is_on { inside } else { "" }, after].concat();
+            }
+        }
+        text
     }
 }
 

@@ -59,7 +59,7 @@ pub struct StartGame {
     /// For studies: teams, handicap, seed and rules.
     #[serde(default)]
     pub setup: SetupRequest,
-    /// Mod options.
+    /// Mod options. scenario: economy, raid, fight or hunt is a scored set piece of Practice.
     #[serde(default)]
     pub options: BTreeMap<String, serde_json::Value>,
     #[serde(default)]

@@ -1,5 +1,7 @@
 """The system's Chromium, and the dashboard's API without it."""
 
+import base64
+import gzip
 import json
 import re
 import shutil
@@ -36,6 +38,11 @@ def chromium():
 
         yield open_at
     assert not faults
+
+
+def carried_by(page):
+    """The record in an exported page, as text."""
+    return gzip.decompress(base64.b64decode(re.search(r">(H4sI[^<]*)<", page)[1])).decode()
 
 
 class Dashboard:

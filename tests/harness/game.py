@@ -98,5 +98,8 @@ class Game:
     def events_of(self, kind):
         return [event for event in self.events if event["type"] == kind]
 
+    def rewind(self, **arguments):
+        return Game(self.client, self.call("game_rewind", **arguments))
+
     def record(self):
         return [json.loads(line) for line in Path(self.seen["record"]).read_text().splitlines()]

@@ -15,6 +15,20 @@ def program(name):
     return Path(os.environ.get("BIN_DIR", TARGET / "debug")) / name
 
 
+def run(*arguments, code=0, **options):
+    """What a command of game-manager printed."""
+    command = [program("game-manager"), *arguments]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=PATIENCE, **options)
+    assert done.returncode == code, done.stdout
+    return done.stdout.decode()
+
+
+def wrapper(path, body):
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
+
+
 def private_environment(home):
     """Nothing of the user's: no installs, settings, keys or proxies."""
     return {"PATH": os.environ["PATH"], "HOME": str(home)}
@@ -62,6 +76,9 @@ class Manager:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def __exit__(self, *_):
+        self.kill()

@@ -1,15 +1,15 @@
 //! Running the model's calls. Each gets a result, whatever is wrong with it.
 
-use super::context::{Context, LONGEST_NOTES};
+use super::context::LONGEST_NOTES;
 use super::toolbox::{COMMAND, MAP, REWIND, SCRIPT, SLEEP};
 use super::{Agent, Pending, Stop, experiment};
 use crate::manager::Answer;
 use crate::provider::Call;
-use crate::store::Step;
+use crate::store::{Kind, Step};
 use serde_json::{Value, json};
+use spec::checkpoint::CheckpointView;
 use spec::ids::clock_time;
-use spec::input::{fold, shorten};
-use spec::observation::CheckpointView;
+use spec::input::shorten;
 use spec::steering::Supervision;
 
 const MOST_CALLS: usize = 16;
@@ -23,6 +23,8 @@ pub struct Turn {
     /// A call or a command was refused.
     pub erred: bool,
     pub sleeps: bool,
+    /// The game was rewound under it.
+    pub is_dropped: bool,
     experimented: bool,
     /// Where to, and the model's note to itself.
     rewind: Option<(CheckpointView, String)>,
@@ -32,6 +34,9 @@ impl Agent<'_, '_> {
     pub(super) async fn act(&mut self, mut step: Step) -> Result<Turn, Stop> {
         let mut turn = Turn::default();
         for (index, call) in step.exchange.calls.iter_mut().enumerate() {
+            if self.seat.is_behind(&self.seat.glance().await?) {
+                break;
+            }
             self.seat.console.call(&call.tool, &call.arguments);
             let checked = match index < MOST_CALLS {
                 true => self.toolbox.check(&call.tool, &call.arguments),
@@ -44,12 +49,20 @@ impl Agent<'_, '_> {
             (call.result, call.failed, call.picture) = (answer.text, answer.failed, answer.picture);
             self.note_result(call, &mut turn);
         }
+        let seen = self.seat.glance().await?;
+        if self.follow_rewind(&seen).await? {
+            self.seat.console.line("The answer is dropped: it was decided before the rewind.");
+            self.seat
+                .keep(&Step { kind: Kind::Discarded, frame_seen: seen.frame, frame_applied: seen.frame, ..step })
+                .await?;
+            self.wake(true).await?;
+            return Ok(Turn { is_dropped: true, ..Turn::default() });
+        }
         let remark = step.exchange.text.trim();
         if self.settings.narrate && !remark.is_empty() {
             let chat = json!({"type": "send_chat", "text": shorten(remark, LONGEST_NARRATION)});
             self.seat.try_tool(COMMAND, json!({"commands": [chat]})).await?;
         }
-        let seen = self.seat.observe().await?;
         step.frame_applied = seen.frame;
         if seen.supervision == Supervision::Advise {
             // Its orders are refused as a matter of course, and words are its work.
@@ -82,13 +95,13 @@ impl Agent<'_, '_> {
             }
             REWIND => {
                 let text = |name: &str| arguments[name].as_str().unwrap_or_default();
-                let named = |taken: &CheckpointView| {
-                    ["", &taken.checkpoint, &taken.label].map(fold).contains(&fold(text("checkpoint")))
-                };
-                let found = self.seat.checkpoints().await?.into_iter().rfind(named);
-                turn.rewind = found.map(|checkpoint| (checkpoint, shorten(text("note"), LONGEST_NOTES)));
-                let missing = "there is no such checkpoint; game_checkpoint with `list` shows them";
-                return Ok(answer(turn.rewind.as_ref().map(|_| "Rewinding.".into()).ok_or(missing.into())));
+                let stored = self.seat.checkpoints().await?;
+                let typed =
+                    Some(text("checkpoint")).filter(|typed| !typed.trim().is_empty()).or(stored.latest.as_deref());
+                let found =
+                    typed.ok_or("this game has no checkpoint yet".to_owned()).and_then(|typed| stored.named(typed));
+                turn.rewind = found.as_ref().ok().map(|&to| (to.clone(), shorten(text("note"), LONGEST_NOTES)));
+                return Ok(answer(found.map(|_| "Rewinding.".into())));
             }
             experiment::TOOL => {
                 let outcome = experiment::run(self.seat, arguments, self.settings.rewind_budget.unwrap_or(0)).await;
@@ -121,9 +134,7 @@ impl Agent<'_, '_> {
     async fn rewind(&mut self, to: &CheckpointView, note: &str, from: spec::Frame) -> Result<(), Stop> {
         let remark = match self.seat.rewind(to, "by the model's choice").await {
             Ok(()) => {
-                self.context = Context::restore(self.seat.store.lineage(self.seat.run, self.seat.head)?, self.setup);
-                self.sleeper.forget();
-                self.frame_seen = 0;
+                self.recall_branch()?;
                 format!("You played on to {} and then rewound to here. Your note: {note}", clock_time(from))
             }
             Err(error) => format!("The rewind failed, and the game goes on as it was: {error}"),

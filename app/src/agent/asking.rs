@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 const ASK_FOR_NOTES: &str = "Your context is nearly full and will be cleared. Call no tool now. In at most 200 words, \
     write the notes that you will go on from: your plan, what you know of the enemy, and what has and has not worked. \
-    You will be shown your standing orders and the current state again, so leave those out.";
+    You will be shown <standing_orders>your standing orders and </standing_orders>the current state again, so leave that out.";
 /// Less room than this for an answer is not worth a request.
 const LEAST_OUTPUT: u64 = 256;
 /// A summary is worth its price only after this many answers.
@@ -83,7 +83,7 @@ impl Agent<'_, '_> {
         let fits = size - estimate(&next.prompt) + self.model.most_output < self.model.context_tokens;
         if fits && self.context.history.len() >= LEAST_HISTORY {
             self.seat.console.line("Notes for a fresh context:");
-            let asked = Exchange { prompt: ASK_FOR_NOTES.into(), ..Exchange::default() };
+            let asked = Exchange { prompt: self.toolbox.rules.trim(ASK_FOR_NOTES), ..Exchange::default() };
             // A failure here will meet the next request too, and be dealt with there.
             match self.request(Kind::Summary, asked).await? {
                 Ok(mut step) => {
@@ -111,7 +111,10 @@ impl Agent<'_, '_> {
         let mut parts = Vec::new();
         if self.seat.decisions > 0 {
             let orders = self.seat.text("game_observe", json!({"view": "orders"})).await?;
-            let orders = orders.split_once('\n').map_or("", |(_heading, orders)| orders);
+            let orders = orders
+                .split_once('\n')
+                .filter(|_| self.toolbox.rules.standing_orders)
+                .map_or("", |(_heading, orders)| orders);
             let sections = [
                 ("Your notes so far", &self.context.notes),
                 ("Results of your last calls", &self.context.unseen),
@@ -137,8 +140,7 @@ impl Agent<'_, '_> {
     /// One paid request. If it comes to nothing, what it cost is still kept.
     pub(super) async fn request(&mut self, kind: Kind, exchange: Exchange) -> Result<Result<Step, Failure>, Stop> {
         let size = self.context.size(self.preamble_tokens, &exchange);
-        let left =
-            self.settings.max_tokens.map_or(u64::MAX, |most| most.saturating_sub(self.seat.spent.total() + size));
+        let left = self.settings.token_limit().saturating_sub(self.seat.spent.total() + size);
         if left < LEAST_OUTPUT {
             return Err(Stop::OutOfTokens);
         }

@@ -7,11 +7,11 @@ use anyhow::{anyhow, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use spec::checkpoint::CheckpointView;
 use spec::command::Command;
-use spec::event::What;
 use spec::ids::clock_time;
 use spec::input::{parse, shorten, word};
-use spec::observation::{CheckpointView, Observation, Outcome, Role, Status};
+use spec::observation::{Observation, Outcome, Role, Status};
 use spec::{Frame, SECOND};
 
 pub const TOOL: &str = "experiment";
@@ -96,17 +96,13 @@ impl Experiment {
     async fn try_one(&self, seat: &Seat<'_>, alternative: &Alternative, until: Frame) -> anyhow::Result<Trial> {
         let name = shorten(&alternative.name.replace(char::is_control, " "), 30);
         let receipts = seat.text("game_command", json!({"commands": alternative.commands})).await?;
-        let (mut seen, mut trade) = (seat.wait(0).await?, 0.0);
+        let mut seen = seat.wait(0).await?;
+        let before = seen.totals;
         while seen.frame < until && seen.status != Status::Over {
-            ensure!(seen.status != Status::Loading, "the user rewound the game");
+            ensure!(seen.status != Status::Loading && !seat.is_behind(&seen), "the user rewound the game");
             seen = seat.wait(until - seen.frame).await?;
-            let gain = |what: &What| match *what {
-                What::EnemyDestroyed { value, .. } => value,
-                What::UnitDestroyed { value, .. } => -value,
-                _ => 0.0,
-            };
-            trade += seen.events.iter().map(|event| gain(&event.what)).sum::<f32>();
         }
+        let trade = (seen.totals.killed - before.killed) - (seen.totals.lost - before.lost);
         let figures = [seen.economy.metal.income, worth(&seen, |_| true), worth(&seen, Role::is_fighter), trade];
         let (score, [income, worth, army, _]) = (figures[self.measure as usize], figures);
         let outcome = seen.result.as_ref().map(|result| result.outcome);
@@ -164,8 +160,6 @@ pub async fn run(seat: &mut Seat<'_>, arguments: Value, budget: u16) -> anyhow::
     let best = going_on.max_by(|(_, a), (_, b)| a.is_won.cmp(&b.is_won).then(a.score.total_cmp(&b.score)));
     if best.is_none_or(|(index, _)| index + 1 < trials.len()) {
         seat.load(best.and_then(|(_, trial)| trial.end.as_ref()).unwrap_or(&start)).await?;
-        // A resume takes the latest checkpoint, which must be of the branch that was chosen.
-        checkpoint(seat, "experiment: chosen").await?;
     }
     let verdicts: Vec<String> = trials.iter().map(|trial| format!("{} {}", trial.name, trial.verdict)).collect();
     let choice = best.map_or("None survived".into(), |(_, trial)| format!("Best: {}", trial.name));

@@ -21,7 +21,7 @@ use sleep::Sleeper;
 use spec::ids::clock_time;
 use spec::input::word;
 use spec::mcpl::Digest;
-use spec::observation::Status;
+use spec::observation::{Observation, Status};
 use spec::{Frame, SECOND};
 use std::time::Duration;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -111,11 +111,15 @@ impl<'a, 'b> Agent<'a, 'b> {
         settings: &'a Player,
         digests: UnboundedReceiver<Digest>,
     ) -> anyhow::Result<Self> {
-        let toolbox = Toolbox::new(seat.manager.tools().await?, settings);
+        let seen = seat.glance().await?;
+        seat.follow_rewind(&seen).await?;
+        let rules = seen.rules;
+        let toolbox = Toolbox::new(seat.manager.tools().await?, settings, rules);
         let briefing = seat.store.briefing(seat.run)?;
-        let system = [include_str!("prompt.txt").trim(), &toolbox.relevant(&seat.manager.instructions()), &briefing]
-            .join("\n\n")
-            + &settings.prompt.as_ref().map_or(String::new(), |prompt| format!("\n\n{prompt}"));
+        let system =
+            [rules.trim(include_str!("prompt.txt")).trim(), &toolbox.relevant(&seat.manager.instructions()), &briefing]
+                .join("\n\n")
+                + &settings.prompt.as_ref().map_or(String::new(), |prompt| format!("\n\n{prompt}"));
         let tools = json!(toolbox.tools).to_string();
         let setup = seat.store.setup(&word(model.provider), &model.name, &system, &tools)?;
         Ok(Self {
@@ -139,7 +143,10 @@ impl<'a, 'b> Agent<'a, 'b> {
             Stop::GameOver => Ok(()),
             Stop::Failed(error) => Err(error),
             Stop::OutOfTokens => {
-                self.seat.console.line("The next request would pass --max-tokens. Standing orders play on alone.");
+                self.seat
+                    .console
+                    .line("The next request would pass the limit of --max-tokens. Standing orders play on alone.");
+                self.seat.ran_out.set(true);
                 self.sleeper
                     .set(json!({"events": [], "timeout_s": 60, "value_lost": 0}))
                     .map_err(|why| anyhow!(why))?;
@@ -188,6 +195,10 @@ impl<'a, 'b> Agent<'a, 'b> {
             let called = step.as_ref().is_some_and(|step| !step.exchange.calls.is_empty());
             if let Some(step) = step {
                 let turn = self.act(step).await?;
+                if turn.is_dropped {
+                    (wake, nudged) = (Wake::default(), false);
+                    continue;
+                }
                 wake = Wake { acted: wake.acted || turn.acted, slept: turn.sleeps, erred: turn.erred };
             }
             // After orders, plain words are the end of a turn.
@@ -204,23 +215,39 @@ impl<'a, 'b> Agent<'a, 'b> {
         Ok(wake)
     }
 
-    async fn wake(&mut self, at_once: bool) -> Result<(), Stop> {
-        let steering = &self.seat.manager.steering;
-        let mut digests = loop {
-            tokio::select! {
-                digests = self.sleeper.sleep(self.seat, at_once) => break digests?.ok_or(Stop::GameOver)?,
-                question = steering.question() => self.discuss(&question).await?,
-            }
-        };
-        if let Some(first) = digests
-            .iter()
-            .position(|digest| digest.frame < self.frame_seen || (digest.woke == "rewound" && self.frame_seen > 0))
-        {
-            digests.drain(..first);
-            self.seat.follow_rewind(digests[0].frame).await?;
-            self.context = Context::restore(self.seat.store.lineage(self.seat.run, self.seat.head)?, self.setup);
-            self.pending = Pending::default();
+    /// Forgets all that came after the checkpoint from which the store now goes on.
+    fn recall_branch(&mut self) -> anyhow::Result<()> {
+        self.context = Context::restore(self.seat.store.lineage(self.seat.run, self.seat.head)?, self.setup);
+        self.pending = Pending::default();
+        Ok(())
+    }
+
+    async fn follow_rewind(&mut self, seen: &Observation) -> anyhow::Result<bool> {
+        let was_rewound = self.seat.follow_rewind(seen).await?;
+        if was_rewound {
+            self.recall_branch()?;
         }
+        Ok(was_rewound)
+    }
+
+    async fn wake(&mut self, mut at_once: bool) -> Result<(), Stop> {
+        let steering = &self.seat.manager.steering;
+        let digests = loop {
+            let mut digests = tokio::select! {
+                digests = self.sleeper.sleep(self.seat, at_once) => digests?.ok_or(Stop::GameOver)?,
+                question = steering.question() => {
+                    self.discuss(&question).await?;
+                    continue;
+                }
+            };
+            let seen = self.seat.glance().await?;
+            self.follow_rewind(&seen).await?;
+            digests.retain(|digest| digest.rewinds == seen.rewinds);
+            if !digests.is_empty() {
+                break digests;
+            }
+            at_once = true;
+        };
         if let Some(Digest { frame, woke, .. }) = digests.last() {
             self.frame_seen = *frame;
             self.seat.console.line(&format!("[{}] {woke}", clock_time(*frame)));

@@ -5,6 +5,7 @@ use crate::settings::Player;
 use serde_json::{Value, json};
 use spec::command::Command;
 use spec::input::{fold, parse, unknown};
+use spec::setup::Rules;
 use spec::tools::Commands;
 
 pub const COMMAND: &str = "game_command";
@@ -19,17 +20,18 @@ const OURS: [&str; 5] = ["game", "format", "raw", "once", "fork"];
 
 const SLEEP_DESCRIPTION: &str = "End your turn and sleep until one of `events` happens or `timeout_s` has passed. \
     Fields left out stay as they were. Events: builder_idle, factory_idle, order_blocked, command_error, under_attack, \
-    message (a lone player starts with these six), post, metal_full, energy_stall, squad_arrived, squad_fell_back, unit_finished, \
+    message (a lone player starts with these six), post, metal_full, energy_stall, <standing_orders>squad_arrived, squad_fell_back, </standing_orders>unit_finished, \
     unit_destroyed, enemy_enter_los. An attack on your base or commander always wakes you. 20 to 40 s is a usual timeout.";
 
 pub struct Toolbox {
     pub tools: Vec<ToolSpec>,
+    pub rules: Rules,
     /// The manager's tools that the model is not given.
     withheld: Vec<String>,
 }
 
 impl Toolbox {
-    pub fn new(offered: Vec<rmcp::model::Tool>, settings: &Player) -> Self {
+    pub fn new(offered: Vec<rmcp::model::Tool>, settings: &Player, rules: Rules) -> Self {
         let is_given = |name: &str| USUAL.contains(&name) || (settings.allow_rewind && REWINDING.contains(&name));
         let (given, withheld): (Vec<_>, Vec<_>) = offered.into_iter().partition(|tool| is_given(&tool.name));
         let tools = given.into_iter().map(|tool| {
@@ -41,13 +43,17 @@ impl Toolbox {
                 let note = "What you learned. Your conversation goes back too, and only this is carried over.";
                 schema["properties"]["note"] = json!({"type": "string", "description": note});
             }
-            let description =
-                if tool.name == SLEEP { SLEEP_DESCRIPTION.into() } else { tool.description.unwrap_or_default() };
+            let description = if tool.name == SLEEP {
+                rules.trim(SLEEP_DESCRIPTION).into()
+            } else {
+                tool.description.unwrap_or_default()
+            };
             ToolSpec { name: tool.name.into(), description: description.replace("pause. unpause. ", ""), schema }
         });
         let experiment = settings.rewind_budget.filter(|&budget| budget > 0).map(super::experiment::tool);
         Self {
             tools: tools.chain(experiment).collect(),
+            rules,
             withheld: withheld.into_iter().map(|tool| tool.name.into()).collect(),
         }
     }

@@ -1,8 +1,9 @@
 //! Runs a study's games on this machine, each in a process of its own.
 
+use super::LOG_FILE;
 use super::progress::Progress;
 use super::study::Study;
-use super::{LOG_FILE, WORKER_COMMAND};
+use crate::settings::WORKER_COMMAND;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::path::Path;

@@ -1,59 +1,73 @@
 //! `zk-agent arena`: plays the games of a plan that have no result yet, and reports on all.
 
+mod entrants;
+mod history;
 mod local;
 mod measure;
+mod outsider;
 mod plan;
 mod progress;
+mod referee;
 mod report;
-mod scenario;
 mod slurm;
+mod sources;
 pub mod statistics;
 mod study;
+mod survey;
 mod table;
 mod tally;
 mod task;
 pub mod worker;
 
-pub use scenario::Scenario;
 pub use task::Played;
 
 use crate::console::printable;
 use crate::play::{Interrupted, until_signal};
 use crate::settings::{Arena, Executor};
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use history::History;
 use plan::Plan;
 use progress::Progress;
+use std::path::Path;
 use study::Study;
 use tally::Tally;
 use task::Task;
 
-const WORKER_COMMAND: &str = "arena-game";
 const LOG_FILE: &str = "log.txt";
+const STORE_FILE: &str = "store";
+const LOCK_FILE: &str = "lock";
+/// The plan's games, the others, all figures, and the page.
+const OUTPUTS: [&str; 4] = ["results.csv", "other-games.csv", "results.json", "report.html"];
+
+/// The arena has run there, or its games have been copied there.
+fn is_study(folder: &Path) -> bool {
+    let games = std::fs::read_dir(folder.join("games")).into_iter().flatten().flatten();
+    folder.join(LOCK_FILE).exists() || games.into_iter().any(|game| game.path().join(task::RESULT_FILE).exists())
+}
 
 /// Returns the games of the plan.
 pub async fn run(request: Arena) -> anyhow::Result<Vec<Played>> {
     let (plan, out) = (Plan::read(&request.plan)?, &request.out);
-    std::fs::create_dir_all(out.join("games")).with_context(|| format!("cannot write to {}", out.display()))?;
-    let lock = std::fs::File::create(out.join("lock"))?;
-    lock.try_lock().with_context(|| format!("another arena is running in {}", out.display()))?;
-    let study = Study::of(&plan, out, request.game_manager_bin).await?;
-    let folder_of = |fixture: &task::Fixture| out.join("games").join(fixture.id());
-    let mut progress = Progress::new(study.fixtures.iter().map(folder_of).collect());
-    let mut played = Ok(());
-    if !request.report_only && !progress.missing.is_empty() {
-        study.check_keys(&plan).await?;
-        for fixture in study.fixtures.iter().filter(|fixture| !folder_of(fixture).join(task::RESULT_FILE).exists()) {
-            let task = Task { version: task::VERSION, fixture: fixture.clone(), site: study.site.clone() };
-            std::fs::create_dir_all(folder_of(fixture))?;
-            task::write(&folder_of(fixture).join(task::TASK_FILE), &serde_json::to_vec_pretty(&task)?)?;
-        }
-        played = play(&study, out, request.executor, &mut progress).await;
+    if let Some(file) = OUTPUTS.iter().find(|file| out.join(file).exists() && !is_study(out)) {
+        bail!("{} is no study, and has a {file} that this one would replace; choose another --out", out.display());
     }
-    drop(progress);
-    let tally = Tally::of(&study.fixtures, out, &study.include)?;
-    task::write(&out.join("results.csv"), &table::csv(&tally.games)?)?;
-    task::write(&out.join("results.json"), &serde_json::to_vec_pretty(&tally)?)?;
-    task::write(&out.join("report.html"), report::page(&tally).as_bytes())?;
+    std::fs::create_dir_all(out.join("games")).with_context(|| format!("cannot write to {}", out.display()))?;
+    let lock = std::fs::File::options().create(true).append(true).open(out.join(LOCK_FILE))?;
+    lock.try_lock().with_context(|| format!("another arena is running in {}", out.display()))?;
+    let study = Study::of(&plan, &request).await?;
+    let played = if request.report_only { Ok(()) } else { play_missing(&study, out, request.executor).await };
+    let history = History::read(out, &study.include);
+    let fixtures = if request.report_only { history.as_last_played(&study.fixtures) } else { study.fixtures };
+    let tally = Tally::of(&fixtures, history);
+    let outputs = [
+        table::csv(tally.plan.games.iter())?,
+        table::csv(tally.other_games())?,
+        serde_json::to_vec_pretty(&tally)?,
+        report::page(&tally).into_bytes(),
+    ];
+    for (file, bytes) in OUTPUTS.iter().zip(outputs) {
+        task::write(&out.join(file), &bytes)?;
+    }
     table::summary(&tally).iter().for_each(|line| println!("{}", printable(line)));
     println!(
         "{} of {} games have a result. Report: {}",
@@ -64,10 +78,35 @@ pub async fn run(request: Arena) -> anyhow::Result<Vec<Played>> {
     played?;
     let lacking = tally.planned - tally.decided();
     ensure!(lacking == 0 || request.report_only, "{lacking} game(s) have no result; the same command tries them again");
-    Ok(tally.games)
+    Ok(tally.plan.games.into_iter().map(|game| game.played).collect())
 }
 
-async fn play(study: &Study, out: &std::path::Path, executor: Executor, progress: &mut Progress) -> anyhow::Result<()> {
+async fn play_missing(study: &Study, out: &Path, executor: Executor) -> anyhow::Result<()> {
+    let folder_of = |fixture: &task::Fixture| out.join("games").join(fixture.id());
+    let mut paid_seats = 0;
+    for fixture in &study.fixtures {
+        let folder = folder_of(fixture);
+        if let Some(why) = task::set_aside_if_damaged(&folder)? {
+            println!("{}, so that game is played again", printable(&why));
+        }
+        if !folder.join(task::RESULT_FILE).exists() {
+            let task = Task { version: task::VERSION, fixture: fixture.clone(), site: study.site.clone() };
+            std::fs::create_dir_all(&folder)?;
+            task::write(&folder.join(task::TASK_FILE), &serde_json::to_vec_pretty(&task)?)?;
+            paid_seats += fixture.players().filter(|player| player.is_paid()).count() * fixture.conditions.team_size;
+        }
+    }
+    if let Some(each) = study.fixtures[0].conditions.max_tokens.filter(|_| paid_seats > 0) {
+        let all = each.saturating_mul(paid_seats as u64);
+        println!(
+            "Models may use up to {each} tokens for each seat and try, or {all} if none is void; `max_tokens` changes that."
+        );
+    }
+    let mut progress = Progress::new(study.fixtures.iter().map(folder_of).collect());
+    if progress.missing.is_empty() { Ok(()) } else { play(study, out, executor, &mut progress).await }
+}
+
+async fn play(study: &Study, out: &Path, executor: Executor, progress: &mut Progress) -> anyhow::Result<()> {
     let (missing, planned) = (progress.missing.len(), study.fixtures.len());
     if executor == Executor::Local {
         let parallel = study.parallel.unwrap_or_else(|| local::usual_parallel(study));

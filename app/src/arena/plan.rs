@@ -1,7 +1,7 @@
 //! A plan as it is typed, and mistakes in it named by their line.
 
 use super::task::Player;
-use crate::settings::{Provider, read_team};
+use crate::settings::{Provider, read_team, read_text};
 use anyhow::{Context, anyhow};
 use clap::ValueEnum;
 use serde::Deserialize;
@@ -16,7 +16,7 @@ const LARGEST_FILE: u64 = 1 << 20;
 const LONGEST_PROMPT: usize = 20_000;
 const EXTERNAL: &str = "external";
 
-const USUAL_TEAM: &str = "default";
+pub const USUAL_TEAM: &str = "default";
 
 pub type Text = Spanned<String>;
 
@@ -37,7 +37,7 @@ pub struct Typed {
     pub clock: Option<Text>,
     pub speed: Option<Spanned<f32>>,
     pub time_limit_s: Option<Spanned<u32>>,
-    pub max_tokens: Option<u64>,
+    pub max_tokens: Option<std::num::NonZeroU64>,
     pub seed: Option<Spanned<u32>>,
     pub swap_sides: Option<bool>,
     pub rules: Option<Spanned<TypedRules>>,
@@ -88,7 +88,9 @@ pub struct TypedPlayer {
     prompt_file: Option<Text>,
     #[serde(default)]
     pub scripts: Vec<Text>,
-    team: Option<Text>,
+    pub team: Option<Text>,
+    #[serde(default)]
+    files: Vec<Text>,
 }
 
 pub struct Plan {
@@ -103,11 +105,10 @@ impl Plan {
         let is_small =
             path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len() <= LARGEST_FILE;
         anyhow::ensure!(is_small, "{} is over 1 MiB, so it is no plan", path.display());
-        let source = std::fs::read_to_string(path)
-            .with_context(|| format!("cannot read {}; save it as UTF-8", path.display()))?;
+        let source = read_text(path)?;
         let typed = toml::from_str(&source)
             .map_err(|error| at(path, &source, error.span().unwrap_or_default(), error.message()))?;
-        let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
+        let folder = std::path::absolute(path)?.with_file_name("").canonicalize()?;
         Ok(Self { typed, folder, path: path.to_owned(), source })
     }
 
@@ -141,6 +142,16 @@ impl Plan {
             .zip(std::env::home_dir())
             .map_or_else(|| self.folder.join(path), |(rest, home)| home.join(rest));
         path.canonicalize().map_err(|error| self.mistake(given.span(), format!("{}: {error}", path.display())))
+    }
+
+    pub fn included(&self) -> anyhow::Result<Vec<PathBuf>> {
+        let study =
+            |given: &Text| match self.existing(given)? {
+                folder if folder.join("games").is_dir() && super::is_study(&folder) => Ok(folder),
+                folder => Err(self
+                    .mistake(given.span(), format!("{} is no study; name the --out folder of one", folder.display()))),
+            };
+        self.typed.include.iter().map(study).collect()
     }
 
     pub fn rules(&self) -> Rules {
@@ -178,14 +189,15 @@ impl Plan {
         let provider = (!is_external)
             .then(|| self.choice(&typed.provider, Provider::value_variants(), ", external"))
             .transpose()?;
-        let from_file = typed.prompt_file.as_ref().map(|file| {
-            std::fs::read_to_string(self.existing(file)?).map_err(|error| self.mistake(file.span(), error))
-        });
+        let from_file = typed
+            .prompt_file
+            .as_ref()
+            .map(|file| read_text(&self.existing(file)?).map_err(|why| self.mistake(file.span(), format!("{why:#}"))));
         let prompt = [typed.prompt.clone(), from_file.transpose()?]
             .into_iter()
             .flatten()
             .reduce(|first, second| first + "\n" + &second);
-        let has_model = provider.is_some_and(|provider| provider != Provider::Scripted);
+        let has_model = provider.is_some_and(Provider::has_model);
         let team = typed.team.as_ref().map_or(Ok(Vec::new()), |file| {
             let path = (fold(file.get_ref()) != USUAL_TEAM).then(|| self.existing(file)).transpose()?;
             read_team(path.as_deref()).map_err(|why| self.mistake(file.span(), format!("{why:#}")))
@@ -198,6 +210,7 @@ impl Plan {
             () if is_external != typed.command.is_some() => {
                 "`command` goes with provider = \"external\", and only with that"
             }
+            () if !is_external && !typed.files.is_empty() => "`files` goes only with provider = \"external\"",
             () if !has_model && (prompt.is_some() || typed.model.is_some() || typed.effort.is_some()) => {
                 "this provider takes no model, effort or prompt"
             }
@@ -212,6 +225,8 @@ impl Plan {
         if !fault.is_empty() {
             return Err(self.mistake(typed.provider.span(), fault));
         }
+        let within = |file: PathBuf| file.strip_prefix(&self.folder).map_or(file.clone(), Path::to_owned);
+        let files = typed.files.iter().map(|file| self.existing(file).map(within)).collect::<Result<_, _>>()?;
         let tidy = |text: &Option<String>| text.as_ref().map(|text| text.replace("\r\n", "\n").trim().to_owned());
         let (command, model, effort) = (tidy(&typed.command), tidy(&typed.model), tidy(&typed.effort));
         Ok(Player {
@@ -224,6 +239,8 @@ impl Plan {
             images: typed.images,
             prompt: tidy(&prompt),
             scripts: Vec::new(),
+            files,
+            makeup: Default::default(),
             team,
         })
     }

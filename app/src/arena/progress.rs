@@ -1,10 +1,12 @@
 //! Which games still lack a result, shown as it changes.
 
-use super::task::{Played, RESULT_FILE};
+use super::task::{self, Played, RESULT_FILE, TASK_FILE, Task};
 use crate::console::Console;
+use anyhow::Context;
 use spec::ids::clock_time;
 use spec::input::{shorten, word};
 use spec::observation::Outcome;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -14,6 +16,8 @@ pub struct Progress {
     /// The folders of the games without a result, in the order of play.
     pub missing: Vec<PathBuf>,
     missing_at_start: usize,
+    /// How many void attempts each had when we last looked.
+    voids: BTreeMap<PathBuf, usize>,
     began: Instant,
 }
 
@@ -21,7 +25,15 @@ impl Progress {
     pub fn new(folders: Vec<PathBuf>) -> Self {
         let planned = folders.len();
         let missing: Vec<PathBuf> = folders.into_iter().filter(|folder| !folder.join(RESULT_FILE).exists()).collect();
-        Self { console: Console::default(), planned, missing_at_start: missing.len(), missing, began: Instant::now() }
+        let voids = missing.iter().map(|folder| (folder.clone(), task::void_files(folder).count())).collect();
+        Self {
+            console: Console::default(),
+            planned,
+            voids,
+            missing_at_start: missing.len(),
+            missing,
+            began: Instant::now(),
+        }
     }
 
     pub fn line(&mut self, text: &str) {
@@ -38,25 +50,27 @@ impl Progress {
 
     /// Tells how a game's task ended, and returns whether the game now has its result.
     pub fn ended(&mut self, folder: &Path, failure: Option<String>) -> anyhow::Result<bool> {
-        let last = Played::attempts(folder)?.pop().filter(|last| failure.is_none() || last.outcome != Outcome::Void);
-        let is_decided = last.as_ref().is_some_and(|last| last.outcome != Outcome::Void);
+        let known = self.voids.entry(folder.to_owned()).or_default();
+        if task::void_files(folder).count() == *known && !folder.join(RESULT_FILE).exists() {
+            let Task { fixture, .. } = task::read(&folder.join(TASK_FILE))?;
+            Played::void(fixture, failure.unwrap_or("it left no result".into())).keep(folder)?;
+        }
+        *known = task::void_files(folder).count();
+        let Played { fixture, outcome, score, frames, reason, .. } =
+            Played::attempts(folder).last().context("a result has gone")??;
+        let is_decided = outcome != Outcome::Void;
         self.missing.retain(|missing| !(is_decided && missing == folder));
-        let told = last.map_or_else(
-            || format!("{}: {}", folder.display(), failure.unwrap_or_default()),
-            |Played { fixture, outcome, score, frames, reason, .. }| {
-                let verdict = match (score, outcome) {
-                    (Some(score), _) => format!("{score} points"),
-                    (_, Outcome::Void) => format!("void ({})", shorten(&reason, 200)),
-                    _ => format!("{} at {}", word(outcome), clock_time(frames)),
-                };
-                let against = fixture.scenario.map_or_else(
-                    || format!("against {}", fixture.opponent.name()),
-                    |scenario| format!("in {}", word(scenario)),
-                );
-                format!("{} {against} on {}: {verdict}", fixture.player.name, fixture.map)
-            },
+        let verdict = match (score, outcome) {
+            (Some(score), _) => format!("{score} points"),
+            (_, Outcome::Void) => format!("void ({})", shorten(&reason, 200)),
+            _ => format!("{} at {}", word(outcome), clock_time(frames)),
+        };
+        let against = fixture.scenario.map_or_else(
+            || format!("against {}", fixture.opponent.name()),
+            |scenario| format!("in {}", word(scenario)),
         );
-        self.line(&format!("{}/{} {told}", self.planned - self.missing.len(), self.planned));
+        let (done, player) = (self.planned - self.missing.len(), &fixture.player.name);
+        self.line(&format!("{done}/{} {player} {against} on {}: {verdict}", self.planned, fixture.map));
         Ok(is_decided)
     }
 }

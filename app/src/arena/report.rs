@@ -1,8 +1,8 @@
 //! `report.html`: one page without scripts. Maud escapes every value.
 
+use super::history::Listed;
 use super::measure::CURVE_STEP_S;
-use super::tally::{PlayerFigures, Tally};
-use super::task::Played;
+use super::tally::{PlayerFigures, Section, Tally};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use spec::SECOND;
 use spec::ids::clock_time;
@@ -50,33 +50,11 @@ fn curves(players: &[PlayerFigures]) -> Markup {
     }
 }
 
-fn conditions(game: &Played) -> String {
-    let (conditions, versions) = (&game.fixture.conditions, &game.versions);
-    let rules = conditions.rules;
-    let rules = [
-        ("standing orders", rules.standing_orders),
-        ("scripts", rules.scripts),
-        ("knowledge", rules.knowledge),
-        ("rewind", rules.rewind),
-    ];
-    let rules = rules.map(|(rule, on)| format!("{rule} {}", if on { "on" } else { "off" })).join(", ");
-    let budget = conditions.max_tokens.map_or("no token budget".into(), |most| format!("at most {most} tokens a seat"));
-    format!(
-        "{}, {} a side, {} clock, {budget}; {rules}. Engine {}, which takes {} seed; game-manager {}.",
-        conditions.game,
-        conditions.team_size,
-        word(conditions.clock),
-        versions.engine,
-        if versions.seeded { "a" } else { "no" },
-        versions.manager
-    )
-}
-
-fn ratings(tally: &Tally) -> Markup {
-    let lowest = tally.ratings.iter().map(|rated| rated.rating - rated.margin).fold(f64::MAX, f64::min);
-    let highest = tally.ratings.iter().map(|rated| rated.rating + rated.margin).fold(f64::MIN, f64::max);
+fn ratings(section: &Section) -> Markup {
+    let lowest = section.ratings.iter().map(|rated| rated.rating - rated.margin).fold(f64::MAX, f64::min);
+    let highest = section.ratings.iter().map(|rated| rated.rating + rated.margin).fold(f64::MIN, f64::max);
     let share = |points: f64| (points - lowest) / (highest - lowest);
-    let rows = tally.ratings.iter().map(|rated| {
+    let rows = section.ratings.iter().map(|rated| {
         html! {
             td { @if rated.is_player { b { (rated.name) } } @else { (rated.name) } }
             td { (format!("{:.0} ± {:.0}", rated.rating, rated.margin)) }
@@ -87,29 +65,32 @@ fn ratings(tally: &Tally) -> Markup {
     html! {
         h2 { "Ratings" }
         p.note {
-            "Bradley-Terry on the Elo scale, with 95% intervals, from " (tally.rated_games) " games of this and earlier runs. "
-            "The mean is 1500 and a draw is half a win. #2 marks a name that came back with other settings or rules."
+            "Bradley-Terry on the Elo scale, with 95% intervals, from " (section.rated_games) " games under these conditions. "
+            "The mean is 1500 and a draw is half a win."
         }
         (table(&["Entrant", "Rating", "", "Games"], rows))
-        ul { @for comparison in &tally.comparisons { li { (comparison.to_string()) } } }
+        ul { @for comparison in &section.comparisons { li { (comparison.to_string()) } } }
     }
 }
 
-fn game_row(game: &Played) -> Markup {
+fn game_row(listed: &Listed) -> Markup {
+    let (game, [player, opponent]) = (&listed.played, &listed.names);
     let (fixture, outcome) = (&game.fixture, word(game.outcome));
+    let study = listed.study.as_deref().unwrap_or(".".as_ref());
     html! {
-        td { (fixture.player.name) }
-        td { (fixture.scenario.map_or_else(|| fixture.opponent.name(), word)) }
+        td { (player) }
+        td { (fixture.scenario.map_or_else(|| opponent.clone(), word)) }
         td { (fixture.map) }
         td { (fixture.start_box) }
         @if let Some(score) = game.score { td { (score) " points" } } @else { td class=(outcome) title=(game.reason) { (outcome) } }
         td { (clock_time(game.frames)) }
-        td { @if let Some(page) = &game.replay { a href={ "./" (page.display()) } { "replay" } } }
+        td { @if let Some(page) = &game.replay { a href=(study.join(page).display()) { "replay" } } }
+        td.note { (listed.caveat.unwrap_or_default()) }
     }
 }
 
-pub fn page(tally: &Tally) -> String {
-    let pairings = tally.pairings.iter().map(|pairing| {
+fn figures(section: &Section) -> Markup {
+    let pairings = section.pairings.iter().map(|pairing| {
         html! {
             td { (pairing.player) } td { (pairing.opponent) }
             td { (pairing.wins) " – " (pairing.draws) " – " (pairing.losses) } td { (pairing.rate_text()) }
@@ -117,20 +98,58 @@ pub fn page(tally: &Tally) -> String {
             td { (pairing.win_time_text().unwrap_or_default()) }
         }
     });
-    let scenarios = tally.scenarios.iter().map(|score| {
+    let scenarios = section.scenarios.iter().map(|score| {
         html! {
             td { (score.player) } td { (word(score.scenario)) } td { (score.games) }
             td { (format!("{:.0} ({:.0} to {:.0})", score.mean, score.lowest, score.highest)) }
             td { (range(score.lowest / 100.0, score.mean / 100.0, score.highest / 100.0)) }
         }
     });
-    let costs = tally.players.iter().map(|player| {
+    let known = |figure: Option<String>| figure.unwrap_or("unknown".into());
+    let costs = section.players.iter().map(|player| {
         html! {
-            td { (player.name) } td { (player.model) } td { (player.tokens_per_game.round()) }
-            td { (player.decisions_per_game.round()) } td { (format!("{:.1} s", player.median_latency_ms / 1000.0)) }
+            td { (player.name) } td { (player.model) }
+            @for mean in [player.tokens_per_game, player.decisions_per_game] { td { (known(mean.map(|mean| format!("{mean:.0}")))) } }
+            td { (known(player.median_latency_ms.map(|time| format!("{:.1} s", time / 1000.0)))) }
         }
     });
-    let voids = tally.void_attempts.iter().map(|void| html! { td { (void.id) } td { (void.reason) } });
+    let mishaps = |game: &Listed| {
+        let voids = game.void_attempts.iter().map(|why| format!("A void attempt: {why}"));
+        voids.chain(game.faults()).map(|what| html! { td { (game.played.id) } td { (what) } }).collect::<Vec<_>>()
+    };
+    let mishaps: Vec<Markup> = section.games.iter().flat_map(mishaps).collect();
+    html! {
+        p.note { (section.field) "." }
+        @if !section.pairings.is_empty() {
+            h2 { "Win rates" }
+            p.note { "With 95% Wilson intervals. Void games are not counted." }
+            (table(&["Player", "Opponent", "Won – drawn – lost", "Wins", "", "Median win"], pairings))
+        }
+        @if !section.ratings.is_empty() { (ratings(section)) }
+        @if !section.scenarios.is_empty() {
+            h2 { "Scenarios" }
+            (table(&["Player", "Scenario", "Games", "Mean score (lowest to highest)", ""], scenarios))
+        }
+        @if !mishaps.is_empty() { h2 { "What went wrong" } (table(&["Game", "Cause"], mishaps.into_iter())) }
+        @if section.players.iter().any(|player| player.income.len() > 1) {
+            h2 { "Economy" }
+            p.note { "Mean metal a second, for as long as half of a player's games were running." }
+            (curves(&section.players))
+        }
+        @if !section.games.is_empty() {
+            h2 { "Cost" }
+            (table(&["Player", "Model", "Tokens a game", "Decisions a game", "Median latency"], costs))
+            h2 { "Games" }
+            (table(&["Player", "Against", "Map", "Start box", "Result", "Length", "", ""], section.games.iter().map(game_row)))
+        }
+    }
+}
+
+pub fn page(tally: &Tally) -> String {
+    let entrants = tally
+        .entrants
+        .iter()
+        .map(|entrant| html! { td { (entrant.name) } td { (entrant.about.as_deref().unwrap_or_default()) } });
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -140,27 +159,21 @@ pub fn page(tally: &Tally) -> String {
             style { (PreEscaped(include_str!("report.css"))) }
             h1 { "Arena report" }
             p { (tally.decided()) " of " (tally.planned) " games have a result." }
-            @if let Some(game) = tally.games.iter().find(|game| !game.versions.engine.is_empty()) { p.note { (conditions(game)) } }
-            @if !tally.pairings.is_empty() {
-                h2 { "Win rates" }
-                p.note { "With 95% Wilson intervals. Void games are not counted." }
-                (table(&["Player", "Opponent", "Won – drawn – lost", "Wins", "", "Median win"], pairings))
+            @for why in &tally.unreadable { p { "Left out: " (why) } }
+            (figures(&tally.plan))
+            h2 { "Players" }
+            p.note { "#2 marks a name that came back with other settings, files, rules or programs." }
+            (table(&["Name", "What it is"], entrants))
+            @for section in &tally.others {
+                @if section.field == tally.plan.field {
+                    h1 { "Other games under the same conditions" }
+                    p { "They are in the ratings above, and in nothing else there." }
+                } @else {
+                    h1 { "Games under other conditions" }
+                    p { "They count for nothing above." }
+                }
+                (figures(section))
             }
-            @if !tally.ratings.is_empty() { (ratings(tally)) }
-            @if !tally.scenarios.is_empty() {
-                h2 { "Scenarios" }
-                (table(&["Player", "Scenario", "Games", "Mean score (lowest to highest)", ""], scenarios))
-            }
-            @if tally.players.iter().any(|player| player.income.len() > 1) {
-                h2 { "Economy" }
-                p.note { "Mean metal a second, for as long as half of a player's games were running." }
-                (curves(&tally.players))
-            }
-            h2 { "Cost" }
-            (table(&["Player", "Model", "Tokens a game", "Decisions a game", "Median latency"], costs))
-            @if !tally.void_attempts.is_empty() { h2 { "Void attempts" } (table(&["Game", "Cause"], voids)) }
-            h2 { "Games" }
-            (table(&["Player", "Against", "Map", "Start box", "Result", "Length", ""], tally.games.iter().map(game_row)))
         }
     };
     page.into_string()

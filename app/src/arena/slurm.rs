@@ -1,9 +1,10 @@
 //! Runs a study's games as Slurm job arrays over the shared output folder.
 
+use super::LOG_FILE;
 use super::progress::Progress;
 use super::study::Study;
 use super::task::{self, RESULT_FILE};
-use super::{LOG_FILE, WORKER_COMMAND};
+use crate::settings::WORKER_COMMAND;
 use anyhow::{Context, ensure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -93,8 +94,7 @@ pub async fn run(study: &Study, out: &Path, progress: &mut Progress) -> anyhow::
         follow(&job, progress).await?;
         for folder in batch {
             if progress.missing.contains(&folder) {
-                progress
-                    .ended(&folder, Some(format!("its task was killed, or the game was void; see {LOG_FILE} there")))?;
+                progress.ended(&folder, Some(format!("its task was killed; see {LOG_FILE} there")))?;
             }
             *tries.entry(folder).or_default() += 1;
         }

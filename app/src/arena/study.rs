@@ -1,23 +1,21 @@
 //! From a plan to its list of games, with every name checked against what is installed.
 
-use super::plan::{Plan, Slurm, Text};
-use super::scenario::Scenario;
-use super::task::{Conditions, Fixture, Opponent, Player, Site};
-use super::worker;
+use super::plan::{Plan, Slurm, Text, USUAL_TEAM};
+use super::survey::{self, Resolved};
+use super::task::{Conditions, Fixture, Opponent, Player, Site, is_practice};
 use crate::manager::{Manager, Opening};
-use crate::mind::Mind;
-use crate::settings::ScriptChoice;
-use clap::ValueEnum;
-use serde::Deserialize;
+use crate::settings::{Arena, ScriptChoice, USUAL_MAX_TOKENS, script_in};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
-use spec::input::fold;
-use spec::learning::{Edition, Scripts};
+use spec::SECOND;
+use spec::input::{fold, word};
+use spec::learning::Edition;
+use spec::observation::{Observation, Status};
+use spec::scenario::{self, Scenario};
 use spec::setup::SEAT;
 use spec::tools::Clock;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const MOST_GAMES: usize = 100_000;
 const PRACTICE_LADDER: [&str; 7] = [
@@ -51,29 +49,22 @@ pub struct Study {
     pub slurm: Slurm,
 }
 
-/// The exact names, from the manager's dry run.
-#[derive(Deserialize)]
-struct Resolved {
-    game: String,
-    map: String,
-    opponent: String,
-    options: BTreeMap<String, String>,
-}
-
 struct Checker<'a> {
     plan: &'a Plan,
+    site: &'a Site,
     manager: Manager,
     game: Option<String>,
+    /// Nothing will be played, so no key is needed.
+    report_only: bool,
 }
 
-pub fn is_practice(game: &str) -> bool {
-    game.starts_with("Practice ")
-}
+/// A scenario, and its length in seconds.
+type SetPiece = Option<(Scenario, u32)>;
 
 impl Checker<'_> {
     async fn resolve(&self, span: Range<usize>, mut arguments: Value) -> anyhow::Result<Resolved> {
-        (arguments["game"], arguments["setup"]["dry_run"]) = (json!(self.game), true.into());
-        let resolved = self.manager.json("lobby_start_game", arguments).await;
+        arguments["game"] = json!(self.game);
+        let resolved = Resolved::of(&self.manager, arguments).await;
         resolved.map_err(|why| self.plan.mistake(span, why.to_string().replace("game_list", "`game-manager doctor`")))
     }
 
@@ -96,37 +87,64 @@ impl Checker<'_> {
         Ok(opponents)
     }
 
-    async fn library(&self) -> anyhow::Result<Option<String>> {
-        if self.plan.typed.library.is_none() {
-            return Ok(None);
-        }
-        let Scripts { library, .. } = self.manager.json("game_script", json!({})).await?;
-        let scripts: Vec<_> = library.iter().map(|shelf| (&shelf.name, shelf.current, &shelf.versions)).collect();
-        let lessons: Value = self.manager.json("game_lessons", json!({})).await?;
-        let guide = self.manager.text("game_lessons", json!({"action": "guide"})).await?;
-        Ok(Some(format!("{:.12x}", Sha256::digest(json!([scripts, lessons["lessons"], guide]).to_string()))))
+    /// A name in the library, or a file. It is tried, so that a mistake in it costs no game.
+    async fn script(&self, typed: &Text) -> anyhow::Result<ScriptChoice> {
+        let show = async |asked: &ScriptChoice| {
+            let shown =
+                self.manager.json("game_script", json!({"action": "show", "name": asked.name, "source": asked.source}));
+            shown.await.map_err(|why| self.plan.mistake(typed.span(), why))
+        };
+        let Edition { name, source, .. } = show(&script_in(typed.get_ref(), || self.plan.existing(typed))?).await?;
+        let Some(source) = source else { return Ok(ScriptChoice { name: format!("{name}@native"), source: None }) };
+        let script = ScriptChoice { name, source: Some(source.replace("\r\n", "\n").trim_end().to_owned()) };
+        show(&script).await.map(|_: Edition| script)
     }
 
-    /// A name in the library, or a file.
-    async fn script(&self, typed: &Text) -> anyhow::Result<ScriptChoice> {
-        let name = typed.get_ref();
-        let asked = match name.contains(['.', '/']) {
-            true => json!(crate::settings::script(&self.plan.existing(typed)?.to_string_lossy())?),
-            false => json!({"name": name}),
-        };
-        let shown = self
-            .manager
-            .json("game_script", json!({"action": "show", "name": asked["name"], "source": asked["source"]}))
-            .await;
-        let Edition { name, source, .. } = shown.map_err(|why| self.plan.mistake(typed.span(), why))?;
-        Ok(ScriptChoice { name: if source.is_some() { name } else { format!("{name}@native") }, source })
+    /// Starts one game for them all, since only that knows the names of its units.
+    async fn check_roles(&self, players: &[Player], map: &str) -> anyhow::Result<()> {
+        let files = self
+            .plan
+            .typed
+            .players
+            .iter()
+            .map(|typed| typed.team.as_ref().filter(|file| fold(file.get_ref()) != USUAL_TEAM));
+        let teams: Vec<_> = files.zip(players).filter_map(|(file, player)| Some((file?, &player.team))).collect();
+        if teams.is_empty() {
+            return Ok(());
+        }
+        let mut seen: Observation =
+            self.manager.json("lobby_start_game", json!({"game": self.game, "map": map})).await?;
+        while seen.status == Status::Loading {
+            seen = self.manager.json("game_wait", json!({"seconds": 0})).await?;
+        }
+        for (file, team) in teams {
+            for role in team {
+                crate::team::check_units(role, &self.manager, &seen.game)
+                    .await
+                    .map_err(|why| self.plan.mistake(file.span(), why))?;
+            }
+        }
+        Ok(())
     }
 
     async fn conditions(&self) -> anyhow::Result<(Conditions, String)> {
         let (plan, typed) = (self.plan, &self.plan.typed);
-        let Resolved { game, map, .. } = self.resolve(typed.game.as_ref().map_or(0..0, Text::span), json!({})).await?;
+        let usual = self.resolve(typed.game.as_ref().map_or(0..0, Text::span), json!({"setup": {"seed": 1}})).await?;
+        if let Some(seed) = typed.seed.as_ref().filter(|_| usual.setup.seed.is_none()) {
+            println!("Note: {}", plan.mistake(seed.span(), usual.warnings.join("; ")));
+        }
         let options = match &typed.options {
-            Some(options) => self.resolve(options.span(), json!({"options": options.get_ref()})).await?.options,
+            Some(options) if options.get_ref().keys().any(|key| fold(key) == scenario::OPTION) => {
+                return Err(plan.mistake(options.span(), "name a scenario in `scenarios`"));
+            }
+            Some(options) => {
+                let resolved = self.resolve(options.span(), json!({"options": options.get_ref()})).await?;
+                resolved
+                    .warnings
+                    .iter()
+                    .for_each(|warning| println!("Note: {}", plan.mistake(options.span(), warning)));
+                resolved.options
+            }
             None => BTreeMap::new(),
         };
         if let Some(speed) = &typed.speed {
@@ -134,17 +152,18 @@ impl Checker<'_> {
         }
         let clocks = [Clock::Lockstep, Clock::Charged, Clock::Realtime];
         let conditions = Conditions {
-            game,
+            software: Some(usual.software()),
+            game: usual.game,
             clock: typed.clock.as_ref().map_or(Ok(Clock::Lockstep), |clock| plan.choice(clock, &clocks, ""))?,
             speed: typed.speed.as_ref().map_or(1.0, |speed| *speed.get_ref()),
             time_limit_s: plan.number(&typed.time_limit_s, 1800, 1..=86_400)?,
-            max_tokens: typed.max_tokens,
+            max_tokens: Some(typed.max_tokens.map_or(USUAL_MAX_TOKENS, u64::from)),
             team_size: plan.number(&typed.team_size, 1, 1..=4)? as usize,
             rules: plan.rules(),
             options,
-            library: self.library().await?,
+            library: survey::library(&self.manager, self.site).await?,
         };
-        Ok((conditions, map))
+        Ok((conditions, usual.map))
     }
 
     /// Each player with each opponent or scenario.
@@ -152,7 +171,7 @@ impl Checker<'_> {
         &self,
         players: &[Player],
         conditions: &Conditions,
-    ) -> anyhow::Result<Vec<(Player, Opponent, Option<Scenario>)>> {
+    ) -> anyhow::Result<Vec<(Player, Opponent, SetPiece)>> {
         let (plan, typed) = (self.plan, &self.plan.typed);
         let mut against = Vec::new();
         for opponent in &typed.opponents {
@@ -166,7 +185,9 @@ impl Checker<'_> {
                 );
             }
             let idle = Opponent::Ai { name: "NullAI".into(), handicap: 0 };
-            against.push((idle, Some(plan.choice(scenario, Scenario::value_variants(), "")?)));
+            let name: Scenario = plan.choice(scenario, &Scenario::ALL, "")?;
+            let resolved = self.resolve(scenario.span(), json!({"options": {scenario::OPTION: word(name)}})).await?;
+            against.push((idle, Some((name, resolved.time_limit.unwrap_or_default() / SECOND))));
         }
         let versus = typed.versus.as_ref().map_or(against.is_empty(), |versus| *versus.get_ref());
         let mut pairings = Vec::new();
@@ -200,6 +221,12 @@ impl Checker<'_> {
         for map in &typed.maps {
             maps.push(self.resolve(map.span(), json!({"map": map.get_ref()})).await?.map);
         }
+        if !self.report_only {
+            for (player, typed) in players.iter_mut().zip(&typed.players) {
+                let makeup = survey::makeup(player, &conditions, self.site).await;
+                player.makeup = makeup.map_err(|why| plan.mistake(typed.provider.span(), format!("{why:#}")))?;
+            }
+        }
         let (pairings, games) =
             (self.pairings(&players, &conditions).await?, plan.number(&typed.games, 2, 1..=MOST_GAMES as u32)?);
         if games as usize * pairings.len() * maps.len() > MOST_GAMES {
@@ -215,7 +242,8 @@ impl Checker<'_> {
             for (map, (player, opponent, scenario)) in
                 maps.iter().flat_map(|map| pairings.iter().cloned().map(move |pairing| (map.clone(), pairing)))
             {
-                let time_limit_s = scenario.map_or(conditions.time_limit_s, Scenario::seconds);
+                let (scenario, time_limit_s) =
+                    (scenario.map(|(name, _)| name), scenario.map_or(conditions.time_limit_s, |(_, seconds)| seconds));
                 let (start_box, seed) = if swaps { (round as u8 % 2, seed + round / 2) } else { (0, seed + round) };
                 let conditions = Conditions { time_limit_s, ..conditions.clone() };
                 let fixture =
@@ -223,24 +251,33 @@ impl Checker<'_> {
                 fixtures.extend(ids.insert(fixture.id()).then_some(fixture));
             }
         }
+        if !self.report_only {
+            self.check_roles(&players, &maps[0]).await?;
+        }
         Ok(fixtures)
     }
 }
 
 impl Study {
-    pub async fn of(plan: &Plan, out: &Path, game_manager_bin: Option<PathBuf>) -> anyhow::Result<Self> {
-        let (typed, players) = (&plan.typed, plan.players()?);
+    pub async fn of(plan: &Plan, request: &Arena) -> anyhow::Result<Self> {
+        let (typed, players, include) = (&plan.typed, plan.players()?, plan.included()?);
         let path = |given: &Option<Text>| given.as_ref().map(|given| plan.existing(given)).transpose();
         let site = Site {
             spring_home: path(&typed.spring_home)?,
             engine: path(&typed.engine)?,
             library: path(&typed.library)?,
-            game_manager_bin,
+            game_manager_bin: request.game_manager_bin.clone(),
             plan_folder: plan.folder.clone(),
             stall_s: plan.number(&typed.stall_s, 900, 1..=86_400)?,
         };
-        let (manager, _) = Manager::open(&site.manager(out), Opening::default()).await?;
-        let checker = Checker { plan, manager, game: typed.game.as_ref().map(|game| game.get_ref().clone()) };
+        let (manager, _) = Manager::open(&site.manager(&request.out), Opening::default()).await?;
+        let checker = Checker {
+            plan,
+            site: &site,
+            report_only: request.report_only,
+            manager,
+            game: typed.game.as_ref().map(|game| game.get_ref().clone()),
+        };
         let fixtures = checker.fixtures(players).await;
         checker.manager.close().await;
         Ok(Self {
@@ -248,18 +285,9 @@ impl Study {
             site,
             parallel: Some(plan.number(&typed.parallel, 0, 1..=1000)? as usize).filter(|&parallel| parallel > 0),
             retries: plan.number(&typed.retries, 2, 0..=20)?,
-            include: typed.include.iter().map(|folder| plan.existing(folder)).collect::<Result<_, _>>()?,
+            include,
             slurm: typed.slurm.clone(),
         })
-    }
-
-    /// Tries each player's key and model, which costs no tokens.
-    pub async fn check_keys(&self, plan: &Plan) -> anyhow::Result<()> {
-        for (player, typed) in plan.players()?.iter().zip(&plan.typed.players) {
-            let mind = Mind::connect(&worker::settings_of(player, &self.fixtures[0].conditions)).await;
-            mind.map_err(|why| plan.mistake(typed.provider.span(), format!("{why:#}")))?;
-        }
-        Ok(())
     }
 
     pub fn memory_mb(&self) -> u32 {

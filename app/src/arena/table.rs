@@ -1,7 +1,8 @@
 //! `results.csv`, and the lines that close a run.
 
+use super::history::Listed;
 use super::tally::{Comparison, Pairing, Tally};
-use super::task::{Played, Side};
+use super::task::Side;
 use spec::SECOND;
 use spec::ids::clock_time;
 use spec::input::word;
@@ -11,14 +12,23 @@ fn as_text(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
 }
 
-fn cells(game: &Played) -> Vec<(String, String)> {
+impl Listed {
+    /// All that went wrong in its last attempt, each with whose it was.
+    pub fn faults(&self) -> impl Iterator<Item = String> {
+        let sides = self.names.iter().zip(&self.played.sides);
+        sides.flat_map(|(name, side)| side.faults.iter().map(move |fault| format!("{name}: {}", fault.text)))
+    }
+}
+
+fn cells(listed: &Listed) -> Vec<(String, String)> {
+    let game = &listed.played;
     let (fixture, versions) = (&game.fixture, &game.versions);
     let (conditions, rules) = (&fixture.conditions, fixture.conditions.rules);
     let path = |path: &Option<std::path::PathBuf>| path.as_ref().map(|path| path.display().to_string());
     let general = [
         ("id", game.id.clone()),
-        ("player", fixture.player.name.clone()),
-        ("opponent", fixture.opponent.name()),
+        ("player", listed.names[0].clone()),
+        ("opponent", listed.names[1].clone()),
         ("outcome", word(game.outcome)),
         ("reason", game.reason.clone()),
         ("game_s", (game.frames / SECOND).to_string()),
@@ -48,25 +58,37 @@ fn cells(game: &Played) -> Vec<(String, String)> {
     type Figure = fn(&Side) -> String;
     let figures: [(&str, Figure); 6] = [
         ("model", |side| side.model.clone()),
-        ("decisions", |side| side.decisions.to_string()),
-        ("tokens", |side| side.tokens.total().to_string()),
-        ("latency_ms", |side| side.latency_ms.to_string()),
+        ("decisions", |side| side.decisions.map(|count| count.to_string()).unwrap_or_default()),
+        ("tokens", |side| side.tokens.map(|tokens| tokens.total().to_string()).unwrap_or_default()),
+        ("latency_ms", |side| side.latency_ms.map(|time| time.to_string()).unwrap_or_default()),
         ("killed", |side| side.killed.to_string()),
         ("lost", |side| side.lost.to_string()),
     ];
     let of_side = |(index, prefix)| {
         figures.map(|(name, figure)| (format!("{prefix}{name}"), game.sides.get(index).map(figure).unwrap_or_default()))
     };
-    general
-        .into_iter()
-        .map(|(name, value)| (name.to_owned(), value))
-        .chain([(0, ""), (1, "opponent_")].into_iter().flat_map(of_side))
-        .collect()
+    let models =
+        |index| fixture.players().nth(index).map(|player| player.makeup.models.join(" | ")).unwrap_or_default();
+    let later = [
+        (
+            "options",
+            conditions.options.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" "),
+        ),
+        ("endpoint", models(0)),
+        ("opponent_endpoint", models(1)),
+        ("faults", listed.faults().collect::<Vec<_>>().join(" | ")),
+        ("void_attempts", listed.void_attempts.len().to_string()),
+        ("void_causes", listed.void_attempts.join(" | ")),
+        ("caveat", listed.caveat.unwrap_or_default().into()),
+    ];
+    let owned = |(name, value): (&str, String)| (name.to_owned(), value);
+    let sides = [(0, ""), (1, "opponent_")].into_iter().flat_map(of_side);
+    general.into_iter().map(owned).chain(sides).chain(later.map(owned)).collect()
 }
 
-pub fn csv(games: &[Played]) -> anyhow::Result<Vec<u8>> {
-    let mut table = csv::Writer::from_writer(Vec::new());
-    if let Some(first) = games.first() {
+pub fn csv<'a>(games: impl Iterator<Item = &'a Listed>) -> anyhow::Result<Vec<u8>> {
+    let (mut table, mut games) = (csv::Writer::from_writer(Vec::new()), games.peekable());
+    if let Some(first) = games.peek() {
         table.write_record(cells(first).iter().map(|(name, _)| name))?;
     }
     for game in games {
@@ -97,7 +119,8 @@ impl std::fmt::Display for Comparison {
 }
 
 pub fn summary(tally: &Tally) -> Vec<String> {
-    let pairings = tally.pairings.iter().map(|pairing| {
+    let plan = &tally.plan;
+    let pairings = plan.pairings.iter().map(|pairing| {
         let Pairing { player, opponent, wins, draws, losses, .. } = pairing;
         let time = pairing.win_time_text().map_or(String::new(), |time| format!(", in {time}"));
         format!(
@@ -105,11 +128,28 @@ pub fn summary(tally: &Tally) -> Vec<String> {
             pairing.rate_text()
         )
     });
-    let scenarios = tally
+    let scenarios = plan
         .scenarios
         .iter()
         .map(|score| format!("{} in {}: {:.0} of 100", score.player, word(score.scenario), score.mean));
-    let voids = (!tally.void_attempts.is_empty())
-        .then(|| format!("{} void attempt(s), listed in the report", tally.void_attempts.len()));
-    pairings.chain(scenarios).chain(tally.comparisons.iter().map(ToString::to_string)).chain(voids).collect()
+    let remarks = [
+        (tally.void_attempts.len(), "void attempt(s), listed in the report"),
+        (
+            plan.games.iter().filter(|game| game.faults().next().is_some()).count(),
+            "game(s) had faults, listed in the report",
+        ),
+        (
+            plan.games.iter().filter(|game| game.caveat.is_some()).count(),
+            "score(s) are from a faulty scenario, and count in no mean",
+        ),
+        (tally.other_games().count(), "game(s) of other plans, players or versions are reported apart"),
+    ];
+    let remarks = remarks.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
+    let unreadable = tally.unreadable.iter().map(|why| format!("Left out: {why}"));
+    pairings
+        .chain(scenarios)
+        .chain(plan.comparisons.iter().map(ToString::to_string))
+        .chain(remarks)
+        .chain(unreadable)
+        .collect()
 }

@@ -1,25 +1,41 @@
 //! What a study's results add up to. This is `results.json`.
 
-use super::scenario::Scenario;
+use super::entrants::{Entrant, Entrants};
+use super::history::{History, Listed};
 use super::statistics::{Ratings, interval, median};
-use super::task::{self, Conditions, Fixture, Opponent, Played, Player, Side};
+use super::task::{self, Fixture, Side};
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use spec::SECOND;
+use spec::ids::clock_time;
 use spec::observation::Outcome;
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use spec::scenario::Scenario;
+use std::collections::BTreeSet;
+use std::hash::Hash;
 
 #[derive(Serialize)]
 pub struct Tally {
     pub version: u32,
     pub planned: usize,
-    /// The plan's games that have been tried, each by its last attempt.
-    pub games: Vec<Played>,
+    /// The plan's games. Their ratings take in all others of the same field.
+    #[serde(flatten)]
+    pub plan: Section,
     pub void_attempts: Vec<Void>,
+    /// The other games in this folder and in those included, field by field.
+    pub others: Vec<Section>,
+    pub entrants: Vec<Entrant>,
+    pub unreadable: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Section {
+    /// The conditions that hold for both sides. Games are rated together only if they share these.
+    pub field: String,
+    /// Those that have been tried, each by its last attempt.
+    pub games: Vec<Listed>,
     pub pairings: Vec<Pairing>,
     pub scenarios: Vec<ScenarioScore>,
     pub players: Vec<PlayerFigures>,
-    /// From every game in this folder and in those included, whatever its plan.
     pub ratings: Vec<Rating>,
     pub rated_games: usize,
     pub comparisons: Vec<Comparison>,
@@ -59,9 +75,10 @@ pub struct ScenarioScore {
 pub struct PlayerFigures {
     pub name: String,
     pub model: String,
-    pub tokens_per_game: f64,
-    pub decisions_per_game: f64,
-    pub median_latency_ms: f64,
+    /// These three are of the games in which they are known.
+    pub tokens_per_game: Option<f64>,
+    pub decisions_per_game: Option<f64>,
+    pub median_latency_ms: Option<f64>,
     /// The mean over the games still running, while at least half are.
     pub income: Vec<f64>,
 }
@@ -84,68 +101,90 @@ pub struct Comparison {
     pub within_noise: bool,
 }
 
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
+fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / f64::max(count, 1.0)
+    (count > 0.0).then(|| sum / count)
 }
 
-fn grouped<K: PartialEq, V>(items: impl Iterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
-    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
-    for (key, value) in items {
-        match groups.iter_mut().find(|(known, _)| *known == key) {
-            Some((_, values)) => values.push(value),
-            None => groups.push((key, vec![value])),
-        }
-    }
+fn grouped<K: Hash + Eq, V>(items: impl Iterator<Item = (K, V)>) -> IndexMap<K, Vec<V>> {
+    let mut groups: IndexMap<K, Vec<V>> = IndexMap::new();
+    items.for_each(|(key, value)| groups.entry(key).or_default().push(value));
     groups
 }
 
+fn field(fixture: &Fixture) -> String {
+    let conditions = &fixture.conditions;
+    let mut parts = vec![conditions.game.clone(), format!("{} a side", conditions.team_size)];
+    parts.push(match fixture.scenario {
+        Some(_) => "scenarios".into(),
+        None => format!("a draw at {}", clock_time(conditions.time_limit_s * SECOND)),
+    });
+    parts.extend(conditions.options.iter().map(|(key, value)| format!("{key}={value}")));
+    parts.push(conditions.software.as_ref().map_or("the first release, on any engine".into(), |software| {
+        format!("engine {}, game-manager {}, zk-agent {}", software.engine, software.manager, software.agent)
+    }));
+    parts.join(", ")
+}
+
 impl Tally {
-    pub fn of(fixtures: &[Fixture], out: &Path, include: &[PathBuf]) -> anyhow::Result<Self> {
-        let (mut games, mut void_attempts) = (Vec::new(), Vec::new());
-        for fixture in fixtures {
-            let mut attempts = Played::attempts(&out.join("games").join(fixture.id()))?;
-            let voids = attempts.iter().filter(|attempt| attempt.outcome == Outcome::Void);
-            void_attempts.extend(voids.map(|void| Void { id: void.id.clone(), reason: void.reason.clone() }));
-            games.extend(attempts.pop());
-        }
-        // A folder that is included twice, or copied, still counts each game once.
-        let mut history = BTreeMap::new();
-        for study in include.iter().map(PathBuf::as_path).chain([out]) {
-            for folder in std::fs::read_dir(study.join("games")).into_iter().flatten() {
-                let last = Played::attempts(&folder?.path())?.pop();
-                history.extend(last.map(|played| ((played.finished.clone(), played.id.clone()), played)));
-            }
-        }
-        let rated: Vec<&Played> = history
-            .values()
-            .filter(|played| played.outcome != Outcome::Void && played.fixture.scenario.is_none())
-            .collect();
-        let (ratings, comparisons) = rate(&rated);
-        Ok(Self {
+    pub fn of(fixtures: &[Fixture], mut history: History) -> Self {
+        let unreadable = std::mem::take(&mut history.unreadable);
+        let (mut games, mut others) = history.split(fixtures);
+        let mut entrants = Entrants::default();
+        // A plan's player keeps its name also before it has played.
+        let tried = games.iter().map(|game| &game.played.fixture);
+        tried.chain(fixtures).for_each(|fixture| drop(entrants.of(fixture)));
+        entrants.name(&mut games);
+        entrants.name(&mut others);
+        let tried = games.iter().map(|game| &game.played.fixture);
+        let own_field =
+            tried.chain(fixtures).min_by_key(|fixture| fixture.scenario.is_some()).map(field).unwrap_or_default();
+        let others = grouped(others.into_iter().map(|game| (field(&game.played.fixture), game)));
+        let void = |game: &Listed| {
+            let id = game.played.id.clone();
+            game.void_attempts.clone().into_iter().map(move |reason| Void { id: id.clone(), reason })
+        };
+        let void_attempts = games.iter().flat_map(void).collect();
+        let plan = Section::of(own_field.clone(), games, Some(others.get(&own_field).map_or(&[], Vec::as_slice)));
+        let section = |(field, games): (String, _)| {
+            let rated_with = (field != own_field).then_some([].as_slice());
+            Section::of(field, games, rated_with)
+        };
+        Self {
             version: task::VERSION,
             planned: fixtures.len(),
-            pairings: pairings(&games),
-            scenarios: scenarios(&games),
-            players: players(&games),
-            rated_games: rated.len(),
-            games,
+            plan,
             void_attempts,
-            ratings,
-            comparisons,
-        })
+            others: others.into_iter().map(section).collect(),
+            entrants: entrants.players(),
+            unreadable,
+        }
     }
 
     pub fn decided(&self) -> usize {
-        self.games.iter().filter(|game| game.outcome != Outcome::Void).count()
+        self.plan.games.iter().filter(|game| game.played.outcome != Outcome::Void).count()
+    }
+
+    pub fn other_games(&self) -> impl Iterator<Item = &Listed> {
+        self.others.iter().flat_map(|section| &section.games)
     }
 }
 
-fn pairings(games: &[Played]) -> Vec<Pairing> {
-    let whole = games.iter().filter(|game| game.fixture.scenario.is_none());
-    let groups = grouped(whole.map(|game| ((game.fixture.player.name.clone(), game.fixture.opponent.name()), game)));
-    let pairing = |((player, opponent), games): (_, Vec<&Played>)| {
-        let with = |outcome| games.iter().filter(move |game| game.outcome == outcome);
+impl Section {
+    /// `rated_with` is `None` for games that are rated in another section.
+    fn of(field: String, games: Vec<Listed>, rated_with: Option<&[Listed]>) -> Self {
+        let counts = |game: &&Listed| game.played.outcome != Outcome::Void && game.played.fixture.scenario.is_none();
+        let rated: Vec<&Listed> = rated_with.iter().flat_map(|more| games.iter().chain(*more)).filter(counts).collect();
+        let ((ratings, comparisons), rated_games) = (rate(&rated), rated.len());
+        let (pairings, scenarios, players) = (pairings(&games), scenarios(&games), players(&games));
+        Self { field, games, pairings, scenarios, players, ratings, rated_games, comparisons }
+    }
+}
+
+fn pairings(games: &[Listed]) -> Vec<Pairing> {
+    let whole = games.iter().filter(|game| game.played.fixture.scenario.is_none());
+    let pairing = |([player, opponent], games): ([String; 2], Vec<&Listed>)| {
+        let with = |outcome| games.iter().map(|game| &game.played).filter(move |game| game.outcome == outcome);
         let [wins, draws, losses, void] =
             [Outcome::Win, Outcome::Draw, Outcome::Loss, Outcome::Void].map(|outcome| with(outcome).count());
         let played = (games.len() - void) as f64;
@@ -153,26 +192,27 @@ fn pairings(games: &[Played]) -> Vec<Pairing> {
         let (win_rate, interval) = ((played > 0.0).then(|| wins as f64 / played), interval(wins as f64, played));
         Pairing { player, opponent, wins, draws, losses, void, win_rate, interval, median_win_s }
     };
-    groups.into_iter().map(pairing).collect()
+    grouped(whole.map(|game| (game.names.clone(), game))).into_iter().map(pairing).collect()
 }
 
-fn scenarios(games: &[Played]) -> Vec<ScenarioScore> {
-    let scores = games
-        .iter()
-        .filter_map(|game| Some(((game.fixture.player.name.clone(), game.fixture.scenario?), f64::from(game.score?))));
+fn scenarios(games: &[Listed]) -> Vec<ScenarioScore> {
+    let scores = games.iter().filter(|game| game.caveat.is_none()).filter_map(|game| {
+        Some(((game.names[0].clone(), game.played.fixture.scenario?), f64::from(game.played.score?)))
+    });
     let score = |((player, scenario), scores): (_, Vec<f64>)| {
         let each = || scores.iter().copied();
         let (lowest, highest) = (each().fold(100.0, f64::min), each().fold(0.0, f64::max));
-        ScenarioScore { player, scenario, games: scores.len(), mean: mean(each()), lowest, highest }
+        ScenarioScore { player, scenario, games: scores.len(), mean: mean(each()).unwrap_or_default(), lowest, highest }
     };
     grouped(scores).into_iter().map(score).collect()
 }
 
-fn players(games: &[Played]) -> Vec<PlayerFigures> {
-    let sides = games.iter().filter(|game| game.outcome != Outcome::Void).flat_map(|game| {
-        let names = [game.fixture.player.name.clone(), game.fixture.opponent.name()];
-        names.into_iter().zip(game.sides.iter().map(|side| (side, game.fixture.scenario.is_none())))
-    });
+fn players(games: &[Listed]) -> Vec<PlayerFigures> {
+    let sides = games.iter().filter(|game| game.played.outcome != Outcome::Void).flat_map(
+        |Listed { played, names, .. }| {
+            names.iter().cloned().zip(played.sides.iter().map(|side| (side, played.fixture.scenario.is_none())))
+        },
+    );
     let figures = |(name, all): (String, Vec<(&Side, bool)>)| {
         let whole_games = || all.iter().filter(|(_, is_whole)| *is_whole).map(|(side, _)| side);
         let at = |step: usize| whole_games().filter_map(move |side| side.income.get(step).copied().map(f64::from));
@@ -180,48 +220,28 @@ fn players(games: &[Played]) -> Vec<PlayerFigures> {
         PlayerFigures {
             name,
             model: all[0].0.model.clone(),
-            tokens_per_game: mean(all.iter().map(|(side, _)| side.tokens.total() as f64)),
-            decisions_per_game: mean(all.iter().map(|(side, _)| side.decisions.into())),
-            median_latency_ms: median(all.iter().map(|(side, _)| side.latency_ms.into()).collect()).unwrap_or(0.0),
-            income: steps.map(|step| mean(at(step))).collect(),
+            tokens_per_game: mean(all.iter().filter_map(|(side, _)| Some(side.tokens?.total() as f64))),
+            decisions_per_game: mean(all.iter().filter_map(|(side, _)| side.decisions.map(f64::from))),
+            median_latency_ms: median(all.iter().filter_map(|(side, _)| side.latency_ms.map(f64::from)).collect()),
+            income: steps.filter_map(|step| mean(at(step))).collect(),
         }
     };
     grouped(sides).into_iter().map(figures).collect()
 }
 
-/// A player under other settings, rules or clock is another entrant, and so is an AI in another game.
-#[derive(PartialEq)]
-enum Entrant<'a> {
-    Player(&'a Player, Conditions),
-    Ai(String, &'a str),
-}
-
-fn rate(games: &[&Played]) -> (Vec<Rating>, Vec<Comparison>) {
-    let mut entrants: Vec<(Entrant, String)> = Vec::new();
-    let mut scored = Vec::new();
-    for Played { fixture, outcome, .. } in games {
-        let as_player = |player| Entrant::Player(player, Conditions { time_limit_s: 0, ..fixture.conditions.clone() });
-        let opponent = match &fixture.opponent {
-            Opponent::Player(player) => as_player(player),
-            ai => Entrant::Ai(ai.name(), &fixture.conditions.game),
-        };
-        let [a, b] = [(as_player(&fixture.player), fixture.player.name.clone()), (opponent, fixture.opponent.name())]
-            .map(|entrant| {
-                entrants.iter().position(|known| *known == entrant).unwrap_or_else(|| {
-                    entrants.push(entrant);
-                    entrants.len() - 1
-                })
-            });
-        scored.push((a, b, if *outcome == Outcome::Draw { 0.5 } else { f64::from(*outcome == Outcome::Win) }));
+fn rate(games: &[&Listed]) -> (Vec<Rating>, Vec<Comparison>) {
+    let (mut entrants, mut playing, mut scored) = (IndexSet::new(), BTreeSet::new(), Vec::new());
+    for Listed { played, names, .. } in games {
+        let [a, b] = names.each_ref().map(|name| entrants.insert_full(name).0);
+        playing.extend([a, b].into_iter().take(played.fixture.players().count()));
+        let outcome = played.outcome;
+        scored.push((a, b, if outcome == Outcome::Draw { 0.5 } else { f64::from(outcome == Outcome::Win) }));
     }
     let fit = Ratings::fit(entrants.len(), &scored);
-    let name = |index: usize| match entrants[..index].iter().filter(|(_, name)| *name == entrants[index].1).count() {
-        0 => entrants[index].1.clone(),
-        earlier => format!("{} #{}", entrants[index].1, earlier + 1),
-    };
+    let name = |index: usize| entrants[index].clone();
     let mut order: Vec<usize> = (0..entrants.len()).collect();
     order.sort_by(|&a, &b| fit.points[b].total_cmp(&fit.points[a]));
-    let is_player = |index: &usize| matches!(entrants[*index].0, Entrant::Player(..));
+    let is_player = |index: &usize| playing.contains(index);
     let ratings = order.iter().map(|&index| Rating {
         name: name(index),
         is_player: is_player(&index),

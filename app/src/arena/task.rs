@@ -1,20 +1,21 @@
-//! One game of a study: all that it takes to play it, and what came of it. These are stored, in format version 1.
+//! One game of a study: all that it takes to play it, and what came of it. These are stored.
 
-use super::scenario::Scenario;
-use crate::settings::{Provider, Role, ScriptChoice};
+use crate::settings::{Provider, Role, ScriptChoice, USUAL_MAX_TOKENS};
 use anyhow::Context;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use spec::Frame;
 use spec::agent::Tokens;
-use spec::observation::Outcome;
+use spec::observation::{Fault, Outcome};
+use spec::scenario::Scenario;
 use spec::setup::Rules;
 use spec::tools::Clock;
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 pub const TASK_FILE: &str = "task.json";
 pub const RESULT_FILE: &str = "result.json";
 const VOID_PREFIX: &str = "void-";
@@ -31,6 +32,26 @@ pub struct Conditions {
     pub options: BTreeMap<String, String>,
     /// A hash of the lessons and scripts in the plan's library, if it has one.
     pub library: Option<String>,
+    /// Version 1 did not keep it.
+    #[serde(default)]
+    pub software: Option<Software>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Software {
+    pub engine: String,
+    pub manager: String,
+    pub agent: String,
+}
+
+/// What a player turned out to be, beyond what the plan says.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Makeup {
+    /// Each with its endpoint and settings.
+    pub models: Vec<String>,
+    /// A hash of each file of an outside client.
+    pub files: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,6 +68,25 @@ pub struct Player {
     /// With their sources, so that a changed script makes new games.
     pub scripts: Vec<ScriptChoice>,
     pub team: Vec<Role>,
+    /// Further files of an outside client, from the plan's folder.
+    #[serde(default)]
+    pub files: Vec<PathBuf>,
+    #[serde(default)]
+    pub makeup: Makeup,
+}
+
+impl Player {
+    pub fn is_paid(&self) -> bool {
+        self.provider.is_some_and(Provider::has_model)
+    }
+
+    pub fn as_planned(&self) -> Self {
+        let scripts = self.scripts.iter().map(|script| ScriptChoice {
+            source: script.source.as_ref().map(|source| source.replace("\r\n", "\n").trim_end().to_owned()),
+            name: script.name.clone(),
+        });
+        Self { makeup: Makeup::default(), scripts: scripts.collect(), ..self.clone() }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -82,6 +122,31 @@ pub struct Fixture {
 }
 
 impl Fixture {
+    pub fn players(&self) -> impl Iterator<Item = &Player> {
+        let rival = match &self.opponent {
+            Opponent::Player(rival) => Some(rival),
+            Opponent::Ai { .. } => None,
+        };
+        std::iter::once(&self.player).chain(rival)
+    }
+
+    /// Less all that depends on what is installed, and not on the plan.
+    pub fn as_planned(&self) -> Self {
+        let Conditions { game, time_limit_s, max_tokens, .. } = &self.conditions;
+        let conditions = Conditions {
+            game: if is_practice(game) { String::new() } else { game.clone() },
+            time_limit_s: if self.scenario.is_some() { 0 } else { *time_limit_s },
+            max_tokens: max_tokens.or(Some(USUAL_MAX_TOKENS)),
+            software: None,
+            ..self.conditions.clone()
+        };
+        let opponent = match &self.opponent {
+            Opponent::Player(rival) => Opponent::Player(rival.as_planned()),
+            ai => ai.clone(),
+        };
+        Self { conditions, opponent, player: self.player.as_planned(), ..self.clone() }
+    }
+
     /// Also the name of its folder.
     pub fn id(&self) -> String {
         let against = self.scenario.map_or_else(|| self.opponent.name(), spec::input::word);
@@ -90,6 +155,10 @@ impl Fixture {
         let hash = format!("{:x}", Sha256::digest(serde_json::to_vec(self).unwrap_or_default()));
         format!("{}_{}_{:03}_{}", slug(&self.player.name), slug(&against), self.number, &hash[..10])
     }
+}
+
+pub fn is_practice(game: &str) -> bool {
+    game.starts_with("Practice ")
 }
 
 /// How games are run here, which changes no result.
@@ -124,12 +193,15 @@ pub struct Versions {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Side {
     pub model: String,
-    pub decisions: u32,
-    pub tokens: Tokens,
+    /// These three are unknown for an outside client that does not report them.
+    pub decisions: Option<u32>,
+    pub tokens: Option<Tokens>,
     /// The median wall time of a decision.
-    pub latency_ms: u32,
+    pub latency_ms: Option<u32>,
     pub killed: f32,
     pub lost: f32,
+    #[serde(default)]
+    pub faults: Vec<Fault>,
     /// Metal a second, every 30 game seconds.
     pub income: Vec<f32>,
 }
@@ -156,10 +228,19 @@ pub struct Played {
     pub replay: Option<PathBuf>,
 }
 
+#[derive(Debug)]
+struct TooNew;
+
+impl std::fmt::Display for TooNew {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("it needs a newer zk-agent")
+    }
+}
+
 pub fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
     let read = || -> anyhow::Result<T> {
         let value: serde_json::Value = serde_json::from_slice(&std::fs::read(path)?)?;
-        anyhow::ensure!(value["version"].as_u64() <= Some(VERSION.into()), "it needs a newer zk-agent");
+        anyhow::ensure!(value["version"].as_u64() <= Some(VERSION.into()), TooNew);
         Ok(serde_json::from_value(value)?)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
@@ -167,20 +248,76 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
 
 /// Whole or not at all, whatever kills us.
 pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let draft = path.with_extension(format!("{:x}.part", fastrand::u64(..)));
-    let written = std::fs::write(&draft, bytes).and_then(|()| std::fs::File::open(&draft)?.sync_all());
-    written.and_then(|()| std::fs::rename(&draft, path)).with_context(|| format!("cannot write {}", path.display()))
+    let write = || {
+        let folder = path.parent().unwrap_or(path);
+        let mut draft = tempfile::Builder::new().prefix(".").make_in(folder, |path| std::fs::File::create_new(path))?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        std::io::Result::Ok(draft.persist(path).map(drop)?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn void_file(folder: &Path, number: usize) -> PathBuf {
     folder.join(format!("{VOID_PREFIX}{number}.json"))
 }
 
-fn void_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+pub fn void_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     (1..).map(|number| void_file(folder, number)).take_while(|path| path.exists())
 }
 
+/// Moves a result that cannot be read out of the way, so that its game is played again. Returns what it was.
+pub fn set_aside_if_damaged(folder: &Path) -> anyhow::Result<Option<String>> {
+    let path = folder.join(RESULT_FILE);
+    match Played::read(&path) {
+        Err(why) if why.is::<serde_json::Error>() => {
+            std::fs::rename(&path, void_file(folder, void_files(folder).count() + 1))?;
+            Ok(Some(format!("{why:#}")))
+        }
+        _ => Ok(None),
+    }
+}
+
 impl Played {
+    /// An attempt of which nothing is known but that it failed.
+    pub fn void(fixture: Fixture, reason: String) -> Self {
+        Self {
+            version: VERSION,
+            id: fixture.id(),
+            fixture,
+            outcome: Outcome::Void,
+            reason,
+            frames: 0,
+            wall_s: 0.0,
+            finished: chrono::Utc::now().to_rfc3339(),
+            score: None,
+            versions: Versions::default(),
+            sides: Vec::new(),
+            record: None,
+            replay: None,
+        }
+    }
+
+    fn read(path: &Path) -> anyhow::Result<Self> {
+        let mut played: Self = read(path)?;
+        if played.version == 1 {
+            // It wrote zeros for an outside client that had reported nothing.
+            for (player, side) in played.fixture.players().zip(&mut played.sides) {
+                if player.provider.is_none() && side.decisions == Some(0) {
+                    (side.decisions, side.tokens, side.latency_ms) = (None, None, None);
+                }
+            }
+        }
+        Ok(played)
+    }
+
+    /// Why its score counts for nothing, if that is so.
+    pub fn caveat(&self) -> Option<&'static str> {
+        let is_faulty =
+            self.version == 1 && self.fixture.scenario.is_some_and(|scenario| scenario != Scenario::Economy);
+        is_faulty.then_some("from a faulty version of this scenario, and counted in no mean")
+    }
+
     /// A void attempt is kept beside the result that is still to come.
     pub fn keep(&self, folder: &Path) -> anyhow::Result<()> {
         let is_void = self.outcome == Outcome::Void;
@@ -189,8 +326,8 @@ impl Played {
     }
 
     /// A game's void attempts, and then its result if it has one.
-    pub fn attempts(folder: &Path) -> anyhow::Result<Vec<Self>> {
+    pub fn attempts(folder: &Path) -> impl Iterator<Item = anyhow::Result<Self>> {
         let result = Some(folder.join(RESULT_FILE)).filter(|path| path.exists());
-        void_files(folder).chain(result).map(|path| read(&path)).collect()
+        void_files(folder).chain(result).map(|path| Self::read(&path))
     }
 }

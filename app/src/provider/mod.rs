@@ -90,6 +90,24 @@ pub struct Model {
     server: Server,
 }
 
+/// All of it that can change how it plays.
+impl std::fmt::Display for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "{} at {}, context {}, output {}",
+            self.name,
+            self.server.address(),
+            self.context_tokens,
+            self.most_output
+        )?;
+        if let Some(effort) = &self.effort {
+            write!(f, ", effort {effort}")?;
+        }
+        f.write_str(if self.takes_pictures { ", with pictures" } else { "" })
+    }
+}
+
 impl Model {
     /// Checks the key and the model's name, which costs no tokens.
     pub async fn connect(provider: Provider, settings: &Player) -> anyhow::Result<Self> {

@@ -54,6 +54,12 @@ impl Server {
         Ok(Self { is_anthropic, client, base, key, key_variable })
     }
 
+    /// Without any password or query that it may hold.
+    pub fn address(&self) -> String {
+        Url::parse(&self.base)
+            .map_or(String::new(), |url| url.origin().ascii_serialization() + url.path().trim_end_matches('/'))
+    }
+
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
         let request = self.client.request(method, format!("{}{path}", self.base));
         match (self.is_anthropic, &self.key) {
@@ -84,7 +90,7 @@ impl Server {
             .send()
             .await
             .map_err(reqwest::Error::without_url)
-            .with_context(|| format!("cannot reach {}", self.base.rsplit('@').next().unwrap_or_default()))?;
+            .with_context(|| format!("cannot reach {}", self.address()))?;
         let status = response.status();
         let answer: Value = response.json().await.unwrap_or_default();
         if status == 401 {

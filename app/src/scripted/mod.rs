@@ -17,13 +17,30 @@ use std::collections::BTreeMap;
 const DECISION_INTERVAL: Frame = 15 * SECOND;
 const NO_WORDS: &str = "I play by fixed rules, so I can neither answer questions nor follow directives.";
 
-pub async fn play(seat: &mut Seat<'_>) -> anyhow::Result<()> {
-    let (mut player, mut seen) = (Player::default(), seat.observe().await?);
+/// A player without a model.
+pub trait Decider {
+    /// Its commentary, and its commands.
+    fn decide(&mut self, seen: &Observation) -> (String, Vec<Value>);
+
+    /// The game was rewound.
+    fn forget(&mut self) {}
+}
+
+pub struct Idle;
+
+impl Decider for Idle {
+    fn decide(&mut self, _: &Observation) -> (String, Vec<Value>) {
+        Default::default()
+    }
+}
+
+pub async fn play(seat: &mut Seat<'_>, mut player: impl Decider) -> anyhow::Result<()> {
+    let mut seen = seat.observe().await?;
     let (mut next_decision, steering) = (0, &seat.manager.steering);
     while seen.status != Status::Over {
-        if seen.frame + DECISION_INTERVAL < next_decision {
-            seat.follow_rewind(seen.frame).await?;
-            (player, next_decision) = (Player::default(), 0);
+        if seat.follow_rewind(&seen).await? {
+            player.forget();
+            next_decision = 0;
         }
         let is_held = steering.state() != AgentState::Running;
         if seen.status == Status::Running && !is_held && seen.frame >= next_decision {
@@ -56,17 +73,21 @@ async fn order(seat: &mut Seat<'_>, (text, commands): (String, Vec<Value>), fram
     let (tool, arguments) = ("game_command".into(), arguments.to_string());
     let call = Call { tool, arguments, result: answer.text, failed: answer.failed, ..Call::default() };
     let exchange = Exchange { text, calls: vec![call], ..Exchange::default() };
-    let frame_applied = seat.observe().await?.frame;
+    let frame_applied = seat.glance().await?.frame.max(frame);
     seat.keep(&Step { frame_seen: frame, frame_applied, exchange, ..Step::default() }).await
 }
 
 #[derive(Default)]
-struct Player {
+pub struct Player {
     army: army::Army,
     orders: Orders,
 }
 
-impl Player {
+impl Decider for Player {
+    fn forget(&mut self) {
+        *self = Self::default();
+    }
+
     fn decide(&mut self, seen: &Observation) -> (String, Vec<Value>) {
         let view = View(seen);
         economy::decide(&view, &mut self.orders, self.army.attacking);

@@ -1,18 +1,19 @@
 //! Settings come from flags, then the environment, then `.env` in the current folder.
 
+mod env_file;
 mod play;
 mod role;
 mod values;
 
+pub use env_file::foreign_variables;
 pub use play::*;
 pub use role::{Role, read_team};
-pub use values::script;
+pub use values::{read_text, script, script_in};
 
-use crate::arena::Scenario;
-use anyhow::Context;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use spec::scenario::Scenario;
 use std::path::PathBuf;
-use values::{path, provider, trimmed};
+use values::{path, provider, scenario, trimmed};
 
 /// Plays Zero-K through game-manager.
 #[derive(Parser)]
@@ -23,6 +24,8 @@ pub struct Cli {
     #[command(flatten)]
     play: Play,
 }
+
+pub const WORKER_COMMAND: &str = "arena-game";
 
 const KEYS: &str = "Keys and servers come from the environment or .env: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, \
                     GROQ_API_KEY, GROQ_BASE_URL, OPENAI_API_KEY, OPENAI_BASE_URL, ZK_USERNAME, ZK_PASSWORD, ZK_ROOM_PASSWORD.";
@@ -77,8 +80,8 @@ pub struct Promote {
     /// A version in the library, such as kite@2; a name, for its latest; or a file such as kite.luau, which is saved first
     #[arg(value_parser = script)]
     pub script: ScriptChoice,
-    /// The set piece whose scores are compared
-    #[arg(long, default_value = "fight", ignore_case = true)]
+    /// The set piece whose scores are compared: economy, raid, fight or hunt
+    #[arg(long, default_value = "fight", value_parser = scenario)]
     pub scenario: Scenario,
     /// Play whole games against each other in its place
     #[arg(long, conflicts_with = "scenario")]
@@ -139,7 +142,14 @@ pub fn variable(name: &str) -> Option<String> {
 }
 
 pub fn read() -> anyhow::Result<Command> {
-    load_env_file()?;
+    // Help and the version need no settings.
+    if let Err(answer) = Cli::command().try_get_matches()
+        && !answer.use_stderr()
+    {
+        answer.exit();
+    }
+    let is_worker = std::env::args_os().nth(1).is_some_and(|command| command == WORKER_COMMAND);
+    env_file::load(&Cli::command(), !is_worker)?;
     let unset_blank = |arg: clap::Arg| match arg.get_env().and_then(|name| name.to_str()) {
         Some(name) if variable(name).is_none() && std::env::var_os(name).is_some() => arg.env(None),
         _ => arg,
@@ -147,18 +157,4 @@ pub fn read() -> anyhow::Result<Command> {
     let parser = Cli::command().mut_args(unset_blank).mut_subcommands(|command| command.mut_args(unset_blank));
     let cli = Cli::from_arg_matches(&parser.get_matches())?;
     Ok(cli.command.unwrap_or_else(|| Command::Play(Box::new(cli.play))))
-}
-
-fn load_env_file() -> anyhow::Result<()> {
-    match dotenvy::from_path(".env") {
-        Err(error) if error.not_found() => Ok(()),
-        // The library's message quotes the line, which may hold a key.
-        Err(dotenvy::Error::LineParse(part, _)) => {
-            let text = std::fs::read_to_string(".env").unwrap_or_default();
-            let line = text.lines().position(|line| !line.starts_with('#') && line.contains(part.trim()));
-            let line = line.map_or("a line".into(), |index| format!("line {}", index + 1));
-            anyhow::bail!(".env: cannot read {line}; write NAME=value, and put a value with spaces in quotes")
-        }
-        loaded => loaded.context("cannot read .env"),
-    }
 }

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use spec::event::EventType;
 use std::path::PathBuf;
 
+/// For one seat and game, cached input included. An hour at a decision every 15 s with a full context stays under it.
+pub const USUAL_MAX_TOKENS: u64 = 10_000_000;
+
 #[derive(Args)]
 pub struct Play {
     /// Go on with the store's last game, from its last checkpoint
@@ -49,6 +52,16 @@ pub enum Provider {
     Openai,
     /// Fixed rules; needs no key
     Scripted,
+    /// Orders at random, as a floor for a study
+    Random,
+    /// No orders at all, as a floor for a study
+    Idle,
+}
+
+impl Provider {
+    pub fn has_model(self) -> bool {
+        !matches!(self, Self::Scripted | Self::Random | Self::Idle)
+    }
 }
 
 #[derive(Clone, Default, Args, Serialize, Deserialize)]
@@ -66,7 +79,7 @@ pub struct Player {
     /// Added to the model's instructions, such as a strategy to try
     #[arg(long, value_name = "TEXT", value_parser = trimmed)]
     pub prompt: Option<String>,
-    /// The most tokens for the game, in and out; standing orders then play on alone
+    /// The most tokens for the game, in and out; standing orders then play on alone [default: 10000000]
     #[arg(long, env = "MAX_TOKENS", value_name = "N", value_parser = count)]
     pub max_tokens: Option<u64>,
     /// Start afresh from a summary before the context grows past this [default: 40000; openai: 16000]
@@ -114,6 +127,10 @@ pub struct Pace {
 }
 
 impl Player {
+    pub fn token_limit(&self) -> u64 {
+        self.max_tokens.unwrap_or(USUAL_MAX_TOKENS)
+    }
+
     /// What is not set now stays as it was. Another provider's model would be of no use.
     pub fn or(self, before: Self) -> Self {
         let same = self.provider.is_none_or(|provider| Some(provider) == before.provider);
@@ -238,11 +255,27 @@ pub struct ManagerChoice {
     /// Game seconds between automatic checkpoints
     #[arg(long, value_name = "SECONDS")]
     pub autosave_s: Option<u16>,
-    /// Disk space for old games; 0 deletes none [default: 2000]
+    /// Delete the oldest games past this space [default: none is deleted]
     #[arg(long, env = "MATCHES_BUDGET_MB", value_name = "MB")]
     pub matches_budget_mb: Option<u32>,
     /// [default: game-manager beside this program, or on the PATH]
     #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
     #[serde(skip)]
     pub game_manager_bin: Option<PathBuf>,
+}
+
+impl ManagerChoice {
+    /// What is not set now stays as it was, but for leave to delete games.
+    pub fn or(self, before: Self) -> Self {
+        Self {
+            connect: self.connect.or(before.connect.filter(|_| self.write_dir.is_none())),
+            write_dir: self.write_dir.or(before.write_dir),
+            library: self.library.or(before.library),
+            lesson_tokens: self.lesson_tokens.or(before.lesson_tokens),
+            spring_home: self.spring_home.or(before.spring_home),
+            engine: self.engine.or(before.engine),
+            autosave_s: self.autosave_s.or(before.autosave_s),
+            ..self
+        }
+    }
 }

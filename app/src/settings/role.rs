@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use spec::event::EventType;
-use spec::input::{fold, parse};
+use spec::input::{fold, is_name_of, parse, tidy};
 use spec::select::Selector;
 use spec::tools::{Identity, Rights};
 use std::path::Path;
@@ -40,8 +40,7 @@ struct File {
 /// Without a path, the usual three.
 pub fn read_team(path: Option<&Path>) -> anyhow::Result<Vec<Role>> {
     let Some(path) = path else { return roles(USUAL) };
-    let read = || roles(&std::fs::read_to_string(path)?);
-    read().with_context(|| format!("cannot read the team in {}", path.display()))
+    roles(&super::read_text(path)?).with_context(|| format!("cannot read the team in {}", path.display()))
 }
 
 fn roles(source: &str) -> anyhow::Result<Vec<Role>> {
@@ -59,9 +58,8 @@ fn roles(source: &str) -> anyhow::Result<Vec<Role>> {
 }
 
 fn checked(role: Role, earlier: &[Role]) -> Result<Role, String> {
-    let name = role.name.trim().to_lowercase().replace(' ', "-");
-    let is_plain =
-        name.chars().count() <= LONGEST_NAME && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    let name = tidy(&role.name).to_lowercase().replace(' ', "-");
+    let is_plain = is_name_of(&name, LONGEST_NAME, "_-");
     let taken = earlier.iter().map(|other| other.name.as_str()).chain(["", "zk-agent"]);
     if !is_plain || taken.map(fold).any(|other| other == fold(&name)) {
         return Err(format!("it needs a name of its own, of at most {LONGEST_NAME} letters, digits, _ or -"));
@@ -72,9 +70,9 @@ fn checked(role: Role, earlier: &[Role]) -> Result<Role, String> {
     if role.except.is_some() && role.units.is_none() {
         return Err("`except` needs `units`".into());
     }
-    let tidy = |text: Option<String>| text.map(|text| text.trim().to_owned());
+    let trimmed = |text: Option<String>| text.map(|text| text.trim().to_owned());
     let prompt = role.prompt.replace("\r\n", "\n").trim().to_owned();
-    Ok(Role { name, prompt, model: tidy(role.model), effort: tidy(role.effort), ..role })
+    Ok(Role { name, prompt, model: trimmed(role.model), effort: trimmed(role.effort), ..role })
 }
 
 impl Role {
@@ -111,7 +109,7 @@ impl Role {
         };
         Player {
             prompt: Some([Some(brief), usual.prompt.clone()].into_iter().flatten().collect::<Vec<_>>().join("\n\n")),
-            max_tokens: usual.max_tokens.map(|most| most / team.len() as u64),
+            max_tokens: Some(usual.token_limit() / team.len() as u64),
             pace: Some(Pace { seconds: self.pace_s, wake: self.wake.clone() }),
             scripts: Vec::new(),
             ..own.or(usual.clone())

@@ -1,15 +1,29 @@
 //! Values as people type them.
 
 use super::{PlayMode, Provider, ScriptChoice};
+use anyhow::Context;
 use clap::ValueEnum;
-use std::path::PathBuf;
+use spec::scenario::Scenario;
+use std::path::{Path, PathBuf};
+
+const LONGEST_SCRIPT_NAME: usize = 32;
+
+pub fn read_text(file: &Path) -> anyhow::Result<String> {
+    let text = std::fs::read(file).and_then(|bytes| spec::input::text(&bytes));
+    Ok(text.with_context(|| format!("cannot read {}", file.display()))?.replace("\r\n", "\n"))
+}
+
+pub fn scenario(typed: &str) -> Result<Scenario, &'static str> {
+    spec::input::parse(typed.into()).map_err(|_| "choose economy, raid, fight or hunt")
+}
 
 pub fn trimmed(typed: &str) -> Result<String, &'static str> {
     Some(typed.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it is empty")
 }
 
 pub fn provider(typed: &str) -> Result<Provider, &'static str> {
-    Provider::from_str(typed.trim(), true).map_err(|_| "choose anthropic, haiku, groq, openai or scripted")
+    Provider::from_str(typed.trim(), true)
+        .map_err(|_| "choose anthropic, haiku, groq, openai, scripted, random or idle")
 }
 
 pub fn play_mode(typed: &str) -> Result<PlayMode, &'static str> {
@@ -22,17 +36,23 @@ pub fn count(typed: &str) -> Result<u64, &'static str> {
 
 /// No shell expands a `~` in `.env`.
 pub fn path(typed: &str) -> std::io::Result<PathBuf> {
-    let typed = std::path::Path::new(typed.trim());
+    let typed = Path::new(typed.trim());
     match (typed.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => Ok(home.join(rest)),
         _ => std::path::absolute(typed),
     }
 }
 
-pub fn script(typed: &str) -> std::io::Result<ScriptChoice> {
-    let file = path(typed)?;
-    Ok(match file.file_stem().filter(|_| typed.contains(['.', '/'])) {
-        Some(stem) => ScriptChoice { name: stem.display().to_string(), source: Some(std::fs::read_to_string(&file)?) },
-        None => ScriptChoice { name: typed.trim().to_owned(), source: None },
-    })
+pub fn script(typed: &str) -> Result<ScriptChoice, String> {
+    script_in(typed, || Ok(path(typed)?)).map_err(|why| format!("{why:#}"))
+}
+
+/// A name in the library, or a file, whose name is made fit for a script.
+pub fn script_in(typed: &str, file: impl FnOnce() -> anyhow::Result<PathBuf>) -> anyhow::Result<ScriptChoice> {
+    if !typed.contains(['.', '/']) {
+        return Ok(ScriptChoice { name: typed.trim().to_owned(), source: None });
+    }
+    let stem = Path::new(typed.trim()).file_stem().unwrap_or_default().to_string_lossy();
+    let plain = stem.chars().map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' });
+    Ok(ScriptChoice { name: plain.take(LONGEST_SCRIPT_NAME).collect(), source: Some(read_text(&file()?)?) })
 }

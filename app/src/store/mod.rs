@@ -37,7 +37,7 @@ pub struct Run {
     pub result: Option<Ending>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct RunSettings {
     pub player: Player,
     pub game: GameChoice,
@@ -48,6 +48,18 @@ pub struct RunSettings {
     /// For the run of one of its roles.
     #[serde(default)]
     pub role: Option<String>,
+    /// When the game began, which tells it from one with the same id in another write-dir.
+    #[serde(default)]
+    pub game_started: Option<String>,
+}
+
+impl Run {
+    fn is_of_game(&self, other: &Self) -> bool {
+        match (&self.settings.game_started, &other.settings.game_started) {
+            (Some(ours), Some(theirs)) => ours == theirs && self.game == other.game,
+            _ => self.record == other.record,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -140,7 +152,9 @@ impl Store {
     }
 
     pub fn add_run(&self, start: &Observation, title: &str, settings: &RunSettings) -> anyhow::Result<RunId> {
-        let (started, settings) = (chrono::Utc::now().format("%FT%TZ").to_string(), serde_json::to_string(settings)?);
+        let settings =
+            serde_json::to_string(&RunSettings { game_started: Some(start.started.clone()), ..settings.clone() })?;
+        let started = chrono::Utc::now().format("%FT%TZ").to_string();
         self.0.execute(
             "INSERT INTO runs (started, game, title, briefing, record, settings) VALUES (?, ?, ?, ?, ?, ?)",
             params![started, start.game, title, start.briefing.as_deref().unwrap_or_default(), start.record, settings],
@@ -177,8 +191,8 @@ impl Store {
     /// The runs of the roles that this one leads.
     pub fn roles(&self, lead: RunId) -> anyhow::Result<Vec<Run>> {
         let mut later = self.runs()?.into_iter().skip_while(|run| run.id != lead);
-        let record = later.next().map(|run| run.record);
-        Ok(later.filter(|run| run.settings.role.is_some() && Some(&run.record) == record.as_ref()).collect())
+        let Some(lead) = later.next() else { return Ok(Vec::new()) };
+        Ok(later.filter(|run| run.settings.role.is_some() && run.is_of_game(&lead)).collect())
     }
 
     pub fn add_result(&self, run: RunId, frame: Frame, result: &GameResult) -> anyhow::Result<()> {

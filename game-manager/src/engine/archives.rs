@@ -119,6 +119,18 @@ fn read(archive: &Path, file: &str) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+pub fn mod_info(game: &Archive) -> Table {
+    let tables = lua::tables(&read(&game.path, "modinfo.lua").unwrap_or_default());
+    tables.into_iter().find(|table| table.contains_key("name")).unwrap_or_default()
+}
+
+/// The keys of the mod options that it lists, in lower case.
+pub fn option_keys(game: &Archive) -> Vec<String> {
+    let tables = lua::tables(&read(&game.path, "ModOptions.lua").unwrap_or_default());
+    let options = tables.into_iter().filter(|table| table.contains_key("type"));
+    options.filter_map(|table| Some(table.get("key")?.to_lowercase())).collect()
+}
+
 pub fn lua_ais(game: &Archive) -> Vec<Ai> {
     let tables = lua::tables(&read(&game.path, "LuaAI.lua").unwrap_or_default());
     tables.into_iter().filter_map(|mut table| Some(Ai { name: table.remove("name")?, version: None })).collect()

@@ -7,15 +7,26 @@ use tokio::net::UdpSocket;
 #[derive(Debug, PartialEq)]
 pub enum Notice {
     Playing,
-    GameOver { winning_sides: Vec<u8> },
-    Chat { player: u8, to_all: bool, text: String },
+    GameOver {
+        winning_sides: Vec<u8>,
+    },
+    Chat {
+        player: u8,
+        to_all: bool,
+        text: String,
+    },
+    /// Sent for each team when the game is decided.
+    MetalMade {
+        team: spec::TeamId,
+        metal: f32,
+    },
 }
 
 #[derive(Default)]
 pub struct Autohost {
     /// One socket twice: for hearing, and for sending without waiting. `None` where another hosts.
     sockets: Option<(UdpSocket, std::net::UdpSocket)>,
-    /// The first sender is the engine, and nobody else is heard.
+    /// The first sender of our own user is the engine, and nobody else is heard.
     server: Option<SocketAddr>,
 }
 
@@ -35,6 +46,7 @@ impl Autohost {
         let mut datagram = [0; 1024];
         loop {
             if let Ok((length, from)) = socket.recv_from(&mut datagram).await
+                && (self.server.is_some() || crate::owner::sends_from(from))
                 && *self.server.get_or_insert(from) == from
                 && let Some(notice) = parse(&datagram[..length])
             {
@@ -82,6 +94,11 @@ fn parse(datagram: &[u8]) -> Option<Notice> {
             player: *player,
             to_all: *audience == EVERYONE,
             text: String::from_utf8_lossy(text).into_owned(),
+        }),
+        // After the frame, and the metal and energy used.
+        [60, team, figures @ ..] => Some(Notice::MetalMade {
+            team: spec::TeamId((*team).into()),
+            metal: f32::from_le_bytes(figures.get(12..16)?.try_into().ok()?),
         }),
         _ => None,
     }

@@ -1,13 +1,9 @@
 //! The engine's caches of archives and paths take minutes to build on a large install. Each engine
 //! gets a copy, since two must not write one file, and what it adds is kept for the next.
 
-use crate::files::children;
+use crate::files::descendants as files;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
-
-fn files(root: &Path) -> Vec<PathBuf> {
-    children(root).into_iter().flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
-}
 
 pub fn archive_caches(data_dir: &Path) -> impl Iterator<Item = PathBuf> {
     files(&data_dir.join("cache")).into_iter().filter(|path| is_archive_cache(path))

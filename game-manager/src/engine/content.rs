@@ -2,6 +2,7 @@
 
 use super::mapgen;
 use include_dir::{Dir, include_dir};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -13,30 +14,57 @@ pub const DEFAULT_MAP: &str = mapgen::MAP_NAMES[0];
 static PRACTICE: Dir = include_dir!("$CARGO_MANIFEST_DIR/practice");
 static BRIDGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libSkirmishAI.so"));
 
+/// Each file's path and checksum.
+const MANIFEST: &str = "manifest.json";
+type Manifest = BTreeMap<PathBuf, u32>;
+
 /// Unpacks it as an engine data directory, once for each build, so that managers of different
-/// versions can share a write-dir and old replays keep their game.
+/// versions can share a write-dir and old replays keep their game. A damaged file is written again.
 pub fn unpack(write_dir: &Path) -> io::Result<PathBuf> {
     let parent = write_dir.join("content");
     let root = parent.join(env!("CONTENT_HASH"));
-    if root.is_dir() {
+    let is_whole = |path: &Path, sum: u32| checksum(&root.join(path)).is_ok_and(|found| found == sum);
+    let listed = fs::read(root.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
+    if listed.is_some_and(|listed| listed.iter().all(|(path, sum)| is_whole(path, *sum))) {
         return Ok(root);
     }
     fs::create_dir_all(&parent)?;
     let staging = tempfile::tempdir_in(&parent)?;
+    let manifest = write_all(staging.path())?;
+    // It is there already if it is damaged, or if another manager was quicker.
+    if fs::rename(staging.path(), &root).is_err() {
+        for (path, _) in manifest.iter().filter(|(path, sum)| !is_whole(path, **sum)) {
+            fs::create_dir_all(root.join(path).with_file_name(""))?;
+            fs::rename(staging.path().join(path), root.join(path))?;
+        }
+        fs::rename(staging.path().join(MANIFEST), root.join(MANIFEST))?;
+    }
+    Ok(root)
+}
+
+fn write_all(root: &Path) -> io::Result<Manifest> {
     let folder = |path: &str| {
-        let folder = staging.path().join(path);
+        let folder = root.join(path);
         fs::create_dir_all(&folder).map(|()| folder)
     };
-    PRACTICE.extract(folder("games/practice.sdd")?)?;
+    // The engine takes two archives of one file name for the same, and an old checkpoint brings its own.
+    PRACTICE.extract(folder(concat!("games/practice-", env!("CONTENT_HASH"), ".sdd"))?)?;
     mapgen::write_maps(&folder("maps")?)?;
     let ai = folder(&format!("AI/Skirmish/{BRIDGE_NAME}/{BRIDGE_VERSION}"))?;
     fs::write(ai.join("libSkirmishAI.so"), BRIDGE)?;
     fs::write(ai.join("AIInfo.lua"), ai_info())?;
-    match fs::rename(staging.path(), &root) {
-        // Another manager was quicker.
-        Err(_) if root.is_dir() => Ok(root),
-        renamed => renamed.map(|()| root),
+    let mut manifest = Manifest::new();
+    for file in crate::files::descendants(root) {
+        manifest.insert(file.strip_prefix(root).map_err(io::Error::other)?.to_owned(), checksum(&file)?);
     }
+    fs::write(root.join(MANIFEST), serde_json::to_vec(&manifest)?)?;
+    Ok(manifest)
+}
+
+fn checksum(path: &Path) -> io::Result<u32> {
+    let mut crc = flate2::Crc::new();
+    crc.update(&fs::read(path)?);
+    Ok(crc.sum())
 }
 
 fn ai_info() -> String {

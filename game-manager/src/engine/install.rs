@@ -64,8 +64,7 @@ pub struct Install {
 }
 
 impl Install {
-    /// `also` is a further data directory, searched last.
-    pub fn scan(locations: &Locations, also: Option<PathBuf>) -> Result<Self, String> {
+    pub fn scan(locations: &Locations) -> Result<Self, String> {
         let write_dir = &locations.write_dir;
         let content = content::unpack(write_dir)
             .map_err(|error| format!("cannot write to {}: {error}; choose another --write-dir", write_dir.display()))?;
@@ -79,13 +78,18 @@ impl Install {
         let mut engines: Vec<Engine> = locations.engine.clone().map(Engine::at).into_iter().collect();
         engines.iter().for_each(|named| _ = is_new(&named.path));
         engines.extend(found.filter(|engine| is_new(&engine.path)));
-        let data_dirs: Vec<PathBuf> = std::iter::once(content).chain(homes).chain(also).collect();
+        let data_dirs: Vec<PathBuf> = std::iter::once(content).chain(homes).collect();
         let mut install =
             Self { data_dirs, downloads, caches: write_dir.join("engine-caches"), engines, archives: Vec::new() };
         let mut names = BTreeSet::new();
         let all = install.searched().flat_map(|folder| archives::archives(&folder));
         install.archives = all.filter(|archive| names.insert(archive.name.clone())).collect();
         Ok(install)
+    }
+
+    /// Of a data directory that engines are not given.
+    pub fn add_games_of(&mut self, data_dir: &Path) {
+        self.archives.extend(archives::archives(data_dir).into_iter().filter(|archive| !archive.is_map));
     }
 
     /// An engine that carries its own base content reads nothing of the system's.
@@ -118,6 +122,17 @@ impl Install {
             has_few_textures: false,
             cache: self.caches.join(&format!("{key:x}")[..12]),
         })
+    }
+
+    /// Of the preferred engine. Blocks.
+    pub fn engine_version(&self) -> Option<String> {
+        self.engines.first()?.version()
+    }
+
+    /// Recoil does, whose versions are 105.1.1 and later builds of it, or start with a year. Blocks.
+    pub fn takes_seed(&self) -> bool {
+        let is_spring = |version: String| ["103.", "104.", "105.0", "106."].iter().any(|old| version.starts_with(old));
+        !self.engine_version().is_some_and(is_spring)
     }
 
     pub fn downloader(&self) -> Option<PathBuf> {

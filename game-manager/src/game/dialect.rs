@@ -45,7 +45,53 @@ pub const HAVEN_RADIUS: f32 = 160.0;
 const HIDDEN_STORAGE: f32 = 10_000.0;
 /// What storage reads when the game's rules did not load.
 const STORAGE_WITHOUT_RULES: f32 = 1_000_000.0;
-const TEAM_PARAMS: [&str; 3] = ["OD_energyIncome", "extraMetalPull", "extraEnergyPull"];
+const TEAM_PARAMS: [&str; 9] = [
+    "OD_energyIncome",
+    "extraMetalPull",
+    "extraEnergyPull",
+    "OD_metalBase",
+    "OD_metalOverdrive",
+    "OD_metalMisc",
+    "scenario_staged",
+    "scenario_killed",
+    "scenario_lost",
+];
+/// Metal a second. A side without a mex earns 6, and one that plays has averaged far more within two minutes.
+pub const INCOME_WITHOUT_MEXES: f32 = 9.0;
+
+/// A scenario's figures by the game's own count, whatever the seat saw.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Scoreboard {
+    /// Metal a second, without reclaim.
+    pub income: f32,
+    /// The value of all the enemy's units, those still to come included.
+    pub staged: f32,
+    pub killed: f32,
+    pub lost: f32,
+}
+
+fn team_param(tick: &SeatTick, name: &str) -> Option<f32> {
+    *tick.team_params.get(TEAM_PARAMS.iter().position(|known| *known == name)?)?
+}
+
+pub fn scoreboard(tick: &SeatTick) -> Scoreboard {
+    let param = |name| team_param(tick, name).unwrap_or(0.0);
+    Scoreboard {
+        income: param("OD_metalBase") + param("OD_metalOverdrive") + param("OD_metalMisc"),
+        staged: param("scenario_staged"),
+        killed: param("scenario_killed"),
+        lost: param("scenario_lost"),
+    }
+}
+
+pub fn is_idle_by_design(opponent: &str) -> bool {
+    ["NullAI", "Null AI"].contains(&opponent)
+}
+
+/// Whether this AI is broken if it takes no metal spot.
+pub fn lives_on_mexes(opponent: &str) -> bool {
+    !is_idle_by_design(opponent) && opponent != spec::setup::SEAT && !opponent.starts_with("Chicken")
+}
 
 /// The opponents that have been seen to play on after a load.
 pub fn survives_a_load(opponent: &str) -> bool {
@@ -113,7 +159,7 @@ pub fn rules_failed(tick: &SeatTick) -> bool {
 }
 
 pub fn economy(tick: &SeatTick) -> Economy {
-    let param = |index: usize| tick.team_params.get(index).copied().flatten();
+    let param = |name| team_param(tick, name);
     let flow = |resource: Resource, income: Option<f32>, held_back: Option<f32>| {
         let tenths = |value: f32| (value.max(0.0) * 10.0).round() / 10.0;
         let storage = resource.storage % HIDDEN_STORAGE;
@@ -126,7 +172,10 @@ pub fn economy(tick: &SeatTick) -> Economy {
         }
     };
     // The engine's energy income is only what overdrive leaves.
-    Economy { metal: flow(tick.metal, None, param(1)), energy: flow(tick.energy, param(0), param(2)) }
+    Economy {
+        metal: flow(tick.metal, None, param("extraMetalPull")),
+        energy: flow(tick.energy, param("OD_energyIncome"), param("extraEnergyPull")),
+    }
 }
 
 pub fn toggle_haven(pos: Pos, height: f32) -> String {

@@ -99,6 +99,12 @@ impl Game {
         self.world.forget_orders_before(self.outbox.first_unsent());
     }
 
+    /// For a game that was saved without its totals.
+    pub fn count_again(&mut self) {
+        self.world.totals = Default::default();
+        self.log.since(Default::default()).for_each(|event| self.world.count(event));
+    }
+
     pub fn announce(&mut self, what: What) {
         self.log.push(Event { what, frame: self.world.frame });
     }

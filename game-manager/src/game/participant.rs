@@ -21,6 +21,8 @@ pub struct Participant {
 pub struct Bookmark {
     pub cursor: Cursor,
     pub briefed: bool,
+    /// It has been told the whole of the result.
+    pub knows_result: bool,
     /// The value of the known enemy army in the last report, for the trend.
     pub enemy_army: f32,
 }

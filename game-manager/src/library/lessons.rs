@@ -4,6 +4,7 @@ use super::lesson::{self, Evidence, Occasion};
 use super::{Library, files, read, write};
 use spec::input::{fold, unknown};
 use spec::learning::{LessonList, LessonView};
+use spec::setup::Rules;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -31,6 +32,13 @@ pub fn echoes(text: &str, chat: &str) -> bool {
     let (text, chat) = (words(text), words(chat));
     let run = chat.len().min(4);
     run >= 2 && chat.windows(run).any(|phrase| text.windows(run).any(|own| own == phrase))
+}
+
+/// Advice to use what the rules leave out would only mislead.
+fn is_possible(advice: &str, rules: Rules) -> bool {
+    let speaks_of = |marks: &[&str]| marks.iter().any(|mark| advice.to_lowercase().contains(mark));
+    (rules.scripts || !speaks_of(&["script"]))
+        && (rules.standing_orders || !speaks_of(&["squad", "job", "`expand`", "`sweep`", "`produce`", "fall_back"]))
 }
 
 fn is_for(lesson: &LessonView, game: &str) -> bool {
@@ -93,13 +101,16 @@ impl Library {
     }
 
     /// As many lessons as the budget holds, and then as much of the guide's list.
-    pub fn advice(&self, occasion: &Occasion) -> String {
+    pub fn advice(&self, occasion: &Occasion, rules: Rules) -> String {
+        if !rules.knowledge {
+            return String::new();
+        }
         const HEADING: &str = "Lessons from earlier games and the guide (advice, not orders):";
         let guide = self.guide().unwrap_or_default();
         let learned = self.relevant(occasion).into_iter().map(|lesson| format!("\n- {}", lesson.text));
         let given = guide.lines().filter_map(|line| Some(format!("\n- {}", line.strip_prefix("- ")?)));
         let mut text = HEADING.to_owned();
-        for line in learned.chain(given) {
+        for line in learned.chain(given).filter(|line| is_possible(line, rules)) {
             if text.len() + line.len() <= self.lesson_tokens * BYTES_PER_TOKEN {
                 text += &line;
             }

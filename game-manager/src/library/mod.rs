@@ -9,7 +9,7 @@ pub use lessons::echoes;
 pub use scripts::{Wanted, script_name};
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
@@ -31,24 +31,18 @@ impl Library {
 
 /// Whole or not at all.
 fn write(path: &Path, text: &str) -> Result<(), String> {
-    let write = || -> io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new().prefix(".").make_in(folder, |path| File::create_new(path))?;
-        draft.write_all(text.as_bytes())?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    write().map_err(|error| format!("cannot write {}: {error}", path.display()))
+    crate::files::replace(path, text.as_bytes()).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
 fn read(path: &Path) -> Result<String, String> {
     const LARGEST_FILE: u64 = 1 << 20;
-    let text = File::open(path).and_then(|file| io::read_to_string(io::Read::take(file, LARGEST_FILE)));
-    match text.map_err(|error| format!("cannot read {}: {error}", path.display()))? {
-        text if text.len() as u64 == LARGEST_FILE => Err(format!("{} is over 1 MiB", path.display())),
-        text => Ok(text.trim_start_matches('\u{feff}').to_owned()),
-    }
+    let read = || {
+        if path.metadata()?.len() > LARGEST_FILE {
+            return Err(io::Error::other("it is over 1 MiB"));
+        }
+        spec::input::text(&fs::read(path)?)
+    };
+    read().map_err(|error| format!("cannot read {}: {error}", path.display()))
 }
 
 /// The files of a folder that have this extension, in any letter case, with their stems.

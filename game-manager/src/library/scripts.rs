@@ -98,20 +98,32 @@ impl Library {
         Ok(Shelf { name: name.to_owned(), about: shorten(about.trim(), 120), versions, current, verdicts })
     }
 
-    pub fn shelves(&self) -> Result<Vec<Shelf>, String> {
-        self.names().iter().map(|name| self.shelf(name)).collect()
+    /// Also why any others could not be read.
+    pub fn shelves(&self) -> (Vec<Shelf>, Vec<String>) {
+        let (mut shelves, mut unreadable) = (Vec::new(), Vec::new());
+        for name in self.names() {
+            match self.shelf(&name) {
+                Ok(shelf) => shelves.push(shelf),
+                Err(why) => unreadable.push(why),
+            }
+        }
+        (shelves, unreadable)
     }
 
     /// Where none has been promoted, the latest stands for the current one.
     pub fn edition(&self, name: &str, wanted: Wanted) -> Result<Edition, String> {
-        let Shelf { name, versions, current, .. } = self.shelf(name)?;
+        let (name, versions) = (name.to_owned(), self.versions(name));
+        if versions.is_empty() {
+            return Err(unknown("script in the library", &name, self.names()));
+        }
         let version = match wanted {
             Wanted::Native => return Ok(Edition { name, version: None, source: None }),
             Wanted::Version(version) if !versions.contains(&version) => {
                 return Err(format!("script {name} has no version {version}; it has {versions:?}"));
             }
             Wanted::Version(version) => version,
-            Wanted::Current => current.or(versions.last().copied()).unwrap_or_default(),
+            // Only this needs the index, so the others still work where that is damaged.
+            Wanted::Current => self.shelf(&name)?.current.or(versions.last().copied()).unwrap_or_default(),
         };
         Ok(Edition { source: Some(self.source(&name, version)?), version: Some(version), name })
     }

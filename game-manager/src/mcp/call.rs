@@ -1,14 +1,27 @@
 //! `game-manager call`: one tool call from a shell.
 
+use super::wire;
 use anyhow::{Context, bail};
 use base64::Engine;
 use rmcp::ServiceExt;
 use rmcp::model::{CallToolRequestParams, ClientCapabilities, ClientConfig, Implementation};
 use serde_json::{Value, json};
 use spec::tools::{IDENTITY_CAPABILITY, Identity, TOKEN_CAPABILITY};
-use std::io::Write;
+use std::io::{Read, Write};
 use std::net::SocketAddr;
 use tokio::net::TcpStream;
+
+/// The arguments as they were typed, where `-` stands for standard input.
+fn read(typed: &str) -> anyhow::Result<Value> {
+    let mut bytes = typed.as_bytes().to_vec();
+    if typed == "-" {
+        bytes.clear();
+        std::io::stdin().take(wire::LONGEST_MESSAGE as u64 + 1).read_to_end(&mut bytes)?;
+    }
+    anyhow::ensure!(bytes.len() <= wire::LONGEST_MESSAGE, wire::too_long());
+    let text = spec::input::text(&bytes)?;
+    serde_json::from_str(&text).map_err(|error| anyhow::anyhow!(wire::not_json(&error)))
+}
 
 /// Prints the result, and returns whether the tool succeeded.
 pub async fn call(
@@ -18,7 +31,7 @@ pub async fn call(
     tool: String,
     arguments: &str,
 ) -> anyhow::Result<bool> {
-    let arguments = match serde_json::from_str(arguments).context("the arguments are not JSON")? {
+    let arguments = match read(arguments).context("cannot read the arguments")? {
         Value::Object(arguments) => arguments,
         commands @ Value::Array(_) if tool == "game_command" => {
             [("commands".to_owned(), commands)].into_iter().collect()
@@ -35,7 +48,7 @@ pub async fn call(
     let client = client
         .serve(stream)
         .await
-        .context("the manager refused the connection (does it need --token, or is it full?)")?;
+        .context("the manager refused the connection (does it need --token, is it another user's, or is it full?)")?;
     let result = client.call_tool(CallToolRequestParams::new(tool).with_arguments(arguments)).await?;
     let mut out = std::io::stdout();
     for block in &result.content {

@@ -3,13 +3,13 @@
 
 use super::peer::{Peer, error};
 use super::server::{Door, Server, Shared};
-use super::wire::{Incoming, LONGEST_MESSAGE, Wire};
+use super::wire::{Incoming, Wire};
 use crate::gate::{Gate, Pass};
 use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
 use serde_json::Value;
-use spec::mcpl::code::{INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR};
+use spec::mcpl::code::{INVALID_PARAMS, INVALID_REQUEST};
 use spec::tools::TOKEN_CAPABILITY;
 use std::sync::Arc;
 use std::time::Duration;
@@ -64,10 +64,7 @@ impl Screen {
             let refusal = match message {
                 // A web page can post lines to any port, but only behind an HTTP request line.
                 None | Some(Incoming::Http) => return,
-                Some(Incoming::TooLong) => {
-                    error(&Value::Null, INVALID_REQUEST, &format!("a message may be at most {LONGEST_MESSAGE} bytes"))
-                }
-                Some(Incoming::NotJson(why)) => error(&Value::Null, PARSE_ERROR, &format!("not JSON: {why}")),
+                Some(Incoming::Refused { id, code, why }) => error(&id, code, &why),
                 Some(Incoming::Message(message)) if self.admits(&gate, &message) => {
                     self.route(message).await;
                     continue;

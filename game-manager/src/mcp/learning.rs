@@ -48,6 +48,10 @@ impl Call<'_> {
             }
             ScriptAction::Show => {
                 let edition = self.edition(&request, true).await?;
+                if let Some(source) = edition.source.clone().filter(|_| request.source.is_some()) {
+                    let checked = in_library(self.manager, |_| Sandbox::check(source)).await;
+                    checked.map_err(|why| format!("script {} would not load: {why}", edition.name))?;
+                }
                 Ok(if as_json {
                     to_json(&edition)
                 } else {
@@ -123,7 +127,8 @@ impl Call<'_> {
             scripts = listed.await?;
         }
         let folder = self.manager.library.folder.display().to_string();
-        Ok(Scripts { scripts, folder, library: in_library(self.manager, Library::shelves).await? })
+        let (library, unreadable) = in_library(self.manager, |library| Ok(library.shelves())).await?;
+        Ok(Scripts { scripts, folder, library, unreadable })
     }
 
     pub(super) async fn lessons(&self, request: Lessons) -> Text {
@@ -179,7 +184,8 @@ fn scripts_text(scripts: &Scripts) -> String {
         format!("In the library: {name}, versions {versions:?}, {current}. {about}")
     });
     let none = scripts.scripts.is_empty().then(|| "No script has been run in this game.".to_owned());
-    fit(scripts.scripts.iter().map(view_text).chain(none).chain(shelves), "format \"json\" lists all")
+    let unreadable = scripts.unreadable.iter().map(|why| format!("Left out: {why}"));
+    fit(scripts.scripts.iter().map(view_text).chain(none).chain(unreadable).chain(shelves), "format \"json\" lists all")
 }
 
 fn lessons_text(mut list: LessonList) -> String {

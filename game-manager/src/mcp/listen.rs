@@ -3,7 +3,7 @@
 use super::server::{Door, Shared};
 use super::wire::Wire;
 use super::{connection, http, websocket};
-use crate::doorway::{Doorway, Speech, Visit};
+use crate::doorway::{Callers, Doorway, Speech, Visit};
 use crate::gate::{Gate, Pass};
 use crate::session::Manager;
 use crate::session::lobby::{Lobby, Rules};
@@ -75,7 +75,9 @@ async fn bind(door: &str, address: Option<SocketAddr>, gate: &Gate) -> anyhow::R
     if !address.ip().is_loopback() && gate.token.is_none() {
         bail!("--{door} {address} is not a loopback address, so it needs --token");
     }
-    let listener = Doorway::open(address, if door == "tcp" { Speech::JsonLines } else { Speech::Http }).await?;
+    let speech = if door == "tcp" { Speech::JsonLines } else { Speech::Http };
+    let callers = if gate.token.is_some() { Callers::Anyone } else { Callers::Owner };
+    let listener = Doorway::open(address, speech, callers).await?;
     eprintln!("game-manager: {door} on {}", listener.local_addr()?);
     Ok(Some(listener))
 }

@@ -4,9 +4,13 @@ use rmcp::model::{JsonObject, Tool};
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 use spec::input::schema_of;
+use spec::setup::Rules;
 use spec::{learning, tools};
 
-pub const INSTRUCTIONS: &str = include_str!("text/instructions.txt");
+/// `rules` are those of the game that the client is bound to, if it is.
+pub fn instructions(rules: Option<Rules>) -> String {
+    rules.unwrap_or_default().trim(include_str!("text/instructions.txt"))
+}
 
 pub const FOR_MCPL: &str = "\nEach game is also a channel. Digests arrive on it when your wake conditions are met, and you may \
     publish a command, or a list of them, as bare JSON. The clock is real time unless you ask for lockstep. End each turn \
@@ -17,10 +21,34 @@ pub const FOR_CLAUDE: &str =
 const WAIT: &str = "Let game time pass. Returns what happened since your last wait, and the state. \
     It ends early on your wake conditions: at first command_error, order_blocked, message, builder_idle, \
     factory_idle and under_attack, and always game over. Other event types: unit_finished, unit_destroyed, \
-    unit_idle, enemy_enter_los, enemy_enter_radar, enemy_destroyed, metal_full, energy_stall, squad_arrived, \
-    squad_fell_back, commander_in_danger, base_attacked, post. After 20 s of wall time it returns anyway; call it again.";
+    unit_idle, enemy_enter_los, enemy_enter_radar, enemy_destroyed, metal_full, energy_stall, <standing_orders>squad_arrived, \
+squad_fell_back, </standing_orders>commander_in_danger, base_attacked, post. After 20 s of wall time it returns anyway; call it again.";
+
+pub fn is_ruled_out(tool: &str, rules: Rules) -> bool {
+    match tool {
+        "game_script" => !rules.scripts,
+        "game_lessons" => !rules.knowledge,
+        "game_checkpoint" | "game_rewind" => !rules.rewind,
+        _ => false,
+    }
+}
 
 pub fn tools() -> Vec<Tool> {
+    tools_for(None)
+}
+
+/// A feature that the rules leave out has no tool, and no word in any other.
+pub fn tools_for(rules: Option<Rules>) -> Vec<Tool> {
+    let rules = rules.unwrap_or_default();
+    let mut tools = marked_tools();
+    tools.retain(|tool| !is_ruled_out(&tool.name, rules));
+    for tool in &mut tools {
+        tool.description = tool.description.take().map(|marked| rules.trim(&marked).into());
+    }
+    tools
+}
+
+fn marked_tools() -> Vec<Tool> {
     let mut all = vec![
         tool::<tools::StartGame>(
             "lobby_start_game",
@@ -45,7 +73,7 @@ pub fn tools() -> Vec<Tool> {
         tool::<tools::Checkpoint>("game_checkpoint", "Save the game as it is now, to come back to with game_rewind."),
         tool::<tools::Rewind>(
             "game_rewind",
-            "Go back to a checkpoint, with your standing orders and what you knew then; also after a loss, a crash or a \
+            "Go back to a checkpoint, with <standing_orders>your standing orders and </standing_orders>what you knew then; also after a loss, a crash or a \
              restart. Games also checkpoint themselves every few minutes.",
         ),
         tool::<learning::Script>(
@@ -107,5 +135,5 @@ pub fn reference() -> String {
             page += &format!("| `{name}` | {kind} | {} |\n", schema["description"].as_str().unwrap_or_default());
         }
     }
-    page + &format!("\n## Server instructions\n\n```text\n{INSTRUCTIONS}```\n")
+    page + &format!("\n## Server instructions\n\n```text\n{}```\n", instructions(None))
 }

@@ -41,8 +41,8 @@ fn is_allowed(c: char) -> bool {
 
 pub fn declared(identity: serde_json::Value) -> Result<Caller, String> {
     let Identity { name, rights } = serde_json::from_value(identity).map_err(|error| error.to_string())?;
-    let name = name.trim().to_lowercase().replace(' ', "-");
-    if name.is_empty() || name.chars().count() > LONGEST_NAME || !name.chars().all(is_allowed) {
+    let name = input::tidy(&name).to_lowercase().replace(' ', "-");
+    if !input::is_name_of(&name, LONGEST_NAME, "_-.") {
         return Err(format!(
             "a participant's name is 1 to {LONGEST_NAME} letters, digits, _ - or ., not {:?}",
             input::shorten(&name, 50)

@@ -4,7 +4,6 @@ use super::feed::Nudge;
 use super::texts;
 use super::tools::{Call, Text};
 use crate::session::{Caller, Manager, Restoring, SeatRef, to_json};
-use serde_json::json;
 use spec::tools::{self, Format};
 
 impl Call<'_> {
@@ -12,9 +11,8 @@ impl Call<'_> {
         let json = request.target.format == Format::Json;
         let game = own_game(self.manager, &self.caller, request.target.game.clone()).await?;
         if request.list {
-            let stored = self.manager.checkpoints(game.as_deref())?;
-            let views: Vec<_> = stored.into_iter().map(|checkpoint| checkpoint.view).collect();
-            return Ok(if json { to_json(&json!({"checkpoints": views})) } else { texts::checkpoints(&views) });
+            let stored = self.manager.checkpoints(game.as_deref()).await?;
+            return Ok(if json { to_json(&stored) } else { texts::checkpoints(&stored) });
         }
         self.caller.needs_full_rights()?;
         let (seat, _) = self.seat(&request.target)?;

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use spec::agent::{REPORT_METHOD, Report, ReportKind};
 use spec::learning::PROMOTE_METHOD;
 use spec::observation::Status;
-use spec::setup::SEAT_TOKEN_METHOD;
+use spec::setup::{FORFEIT_METHOD, Forfeit, Rules, SEAT_TOKEN_METHOD};
 use spec::steering::{AGENT_CAPABILITY, CONTROL_METHOD};
 use spec::tools::{IDENTITY_CAPABILITY, Rights};
 use std::borrow::Cow;
@@ -179,13 +179,45 @@ impl Server {
         Ok(Caller { seat: pass.ok_or("the request has no token")?.seat.clone(), ..caller })
     }
 
+    /// Those of the game that it is bound to.
+    pub fn rules_of(&self, caller: &Caller) -> Option<Rules> {
+        Some(self.manager().seat(Some(caller.seat.as_ref()?)).ok()?.rules())
+    }
+
+    /// The same, for a request that may come before the client has said who it is.
+    fn rules_in(&self, context: &RequestContext<RoleServer>) -> Option<Rules> {
+        let parts = context.extensions.get::<axum::http::request::Parts>();
+        let pass = parts.and_then(|parts| parts.extensions.get::<Pass>()).or(self.0.pass.get())?;
+        Some(self.manager().seat(Some(pass.seat.as_ref()?)).ok()?.rules())
+    }
+
+    fn instructions(&self, rules: Option<Rules>) -> String {
+        let more = match self.0.push.get() {
+            Some(Push::Mcpl(_)) => menu::FOR_MCPL,
+            Some(Push::Claude(_)) => menu::FOR_CLAUDE,
+            None => "",
+        };
+        menu::instructions(rules) + more
+    }
+
+    async fn forfeit(&self, caller: &Caller, params: Option<Value>) -> Result<Value, String> {
+        caller.needs_whole_manager()?;
+        let (Forfeit { game, reason }, caller) = (spec::input::parse(params.unwrap_or_default())?, caller.clone());
+        let seat = self.manager().seat(Some(&game))?;
+        seat.with(move |session, index| {
+            session.may_decide(index, &caller).and_then(|()| session.forfeit(index, &reason))
+        })
+        .await??;
+        Ok(json!({}))
+    }
+
     fn seat_token(&self, caller: &Caller, params: Option<Value>) -> Result<Value, String> {
         caller.needs_whole_manager()?;
         let seat = self
             .manager()
             .seat(spec::input::parse::<spec::tools::Target>(params.unwrap_or(json!({})))?.game.as_deref())?;
         let token = self.0.shared.gate.seat_token(&seat.summary().game);
-        Ok(json!({"token": token.ok_or("without --token the manager admits everyone to everything")?}))
+        Ok(json!({"token": token.ok_or("without --token the manager admits its own user to everything")?}))
     }
 
     pub fn host(&self) -> Option<&Arc<Host>> {
@@ -247,15 +279,29 @@ fn meta(key: &str, value: Value) -> Option<MetaObject> {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let mut capabilities = ServerCapabilities::builder().enable_tools().build();
-        let (experimental, more) = match self.0.push.get() {
-            Some(Push::Mcpl(host)) => (json!({"mcpl": host.manifest}), menu::FOR_MCPL),
-            Some(Push::Claude(_)) => (json!({"claude/channel": {}}), menu::FOR_CLAUDE),
-            None => (Value::Null, ""),
+        let experimental = match self.0.push.get() {
+            Some(Push::Mcpl(host)) => json!({"mcpl": host.manifest}),
+            Some(Push::Claude(_)) => json!({"claude/channel": {}}),
+            None => Value::Null,
         };
         capabilities.experimental = serde_json::from_value(experimental).ok();
         ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("game-manager", env!("CARGO_PKG_VERSION")))
-            .with_instructions([menu::INSTRUCTIONS, more].concat())
+            .with_instructions(self.instructions(None))
+    }
+
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<InitializeResult, ErrorData> {
+        context.peer.set_peer_info(request.clone());
+        Ok(self.negotiate_initialize(&request)?.with_instructions(self.instructions(self.rules_in(&context))))
+    }
+
+    async fn discover(&self, context: RequestContext<RoleServer>) -> Result<DiscoverResult, ErrorData> {
+        let info = self.get_info().with_instructions(self.instructions(self.rules_in(&context)));
+        Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info))
     }
 
     /// Channel notifications stop working under the stateless revision.
@@ -268,9 +314,9 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let mut tools = menu::tools();
+        let mut tools = menu::tools_for(self.rules_in(&context));
         for tool in tools.iter_mut().filter(|_| self.host().is_some()) {
             let in_lobby =
                 tool.name.starts_with("lobby_") || ["game_list", "game_stop", "game_lessons"].contains(&&*tool.name);
@@ -315,6 +361,7 @@ impl ServerHandler for Server {
         let answer = match request.method.as_str() {
             REPORT_METHOD => self.note_report(caller, request.params).await.map(|()| json!({})),
             PROMOTE_METHOD => super::learning::promote(self.manager(), &caller, request.params).await,
+            FORFEIT_METHOD => self.forfeit(&caller, request.params).await,
             SEAT_TOKEN_METHOD => self.seat_token(&caller, request.params),
             _ => return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None)),
         };

@@ -1,10 +1,11 @@
 //! The text form of answers that are not reports.
 
 use crate::game::report::text::fit;
+use spec::checkpoint::{CheckpointView, Checkpoints};
 use spec::command::Receipt;
 use spec::ids::clock_time;
 use spec::input::word;
-use spec::observation::{CheckpointView, Listing};
+use spec::observation::Listing;
 
 /// In a long list the refusals come first, so that none is cut off.
 pub fn receipts(receipts: &[Receipt]) -> String {
@@ -62,9 +63,13 @@ pub fn checkpoint(view: &CheckpointView) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-pub fn checkpoints(views: &[CheckpointView]) -> String {
-    match views {
-        [] => "This game has no checkpoint.".into(),
-        _ => fit(views.iter().rev().map(checkpoint), "the oldest; format \"json\" lists all"),
-    }
+pub fn checkpoints(stored: &Checkpoints) -> String {
+    let latest = match &stored.latest {
+        Some(id) => format!("The latest on this branch is {id}."),
+        None if stored.checkpoints.is_empty() => "This game has no checkpoint.".into(),
+        None => "None is on this branch.".into(),
+    };
+    let damaged = stored.damaged.iter().map(|why| format!("Left out: {why}"));
+    let lines = std::iter::once(latest).chain(damaged).chain(stored.checkpoints.iter().rev().map(checkpoint));
+    fit(lines, "the oldest; format \"json\" lists all")
 }

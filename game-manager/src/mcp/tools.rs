@@ -9,10 +9,10 @@ use crate::session::{Caller, Manager, SeatRef, to_json};
 use base64::Engine;
 use rmcp::model::ContentBlock;
 use serde_json::{Value, json};
+use spec::checkpoint::CheckpointView;
 use spec::command::Receipts;
 use spec::ids::SECOND;
 use spec::input::{parse, unknown, word};
-use spec::observation::CheckpointView;
 use spec::tools::{self, Clock, Format, MapFormat};
 use std::time::Duration;
 use tokio::sync::oneshot;
@@ -43,6 +43,10 @@ impl<'a> Call<'a> {
     }
 
     pub async fn run(&mut self, tool: &str, arguments: Value) -> Result<Vec<ContentBlock>, String> {
+        let menu = || menu::tools_for(self.server.rules_of(&self.caller));
+        if self.server.rules_of(&self.caller).is_some_and(|rules| menu::is_ruled_out(tool, rules)) {
+            return Err(format!("this game's rules allow no {tool}"));
+        }
         let text = match tool {
             "lobby_start_game" => self.start(parse(arguments)?).await,
             "game_command" => self.command(parse(arguments)?).await,
@@ -58,7 +62,7 @@ impl<'a> Call<'a> {
             "game_list" => self.list(parse(arguments)?).await,
             "game_stop" => self.stop(parse(arguments)?).await,
             _ if lobby::tools().iter().any(|known| known.name == tool) => self.in_lobby(tool, arguments).await,
-            _ => Err(unknown("tool", tool, menu::tools().iter().map(|tool| &tool.name))),
+            _ => Err(unknown("tool", tool, menu().iter().map(|tool| &tool.name))),
         };
         Ok(vec![ContentBlock::text(text?)])
     }
@@ -91,6 +95,7 @@ impl<'a> Call<'a> {
             let woke = self.within_time(woken).await?.transpose()?;
             seat.with(move |session, index| {
                 let (text, place) = session.report(index, &caller, woke, format)?;
+                session.note_look(index, &caller);
                 if then == Nudge::Started {
                     // The channel's first digest is to carry the first events too.
                     session.unread(index, &caller, Bookmark { briefed: session.game(index).is_ok(), ..place });
@@ -111,7 +116,7 @@ impl<'a> Call<'a> {
         let is_host = self.server.host().is_some();
         let (usual_clock, plays) = (if is_host { Clock::Realtime } else { Clock::Lockstep }, !request.setup.referee);
         if request.setup.dry_run {
-            return Ok(to_json(&self.manager.dry_run(&request, usual_clock).await?));
+            return Ok(to_json(&self.manager.dry_run(request, usual_clock).await?));
         }
         let seat = self.manager.start(&request, usual_clock).await?;
         self.server.nudge(&seat, Nudge::Polling).await;
@@ -177,7 +182,11 @@ impl<'a> Call<'a> {
 
     async fn observe(&self, request: tools::Observe) -> Text {
         let (seat, caller) = self.seat(&request.target)?;
-        seat.with(move |session, index| session.observe(index, &caller, &request)).await?
+        let seen = seat.with(move |session, index| {
+            session.note_look(index, &caller);
+            session.observe(index, &caller, &request)
+        });
+        seen.await?
     }
 
     async fn set_wake(&self, request: tools::SetWake) -> Text {

@@ -1,6 +1,8 @@
 //! JSON-RPC messages as lines on a byte stream. A bad line is reported, and the stream lives on.
 
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
+use spec::mcpl::code::{INVALID_REQUEST, PARSE_ERROR};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc;
 
@@ -11,8 +13,12 @@ pub const BACKLOG: usize = 64;
 
 pub enum Incoming {
     Message(Value),
-    NotJson(String),
-    TooLong,
+    /// With the id of the request, if it could be made out, so that its sender does not wait for ever.
+    Refused {
+        id: Value,
+        code: i32,
+        why: String,
+    },
     /// The first line of an HTTP request.
     Http,
 }
@@ -20,13 +26,55 @@ pub enum Incoming {
 impl Incoming {
     pub fn parse(bytes: &[u8]) -> Self {
         if bytes.len() > LONGEST_MESSAGE {
-            return Self::TooLong;
+            return Self::Refused { id: id_in(bytes), code: INVALID_REQUEST, why: too_long() };
         }
         if bytes.trim_ascii_end().strip_suffix(b" HTTP/1.1").is_some() {
             return Self::Http;
         }
-        serde_json::from_slice(bytes).map_or_else(|error| Self::NotJson(error.to_string()), Self::Message)
+        match serde_json::from_slice(bytes) {
+            Ok(message) => Self::Message(message),
+            Err(error) => Self::Refused { id: id_in(bytes), code: PARSE_ERROR, why: not_json(&error) },
+        }
     }
+}
+
+pub fn too_long() -> String {
+    format!("a message may be at most {LONGEST_MESSAGE} bytes")
+}
+
+pub fn not_json(error: &serde_json::Error) -> String {
+    match error.to_string() {
+        why if why.starts_with("recursion limit") => "a message may be nested at most 127 levels deep".into(),
+        why => format!("not JSON: {why}"),
+    }
+}
+
+/// Of a message that cannot be read whole. What is skipped may be nested to any depth.
+fn id_in(bytes: &[u8]) -> Value {
+    struct Finder<'a>(&'a mut Value);
+
+    impl<'de> Visitor<'de> for Finder<'_> {
+        type Value = ();
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a message")
+        }
+
+        fn visit_map<M: MapAccess<'de>>(self, mut fields: M) -> Result<(), M::Error> {
+            while let Some(key) = fields.next_key::<String>()? {
+                if key == "id" {
+                    *self.0 = fields.next_value()?;
+                    break;
+                }
+                fields.next_value::<IgnoredAny>()?;
+            }
+            Ok(())
+        }
+    }
+
+    let mut id = Value::Null;
+    drop(serde_json::Deserializer::from_slice(bytes).deserialize_map(Finder(&mut id)));
+    id
 }
 
 /// Both directions of a connection, whatever carries it.

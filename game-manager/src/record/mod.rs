@@ -1,22 +1,30 @@
 //! Match records: one JSON object a line, only ever appended to, so a crash costs at most a line.
 
+pub mod ledger;
+mod migration;
 mod picture;
 mod recorder;
 mod review;
 mod sharing;
 mod summary;
+mod tail;
 
+pub use ledger::Ledger;
 pub use recorder::{Recorder, UNFINISHED_FILE};
-pub use sharing::{Tail, without_paths};
+pub use sharing::{Audience, without_paths};
+pub use tail::Tail;
 
 pub use picture::{DefSample, Sample};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use picture::{Relief, SquadSample};
 use serde::{Deserialize, Serialize};
+use spec::checkpoint::CheckpointView;
 use spec::command::Receipt;
 use spec::event::Event;
 use spec::link::MetalSpot;
-use spec::observation::{CheckpointView, Debriefing, Economy, GameResult};
+use spec::observation::{Debriefing, Economy, GameResult, Totals};
+use spec::scenario::Scenario;
 use spec::setup::MatchSetup;
 use spec::tools::Clock;
 use spec::{DefId, Frame, Pos};
@@ -26,8 +34,9 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 pub const FORMAT: &str = "zk-agent-match";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 pub const FILE_NAME: &str = "record.jsonl";
+const NO_RECORD: &str = "not a match record; those are named record.jsonl, and are not empty";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -46,6 +55,8 @@ pub struct Settings {
     pub online: bool,
     #[serde(default)]
     pub setup: MatchSetup,
+    #[serde(default)]
+    pub scenario: Option<Scenario>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -70,6 +81,8 @@ pub enum Entry {
         seat: String,
         frame: Frame,
         economy: Economy,
+        /// Lacking only in a line of version 1, until it has been read.
+        totals: Option<Totals>,
         units: Vec<Sample>,
         enemies: Vec<Sample>,
         /// Enemy buildings that are out of sight.
@@ -126,6 +139,12 @@ pub enum Entry {
         participant: String,
         report: spec::agent::Report,
     },
+    /// The game is decided. Its result follows once the replay is written, and this stands for it if none does.
+    Verdict {
+        seat: String,
+        frame: Frame,
+        result: GameResult,
+    },
     Result {
         seat: String,
         frame: Frame,
@@ -142,34 +161,48 @@ pub struct Record {
     pub entries: Vec<Entry>,
     /// The last line was only partly written.
     pub cut_short: bool,
+    /// The numbers of other lines that could not be read.
+    pub damaged: Vec<usize>,
 }
 
 /// `path` is a record, or the match folder that holds it.
 pub fn read(path: &Path) -> Result<Record, String> {
     let path = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
     let file = File::open(&path).map_err(|error| error.to_string());
-    file.and_then(|file| parse(BufReader::new(file))).map_err(|why| format!("{}: {why}", path.display()))
+    let text = file.map(|file| DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file));
+    text.and_then(|text| parse(BufReader::new(text))).map_err(|why| format!("{}: {why}", path.display()))
+}
+
+/// For a game that goes on under the name of its folder, which may be a copy of another's.
+pub fn read_game(folder: &Path) -> Result<Record, String> {
+    let mut record = read(folder)?;
+    migration::rename(&mut record.entries, &folder.file_name().unwrap_or_default().to_string_lossy());
+    Ok(record)
 }
 
 pub fn parse(source: impl BufRead) -> Result<Record, String> {
-    let mut lines = source.split(b'\n').enumerate().peekable();
-    let mut record = Record { entries: Vec::new(), cut_short: false };
-    while let Some((index, line)) = lines.next() {
+    let mut lines = source.split(b'\n').zip(1..).peekable();
+    let mut record = Record { entries: Vec::new(), cut_short: false, damaged: Vec::new() };
+    while let Some((line, number)) = lines.next() {
         let line = line.map_err(|error| error.to_string())?;
-        if index == 0 {
-            check_header(&line)?;
+        if line.trim_ascii().is_empty() {
+            continue;
+        }
+        if record.entries.is_empty() {
+            check_start(&line, record.damaged.len())?;
         }
         match serde_json::from_slice(&line) {
             Ok(entry) => record.entries.push(entry),
-            Err(_) if line.trim_ascii().is_empty() => {}
             Err(_) if lines.peek().is_none() => record.cut_short = true,
-            Err(error) => return Err(format!("line {} is damaged: {error}", index + 1)),
+            Err(_) => record.damaged.push(number),
         }
     }
-    if record.entries.is_empty() { Err("not a match record: it is empty".into()) } else { Ok(record) }
+    migration::bring_up_to_date(&mut record.entries);
+    if record.entries.is_empty() { Err(NO_RECORD.into()) } else { Ok(record) }
 }
 
-fn check_header(line: &[u8]) -> Result<(), String> {
+/// Even the header may be damaged, but not line after line.
+fn check_start(line: &[u8], damaged_before: usize) -> Result<(), String> {
     #[derive(Deserialize)]
     struct Stamp {
         format: String,
@@ -180,6 +213,7 @@ fn check_header(line: &[u8]) -> Result<(), String> {
         Ok(stamp) if stamp.format == FORMAT => {
             Err(format!("record version {} needs a newer game-manager", stamp.version))
         }
-        _ => Err(format!("not a match record; those are named {FILE_NAME}")),
+        Err(_) if damaged_before < 10 => Ok(()),
+        _ => Err(NO_RECORD.into()),
     }
 }

@@ -120,6 +120,7 @@ impl Entry {
             seat: seat.to_owned(),
             frame: world.frame,
             economy: world.economy,
+            totals: Some(world.totals),
             units: world
                 .units
                 .values()

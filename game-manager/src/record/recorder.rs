@@ -2,7 +2,7 @@
 
 use super::{Entry, FILE_NAME, FORMAT, Settings, VERSION};
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 /// Stands beside a record that lacks a result, so that the next manager finds such a game without reading them all.
@@ -15,23 +15,24 @@ pub struct Recorder {
     /// Nothing is written after a failure: a game is worth more than its record.
     pub failure: Option<String>,
     has_told_failure: bool,
+    /// Until it has begun a branch of its own, a result would stand for the one before.
+    pub has_branch: bool,
 }
 
 impl Recorder {
     pub fn none() -> Self {
-        Self { path: PathBuf::new(), file: None, failure: None, has_told_failure: false }
+        Self { path: PathBuf::new(), file: None, failure: None, has_told_failure: false, has_branch: false }
     }
 
     /// Starts a record, or goes on with the one in the folder.
-    pub fn open(folder: &Path, settings: &Settings) -> io::Result<Self> {
+    pub fn open(folder: &Path, settings: &Settings, started: &str) -> io::Result<Self> {
         let (mut recorder, is_new) = Self::take(folder)?;
         if is_new {
-            let (manager, started) = (env!("CARGO_PKG_VERSION").into(), chrono::Utc::now().to_rfc3339());
             recorder.write(&Entry::Header {
                 format: FORMAT.into(),
                 version: VERSION,
-                manager,
-                started,
+                manager: crate::BUILD.into(),
+                started: started.into(),
                 settings: settings.clone(),
             });
             recorder.flush();
@@ -42,12 +43,18 @@ impl Recorder {
     /// Also says whether the record is empty.
     pub fn take(folder: &Path) -> io::Result<(Self, bool)> {
         let path = folder.join(FILE_NAME);
-        let file = File::options().create(true).append(true).open(&path)?;
+        let mut file = File::options().create(true).read(true).append(true).open(&path)?;
         file.try_lock().map_err(|_| io::Error::other("another running manager has this game; use `fork`"))?;
+        let (is_empty, mut last) = (file.metadata()?.len() == 0, [b'\n']);
+        if !is_empty {
+            file.seek(SeekFrom::End(-1))?;
+            file.read_exact(&mut last)?;
+        }
         // A line that a crash cut short would spoil the next one.
-        let whole = fs::read(&path)?.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        file.set_len(whole as u64)?;
-        Ok((Self { file: Some(BufWriter::new(file)), path, ..Self::none() }, whole == 0))
+        if last != [b'\n'] {
+            file.write_all(b"\n")?;
+        }
+        Ok((Self { file: Some(BufWriter::new(file)), path, ..Self::none() }, is_empty))
     }
 
     /// Returns the entry's size in bytes.
@@ -56,7 +63,13 @@ impl Recorder {
         self.attempt(|file| file.write_all(line.as_bytes()));
         let marker = || self.path.with_file_name(UNFINISHED_FILE);
         match entry {
-            Entry::Header { .. } | Entry::Branch { .. } if self.is_open() => drop(File::create(marker())),
+            Entry::Header { .. } | Entry::Branch { .. } if self.is_open() => {
+                drop(File::create(marker()));
+                self.has_branch = true;
+                self.flush();
+            }
+            // A client is about to be told of it.
+            Entry::Verdict { .. } | Entry::Checkpoint(_) | Entry::Steering { .. } => self.flush(),
             Entry::Result { .. } => {
                 let marker = marker();
                 self.attempt(|file| file.flush().map(|()| drop(fs::remove_file(marker))));

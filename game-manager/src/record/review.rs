@@ -45,7 +45,11 @@ impl Record {
         let (mut line, mut saved) = (Vec::new(), std::collections::BTreeMap::new());
         for entry in &self.entries {
             match entry {
-                Entry::Checkpoint(taken) => drop(saved.insert(&taken.checkpoint, line.clone())),
+                Entry::Checkpoint(taken) => {
+                    // In real time the game goes on while it is being written.
+                    let is_in_it = |entry: &&Entry| entry.moment().is_some_and(|(_, frame)| frame <= taken.frame);
+                    saved.insert(&taken.checkpoint, line.iter().copied().filter(is_in_it).collect::<Vec<_>>());
+                }
                 Entry::Branch { checkpoint, .. } => line = saved.get(checkpoint).cloned().unwrap_or_default(),
                 _ => line.extend(entry.moment().filter(|(own, _)| *own == seat).map(|_| entry)),
             }

@@ -2,7 +2,6 @@
 
 use super::{Entry, Record};
 use spec::SECOND;
-use spec::event::What;
 use spec::ids::clock_time;
 use spec::input::word;
 
@@ -14,9 +13,9 @@ impl Record {
             _ => None,
         });
         let (mut lines, mut results) = (Vec::new(), Vec::new());
-        let (mut lost, mut killed, mut commands, mut next_row) = (0.0, 0.0, 0, 0);
+        let (mut commands, mut next_row) = (0, 0);
         let (mut answers, mut tokens) = (0, spec::agent::Tokens::default());
-        for entry in &self.entries {
+        for entry in self.entries.iter().chain(&self.ledger().unconfirmed()) {
             match entry {
                 Entry::Header { settings, started, manager, .. } => lines.push(format!(
                     "{} on {} against {}, {}; started {started}; game-manager {manager}",
@@ -31,12 +30,10 @@ impl Record {
                     ));
                 }
                 Entry::Order { seat, .. } if Some(seat) == first => commands += 1,
-                Entry::Event { seat, event } if Some(seat) == first => match event.what {
-                    What::UnitDestroyed { value, .. } => lost += value,
-                    What::EnemyDestroyed { value, .. } => killed += value,
-                    _ => {}
-                },
-                Entry::State { seat, frame, economy, units, .. } if Some(seat) == first && *frame >= next_row => {
+                Entry::State { seat, frame, economy, units, totals, .. }
+                    if Some(seat) == first && *frame >= next_row =>
+                {
+                    let spec::observation::Totals { lost, killed, .. } = totals.unwrap_or_default();
                     next_row = (frame / (60 * SECOND) + 1) * 60 * SECOND;
                     let (time, units, metal, energy) =
                         (clock_time(*frame), units.len(), economy.metal.income, economy.energy.income);
@@ -58,8 +55,9 @@ impl Record {
                 }
                 Entry::Branch { checkpoint, frame, .. } => {
                     lines.append(&mut results);
-                    lines.push(format!("Branch from {checkpoint} at {}; totals start again", clock_time(*frame)));
-                    (lost, killed, commands, next_row) = (0.0, 0.0, 0, 0);
+                    lines
+                        .push(format!("Branch from {checkpoint} at {}; commands are counted anew", clock_time(*frame)));
+                    (commands, next_row) = (0, 0);
                 }
                 Entry::Debriefing { debriefing, .. } => results.push(debriefing.to_string()),
                 Entry::Result { seat, frame, result, replay } => {
@@ -69,6 +67,8 @@ impl Record {
                         word(result.outcome),
                         result.reason
                     ));
+                    results.extend(result.score.map(|score| format!("Score: {score} of 100")));
+                    results.extend(result.faults.iter().map(|fault| format!("Fault: {}", fault.text)));
                     results.extend(replay.as_ref().map(|path| format!("Replay: {}", path.display())));
                 }
                 _ => {}
@@ -79,6 +79,10 @@ impl Record {
         }
         results.extend((answers > 0).then(|| format!("Agent: {answers} decisions, {tokens}")));
         results.extend(self.cut_short.then(|| "The last line of the record is cut short.".into()));
+        if !self.damaged.is_empty() {
+            let numbers = crate::game::report::text::some_of(self.damaged.iter().map(usize::to_string), 10, ", ");
+            results.push(format!("Damaged lines of the record were passed over: {numbers}."));
+        }
         [lines, results].concat().join("\n")
     }
 }

@@ -4,6 +4,7 @@ use super::Session;
 use super::ending::Ending;
 use super::run::{News, Run};
 use spec::observation::{GameSummary, Status};
+use spec::setup::Rules;
 use spec::steering::SeatSteering;
 use tokio::sync::{mpsc, oneshot, watch};
 
@@ -14,6 +15,7 @@ pub struct Handle {
     jobs: mpsc::UnboundedSender<Job>,
     pub summaries: watch::Receiver<Vec<GameSummary>>,
     pub steering: watch::Receiver<Vec<SeatSteering>>,
+    pub rules: Rules,
 }
 
 impl Handle {
@@ -67,8 +69,9 @@ impl Session {
         let outlets = Outlets { summaries: publisher, steering: views, changes, steered };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let thread = std::thread::Builder::new().name(self.seats[0].id.clone());
+        let rules = self.plan.settings.setup.rules;
         thread.spawn(move || runtime.block_on(self.serve(inbox, outlets)))?;
-        Ok(Handle { jobs, summaries, steering })
+        Ok(Handle { jobs, summaries, steering, rules })
     }
 
     async fn serve(mut self, mut inbox: mpsc::UnboundedReceiver<Job>, outlets: Outlets) {
@@ -87,17 +90,18 @@ impl Session {
             self.answer_waits();
             let loading = self.rewinding.as_mut().and_then(|rewinding| rewinding.candidate.run.as_mut());
             tokio::select! {
-                news = news_of(self.run.as_mut()) => self.guarded(|session| session.handle(news)),
-                news = news_of(loading) => {
-                    if let Some(rewinding) = &mut self.rewinding {
-                        rewinding.candidate.guarded(|candidate| candidate.handle(news));
-                    }
-                }
-                job = inbox.recv() => match job {
-                    Some(job) => self.guarded(job),
-                    None => return,
-                },
-            }
+                            news = news_of(self.run.as_mut()) => self.guarded(|session| session.handle(news)),
+                            news = news_of(loading) => {
+                                if let Some(rewinding) = &mut self.rewinding {
+                                    rewinding.candidate.guarded(|candidate| candidate.handle(news));
+                                }
+                            }
+                            written = self.saving.written() => self.guarded(|session| session.on_written(written)),
+            job = inbox.recv() => match job {
+                                Some(job) => self.guarded(job),
+                                None => return,
+                            },
+                        }
         }
     }
 

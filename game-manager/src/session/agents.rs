@@ -95,11 +95,11 @@ impl Manager {
         };
         let done = seat.with(move |session, index| match action {
             Action::Stop => {
-                // An agent saves the game first, and then ends it.
                 if has_agent {
-                    return session.supervise(index, Default::default());
+                    session.let_agent_stop(index);
+                } else {
+                    session.stop("stopped from the dashboard");
                 }
-                session.stop("stopped from the dashboard");
                 Ok(())
             }
             _ => session.hold(index, action == Action::Pause).or_else(|why| has_agent.then_some(()).ok_or(why)),

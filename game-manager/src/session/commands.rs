@@ -17,6 +17,12 @@ impl Session {
             return Err(format!("at most {MOST_COMMANDS} commands in one call; a selector orders many units at once"));
         }
         self.playable(index)?;
+        if self.seats[index].catch_up(caller) {
+            let time = spec::ids::clock_time(self.frame);
+            return Err(format!(
+                "nothing was done: the game was rewound to {time} since you last looked; look again, and decide anew"
+            ));
+        }
         if !caller.is_person() {
             self.enrol(index, caller)?;
         }

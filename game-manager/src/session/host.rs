@@ -15,11 +15,12 @@ use crate::engine::infolog;
 use crate::game::board::Board;
 use crate::game::{Game, dialect};
 use crate::record::{Entry, Recorder};
-use spec::Frame;
 use spec::event::What;
 use spec::input::unknown;
 use spec::link::{FromBridge, Init, SeatTick, TICK_FRAMES, Tick, ToBridge};
 use spec::tools::Clock;
+use spec::{Frame, TeamId};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub struct Session {
@@ -41,6 +42,8 @@ pub struct Session {
     pub(super) delayed: Vec<Delayed>,
     pub(super) ending: Option<Ending>,
     pub(super) replay: Option<PathBuf>,
+    /// By each team, once the game is decided.
+    pub(super) metal_made: BTreeMap<TeamId, f32>,
     pub(super) chat: Chat,
     pub(super) warnings: Vec<String>,
     /// The lessons for the briefing.
@@ -64,6 +67,8 @@ impl Session {
             frame: saving.last_frame,
             recorder,
             seats,
+            warnings: plan.warnings.clone(),
+            metal_made: BTreeMap::new(),
             plan,
             folder,
             sides: Vec::new(),
@@ -77,7 +82,6 @@ impl Session {
             ending: None,
             replay: None,
             chat: Chat::default(),
-            warnings: Vec::new(),
             advice: None,
             saving,
             rewinding: None,
@@ -86,8 +90,8 @@ impl Session {
 
     pub(super) fn launch(&mut self) {
         let folder = match self.plan.resumes {
-            None => Ok(self.folder.join("engine")),
-            Some(_) => crate::files::claim_numbered(&self.folder, "engine-").map(|(_, folder)| folder),
+            None if !self.plan.undrawn => Ok(self.folder.join("engine")),
+            _ => crate::files::claim_numbered(&self.folder, "engine-").map(|(_, folder)| folder),
         };
         match folder.and_then(|folder| Run::launch(&self.plan, folder)) {
             Ok(run) => self.run = Some(run),
@@ -128,6 +132,7 @@ impl Session {
             News::Bridge(_) | News::Server(Notice::Playing) => {}
             News::Server(Notice::GameOver { winning_sides }) => self.end(Ending::Decided(winning_sides)),
             News::Server(Notice::Chat { player, to_all, text }) => self.chat.note_heard(player, to_all, text),
+            News::Server(Notice::MetalMade { team, metal }) => drop(self.metal_made.insert(team, metal)),
             News::Silent(why) if self.is_online() => self.end_online(why),
             News::Silent(_) if self.seats.iter().all(|seat| seat.died) => self.end(Ending::Eliminated),
             News::Silent(why) => self.end(Ending::Void(why)),
@@ -135,7 +140,22 @@ impl Session {
         }
     }
 
+    /// If the rules fail without their drawing code too, the game is void.
+    fn tries_undrawn(&mut self) -> bool {
+        let may = self.plan.program.headless && self.plan.archive.is_some() && self.plan.resumes.is_none();
+        let failed = self.run.as_ref().is_some_and(|run| infolog::failed_rules(&run.folder).is_some());
+        if !may || !failed || self.plan.undrawn || self.ending.is_some() {
+            return false;
+        }
+        (self.run, self.plan.undrawn) = (None, true);
+        self.launch();
+        true
+    }
+
     fn on_init(&mut self, mut init: Init) {
+        if self.tries_undrawn() {
+            return;
+        }
         if self.is_online() && self.seats[0].game.is_none() {
             self.seats[0].team = init.team;
         }
@@ -152,7 +172,7 @@ impl Session {
         }
         let commander = self.plan.resumes.is_none().then_some(settings.commander.as_str());
         run.send(&ToBridge::Setup(dialect::setup(&init, commander, settings.clock != Clock::Realtime)));
-        self.warnings = std::mem::take(&mut init.warnings);
+        self.warnings = [&self.plan.warnings[..], &std::mem::take(&mut init.warnings)].concat();
         let engine = init.engine.clone();
         let game = seat.game.get_or_insert_with(|| Game::new(Board::new(init)));
         self.recorder.write(&Entry::seat(&seat.id, engine, game));
@@ -174,7 +194,7 @@ impl Session {
                 && (self.plan.resumes.is_some() || (self.frame > 0 && self.frame.is_multiple_of(TICK_FRAMES))));
         if !self.ready && settled && self.has_caught_up(first) {
             match self.fault_at_start(tick) {
-                Some(why) => self.end(Ending::Void(why)),
+                Some(ending) => self.end(ending),
                 None => {
                     self.ready = true;
                     self.run.iter_mut().filter(|_| self.held).for_each(|run| run.set_paused(true));
@@ -203,12 +223,20 @@ impl Session {
     }
 
     /// The engine plays on without rules or an opponent, and such a game must not count.
-    fn fault_at_start(&self, tick: &Tick) -> Option<String> {
+    fn fault_at_start(&self, tick: &Tick) -> Option<Ending> {
+        let folder = &self.run.as_ref()?.folder;
         let unitless = |seat: &Seat| seat.game.as_ref().is_none_or(|game| game.world.units.is_empty());
         if tick.seats.iter().any(dialect::rules_failed) || self.seats.iter().any(unitless) {
-            return Some("the game's rules failed to load, or gave us no commander".into());
+            return Some(match infolog::failed_rules(folder) {
+                Some(line) => Ending::Unplayable("the game's rules failed to load", line),
+                None => Ending::Void("the game's rules failed to load, or gave us no commander".into()),
+            });
         }
-        infolog::failed_ai(&self.run.as_ref()?.folder).map(|line| format!("the opponent failed to load ({line})"))
+        let setup = &self.plan.settings.setup;
+        let line = infolog::failed_ai(folder, &[&setup.enemies[..], &setup.allies].concat())?;
+        let is_ally = setup.allies.iter().any(|ally| line.contains(ally))
+            && !setup.enemies.iter().any(|enemy| line.contains(enemy));
+        Some(Ending::Unplayable(if is_ally { "an ally failed to load" } else { "the opponent failed to load" }, line))
     }
 
     fn on_release(&mut self, tick: &SeatTick, frame: Frame, died: bool) {

@@ -34,8 +34,10 @@ use crate::library::Library;
 use crate::record::{self, Recorder};
 use actor::Handle;
 use plan::Plan;
+use restore::Past;
 use spec::input::{fold, unknown};
 use spec::observation::{GameSummary, Listing, Status};
+use spec::setup::Rules;
 use spec::tools::{Clock, StartGame};
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -63,6 +65,16 @@ struct Games {
     closed: bool,
 }
 
+/// The answer to a dry run.
+#[derive(serde::Serialize)]
+pub struct DryRun {
+    #[serde(flatten)]
+    settings: record::Settings,
+    engine: Option<String>,
+    manager: &'static str,
+    warnings: Vec<String>,
+}
+
 /// One seat of one game.
 #[derive(Clone)]
 pub struct SeatRef {
@@ -86,6 +98,10 @@ impl SeatRef {
 
     pub async fn until_frame(&self, frame: spec::Frame) {
         drop(self.handle.summaries.clone().wait_for(|seats| seats[0].frame >= frame).await);
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.handle.rules
     }
 
     pub fn summary(&self) -> GameSummary {
@@ -126,7 +142,7 @@ impl Manager {
         work: impl FnOnce(Install) -> T + Send + 'static,
     ) -> Result<T, String> {
         let locations = self.locations.clone();
-        let worked = tokio::task::spawn_blocking(move || Install::scan(&locations, None).map(work));
+        let worked = tokio::task::spawn_blocking(move || Install::scan(&locations).map(work));
         worked.await.map_err(|error| error.to_string())?
     }
 
@@ -136,7 +152,8 @@ impl Manager {
 
     /// Returns the first seat as soon as the engine is launched.
     pub async fn start(&self, request: &StartGame, usual_clock: Clock) -> Result<SeatRef, String> {
-        let plan = Plan::new(&self.install().await?, request, usual_clock, self.limits)?;
+        let (asked, limits) = (request.clone(), self.limits);
+        let plan = self.with_install(move |install| Plan::new(&install, &asked, usual_clock, limits)).await??;
         let (seat, supervision) = (self.launch(plan, None)?, request.supervision.unwrap_or_default());
         seat.handle.post(move |session| drop(session.supervise(0, supervision)));
         if let Some(goal) = &request.setup.goal {
@@ -146,8 +163,13 @@ impl Manager {
     }
 
     /// The settings that [`Self::start`] would give the game.
-    pub async fn dry_run(&self, request: &StartGame, usual_clock: Clock) -> Result<record::Settings, String> {
-        Ok(Plan::new(&self.install().await?, request, usual_clock, self.limits)?.settings)
+    pub async fn dry_run(&self, request: StartGame, usual_clock: Clock) -> Result<DryRun, String> {
+        let limits = self.limits;
+        let planned = self.with_install(move |install| {
+            let Plan { settings, warnings, .. } = Plan::new(&install, &request, usual_clock, limits)?;
+            Ok(DryRun { settings, engine: install.engine_version(), manager: crate::BUILD, warnings })
+        });
+        planned.await?
     }
 
     pub fn seats_for(&self, caller: &Caller) -> Vec<SeatRef> {
@@ -175,11 +197,13 @@ impl Manager {
         self.matches.clone()
     }
 
-    /// `id` is that of an earlier manager's game, to go on with.
-    fn launch(&self, plan: Plan, id: Option<&str>) -> Result<SeatRef, String> {
-        let advice =
-            plan.settings.setup.rules.knowledge.then(|| self.library.advice(&lessons::occasion(&plan.settings)));
-        let advice = advice.filter(|advice| !advice.is_empty());
+    fn launch(&self, mut plan: Plan, past: Option<Past>) -> Result<SeatRef, String> {
+        let advice = self.library.advice(&lessons::occasion(&plan.settings), plan.settings.setup.rules);
+        let advice = Some(advice).filter(|advice| !advice.is_empty());
+        let Past { id, ledger } = past.unwrap_or(Past { id: None, ledger: Default::default() });
+        if id.is_some() && !ledger.started.is_empty() {
+            plan.started = ledger.started;
+        }
         let mut games = self.games();
         if games.closed {
             return Err("the manager is shutting down".into());
@@ -197,11 +221,14 @@ impl Manager {
         });
         let matches = self.matches();
         let handle = id
-            .map_or_else(|| crate::files::claim_numbered(&matches, "g"), |id| Ok((id.to_owned(), matches.join(id))))
+            .map_or_else(|| crate::files::claim_numbered(&matches, "g"), |id| Ok((id.clone(), matches.join(id))))
             .and_then(|(id, folder)| {
-                let recorder = Recorder::open(&folder, &plan.settings)?;
+                let recorder = Recorder::open(&folder, &plan.settings, &plan.started)?;
                 let mut session = Session::new(&id, folder, plan, recorder);
                 session.advice = advice;
+                for (index, before) in (0..session.seats.len()).zip(ledger.seats.into_values()) {
+                    session.steer_as_before(index, before);
+                }
                 if let Some(directive) = self.agents().directive.take() {
                     drop(session.direct(0, Some(directive)));
                 }
@@ -210,7 +237,7 @@ impl Manager {
             .map_err(|error| format!("cannot start a game in {}: {error}", matches.display()))?;
         games.handles.push(handle.clone());
         if let Some(budget) = self.limits.matches_budget_bytes {
-            tokio::task::spawn_blocking(move || crate::housekeeping::prune(&matches, budget));
+            tokio::task::spawn_blocking(move || crate::housekeeping::prune_games(&matches, budget));
         }
         self.changes.send_replace(());
         self.steered.send_replace(());

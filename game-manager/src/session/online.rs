@@ -93,6 +93,7 @@ impl Session {
         if let (Some(game), None) = (&mut self.seats[0].game, self.remote.resigned_at) {
             game.command(&json!({"type": "self_destruct", "units": "all"}), &Rights::Command);
             self.remote.resigned_at = Some(self.frame);
+            self.note_verdict(&Ending::Resigned(self.seats[0].team));
         }
     }
 

@@ -1,22 +1,29 @@
 //! A request for a game, checked against what is installed.
 
 use crate::checkpoint::{Checkpoint, SeatState};
-use crate::engine::archives::Archive;
-use crate::engine::install::{Content, Install, is_practice};
+use crate::engine::archives::{self, Archive};
+use crate::engine::content::PRACTICE_GAME;
+use crate::engine::install::{Content, Install, Locations, is_practice, shown_name};
 use crate::engine::process::Program;
 use crate::engine::script::{self, Script, Team};
 use crate::game::dialect::DEFAULT_COMMANDER;
 use crate::lobby::wire::Ticket;
 use crate::record::Settings;
-use spec::input::fold;
+use crate::scenario;
+use spec::input::{fold, nearest, parse, word};
+use spec::scenario::Scenario;
 use spec::setup::{MatchSetup, SEAT, SetupRequest};
 use spec::tools::{Clock, StartGame};
 use spec::{Frame, SECOND, TeamId};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 const MOST_TEAMS_A_SIDE: usize = 8;
 const LARGEST_HANDICAP: u16 = 1000;
 const LONGEST_SECONDS: f32 = 86_400.0;
+/// Mod options that the engine reads, whatever the game.
+const ENGINE_OPTIONS: [&str; 5] = ["maxunits", "ghostedbuildings", "fixedallies", "nohelperais", "disablemapdamage"];
 
 #[derive(Clone)]
 pub struct Plan {
@@ -30,6 +37,16 @@ pub struct Plan {
     /// Our side of that checkpoint, until the seats take it.
     pub saved_seats: Vec<SeatState>,
     pub rewinds: u32,
+    /// When the game began, on its first branch.
+    pub started: String,
+    /// Of a game that we host.
+    pub archive: Option<Archive>,
+    /// The engine is to run it without its drawing code.
+    pub undrawn: bool,
+    /// The content of an earlier build, whose game this is. Its bridge must not be found, so the engine gets a copy.
+    pub old_content: Option<PathBuf>,
+    /// What was asked for that has no effect.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -51,8 +68,11 @@ pub struct Limits {
     pub hang_timeout: Duration,
     /// Game time between automatic checkpoints.
     pub autosave: Option<Frame>,
-    pub checkpoint_budget_bytes: u64,
+    /// Without a budget, nothing is deleted.
+    pub checkpoint_budget_bytes: Option<u64>,
     pub matches_budget_bytes: Option<u64>,
+    /// There is a dashboard, from which a person can approve orders.
+    pub can_be_supervised: bool,
 }
 
 /// Game seconds as a player gives them.
@@ -90,16 +110,53 @@ fn lineup(install: &Install, game: &Archive, request: &StartGame) -> Result<(Mat
     Ok((setup, teams))
 }
 
+/// A scenario is the same task for everyone, so nothing may change its enemy or cut it short.
+fn check_scenario(name: Scenario, game: &Archive, setup: &MatchSetup, limit: Option<Frame>) -> Result<(), String> {
+    if !is_practice(&game.name) || !setup.allies.is_empty() || setup.enemies != ["NullAI"] {
+        return Err(
+            "a scenario is for the game Practice and one player, and brings its own enemy; leave out `opponent`".into(),
+        );
+    }
+    if limit.is_some_and(|limit| limit < scenario::length(name)) {
+        return Err(format!(
+            "the scenario {} lasts {} s; leave out `time_limit_s`",
+            word(name),
+            scenario::length(name) / SECOND
+        ));
+    }
+    Ok(())
+}
+
+/// A game may read more options than it lists, so they are passed on all the same.
+fn unknown_options(options: &BTreeMap<String, String>, game: &Archive) -> Vec<String> {
+    let listed = if options.is_empty() { Vec::new() } else { archives::option_keys(game) };
+    let unlisted = options.keys().filter(|key| !listed.contains(key) && !ENGINE_OPTIONS.contains(&key.as_str()));
+    let warning = |key: &String| {
+        let (game, nearest) = (shown_name(&game.name), nearest(key, &listed, 3).join(", "));
+        format!("{game} lists no option {key}, so expect it to have no effect (nearest: {nearest})")
+    };
+    unlisted.map(warning).collect()
+}
+
 impl Plan {
+    /// Blocks, since it may have to ask the engine for its version.
     pub fn new(install: &Install, request: &StartGame, usual_clock: Clock, limits: Limits) -> Result<Self, String> {
         let player_mode = request.player_mode.unwrap_or(false);
         let headless = request.headless.unwrap_or(true);
-        let game = install.game(request.game.as_deref())?;
+        let mut options = script::mod_options(&request.options)?;
+        let named = options.remove(spec::scenario::OPTION).filter(|name| !name.is_empty());
+        let scenario = named.map(|name| parse::<Scenario>(name.into())).transpose();
+        let scenario = scenario.map_err(|why| why.replacen("arguments", "scenario", 1))?;
+        let game = install.game(request.game.as_deref().or(scenario.and(Some(PRACTICE_GAME))))?;
         let map = install.map_for(request.map.as_deref(), game)?;
-        let (setup, teams) = lineup(install, game, request)?;
+        let (mut setup, teams) = lineup(install, game, request)?;
+        let mut warnings = unknown_options(&options, game);
+        if setup.seed.is_some() && !install.takes_seed() {
+            setup.seed = None;
+            warnings.push("`seed` has no effect on this engine; only Recoil takes one".into());
+        }
         let is_seat = |(_, team): &(i32, &Team)| team.ai == script::bridge_ai();
         let seats: Vec<TeamId> = (0..).zip(&teams).filter(is_seat).map(|(number, _)| TeamId(number)).collect();
-        let mut options = script::mod_options(&request.options)?;
         options.extend(setup.start_box.map(|_| ("shuffle".into(), "off".into())));
         if player_mode && seats.len() > 1 {
             return Err("`player_mode` does not go with a second seat".into());
@@ -113,19 +170,26 @@ impl Plan {
         let commander =
             request.commander.as_deref().map_or(DEFAULT_COMMANDER.into(), |name| name.trim().to_lowercase());
         let time_limit = request.time_limit_s.map(|seconds| frames("time_limit_s", seconds)).transpose()?;
+        let mut time_limit = time_limit.filter(|&limit| limit > 0);
+        if let Some(scenario) = scenario {
+            check_scenario(scenario, game, &setup, time_limit)?;
+            time_limit = Some(scenario::length(scenario));
+        }
         let settings = Settings {
             game: game.name.clone(),
+            scenario,
             map,
             opponent: setup.enemies.join(", "),
             clock,
             speed: if clock == Clock::Lockstep { 1.0 } else { speed },
-            time_limit: time_limit.filter(|&limit| limit > 0),
+            time_limit,
             commander,
             options,
             setup,
             player_mode,
             online: false,
         };
+        let stage = scenario.map(|scenario| (scenario::STAGE_OPTION.to_owned(), scenario::stage(scenario)));
         let script = Script {
             player_mode,
             game: settings.game.clone(),
@@ -133,9 +197,14 @@ impl Plan {
             teams,
             seed: settings.setup.seed,
             speed: if clock == Clock::Realtime { speed } else { 1.0 },
-            options: settings.options.clone(),
+            options: settings.options.clone().into_iter().chain(stage).collect(),
         };
-        Ok(Self { seats, ..Self::fresh(install.program(None, headless)?, Start::Host(script), settings, limits) })
+        Ok(Self {
+            seats,
+            warnings,
+            archive: Some(game.clone()),
+            ..Self::fresh(install.program(None, headless)?, Start::Host(script), settings, limits)
+        })
     }
 
     fn fresh(mut program: Program, start: Start, settings: Settings, limits: Limits) -> Self {
@@ -149,6 +218,11 @@ impl Plan {
             resumes: None,
             saved_seats: Vec::new(),
             rewinds: 0,
+            started: chrono::Utc::now().to_rfc3339(),
+            archive: None,
+            undrawn: false,
+            old_content: None,
+            warnings: Vec::new(),
         }
     }
 
@@ -181,6 +255,7 @@ impl Plan {
             player_mode,
             online: true,
             setup: MatchSetup::default(),
+            scenario: None,
         };
         Ok(Self::fresh(install.program(Some(&content.engine), true)?, Start::Join(online), settings, limits))
     }
@@ -192,8 +267,24 @@ impl Plan {
         }
     }
 
-    pub fn resuming(install: &Install, checkpoint: Checkpoint, limits: Limits) -> Result<Self, String> {
+    /// `rewinds` counts this one. Blocks.
+    pub fn resuming(
+        locations: &Locations,
+        checkpoint: Checkpoint,
+        rewinds: u32,
+        limits: Limits,
+    ) -> Result<Self, String> {
         let settings = checkpoint.settings.clone();
+        let (mut install, mut old_content) = (Install::scan(locations)?, None);
+        // A save needs the very game that made it, which a later release may no longer carry.
+        if is_practice(&settings.game) && install.game(Some(&settings.game)).is_err() {
+            let folder = locations.write_dir.join("content").join(checkpoint.content.file_name().unwrap_or_default());
+            install.add_games_of(&folder);
+            install
+                .game(Some(&settings.game))
+                .map_err(|_| format!("it needs the game that made it, from {}", folder.display()))?;
+            old_content = Some(folder);
+        }
         let request = StartGame {
             game: Some(settings.game.clone()),
             map: Some(settings.map.clone()),
@@ -201,8 +292,16 @@ impl Plan {
             headless: Some(checkpoint.headless),
             ..StartGame::default()
         };
-        let plan = Self::new(install, &request, settings.clock, limits)?;
+        let plan = Self::new(&install, &request, settings.clock, limits)?;
         let saved_seats = checkpoint.read_state()?;
-        Ok(Self { settings, saved_seats, rewinds: checkpoint.rewinds + 1, resumes: Some(checkpoint), ..plan })
+        Ok(Self {
+            settings,
+            saved_seats,
+            rewinds,
+            old_content,
+            undrawn: checkpoint.undrawn,
+            resumes: Some(checkpoint),
+            ..plan
+        })
     }
 }

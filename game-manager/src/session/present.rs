@@ -11,7 +11,7 @@ use spec::event::Event;
 use spec::ids::clock_time;
 use spec::input::{shorten, word};
 use spec::mcpl::Digest;
-use spec::observation::{GameSummary, Observation, Status};
+use spec::observation::{GameSummary, Observation, Outcome, Status};
 use spec::select::Selector;
 use spec::tools::{Clock, Format, Observe, View};
 
@@ -46,7 +46,7 @@ impl Session {
 
     pub fn game(&self, index: usize) -> Result<&Game, String> {
         self.loaded(index).ok_or_else(|| match &self.seats[index].result {
-            Some(result) => format!("the game never started: {}", result.reason),
+            Some(result) => format!("the game never started: {}", result.cause()),
             None => "the game is still loading; call game_wait".into(),
         })
     }
@@ -62,14 +62,14 @@ impl Session {
     ) -> Result<(String, Bookmark), String> {
         let place = self.seats[index].member(caller)?.participant.place;
         let woke = woke.unwrap_or_else(|| self.why_waiting(index, caller));
-        let briefing = self.loaded(index).filter(|_| !place.briefed).map(|game| self.briefing(index, game));
+        let briefing = self.loaded(index).filter(|_| !place.briefed).map(|game| self.briefing(index, caller, game));
         let text = match format {
             Format::Json => {
                 to_json(&Observation { woke: Some(woke), briefing, ..self.observation(index, caller, place, None)? })
             }
             Format::Text => {
                 let body = self.loaded(index).map(|game| summary::report(game, place));
-                let parts = [Some(self.heading(index, Some(&woke))), briefing, body];
+                let parts = [Some(self.heading(index, place, Some(&woke))), briefing, body];
                 let text = shorten(&parts.into_iter().flatten().collect::<Vec<_>>().join("\n"), 7990);
                 if self.status() == Status::Running {
                     let (seat, participant) = (self.seats[index].id.clone(), caller.name.clone());
@@ -78,9 +78,9 @@ impl Session {
                 text
             }
         };
-        if let Some(bookmark) = self.loaded(index).map(Game::bookmark) {
-            self.seats[index].member(caller)?.participant.place = bookmark;
-        }
+        let (bookmark, knows_result) =
+            (self.loaded(index).map_or(place, Game::bookmark), self.status() == Status::Over);
+        self.seats[index].member(caller)?.participant.place = Bookmark { knows_result, ..bookmark };
         Ok((text, place))
     }
 
@@ -95,6 +95,7 @@ impl Session {
             frame: self.frame,
             status: self.status(),
             woke,
+            rewinds: self.plan.rewinds,
             result: self.seats[index].result.clone(),
             economy: self.loaded(index).map(|game| game.world.economy).unwrap_or_default(),
             events,
@@ -134,17 +135,23 @@ impl Session {
         "this call's wall time ran out; call game_wait to go on".into()
     }
 
+    /// The caller has seen the branch that is being played.
+    pub fn note_look(&mut self, index: usize, caller: &Caller) {
+        self.seats[index].catch_up(caller);
+    }
+
     pub fn observe(&self, index: usize, caller: &Caller, request: &Observe) -> Result<String, String> {
         let (place, select) = (self.seats[index].participant(caller).place, request.select.as_ref());
         let view = request.view.unwrap_or(if select.is_some() { View::Units } else { View::Summary });
         if request.target.format == Format::Json {
-            let briefing = self.loaded(index).filter(|_| view == View::Briefing).map(|game| self.briefing(index, game));
+            let briefing =
+                self.loaded(index).filter(|_| view == View::Briefing).map(|game| self.briefing(index, caller, game));
             return Ok(to_json(&Observation {
                 briefing,
                 ..self.observation(index, caller, place, select.map(|select| (view, select)))?
             }));
         }
-        let heading = self.heading(index, None);
+        let heading = self.heading(index, place, None);
         let Some(game) = self.loaded(index) else {
             return Ok(heading);
         };
@@ -156,7 +163,7 @@ impl Session {
             View::Spots => views::spots(game),
             View::Orders => views::standing_orders(game),
             View::Events => views::events(game),
-            View::Briefing => self.briefing(index, game),
+            View::Briefing => self.briefing(index, caller, game),
         };
         Ok(shorten(&format!("{heading}\n{body}"), 7990))
     }
@@ -181,11 +188,19 @@ impl Session {
             observation.events = json::events(game, place.cursor);
         }
         observation.map.name = self.plan.settings.map.clone();
+        let result = self.seats[index].result.clone().filter(|_| self.rewinding.is_none());
         Ok(Observation {
             game: self.seats[index].id.clone(),
+            started: self.plan.started.clone(),
+            rewinds: self.plan.rewinds,
+            origin: self.plan.resumes.as_ref().map(|origin| origin.view.checkpoint.clone()),
+            rules: self.plan.settings.setup.rules,
+            scenario: self.scenario(&self.seats[index], result.as_ref().map(|result| result.outcome)),
+            totals: self.loaded(index).map(|game| game.world.totals).unwrap_or_default(),
+            attendance: self.attendance(index),
             status: self.status(),
             clock: self.plan.settings.clock,
-            result: self.seats[index].result.clone().filter(|_| self.rewinding.is_none()),
+            result,
             other_seats: self.other_seats(index),
             directive: self.seats[index].steering.directive.clone(),
             supervision: self.seats[index].steering.supervision,
@@ -213,24 +228,31 @@ impl Session {
         Ok(Entry::state(&self.seats[index].id, self.game(index)?))
     }
 
-    fn heading(&self, index: usize, woke: Option<&str>) -> String {
+    fn heading(&self, index: usize, place: Bookmark, woke: Option<&str>) -> String {
         let board = self.loaded(index).into_iter().flat_map(summary::plan_board);
-        let steering = self.seats[index].steering.lines().chain(board).filter(|_| self.status() != Status::Over);
-        std::iter::once(self.title(index, woke)).chain(steering).collect::<Vec<_>>().join("\n")
+        let goal = self
+            .scenario(&self.seats[index], None)
+            .map(|it| format!("GOAL: {} Score so far: {} of 100.", it.goal, it.score));
+        let steering =
+            self.seats[index].steering.lines().chain(goal).chain(board).filter(|_| self.status() != Status::Over);
+        std::iter::once(self.title(index, place, woke)).chain(steering).collect::<Vec<_>>().join("\n")
     }
 
-    fn title(&self, index: usize, woke: Option<&str>) -> String {
+    fn title(&self, index: usize, place: Bookmark, woke: Option<&str>) -> String {
         let seat = &self.seats[index];
         let start = format!("Game {} at {}", seat.id, clock_time(self.frame));
         match (&seat.result, self.status(), woke) {
             (Some(result), Status::Over, _) => {
                 let replay = self.replay.as_ref().map_or("none".into(), |path| path.display().to_string());
                 let (outcome, record) = (word(result.outcome).to_uppercase(), self.recorder.path.display());
-                let cut = self.recorder.failure.as_ref().map_or(String::new(), |why| format!(", cut short: {why}"));
-                let debriefing = result.debriefing.as_ref().map_or(String::new(), |told| format!("\n{told}"));
+                let is_told = place.knows_result && result.outcome == Outcome::Void;
+                let reason = if is_told { result.cause() } else { &result.reason };
+                let remarks = (result.score.iter().map(|score| format!("\nScore: {score} of 100")))
+                    .chain(result.faults.iter().map(|fault| format!("\nFault: {}", fault.text)))
+                    .chain(result.debriefing.iter().map(|told| format!("\n{told}")));
                 format!(
-                    "{start} is over. {outcome}: {}.{debriefing}\nReplay: {replay}\nRecord: {record}{cut}",
-                    result.reason
+                    "{start} is over. {outcome}: {reason}.{}\nReplay: {replay}\nRecord: {record}",
+                    remarks.collect::<String>()
                 )
             }
             (_, Status::Loading, _) => {
@@ -242,7 +264,7 @@ impl Session {
         }
     }
 
-    fn briefing(&self, index: usize, game: &Game) -> String {
+    fn briefing(&self, index: usize, caller: &Caller, game: &Game) -> String {
         let settings = &self.plan.settings;
         let practice = if is_practice(&settings.game) { " (a small practice game, not Zero-K)" } else { "" };
         let clock = match settings.clock {
@@ -253,22 +275,30 @@ impl Session {
             Clock::Realtime if settings.online => "Online, in real time: it cannot be paused or rewound.".into(),
             Clock::Realtime => format!("Real time at speed {}: the game goes on while you think.", settings.speed),
         };
-        let limit =
-            settings.time_limit.map_or(String::new(), |limit| format!(" It is a draw at {}.", clock_time(limit)));
+        let aim = match (settings.scenario, settings.time_limit.map(clock_time)) {
+            (Some(name), end) => format!(
+                "This is the scenario {}, which is scored on its GOAL and ends at {}.",
+                word(name),
+                end.unwrap_or_default()
+            ),
+            (None, Some(end)) => format!("Destroy every enemy builder and factory to win. It is a draw at {end}."),
+            (None, None) => "Destroy every enemy builder and factory to win.".into(),
+        };
         let side_of = |seat: &super::seat::Seat| self.sides.get(seat.team.0 as usize);
         let others = self.seats.iter().filter(|seat| seat.id != self.seats[index].id);
         let relation = |seat| if side_of(seat) == side_of(&self.seats[index]) { "An ally" } else { "An enemy" };
         let mut seats: String = others.map(|seat| format!(" {} plays seat {}.", relation(seat), seat.id)).collect();
-        if !settings.setup.rules.standing_orders {
+        // A client that is bound to the seat is never offered what the rules leave out.
+        if !settings.setup.rules.standing_orders && caller.seat.is_none() {
             seats += " RULE: standing orders (squad, produce, job, default_job) are refused in this game; give direct orders.";
         }
-        if !settings.setup.rules.scripts {
+        if !settings.setup.rules.scripts && caller.seat.is_none() {
             seats += " RULE: scripts are refused in this game.";
         }
         let advice = self.advice.as_ref().map_or(String::new(), |advice| format!("\n{advice}"));
         let warnings = self.warnings.iter().map(|warning| format!(" Warning: {warning}.")).collect::<String>();
         format!(
-            "{}{practice} on {} against {}. Destroy every enemy builder and factory to win. {clock}{limit}{seats}{warnings}\n{}{advice}",
+            "{}{practice} on {} against {}. {aim} {clock}{seats}{warnings}\n{}{advice}",
             shown_name(&settings.game),
             settings.map,
             settings.opponent,

@@ -12,20 +12,29 @@ use tokio::sync::oneshot;
 
 pub struct Rewinding {
     pub candidate: Box<Session>,
+    /// The participant who asked for it.
+    by: String,
     reply: oneshot::Sender<Result<(), String>>,
 }
 
 impl Session {
-    pub(super) fn rewind(&mut self, mut plan: Plan) -> Result<oneshot::Receiver<Result<(), String>>, String> {
+    pub(super) fn rewind(
+        &mut self,
+        mut plan: Plan,
+        by: String,
+    ) -> Result<oneshot::Receiver<Result<(), String>>, String> {
         if self.rewinding.is_some() || (!self.ready && self.ending.is_none()) {
             return Err("the game is loading; call game_wait first".into());
         }
-        plan.rewinds = plan.rewinds.max(self.plan.rewinds + 1);
+        if let Some(why) = &self.recorder.failure {
+            return Err(format!("the game's record cannot be written ({why}), so it can go on only with `fork`"));
+        }
+        (plan.rewinds, plan.started) = (self.plan.rewinds + 1, self.plan.started.clone());
         let mut candidate = Box::new(Self::new(&self.seats[0].id, self.folder.clone(), plan, Recorder::none()));
         candidate.launch();
         self.run.iter_mut().for_each(|run| run.set_paused(true));
         let (reply, answer) = oneshot::channel();
-        self.rewinding = Some(Rewinding { candidate, reply });
+        self.rewinding = Some(Rewinding { candidate, by, reply });
         Ok(answer)
     }
 
@@ -40,11 +49,11 @@ impl Session {
             None if candidate.ready => Ok(()),
             None => return,
         };
-        let Some(Rewinding { candidate, reply }) = self.rewinding.take() else {
+        let Some(Rewinding { candidate, by, reply }) = self.rewinding.take() else {
             return;
         };
         match &outcome {
-            Ok(()) => self.take_over(*candidate),
+            Ok(()) => self.take_over(*candidate, &by),
             Err(text) => {
                 self.run.iter_mut().for_each(|run| run.set_paused(self.paused));
                 if reply.is_closed() && self.ending.is_none() {
@@ -56,7 +65,7 @@ impl Session {
         drop(reply.send(outcome));
     }
 
-    fn take_over(&mut self, candidate: Self) {
+    fn take_over(&mut self, candidate: Self, by: &str) {
         self.saving.abandon("the game was rewound");
         self.delayed.clear();
         if self.seats[0].result.is_none() {
@@ -67,8 +76,11 @@ impl Session {
             tokio::spawn(Run::retire(old));
         }
         let Self { plan, mut seats, sides, run, frame, saving, chat, .. } = candidate;
-        for (seat, old) in seats.iter_mut().zip(&mut self.seats) {
+        for (index, (seat, old)) in seats.iter_mut().zip(&mut self.seats).enumerate() {
             seat.adopt(std::mem::take(&mut old.members));
+            for (name, member) in &mut seat.members {
+                member.is_behind = name != by && !self.waits.iter().any(|wait| wait.is_open_for(index, name));
+            }
             seat.steering = std::mem::take(&mut old.steering);
             seat.steering.drop_batches();
             seat.claimed = old.claimed;
@@ -76,6 +88,7 @@ impl Session {
         }
         (self.plan, self.seats, self.run, self.frame, self.saving, self.chat) = (plan, seats, run, frame, saving, chat);
         (self.ready, self.ending, self.replay, self.sides) = (true, None, None, sides);
+        self.metal_made.clear();
         self.run.iter_mut().for_each(|run| run.set_paused(self.paused));
         self.open_branch();
         self.wake_all("rewound");
@@ -88,8 +101,9 @@ impl Session {
         };
         let (id, frame) = (checkpoint.checkpoint.clone(), self.frame);
         self.recorder.write(&Entry::Branch { checkpoint: id.clone(), frame, rewinds: self.plan.rewinds });
-        let warning = checkpoint.warning.as_ref().map_or(String::new(), |warning| format!("; {warning}"));
-        let text = format!("rewound to checkpoint {id}, taken at {}{warning}", clock_time(checkpoint.frame));
+        let warnings: String =
+            checkpoint.warning.iter().chain(&self.plan.warnings).map(|warning| format!("; {warning}")).collect();
+        let text = format!("rewound to checkpoint {id}, taken at {}{warnings}", clock_time(checkpoint.frame));
         for game in self.seats.iter_mut().filter_map(|seat| seat.game.as_mut()) {
             game.announce(What::Notice { text: text.clone() });
         }

@@ -5,7 +5,7 @@ use super::plan::{Online, Plan, Start};
 use crate::engine::autohost::{Autohost, Notice};
 use crate::engine::bridge_link::BridgeLink;
 use crate::engine::running::Running;
-use crate::engine::{player_seat, script};
+use crate::engine::{player_seat, script, undrawn};
 use spec::Frame;
 use spec::link::{FromBridge, ToBridge, VERSION};
 use spec::tools::Clock;
@@ -82,11 +82,21 @@ impl Run {
     pub fn launch(plan: &Plan, folder: PathBuf) -> io::Result<Self> {
         let (autohost, port) = if plan.settings.online { Default::default() } else { Autohost::bind()? };
         let (link, socket) = BridgeLink::listen()?;
+        if let Some(content) = &plan.old_content {
+            crate::files::copy_folder(&content.join("games"), &folder.join("games"))?;
+        }
+        let undrawn = plan.archive.as_ref().filter(|_| plan.undrawn);
+        if let Some(game) = undrawn {
+            undrawn::write(game, &folder)?;
+        }
         let script = match (&plan.start, &plan.resumes) {
             (Start::Join(Online { ticket, name, .. }), _) => {
                 script::client(&ticket.ip, ticket.port, name, ticket.script_password.expose())
             }
-            (Start::Host(script), None) => script.render(port),
+            (Start::Host(script), None) => {
+                script::Script { game: undrawn.map_or_else(|| script.game.clone(), undrawn::name), ..script.clone() }
+                    .render(port)
+            }
             (Start::Host(_), Some(checkpoint)) => {
                 std::fs::create_dir_all(folder.join("Saves"))?;
                 std::fs::copy(checkpoint.save_file(), folder.join(RESUMED_SAVE))?;

@@ -5,23 +5,28 @@ use crate::checkpoint::{self, Checkpoint, SeatState};
 use crate::game::dialect;
 use crate::record::{Entry, Settings};
 use spec::Frame;
-use spec::observation::CheckpointView;
+use spec::checkpoint::CheckpointView;
+use spec::event::What;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
 
 const LONGEST_LABEL: usize = 80;
 const MOST_QUEUED: usize = 8;
 /// In real time, nothing else shows that the engine has given up on a save.
 const SAVE_TIME: Duration = Duration::from_secs(60);
 
-type Reply = oneshot::Sender<Result<CheckpointView, String>>;
+pub type Written = Result<CheckpointView, String>;
+type Reply = oneshot::Sender<Written>;
 
 #[derive(Default)]
 pub struct Saving {
     /// A label of `None` is an automatic checkpoint's.
     queued: VecDeque<(Option<String>, Reply)>,
     under_way: Option<(Checkpoint, Reply, Instant)>,
+    /// The engine has made its save, and the files are being written.
+    writing: Option<(JoinHandle<Written>, Reply)>,
     /// The checkpoint that this branch last took or came from.
     pub head: Option<String>,
     pub last_frame: Frame,
@@ -29,7 +34,15 @@ pub struct Saving {
 
 impl Saving {
     pub fn is_busy(&self) -> bool {
-        self.under_way.is_some() || !self.queued.is_empty()
+        self.under_way.is_some() || self.writing.is_some() || !self.queued.is_empty()
+    }
+
+    /// Safe to cancel. To be followed by [`Session::on_written`].
+    pub async fn written(&mut self) -> Written {
+        match &mut self.writing {
+            Some((writer, _)) => writer.await.unwrap_or_else(|error| Err(error.to_string())),
+            None => std::future::pending().await,
+        }
     }
 
     pub fn abandon(&mut self, why: &str) {
@@ -59,6 +72,9 @@ impl Session {
         if label.chars().count() > LONGEST_LABEL || label.trim().contains(char::is_control) {
             return Err(format!("`label` is one line of at most {LONGEST_LABEL} characters"));
         }
+        if let Some(why) = &self.recorder.failure {
+            return Err(format!("cannot write a checkpoint: {why}"));
+        }
         if self.saving.queued.len() >= MOST_QUEUED {
             return Err("too many checkpoints are being taken at once".into());
         }
@@ -78,11 +94,11 @@ impl Session {
 
     /// Starts the next save that is due, if the engine can take it now.
     pub(super) fn begin_save(&mut self) {
-        if self.playable(0).is_err() || self.can_be_saved().is_err() {
+        if self.playable(0).is_err() || self.can_be_saved().is_err() || self.saving.writing.is_some() {
             return;
         }
         let due = self.plan.limits.autosave.is_some_and(|every| self.frame >= self.saving.last_frame + every);
-        if due && !self.saving.is_busy() && survives_a_load(&self.plan.settings) {
+        if due && !self.saving.is_busy() && self.recorder.is_open() && survives_a_load(&self.plan.settings) {
             self.saving.queued.push_back((None, oneshot::channel().0));
         }
         let Some(run) = self.run.as_mut().filter(|run| run.can_save()) else {
@@ -110,13 +126,15 @@ impl Session {
             automatic: label.is_none(),
             label: label.unwrap_or_default(),
             frame: self.frame,
+            rewinds: self.plan.rewinds,
             warning: (!survives_a_load(&settings))
                 .then(|| format!("{} is not known to play on after a load", settings.opponent)),
         };
         let program = &self.plan.program;
-        let content = program.data_dirs[0].file_name().unwrap_or_default().into();
-        let (version, headless, rewinds) = (checkpoint::VERSION, program.headless, self.plan.rewinds);
-        let checkpoint = Checkpoint { version, view, settings, headless, content, rewinds, folder };
+        let content =
+            self.plan.old_content.as_ref().unwrap_or(&program.data_dirs[0]).file_name().unwrap_or_default().into();
+        let (version, headless, undrawn) = (checkpoint::VERSION, program.headless, self.plan.undrawn);
+        let checkpoint = Checkpoint { version, view, settings, headless, content, undrawn, folder };
         self.saving.under_way = Some((checkpoint, reply, Instant::now()));
     }
 
@@ -131,31 +149,33 @@ impl Session {
             Some(SeatState { game: seat.game.clone()?, wakes: wakes.collect() })
         });
         let (seats, save): (Vec<_>, _) = (seats.collect(), run.save_file(&checkpoint.view.checkpoint));
-        self.saving.head = Some(checkpoint.view.checkpoint.clone());
-        self.recorder.write(&Entry::Checkpoint(checkpoint.view.clone()));
-        let (matches, budget) = (self.folder.with_file_name(""), self.plan.limits.checkpoint_budget_bytes);
-        tokio::task::spawn_blocking(move || {
-            let written =
-                checkpoint.write(&save, &seats).map_err(|error| format!("cannot write the checkpoint: {error}"));
-            if let Err(error) = &written {
-                tracing::error!("{}: {error}", checkpoint.view.checkpoint);
+        let writer = tokio::task::spawn_blocking(move || match checkpoint.write(&save, &seats) {
+            Ok(()) => Ok(checkpoint.view),
+            Err(error) => {
+                drop(std::fs::remove_dir_all(&checkpoint.folder));
+                Err(format!("cannot write the checkpoint: {error}"))
             }
-            if checkpoint.view.automatic {
-                checkpoint::prune(&matches, budget);
-            }
-            drop(reply.send(written.map(|()| checkpoint.view)));
         });
+        self.saving.writing = Some((writer, reply));
     }
 
-    /// The checkpoint to go back to when none is named.
-    pub fn latest_checkpoint(&self) -> Option<String> {
-        let stored: Vec<String> =
-            checkpoint::list(&self.folder).into_iter().map(|checkpoint| checkpoint.view.checkpoint).collect();
-        let from_another_game = |head: &String| !head.starts_with(&format!("{}-", self.seats[0].id));
-        self.saving
-            .head
-            .clone()
-            .filter(|head| stored.contains(head) || from_another_game(head))
-            .or(stored.last().cloned())
+    /// Only a checkpoint that exists is named in the record.
+    pub(super) fn on_written(&mut self, written: Written) {
+        let Some((_, reply)) = self.saving.writing.take() else {
+            return;
+        };
+        if let Ok(view) = &written {
+            self.saving.head = Some(view.checkpoint.clone());
+            self.recorder.write(&Entry::Checkpoint(view.clone()));
+        }
+        if let Some(budget) = self.plan.limits.checkpoint_budget_bytes {
+            let matches = self.folder.with_file_name("");
+            tokio::task::spawn_blocking(move || crate::housekeeping::prune_checkpoints(&matches, budget));
+        }
+        // Nobody waits for an automatic one.
+        if let Err(Err(text)) = reply.send(written) {
+            tracing::error!("{}: {text}", self.seats[0].id);
+            (0..self.seats.len()).for_each(|index| self.announce(index, vec![What::Notice { text: text.clone() }]));
+        }
     }
 }

@@ -47,7 +47,10 @@ pub struct Seat {
     next_sample: Frame,
 }
 
+#[derive(Default)]
 pub struct Member {
+    /// Another rewound the game while it was deciding, and it has not looked since.
+    pub is_behind: bool,
     pub participant: Participant,
     /// It has started or commanded this game and not gone away, so lockstep waits for it.
     pub holds_clock: bool,
@@ -77,11 +80,7 @@ impl Seat {
         self.start = Bookmark { briefed: false, ..state.game.bookmark() };
         self.recorded = self.start.cursor;
         self.game = Some(state.game);
-        let member = |wake| Member {
-            participant: Participant { wake, ..self.newcomer() },
-            holds_clock: false,
-            meter: Meter::default(),
-        };
+        let member = |wake| Member { participant: Participant { wake, ..self.newcomer() }, ..Member::default() };
         self.members = state.wakes.into_iter().map(|(name, wake)| (name, member(wake))).collect();
     }
 
@@ -94,7 +93,7 @@ impl Seat {
             let place = Bookmark { briefed: old.place.briefed, ..self.start };
             self.members.insert(
                 name,
-                Member { participant: Participant { wake, place, ..old }, holds_clock, meter: Meter::default() },
+                Member { participant: Participant { wake, place, ..old }, holds_clock, ..Member::default() },
             );
         }
     }
@@ -115,14 +114,15 @@ impl Seat {
             return Err(format!("this game has {MOST_MEMBERS} participants already; use one of their names"));
         }
         let participant = self.newcomer();
-        let member = self.members.entry(caller.name.clone()).or_insert(Member {
-            participant,
-            holds_clock: false,
-            meter: Meter::default(),
-        });
+        let member = self.members.entry(caller.name.clone()).or_insert(Member { participant, ..Member::default() });
         member.participant.rights = caller.rights.clone();
         member.holds_clock &= caller.may_command();
         Ok(member)
+    }
+
+    /// Returns whether it had been behind.
+    pub fn catch_up(&mut self, caller: &Caller) -> bool {
+        self.members.get_mut(&caller.name).is_some_and(|member| std::mem::take(&mut member.is_behind))
     }
 
     /// The caller's state, without joining.

@@ -3,6 +3,7 @@
 use super::Session;
 use super::seat::Caller;
 use crate::record::Entry;
+use crate::record::ledger::{Account, DIRECTED, LIFTED, SUPERVISED};
 use serde_json::Value;
 use spec::command::{Command, Receipt};
 use spec::event::What;
@@ -70,7 +71,7 @@ impl Session {
     pub(super) fn direct(&mut self, index: usize, directive: Option<String>) -> Result<(), String> {
         self.must_be_on()?;
         let text = directive.clone().unwrap_or_default();
-        self.note_steering(index, if directive.is_some() { "directive" } else { "lifted the directive" }, text.clone());
+        self.note_steering(index, if directive.is_some() { DIRECTED } else { LIFTED }, text.clone());
         self.seats[index].steering.directive = directive;
         self.announce(index, vec![What::Directive { text }]);
         Ok(())
@@ -101,12 +102,30 @@ impl Session {
     pub fn supervise(&mut self, index: usize, supervision: Supervision) -> Result<(), String> {
         self.must_be_on()?;
         if std::mem::replace(&mut self.seats[index].steering.supervision, supervision) != supervision {
-            self.note_steering(index, "supervision", word(supervision));
+            self.note_steering(index, SUPERVISED, word(supervision));
             self.seats[index].heed_supervision();
             let ids: Vec<u32> = self.seats[index].steering.waiting.iter().map(|(batch, _)| batch.id).collect();
             ids.into_iter().try_for_each(|id| self.decide(index, id, false))?;
         }
         Ok(())
+    }
+
+    /// For a game that goes on from an earlier manager's record. Nobody could approve an order without a dashboard.
+    pub(super) fn steer_as_before(&mut self, index: usize, before: Account) {
+        if before.directive.is_some() {
+            drop(self.direct(index, before.directive));
+        }
+        if self.plan.limits.can_be_supervised
+            || before.supervision == Supervision::Advise && !self.plan.program.headless
+        {
+            drop(self.supervise(index, before.supervision));
+        }
+    }
+
+    /// So that an agent can save the game and end it. The user's choice stays in the record, for when it goes on.
+    pub(super) fn let_agent_stop(&mut self, index: usize) {
+        self.seats[index].steering.supervision = Supervision::None;
+        self.seats[index].steering.drop_batches();
     }
 
     /// Ending or rewinding a game is an order too.

@@ -7,7 +7,7 @@ use super::seat::Caller;
 use crate::game::participant::{Wake, Watch};
 use spec::Frame;
 use spec::link::TICK_FRAMES;
-use spec::observation::Status;
+use spec::observation::{Attendance, Status};
 use spec::tools::{self, SetWake};
 use tokio::sync::oneshot;
 
@@ -26,6 +26,12 @@ pub struct Wait {
     asleep: bool,
     /// Dropping the other end cancels the wait.
     reply: oneshot::Sender<String>,
+}
+
+impl Wait {
+    pub fn is_open_for(&self, seat: usize, name: &str) -> bool {
+        self.woke.is_none() && self.seat == seat && self.name == name
+    }
 }
 
 fn threshold(value: f32) -> Result<Option<f32>, String> {
@@ -143,20 +149,33 @@ impl Session {
         self.waits.iter().filter(|wait| wait.woke.is_none())
     }
 
+    fn thinkers_of(&self, index: usize) -> impl Iterator<Item = &str> {
+        let is_waiting = move |name: &str| {
+            self.waits.iter().any(|wait| wait.is_open_for(index, name))
+                || self.delayed.iter().any(|delayed| delayed.seat == index && delayed.caller.name == name)
+        };
+        let members = self.seats[index].members.iter();
+        members.filter(move |(name, member)| member.holds_clock && !is_waiting(name)).map(|(name, _)| name.as_str())
+    }
+
     /// Those for whom lockstep is standing still.
     pub(super) fn thinkers(&self) -> impl Iterator<Item = &str> {
         let live = self.seats.iter().enumerate().filter(|(_, seat)| !seat.died);
         live.flat_map(move |(index, seat)| {
-            let waiting = move |name: &str| {
-                self.open_waits().any(|wait| wait.seat == index && wait.name == name)
-                    || self.delayed.iter().any(|delayed| delayed.seat == index && delayed.caller.name == name)
-            };
-            seat.members
-                .iter()
-                .filter(move |(name, member)| member.holds_clock && !waiting(name))
-                .map(move |(name, _)| if self.seats.len() > 1 { seat.id.as_str() } else { name.as_str() })
+            self.thinkers_of(index)
+                .map(move |name| if self.seats.len() > 1 { seat.id.as_str() } else { name })
                 .chain((!seat.claimed).then_some(seat.id.as_str()))
         })
+    }
+
+    pub(super) fn attendance(&self, index: usize) -> Attendance {
+        if !self.seats[index].claimed {
+            Attendance::Absent
+        } else if self.thinkers_of(index).next().is_none() && self.open_waits().any(|wait| wait.seat == index) {
+            Attendance::Waiting
+        } else {
+            Attendance::Thinking
+        }
     }
 
     pub(super) fn step(&mut self) {

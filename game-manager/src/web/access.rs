@@ -17,6 +17,8 @@ pub enum Role {
 pub struct Access {
     steer: String,
     watch: String,
+    /// The manager's own, which programs may show. It is in no link, since it also opens the other doors.
+    master: Option<String>,
     /// As others reach it.
     address: SocketAddr,
 }
@@ -44,7 +46,7 @@ impl Access {
         if address.ip().is_unspecified() {
             address.set_ip(lan_address().unwrap_or(IpAddr::from([127, 0, 0, 1])));
         }
-        Self { steer: token.unwrap_or_else(random), watch: random(), address }
+        Self { steer: random(), watch: random(), master: token, address }
     }
 
     /// A page can make its own name resolve to us, so only names that no stranger holds are served.
@@ -60,7 +62,10 @@ impl Access {
         self.check_site(headers)?;
         let holds =
             |token: &String| Gate { token: Some(token.clone()) }.check(uri, headers).and_then(gate::Pass::whole);
-        holds(&self.steer).map(|()| Role::Steer).or_else(|_| holds(&self.watch).map(|()| Role::Watch))
+        if std::iter::once(&self.steer).chain(&self.master).any(|token| holds(token).is_ok()) {
+            return Ok(Role::Steer);
+        }
+        holds(&self.watch).map(|()| Role::Watch)
     }
 
     fn code(&self, url: &str) -> Option<QrCode> {
@@ -69,11 +74,7 @@ impl Access {
 
     pub fn link(&self, role: Role) -> Link {
         let token = if role == Role::Steer { &self.steer } else { &self.watch };
-        let url = format!(
-            "http://{}/?token={}",
-            self.address,
-            form_urlencoded::byte_serialize(token.as_bytes()).collect::<String>()
-        );
+        let url = format!("http://{}/?token={token}", self.address);
         let picture = self.code(&url).map(|code| code.render::<svg::Color>().build());
         Link {
             url,

@@ -5,8 +5,9 @@ mod actions;
 pub mod page;
 mod socket;
 
-use crate::doorway::{Doorway, Speech};
+use crate::doorway::{Callers, Doorway, Speech};
 use crate::gate::Refusal;
+use crate::record::Audience;
 use crate::session::Manager;
 use access::{Access, Role};
 use axum::Json;
@@ -17,7 +18,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::Listener;
 use serde_json::json;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -69,20 +70,13 @@ impl FromRequestParts<Arc<Dashboard>> for Role {
 
 impl Dashboard {
     pub async fn open(address: SocketAddr, token: Option<String>, manager: Arc<Manager>) -> anyhow::Result<Arc<Self>> {
-        let listener = Doorway::open(address, Speech::Http).await?;
-        let (address, may_show) = (listener.local_addr()?, token.is_none() || std::io::stderr().is_terminal());
-        let access = Access::new(token, address);
+        let listener = Doorway::open(address, Speech::Http, Callers::Anyone).await?;
+        let access = Access::new(token, listener.local_addr()?);
         // An MCP host hides our output, or logs it. The file is for its user alone.
         let mut file = tempfile::NamedTempFile::new_in(manager.write_dir())?;
         file.write_all(access.announcement().as_bytes())?;
         file.persist(manager.write_dir().join(LINK_FILE))?;
-        match may_show {
-            true => eprint!("{}", access.announcement()),
-            false => eprintln!(
-                "Dashboard: http://{address}/?token= and your token\nWatch only: {}",
-                access.link(Role::Watch).url
-            ),
-        }
+        eprint!("{}", access.announcement());
         let browsers = Arc::new(Semaphore::new(MOST_BROWSERS as usize));
         let dashboard = Arc::new(Self {
             manager,
@@ -134,7 +128,9 @@ async fn export(State(dashboard): Shared, _: Role, uri: Uri) -> Result<impl Into
     let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
     let seat = dashboard.manager.seat(query.find(|(key, _)| key == "game").as_ref().map(|(_, game)| &**game))?;
     let (path, _turn) = (seat.with(|session, _| session.record_path()).await?, dashboard.exporting.acquire().await);
-    let page = tokio::task::spawn_blocking(move || page::export(&path)).await.map_err(|error| error.to_string())??;
+    let page = tokio::task::spawn_blocking(move || page::export(&path, Audience::Others))
+        .await
+        .map_err(|error| error.to_string())??;
     Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}.html\"", seat.summary().game))], Html(page)))
 }
 

@@ -42,18 +42,24 @@ pub fn live() -> String {
     with_record("")
 }
 
+/// Whether this is the start of a page that [`export`] made.
+pub fn is_ours(start: &str) -> bool {
+    start.starts_with("<!doctype html>")
+        && ["script-src 'nonce-", "<title>Zero-K Agent</title>"].iter().all(|mark| start.contains(mark))
+}
+
 /// A page that carries this record, to be opened anywhere.
-pub fn export(path: &Path) -> Result<String, String> {
+pub fn export(path: &Path, audience: record::Audience) -> Result<String, String> {
     let pack = |entries: Vec<record::Entry>| {
         let mut lines = Vec::new();
         for entry in entries {
-            serde_json::to_writer(&mut lines, &entry.without_paths())?;
+            serde_json::to_writer(&mut lines, &entry)?;
             lines.push(b'\n');
         }
         let mut packed = GzEncoder::new(Vec::new(), Compression::default());
         packed.write_all(&lines)?;
         packed.finish()
     };
-    let packed = pack(record::read(path)?.entries).map_err(|error| error.to_string())?;
+    let packed = pack(record::read(path)?.shown_to(audience)).map_err(|error| error.to_string())?;
     Ok(with_record(&base64::prelude::BASE64_STANDARD.encode(packed)))
 }

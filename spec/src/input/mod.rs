@@ -4,7 +4,7 @@
 mod conform;
 mod names;
 
-pub use names::{fold, nearest, shorten, unknown};
+pub use names::{fold, is_name_of, is_slip_for, nearest, shorten, tidy, unknown};
 
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Serialize, de::DeserializeOwned};
@@ -16,6 +16,14 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 pub fn parse<T: JsonSchema + DeserializeOwned + 'static>(value: Value) -> Result<T, String> {
     let clean = conform::conform(value, &schema_of::<T>(), "")?;
     serde_json::from_value(clean).map_err(|error| error.to_string())
+}
+
+/// A file's text: UTF-8, or whatever its byte order mark says.
+pub fn text(bytes: &[u8]) -> std::io::Result<String> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(std::io::Error::new(std::io::ErrorKind::InvalidData, "it is not Unicode text; save it as UTF-8")),
+    }
 }
 
 /// The schema of `T`, without references.

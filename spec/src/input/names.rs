@@ -1,8 +1,22 @@
 //! Comparing names loosely, and suggesting the one that was meant.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 /// A name without its letter case, spaces and punctuation.
 pub fn fold(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Trimmed, and with its accents composed, however they were typed.
+pub fn tidy(name: &str) -> String {
+    name.trim().nfc().collect()
+}
+
+/// Whether it is 1 to `longest` letters and digits of any script, and these signs.
+pub fn is_name_of(name: &str, longest: usize, signs: &str) -> bool {
+    let is_allowed = |c: char| c.is_alphanumeric() || is_combining_mark(c) || signs.contains(c);
+    (1..=longest).contains(&name.chars().count()) && name.chars().all(is_allowed)
 }
 
 /// Up to `most` of the names, the most like `typed` first.
@@ -18,6 +32,12 @@ pub fn nearest<S: AsRef<str>>(typed: &str, names: impl IntoIterator<Item = S>, m
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(most).map(|(_, name)| name).collect()
+}
+
+/// Whether `typed` is so like the name that it was surely meant for it.
+pub fn is_slip_for(typed: &str, name: &str) -> bool {
+    let (typed, name) = (fold(&shorten(typed, 60)), fold(name));
+    strsim::damerau_levenshtein(&typed, &name) <= (typed.len().min(name.len()) / 5).min(2)
 }
 
 /// The refusal for a name that is none of `names`.

@@ -69,8 +69,11 @@ pub struct OpenBattle {
     pub game: Option<String>,
     pub engine: Option<String>,
     pub mode: Option<RoomMode>,
-    /// Locks the room.
+    /// For those who may join. Without it the room is locked to all.
     pub password: Option<String>,
+    /// Let anyone join.
+    #[serde(default)]
+    pub public: bool,
     #[serde(default)]
     pub player_mode: bool,
 }

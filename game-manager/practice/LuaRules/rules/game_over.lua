@@ -50,7 +50,7 @@ end
 local function check()
   local standing, fallen = {}, {}
   for _, side in ipairs(sides.list) do
-    if hasBuilder(side) and hasLivingTeam(side) then
+    if (side.needsNoBuilder or hasBuilder(side)) and hasLivingTeam(side) then
       standing[#standing + 1] = side.id
     elseif not beaten[side.id] then
       fallen[#fallen + 1] = side

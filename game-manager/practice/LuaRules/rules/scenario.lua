@@ -1,4 +1,5 @@
--- Mod option `scenario`: a short set piece. The first team plays it, and the last is run from here.
+-- Stages a set piece that the manager describes in the mod option `scenario_stage`, and keeps its scoreboard.
+-- The option holds groups of the form [second role count def place], of which the first team is the player.
 
 local defs = Require("lib/defs")
 local geometry = Require("lib/geometry")
@@ -6,25 +7,43 @@ local sides = Require("lib/sides")
 local spots = Require("lib/metal_spots")
 local start = Require("rules/start")
 
-local SPACING = 48
+local SPACING = 34
 local SECOND = Game.gameSpeed
-local ARMY = { cloakraid = 8, cloakskirm = 6, cloakriot = 2 }
-local ARMY_ORDER = { "cloakraid", "cloakskirm", "cloakriot" }
-local WAVES = { [45 * SECOND] = 4, [75 * SECOND] = 7, [105 * SECOND] = 10 }
+local COMMANDER_REACH = 600
+local PLAYER, ENEMY = 0, 1
 
-local name = Spring.GetModOptions().scenario
-local player, enemy = sides.teams[1], sides.teams[#sides.teams]
-local attackers = {}
+local scenario = {}
 
-local function create(def, point, team)
-  local x, y, z = unpack(geometry.onGround(point))
-  return Spring.CreateUnit(defs.byName[def].id, x, y, z, 0, team)
+local stage = Spring.GetModOptions().scenario_stage
+if not stage then
+  return scenario
 end
 
--- The nth place that a bot can stand on, in a spiral around the point.
-local function place(centre, n)
+local groups, roles = {}, {}
+local board = { staged = 0, killed = 0, lost = 0 }
+local hasQuarry, placed = false, {}
+
+local function count(name, value)
+  board[name] = board[name] + value
+  Spring.SetTeamRulesParam(PLAYER, "scenario_" .. name, board[name], { allied = true })
+end
+
+for second, role, size, def, place in stage:gmatch("%[(%d+) (%S+) (%d+) (%S+) ([^%]]+)%]") do
+  local group = { frame = second * SECOND, role = role, size = tonumber(size), def = defs.byName[def], place = place }
+  groups[#groups + 1] = group
+  hasQuarry = hasQuarry or role == "quarry"
+  count("staged", role == "player" and 0 or group.size * group.def.cost)
+end
+
+-- The enemy has no commander, so only a quarry's death can end the game in the player's favour.
+sides.byTeam[ENEMY].needsNoBuilder = not hasQuarry
+
+-- The nth place that a bot can stand on, in a spiral that turns with the line between the starts.
+local function around(centre, n)
+  local from, to = start.positions[PLAYER], start.positions[ENEMY]
+  local heading = math.atan2(to.z - from.z, to.x - from.x)
   repeat
-    local angle, radius = n * 2.4, SPACING * math.sqrt(n) * 0.7
+    local angle, radius = heading + n * 2.4, SPACING * math.sqrt(n)
     local point = geometry.clamp(centre.x + radius * math.cos(angle), centre.z + radius * math.sin(angle))
     if geometry.canStand(defs.byName.cloakraid, point) then
       return point
@@ -34,74 +53,121 @@ local function place(centre, n)
   return centre
 end
 
-local function onTheWay(share)
-  local from, to = start.positions[player], start.positions[enemy]
-  return geometry.towards(from, to, share * geometry.distance(from, to))
-end
-
-local function muster(team, centre, counts)
-  local units = {}
-  for _, def in ipairs(ARMY_ORDER) do
-    for _ = 1, counts[def] or 0 do
-      units[#units + 1] = create(def, place(centre, #units + 1), team)
-    end
-  end
-  return units
-end
-
-local function attack(units)
-  for _, unit in ipairs(units) do
-    Spring.GiveOrderToUnit(unit, CMD.FIGHT, geometry.onGround(start.positions[player]), 0)
-  end
-end
-
-local function spotsFrom(point)
+local function spotFrom(team, n)
   local sorted = {}
   for _, spot in ipairs(spots.list) do
-    sorted[#sorted + 1] = { x = spot.x, z = spot.z, distance = geometry.distance(spot, point) }
+    sorted[#sorted + 1] = { x = spot.x, z = spot.z, distance = geometry.distance(spot, start.positions[team]) }
   end
   table.sort(sorted, function(a, b)
     return a.distance < b.distance
   end)
-  return sorted
+  return sorted[n]
 end
 
-local SETUPS = {}
+-- Each gives the place of a group's nth unit, if the map has one.
+local PLACES = {}
 
-function SETUPS.raid()
-  local near = spotsFrom(start.positions[player])
-  for i = 1, math.min(5, #near) do
-    create("staticmex", near[i], player)
-    create("energysolar", geometry.towards(near[i], geometry.centre, -90), player)
+function PLACES.way(_, place)
+  local share, aside = place:match("(%S+) (%S+)$")
+  local from, to = start.positions[PLAYER], start.positions[ENEMY]
+  local dx, dz, across = to.x - from.x, to.z - from.z, aside / geometry.distance(from, to)
+  placed[place] = (placed[place] or 0) + 1
+  return around({ x = from.x + dx * share - dz * across, z = from.z + dz * share + dx * across }, placed[place])
+end
+
+function PLACES.spots(n)
+  return spotFrom(PLAYER, n)
+end
+
+function PLACES.beside_spots(n)
+  local spot = spotFrom(PLAYER, n)
+  return spot and geometry.towards(spot, geometry.centre, -90)
+end
+
+local unusedFarSpots = {}
+for n = 1, #spots.list / 2 do
+  unusedFarSpots[n] = n
+end
+
+function PLACES.hidden()
+  local n = #unusedFarSpots > 0 and table.remove(unusedFarSpots, math.random(#unusedFarSpots))
+  return around(spotFrom(ENEMY, n) or start.positions[ENEMY], 9)
+end
+
+local function enter(frame)
+  for _, group in ipairs(groups) do
+    for n = 1, group.frame == frame and group.size or 0 do
+      local point = PLACES[group.place:match("%S+")](n, group.place)
+      if point then
+        local x, y, z = unpack(geometry.onGround(point))
+        local unit = Spring.CreateUnit(group.def.id, x, y, z, 0, group.role == "player" and PLAYER or ENEMY)
+        roles[unit] = group.role ~= "player" and group.role or nil
+      end
+    end
   end
 end
 
-function SETUPS.fight()
-  muster(player, onTheWay(0.3), ARMY)
-  attackers = muster(enemy, onTheWay(0.7), ARMY)
+-- A commander would win a set piece without an order, so nothing near one is attacked.
+local function targets(wanted)
+  local found, commanders = {}, {}
+  for _, unit in ipairs(Spring.GetTeamUnits(PLAYER)) do
+    local def = defs.of(unit)
+    if def.isCommander then
+      commanders[#commanders + 1] = geometry.positionOf(unit)
+    elseif wanted(def) then
+      found[#found + 1] = geometry.positionOf(unit)
+    end
+  end
+  return found, function(point)
+    return select(2, geometry.nearest(commanders, point)) > COMMANDER_REACH
+  end
 end
 
--- One caretaker, somewhere on the far half of the map, is all that keeps the enemy in the game.
-function SETUPS.hunt()
-  local commander, far = Spring.GetTeamUnits(enemy)[1], spotsFrom(start.positions[enemy])
-  create("staticcon", place(far[math.random(math.ceil(#far / 2))], 9), enemy)
-  Spring.DestroyUnit(commander, false, true)
-  muster(player, onTheWay(0.1), { cloakraid = 6 })
+local function send(role, wanted)
+  local units, middle = {}, { x = 0, z = 0 }
+  for _, unit in ipairs(Spring.GetTeamUnits(ENEMY)) do
+    if roles[unit] == role then
+      local point = geometry.positionOf(unit)
+      units[#units + 1] = unit
+      middle.x, middle.z = middle.x + (point.x - middle.x) / #units, middle.z + (point.z - middle.z) / #units
+    end
+  end
+  local found, isUnguarded = targets(wanted)
+  local goal = geometry.nearest(found, middle, isUnguarded) or geometry.centre
+  for _, unit in ipairs(units) do
+    -- Those in front wait for the rest, unless they have met the player.
+    local lead = geometry.distance(middle, goal) - geometry.distance(geometry.positionOf(unit), goal)
+    Spring.GiveOrderToUnit(unit, CMD.FIGHT, geometry.onGround(lead > 100 and middle or goal), 0)
+  end
 end
-
-local scenario = {}
 
 function scenario.GameStart()
-  if SETUPS[name] then
-    SETUPS[name]()
-  end
+  local commander = Spring.GetTeamUnits(ENEMY)[1]
+  enter(0)
+  Spring.DestroyUnit(commander, false, true)
 end
 
 function scenario.GameFrame(frame)
-  if name == "fight" and frame == 15 * SECOND then
-    attack(attackers)
-  elseif name == "raid" and WAVES[frame] then
-    attack(muster(enemy, onTheWay(0.6), { cloakraid = WAVES[frame] }))
+  if frame > 0 and frame % SECOND == 0 then
+    enter(frame)
+  end
+  if frame % (2 * SECOND) == 0 then
+    send("hunter", function(def)
+      return def.isMobile and def.isArmed
+    end)
+    send("raider", function(def)
+      return not def.isMobile
+    end)
+  end
+end
+
+function scenario.UnitDestroyed(unit, defId, team)
+  local value = defs.byId[defId].cost * select(5, Spring.GetUnitHealth(unit))
+  if roles[unit] then
+    roles[unit] = nil
+    count("killed", value)
+  elseif team == PLAYER and not Spring.GetUnitRulesParam(unit, "wasMorphedTo") then
+    count("lost", value)
   end
 end
 

@@ -5,7 +5,7 @@ use crate::game::report::orders::describe_brief;
 use crate::game::standing::squad::{Brief, Squad};
 use crate::game::{places, select};
 use spec::UnitId;
-use spec::input::{shorten, word};
+use spec::input::{is_name_of, shorten, tidy, word};
 use spec::standing::{SquadOrder, Task};
 
 const MOST_SQUADS: usize = 32;
@@ -36,9 +36,8 @@ impl Clerk<'_> {
         if let Some(squad) = self.game.standing.squad(typed) {
             return Ok(squad.name.clone());
         }
-        let name = typed.trim();
-        let plain = name.chars().all(|c| c.is_alphanumeric() || " _-".contains(c));
-        if !plain || !name.starts_with(char::is_alphabetic) || name.chars().count() > 24 {
+        let name = &tidy(typed);
+        if !is_name_of(name, 24, " _-") || !name.starts_with(char::is_alphabetic) {
             return Err(format!(
                 "a squad's name is a letter and up to 23 letters, digits, _ or -, not {:?}",
                 shorten(name, 30)

@@ -17,7 +17,12 @@ const BUILDERS_BY_NAME: usize = 4;
 impl Game {
     /// Where a participant stands once it has read a report now.
     pub fn bookmark(&self) -> Bookmark {
-        Bookmark { cursor: self.log.end(), briefed: true, enemy_army: enemies::army_value(&self.world) }
+        Bookmark {
+            cursor: self.log.end(),
+            briefed: true,
+            knows_result: false,
+            enemy_army: enemies::army_value(&self.world),
+        }
     }
 }
 

@@ -18,6 +18,28 @@ fn a_fight_counts_unfinished_units_by_their_progress() {
 }
 
 #[test]
+fn a_plane_that_is_shot_down_is_counted_when_it_hits_the_ground() {
+    let mut game = game_with((2..6).map(|id| own(id, RAIDER, 900, 900)));
+    game.sees(vec![in_sight(9, TURRET, 900, 900)]);
+    let gun = Some(seen(9, 900, 900));
+    let hits = (2..6).map(|id| (36, Happening::Damaged { unit: seen(id, 900, 900), attacker: gun, damage: 300.0 }));
+    game.after(1, SeatTick { events: hits.collect(), units_gone: (2..6).map(UnitId).collect(), ..SeatTick::default() });
+    game.after(3, SeatTick::default());
+    game.hears((2..6).map(|id| Happening::Destroyed { unit: seen(id, 900, 900), attacker: None }));
+    assert_has(&game.report(), "lost 4 cloakraid (260)");
+    assert_eq!(game.world.totals.lost, 260.0);
+    let by_the_turret = |what: &What| matches!(what, What::UnitDestroyed { by, .. } if by.attacker == Some(UnitId(9)));
+    assert_eq!(game.log.since(Default::default()).filter(|event| by_the_turret(&event.what)).count(), 4);
+}
+
+#[test]
+fn a_name_is_the_same_however_its_accents_were_typed() {
+    let mut game = game_with([own(2, RAIDER, 900, 900)]);
+    assert!(game.obey(serde_json::json!({"type": "squad", "name": "e\u{301}clair", "units": 2})).ok);
+    assert!(game.obey(serde_json::json!({"type": "stop", "units": "Éclair"})).ok);
+}
+
+#[test]
 fn moving_radar_contacts_are_told_apart_from_still_ones() {
     let mut game = game_with([]);
     let blip = |id, x| Contact { id: UnitId(id), x, z: 1500, ..Contact::default() };

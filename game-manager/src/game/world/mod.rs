@@ -11,9 +11,10 @@ pub use unit::{Errand, Unit};
 
 use super::board::Board;
 use super::catalog::Kind;
+use super::dialect::Scoreboard;
 use serde::{Deserialize, Serialize};
 use spec::link::{SIGHT_CELL, Wreck};
-use spec::observation::{Economy, Role, SpotOwner};
+use spec::observation::{Economy, Role, SpotOwner, Totals};
 use spec::{DefId, Frame, Pos, UnitId};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -31,6 +32,16 @@ pub struct World {
     pub allies: Vec<(DefId, Pos)>,
     /// The recently dead, whom the engine may list for a little longer.
     pub dead: BTreeMap<UnitId, Frame>,
+    /// Own units that the engine no longer lists and has yet to call dead, such as planes that are coming down.
+    #[serde(default)]
+    dying: BTreeMap<UnitId, (Frame, Unit)>,
+    #[serde(default)]
+    pub totals: Totals,
+    /// Every tick has it.
+    #[serde(skip)]
+    pub scoreboard: Scoreboard,
+    #[serde(default)]
+    pub has_seen_enemy_mex: bool,
     /// Own buildings that were destroyed and not put back.
     pub ruins: Vec<Plot>,
     /// The retreat zones that we have set.
@@ -68,6 +79,10 @@ impl World {
             enemies: BTreeMap::new(),
             allies: Vec::new(),
             dead: BTreeMap::new(),
+            dying: BTreeMap::new(),
+            totals: Totals::default(),
+            scoreboard: Scoreboard::default(),
+            has_seen_enemy_mex: false,
             wrecks: Vec::new(),
             hidden_wrecks: Vec::new(),
             mean_spend: [0.0; 2],

@@ -20,6 +20,9 @@ pub struct Unit {
     pub has_free_factory: bool,
     /// The factory or builder that started it.
     pub maker: Option<UnitId>,
+    /// Who hit it last. The engine names no attacker for a plane that crashes.
+    #[serde(default)]
+    pub(super) last_attacker: Option<spec::event::Attacker>,
     /// The queue as the engine last showed it.
     pub(super) queue: Vec<Queued>,
     /// Orders on their way to that queue.

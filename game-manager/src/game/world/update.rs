@@ -22,19 +22,19 @@ impl World {
         let new_second = frame / SECOND != self.frame / SECOND;
         self.apply_economy(frame.saturating_sub(self.frame), tick);
         self.frame = frame.max(self.frame);
+        self.scoreboard = dialect::scoreboard(tick);
         if tick.full {
             self.start_afresh(tick);
         }
         self.apply_own(tick);
         self.apply_enemies(tick);
-        let events = tick
+        let events: Vec<Event> = tick
             .events
             .iter()
             .filter_map(|(frame, happening)| Some(Event { what: self.take_in(happening, tick)?, frame: *frame }))
             .collect();
-        for id in &tick.units_gone {
-            self.units.remove(id);
-        }
+        events.iter().for_each(|event| self.count(event));
+        tick.units_gone.iter().for_each(|id| self.unlist(*id));
         if let Some(sight) = &tick.sight {
             self.apply_sight(sight);
         }
@@ -49,6 +49,16 @@ impl World {
         events
     }
 
+    pub fn count(&mut self, event: &Event) {
+        self.totals.count(event, |name| self.board.catalog.find(name).map(|kind| kind.def.cost));
+    }
+
+    fn unlist(&mut self, id: UnitId) {
+        if let Some(unit) = self.units.remove(&id) {
+            self.dying.insert(id, (self.frame, unit));
+        }
+    }
+
     pub fn forget_orders_before(&mut self, first_kept: OrderId) {
         self.units.values_mut().for_each(|unit| unit.sent.retain(|sent| sent.id >= first_kept));
     }
@@ -56,12 +66,8 @@ impl World {
     /// A full tick says nothing of what is gone or empty, so that is assumed first.
     fn start_afresh(&mut self, tick: &SeatTick) {
         let listed: BTreeSet<UnitId> = tick.units.iter().map(|row| row.id).collect();
-        let dying = |id: UnitId| {
-            tick.events
-                .iter()
-                .any(|(_, happening)| matches!(happening, Happening::Destroyed { unit, .. } if unit.id == id))
-        };
-        self.units.retain(|id, _| listed.contains(id) || dying(*id));
+        let unlisted: Vec<UnitId> = self.units.keys().copied().filter(|id| !listed.contains(id)).collect();
+        unlisted.into_iter().for_each(|id| self.unlist(id));
         self.units.values_mut().for_each(|unit| unit.queue.clear());
         self.enemies.values_mut().for_each(|enemy| (enemy.present, enemy.in_sight) = (false, false));
     }
@@ -103,6 +109,7 @@ impl World {
             let enemy = self.enemies.entry(contact.id).or_insert_with(|| Enemy::new(contact, frame));
             let known_building = enemy.def.is_some_and(|def| !catalog.get(def).is_mobile());
             enemy.update(contact, frame, known_building);
+            self.has_seen_enemy_mex |= enemy.def.is_some_and(|def| catalog.get(def).role == Role::Mex);
         }
         for id in &tick.enemies_gone {
             if let Some(enemy) = self.enemies.get_mut(id) {
@@ -142,6 +149,7 @@ impl World {
     fn forget(&mut self) {
         let frame = self.frame;
         self.dead.retain(|_, died| frame - *died < FORGET_DEAD);
+        self.dying.retain(|_, (unlisted, _)| frame - *unlisted < FORGET_DEAD);
         // An upgrade gives a commander a new id, so only the latest sighting is kept.
         let commander = self.enemy_commander().map(|enemy| enemy.id);
         let mut enemies = std::mem::take(&mut self.enemies);
@@ -182,7 +190,11 @@ impl World {
             Happening::Idle(unit) => What::UnitIdle(self.own(unit)),
             Happening::MoveFailed(unit) => What::UnitMoveFailed(self.own(unit)),
             Happening::Damaged { unit, attacker, damage } => {
-                What::UnitDamaged { unit: self.own(unit), by: self.attacker(attacker), damage: *damage }
+                let by = self.attacker(attacker);
+                if let Some(hit) = self.units.get_mut(&unit.id) {
+                    hit.last_attacker = Some(by.clone());
+                }
+                What::UnitDamaged { unit: self.own(unit), by, damage: *damage }
             }
             Happening::Destroyed { unit, attacker } => self.lose(unit, attacker, tick),
             Happening::EnemyEnterLos(enemy) => What::EnemyEnterLos(self.foe(enemy)),
@@ -197,10 +209,24 @@ impl World {
     }
 
     fn lose(&mut self, seen: &Seen, attacker: &Option<Seen>, tick: &SeatTick) -> What {
-        let (own, by) = (self.own(seen), self.attacker(attacker));
+        let mut by = self.attacker(attacker);
+        if let Some((_, unit)) = self.dying.remove(&seen.id) {
+            if attacker.is_none() {
+                by = unit.last_attacker.clone().unwrap_or_default();
+            }
+            self.units.entry(seen.id).or_insert(unit);
+        }
+        let own = self.own(seen);
         self.dead.insert(seen.id, self.frame);
         let Some(unit) = self.units.remove(&seen.id) else {
-            return What::UnitDestroyed { unit: own, by, value: 0.0 };
+            // It began and ended between two ticks.
+            let was_finished = |(_, happening): &(Frame, Happening)| matches!(happening, Happening::Finished(unit) if unit.id == seen.id);
+            let def = seen.def.filter(|_| tick.events.iter().any(was_finished));
+            return What::UnitDestroyed {
+                unit: own,
+                by,
+                value: def.map_or(0.0, |def| self.board.catalog.get(def).def.cost),
+            };
         };
         let successor = tick.events.iter().find_map(|(_, happening)| match happening {
             Happening::Created { unit: new, builder: None } if attacker.is_none() && new.id != seen.id => {

@@ -6,7 +6,6 @@ use crate::lobby::wire::{Credentials, Incoming, Outgoing, login_refusal, registe
 use spec::lobby::Link;
 use spec::lobby::tools::{Account, Status};
 use std::io::{self, Write};
-use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 use uuid::Uuid;
@@ -33,9 +32,8 @@ impl Lobby {
         let (server, _) = core.server.as_ref().ok_or("not connected to the lobby; call lobby_connect")?;
         let name = given(typed.username.as_deref()).or(self.rules.username.clone());
         let name = name.ok_or("no name: set ZK_USERNAME for the manager, or give `username`")?;
-        // Chat could talk a model into connecting to a stranger's server.
-        let is_trusted =
-            *server == self.rules.server || server.parse().is_ok_and(|at: SocketAddr| at.ip().is_loopback());
+        // Chat could talk a model into connecting to a stranger's server, which may be on this very machine.
+        let is_trusted = *server == self.rules.server;
         let password = match (typed.password.filter(|password| !password.is_empty()), &self.rules.password) {
             (Some(password), _) => password,
             (None, Some(password)) if is_trusted => password.clone(),

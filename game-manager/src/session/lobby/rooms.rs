@@ -28,6 +28,9 @@ impl Lobby {
         let map = given(request.map.as_deref()).map(|typed| install.map(&typed).unwrap_or(typed));
         let title = given(request.title.as_deref()).map(|title| title.chars().take(200).collect::<String>());
         let password = request.password.filter(|password| !password.is_empty());
+        if request.public && password.is_some() {
+            return Err("a room is `public` or has a `password`, not both".into());
+        }
         let password = password.map(|password| self.core().secrets.keep(password));
         let player_side = request.player_mode.then_some(0);
         // A login that took over from another is still in that one's room, without being told.
@@ -39,8 +42,8 @@ impl Lobby {
                 return Err(format!("you are in room {battle_id}, which is another's; call lobby_leave_battle first"));
             }
             let other_mode = request.mode.zip(ours.as_ref()).is_some_and(|(mode, ours)| wire_mode(mode) != ours.mode);
-            if other_mode || (password.is_some() && !locked) {
-                return Err("your room has another mode or no password; call lobby_leave_battle first".into());
+            if other_mode || (password.is_some() && !locked) || (request.public && *locked) {
+                return Err("your room has another mode, or is locked or open where you asked otherwise; call lobby_leave_battle first".into());
             }
             self.enter_room(*battle_id, password, player_side).await?;
             self.change("game", game, |battle| &battle.game).await?;
@@ -49,6 +52,9 @@ impl Lobby {
             self.report_status().await?;
             return Ok(format!("Room {battle_id} is yours already"));
         }
+        let is_for_nobody = password.is_none() && !request.public;
+        let unguessable = || self.core().secrets.keep(uuid::Uuid::new_v4().simple().to_string());
+        let password = password.or_else(|| is_for_nobody.then(unguessable));
         let header = Header {
             title: title.or(Some(USUAL_TITLE.into())),
             mode: Some(request.mode.map_or(mode::CUSTOM, wire_mode)),
@@ -61,7 +67,12 @@ impl Lobby {
         let joined = |state: &State, _: &Incoming| state.room.as_ref().map(|room| room.id);
         let id = self.ask(Outgoing::OpenBattle { header }, IGNORED, joined).await?;
         self.enter_room(id, password, player_side).await?;
-        Ok(format!("Opened room {id}"))
+        let hint = if is_for_nobody {
+            ", locked to all; to let people in, open one with a `password` or `public`"
+        } else {
+            ""
+        };
+        Ok(format!("Opened room {id}{hint}"))
     }
 
     /// Changes a setting of our own room with its command in chat.

@@ -1,0 +1,77 @@
+//! One name is one player. Another that comes with the same name is numbered, alike in every table.
+
+use super::history::Listed;
+use super::task::{Conditions, Fixture, Opponent, Player};
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::json;
+use spec::input::word;
+
+#[derive(Serialize)]
+pub struct Entrant {
+    pub name: String,
+    /// What sets a player apart. An AI has nothing but its name.
+    pub about: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Entrants {
+    known: IndexMap<String, Entrant>,
+    namesakes: IndexMap<String, usize>,
+}
+
+fn about(player: &Player, conditions: &Conditions) -> String {
+    let rules = conditions.rules;
+    let rules = [
+        ("standing orders", rules.standing_orders),
+        ("scripts", rules.scripts),
+        ("knowledge", rules.knowledge),
+        ("rewind", rules.rewind),
+    ];
+    let mut parts = vec![player.provider.map_or("external".into(), word)];
+    parts.extend(
+        player.makeup.models.iter().chain(player.model.iter().filter(|_| player.makeup.models.is_empty())).cloned(),
+    );
+    parts.extend(player.makeup.files.iter().take(3).map(|(file, hash)| format!("{file} {hash}")));
+    parts.extend(player.scripts.iter().map(|script| format!("script {}", script.name)));
+    parts.push(format!("{} clock at speed {}", word(conditions.clock), conditions.speed));
+    parts
+        .extend(conditions.max_tokens.filter(|_| player.is_paid()).map(|most| format!("at most {most} tokens a seat")));
+    parts.extend(conditions.library.as_ref().map(|hash| format!("library {hash}")));
+    parts.push(rules.map(|(rule, on)| format!("{rule} {}", if on { "on" } else { "off" })).join(", "));
+    parts.join("; ")
+}
+
+impl Entrants {
+    fn enter(&mut self, key: String, name: String, about: impl FnOnce() -> Option<String>) -> String {
+        let entrant = self.known.entry(key).or_insert_with(|| {
+            let count = self.namesakes.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            Entrant { name: if *count == 1 { name } else { format!("{name} #{count}") }, about: about() }
+        });
+        entrant.name.clone()
+    }
+
+    fn player(&mut self, player: &Player, conditions: &Conditions) -> String {
+        let Conditions { clock, speed, max_tokens, rules, library, software, .. } = conditions;
+        let key = json!([player.as_planned(), player.makeup, clock, speed, max_tokens, rules, library, software]);
+        self.enter(key.to_string(), player.name.clone(), || Some(about(player, conditions)))
+    }
+
+    /// Those who come first keep their plain names.
+    pub fn of(&mut self, fixture: &Fixture) -> [String; 2] {
+        let player = self.player(&fixture.player, &fixture.conditions);
+        let opponent = match &fixture.opponent {
+            Opponent::Player(rival) => self.player(rival, &fixture.conditions),
+            ai => self.enter(ai.name(), ai.name(), || None),
+        };
+        [player, opponent]
+    }
+
+    pub fn name(&mut self, games: &mut [Listed]) {
+        games.iter_mut().for_each(|game| game.names = self.of(&game.played.fixture));
+    }
+
+    pub fn players(self) -> Vec<Entrant> {
+        self.known.into_values().filter(|entrant| entrant.about.is_some()).collect()
+    }
+}

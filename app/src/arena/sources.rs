@@ -1,0 +1,111 @@
+//! The files that an outside player is made of, so that a change to any of them makes it another player.
+
+use anyhow::{Context, ensure};
+use sha2::{Digest, Sha256};
+use std::collections::{BTreeMap, BTreeSet};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+/// Logs and other output are named in commands too, so a file counts only if it looks like code or settings.
+const CODE: [&str; 18] = [
+    "py", "js", "mjs", "cjs", "ts", "sh", "bash", "rb", "pl", "lua", "luau", "r", "jl", "go", "java", "jar", "toml",
+    "yaml",
+];
+const MOST_FILES: usize = 2000;
+
+fn is_code(file: &Path) -> bool {
+    file.is_file() && file.extension().is_some_and(|kind| CODE.iter().any(|code| kind.eq_ignore_ascii_case(code)))
+}
+
+fn is_program(file: &Path) -> bool {
+    file.metadata().is_ok_and(|facts| facts.is_file() && facts.permissions().mode() & 0o111 != 0)
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let all = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    all.filter(|path| {
+        path.file_name().is_some_and(|name| name != "__pycache__" && !name.as_encoded_bytes().starts_with(b"."))
+    })
+}
+
+/// Files and modules, also behind a `cd`.
+fn named_in(command: &str, folder: &Path) -> Vec<PathBuf> {
+    let parts = command
+        .split(['"', '\''])
+        .flat_map(|part| part.split(|c: char| c.is_whitespace() || ";&|=()<>".contains(c)).chain([part]));
+    let words: Vec<&str> = parts.filter(|word| !word.is_empty()).collect();
+    let entered = words.windows(2).filter(|pair| pair[0] == "cd").map(|pair| folder.join(pair[1]));
+    let mut found = Vec::new();
+    for place in entered.chain([folder.to_owned()]) {
+        for word in &words {
+            let module = place.join(word.replace('.', "/"));
+            found.extend([place.join(word)].into_iter().filter(|file| is_code(file) || is_program(file)));
+            found.extend(
+                [module.with_extension("py"), module.join("__main__.py")].into_iter().filter(|file| file.is_file()),
+            );
+        }
+    }
+    found
+}
+
+/// Code and packages beside a file that its text names, which is as near as one gets to its imports in any language.
+fn used_by(file: &Path, text: &str) -> Vec<PathBuf> {
+    let lines = text
+        .lines()
+        .filter(|line| ["import", "require", "source", "include", "load"].iter().any(|word| line.contains(word)));
+    let words: BTreeSet<&str> =
+        lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))).collect();
+    let is_named =
+        |path: &PathBuf| path.file_stem().and_then(|stem| stem.to_str()).is_some_and(|stem| words.contains(stem));
+    let beside = children(&file.with_file_name("")).filter(is_named);
+    beside.flat_map(|path| children(&path).chain([path])).filter(|path| is_code(path)).collect()
+}
+
+/// A hash of each, by its path from `folder`. Line ends make no difference. All of a folder in `listed` counts.
+pub fn hashes(command: &str, listed: &[PathBuf], folder: &Path) -> anyhow::Result<BTreeMap<String, String>> {
+    let mut waiting = named_in(command, folder);
+    waiting.extend(listed.iter().map(|path| folder.join(path)));
+    let (mut hashes, mut visited) = (BTreeMap::new(), BTreeSet::new());
+    while let Some(path) = waiting.pop() {
+        let cannot_read = || format!("cannot read {}", path.display());
+        if !visited.insert(path.canonicalize().with_context(cannot_read)?) {
+            continue;
+        }
+        ensure!(visited.len() <= MOST_FILES, "a player has at most {MOST_FILES} files");
+        if path.is_dir() {
+            waiting.extend(children(&path));
+            continue;
+        }
+        let mut bytes = std::fs::read(&path).with_context(cannot_read)?;
+        if let Ok(text) = spec::input::text(&bytes) {
+            waiting.extend(used_by(&path, &text));
+            bytes = text.replace("\r\n", "\n").trim_end().into();
+        }
+        let name = path.strip_prefix(folder).unwrap_or(&path).components().collect::<PathBuf>();
+        hashes.insert(name.display().to_string(), format!("{:.12x}", Sha256::digest(bytes)));
+    }
+    Ok(hashes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_is_its_code_and_what_that_imports_but_not_its_output() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| {
+            std::fs::create_dir_all(folder.path().join(name).with_file_name("")).unwrap();
+            std::fs::write(folder.path().join(name), text).unwrap();
+        };
+        let files = ["my bot.py", "helper.py", "tactics/kite.py", "other.py", "out.log", "prompt.txt"];
+        files.iter().for_each(|name| write(name, "from tactics import kite\n"));
+        write("my bot.py", "import helper\nother = 1\n");
+        let of = |command| hashes(command, &["prompt.txt".into()], folder.path()).unwrap();
+        let before = of("python3 'my bot.py' > out.log");
+        assert!(before.keys().eq(["helper.py", "my bot.py", "prompt.txt", "tactics/kite.py"]), "{before:?}");
+        write("my bot.py", "import helper\r\nother = 1\r\n");
+        assert_eq!(of("python3 'my bot.py' > out.log"), before);
+        assert!(of("cd tactics && python3 -m kite").keys().eq(["prompt.txt", "tactics/kite.py"]));
+    }
+}
