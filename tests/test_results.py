@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from harness import OPENING, ROOT, Game, ToolError, distance
+from harness.agent import Agent
 from harness.manager import run
 
 RULES = (ROOT / "game-manager/practice/LuaRules/main.lua").read_text()
@@ -74,6 +75,10 @@ def test_a_scenario_is_the_same_task_from_either_box_and_a_player_that_waits_sco
         result = game.finish()
         assert (result["outcome"], game.seen["frame"]) == ("draw", 5400) and result["score"] < 10
         assert game.seen["totals"]["lost"] > 0 and not game.units("raider") and "Score: " in game.text("game_wait")
+
+
+def test_the_agent_gets_the_same_scenario_and_score(tmp_path):
+    assert "Score: 20 of 100" in Agent(tmp_path).run("--provider=idle", "--scenario", "Economy")
 
 
 @pytest.mark.parametrize(

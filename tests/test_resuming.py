@@ -4,7 +4,7 @@ import json
 import shutil
 import threading
 
-from harness import OPENING, until
+from harness import OPENING, Game, until
 from harness.agent import Agent
 from harness.browser import Dashboard
 from harness.engine import ENGINE
@@ -59,6 +59,17 @@ def test_an_answer_is_dropped_if_the_game_is_rewound_under_it_however_slowly(ser
         ("discarded", 4),
         ("decision", 5),
     ]
+
+
+def test_a_result_that_only_the_record_has_is_not_played_again(manager, tmp_path):
+    agent = Agent(tmp_path)
+    playing = agent.start("--clock=realtime", "--connect", manager.addresses["tcp"])
+    assert playing.stdout.readline() and "Game g1" in playing.stdout.readline()
+    playing.kill()
+    game = Game.join(manager.participant("other"), "g1")
+    game.call("game_checkpoint")
+    game.order({"type": "resign"})
+    assert "ended in a loss" in agent.run("play", "--resume", code=1) and ": loss at " in agent.run("log", "--list")
 
 
 def test_resume_follows_a_moved_write_dir_passes_a_torn_save_and_keeps_the_directive(tmp_path):

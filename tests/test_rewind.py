@@ -4,10 +4,12 @@ import gzip
 import os
 import shutil
 import signal
+from pathlib import Path
 
 import pytest
 
 from harness import OPENING, Game, ToolError, until
+from harness.host import Host
 
 MEX = {"type": "build", "units": "commander", "build_def_name": "staticmex", "at": "base"}
 
@@ -78,6 +80,11 @@ def test_a_fork_plays_beside_its_origin(game):
     fork.wait(30)
     game.wait(30)
     assert fork.id != game.id and (len(fork.units("mex")), len(game.units("mex"))) == (1, 0)
+    assert fork.rewind().seen["origin"] == checkpoint
+    label = Path(game.seen["record"]).with_name("checkpoints") / "c1/checkpoint.json"
+    label.write_text(label.read_text().replace(game.seen["started"], "another day"))
+    with pytest.raises(ToolError, match="no checkpoint"):
+        fork.rewind()
 
 
 def test_a_real_time_game_is_saved_running_or_paused_and_keeps_its_speed(start):
@@ -156,10 +163,14 @@ def test_a_restore_that_fails_after_a_restart_leaves_the_result_as_it_was(launch
     game.call("game_checkpoint")
     game.order({"type": "resign"})
     manager.close()
-    (manager.write_dir / "matches/g1/checkpoints/c1/engine.ssf").write_bytes(gzip.compress(b"no save"))
+    save = manager.write_dir / "matches/g1/checkpoints/c1/engine.ssf"
+    whole, game.client = save.read_bytes(), launch().stdio.initialize()
+    save.write_bytes(gzip.compress(b"no save"))
     with pytest.raises(ToolError, match="the restore failed"):
-        rewind(launch().stdio.initialize(), game="g1")
+        game.rewind()
     assert [entry["result"]["outcome"] for entry in game.record() if entry["kind"] == "result"] == ["loss"]
+    save.write_bytes(whole)
+    assert game.rewind().seen["rewinds"] == 1
 
 
 def test_orders_decided_before_anothers_rewind_are_refused(manager, game):
@@ -169,6 +180,18 @@ def test_orders_decided_before_anothers_rewind_are_refused(manager, game):
     with pytest.raises(ToolError, match="nothing was done: the game was rewound to 0:00"):
         game.order(MEX)
     assert game.observe()["rewinds"] == 1 and game.order(MEX)
+
+
+def test_a_host_that_is_put_to_sleep_while_its_model_answers_is_behind_too(manager):
+    host = Host(manager.stdio)
+    game = Game.start(host.client)
+    game.call("game_checkpoint")
+    game.call("wake_set_conditions", events=[], timeout_s=600)
+    other = manager.participant("other")
+    until(lambda: other.json("game_observe")["attendance"] == "waiting", "its sleep")
+    rewind(other)
+    with pytest.raises(ToolError, match="the game was rewound"):
+        game.order(MEX)
 
 
 def test_a_save_that_cannot_be_written_is_an_error_and_in_no_record(manager, game):

@@ -39,6 +39,17 @@ def test_nothing_is_deleted_unasked_and_storage_removes_what_is_chosen(launch):
     assert [path.name for path in (matches / "g3").iterdir()] == ["notes.txt"] and running.wait(1)
 
 
+def test_the_checkpoint_that_a_game_or_its_fork_needs_is_spared(launch):
+    manager = launch("--autosave-s=10")
+    game = Game.start(manager.stdio.initialize())
+    game.wait(45)
+    game.rewind(checkpoint="c1", fork=True)
+    manager.close()
+    (manager.write_dir / "matches/g1/checkpoints/c4/engine.ssf").write_text("torn")
+    run("storage", "--write-dir", manager.write_dir, "--remove", "automatic")
+    assert sorted(save.parent.name for save in manager.write_dir.glob("matches/g1/*/*/engine.ssf")) == ["c1", "c3"]
+
+
 def test_a_page_replaces_no_file_but_a_page_and_a_record_opens_despite_damage(game, tmp_path):
     game.order(*OPENING)
     game.wait(125)

@@ -81,6 +81,9 @@ def test_a_bad_message_gets_an_error_and_the_connection_lives(launch, door):
     for line, code in [("{nonsense", -32700), ("[" * 1000, -32700), ('"' + "x" * (5 << 20), -32600), ("[1]", -32600)]:
         client.write(line + "\n")
         assert client.take(None)["error"]["code"] == code
+    client.write(json.dumps({"method": "ping", "params": {"id": 1, "x": "x" * (9 << 20)}, "id": 99}) + "\n")
+    with pytest.raises(RpcError, match="at most 4194304 bytes"):
+        client.finish(99)
     assert client.json("game_list")["installed"]["games"][0]["name"] == "Practice"
 
 

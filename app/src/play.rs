@@ -3,7 +3,7 @@
 use crate::manager::{Door, Manager, Opening, fresh_token};
 use crate::mind::Mind;
 use crate::seat::Seat;
-use crate::settings::{Play, PlayMode, Provider, read_team, variable};
+use crate::settings::{Play, PlayMode, Provider, path, read_team, variable};
 use crate::store::{Run, RunSettings, Store};
 use crate::{online, review};
 use anyhow::{Context, bail};
@@ -36,6 +36,9 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
     }
     // A running online game is rejoined whether or not that is asked for.
     let earlier = play.resume.then_some(()).filter(|()| !is_online).map(|()| unfinished(&store)).transpose()?;
+    if is_online && play.game.scenario.is_some() {
+        bail!("a scenario is played locally, so leave out --scenario or PLAY_MODE=lobby");
+    }
     if is_online && play.player.rewind_budget > Some(0) {
         bail!("an online game cannot be rewound, so leave out --rewind-budget");
     }
@@ -89,7 +92,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
             None => {
                 let seen = match is_online {
                     true => unless_interrupted(&manager, online::start(&manager, &play.online, &settings.game)).await?,
-                    false => manager.json("lobby_start_game", json!(settings.game)).await?,
+                    false => manager.json("lobby_start_game", settings.game.start_arguments()).await?,
                 };
                 Seat::start(&manager, &store, &settings, player, seen).await?
             }
@@ -131,7 +134,13 @@ fn unfinished(store: &Store) -> anyhow::Result<Run> {
     }
 }
 
-fn resumed(now: RunSettings, run: &Run) -> RunSettings {
+fn resumed(mut now: RunSettings, run: &Run) -> RunSettings {
+    // WRITE_DIR is for new games, and for one that is no longer where it was.
+    if now.manager.write_dir == variable("WRITE_DIR").and_then(|usual| path(&usual).ok())
+        && Path::new(&run.record).exists()
+    {
+        now.manager.write_dir = None;
+    }
     let mut settings = run.settings.clone();
     settings.player = now.player.or(settings.player);
     // The record is <write-dir>/matches/<id>/record.jsonl.
@@ -176,9 +185,7 @@ async fn conclude(seat: &mut Seat<'_>, settings: &RunSettings, cut_short: bool, 
     if is_online && result.outcome != Outcome::Void {
         result.debriefing = online::debriefing(seat).await?;
     }
-    for run in seat.store.roles(seat.run)?.iter().map(|role| role.id).chain([seat.run]) {
-        seat.store.add_result(run, seen.frame, &result)?;
-    }
+    seat.keep_result(seen.frame, &result)?;
     seat.count_roles()?;
     if result.outcome != Outcome::Void
         && !cut_short
@@ -200,6 +207,8 @@ async fn conclude(seat: &mut Seat<'_>, settings: &RunSettings, cut_short: bool, 
         format!("Replay: {}", seen.replay.as_deref().unwrap_or("none")),
     ];
     seat.console.line(&lines.join("\n"));
+    result.score.iter().for_each(|score| seat.console.line(&format!("Score: {score} of 100")));
+    result.faults.iter().for_each(|fault| seat.console.line(&format!("Fault: {}", fault.text)));
     result.debriefing.iter().for_each(|debriefing| seat.console.line(&debriefing.to_string()));
     if result.outcome == Outcome::Void {
         let way_on = if is_online {

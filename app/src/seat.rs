@@ -4,13 +4,14 @@ use crate::console::Console;
 use crate::manager::{Answer, Manager};
 use crate::provider::Exchange;
 use crate::store::{Kind, Run, RunId, RunSettings, Step, StepId, Store};
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
 use spec::Frame;
 use spec::agent::{CallReport, REPORT_METHOD, Report, ReportKind, Tokens};
 use spec::checkpoint::{CheckpointView, Checkpoints};
 use spec::ids::clock_time;
-use spec::observation::{Observation, Status};
+use spec::input::word;
+use spec::observation::{GameResult, Observation, Outcome, Status};
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
@@ -109,12 +110,17 @@ impl<'a> Seat<'a> {
             .checkpoints()
             .await
             .with_context(|| format!("the last game, {}, is not there; {elsewhere}", run.game))?;
-        let is_same = run
-            .settings
-            .game_started
-            .as_ref()
-            .is_none_or(|started| stored.started.is_empty() || *started == stored.started);
+        let is_same = stored.started.is_empty() || run.began_at(&stored.started);
         ensure!(is_same, "{} in this write-dir is not the store's last game; {elsewhere}", run.game);
+        // We may have been killed before we heard of it.
+        if let Some((frame, result)) = stored.ending.as_ref().filter(|(_, result)| result.outcome != Outcome::Void) {
+            seat.keep_result(*frame, result)?;
+            bail!(
+                "the last game, {}, ended in a {}; leave out --resume to start another",
+                run.game,
+                word(result.outcome)
+            );
+        }
         if seat.glance().await.is_ok_and(|seen| seen.status != Status::Over) {
             seat.console.line(&format!("Game {} is still running; playing on.", run.game));
             return Ok(Some(seat));
@@ -126,6 +132,12 @@ impl<'a> Seat<'a> {
         seat.rewind(stored.named(latest).map_err(anyhow::Error::msg)?, "resumed").await?;
         seat.was_restored = true;
         Ok(Some(seat))
+    }
+
+    /// For its roles too.
+    pub fn keep_result(&self, frame: Frame, result: &GameResult) -> anyhow::Result<()> {
+        let roles = self.store.roles(self.run)?;
+        roles.iter().map(|role| role.id).chain([self.run]).try_for_each(|run| self.store.add_result(run, frame, result))
     }
 
     /// Adds what the roles that this seat leads have spent.

@@ -33,6 +33,9 @@ pub struct Checkpoint {
     pub headless: bool,
     /// The unpacked content that the game ran from, by its folder's name.
     pub content: PathBuf,
+    /// When its game began, which tells that from a namesake in another write-dir.
+    #[serde(default)]
+    pub stamp: Option<String>,
     /// The engine ran the game without its drawing code.
     #[serde(default)]
     pub undrawn: bool,
@@ -88,7 +91,11 @@ pub fn ledger(game_folder: &Path) -> Result<Ledger, String> {
 /// What a game can be rewound to.
 pub fn listing(game_folder: &Path) -> Result<Checkpoints, String> {
     let ledger = ledger(game_folder)?;
-    let mut listing = Checkpoints { started: ledger.started.clone(), ..Checkpoints::default() };
+    let mut listing = Checkpoints {
+        started: ledger.started.clone(),
+        ending: ledger.seats.values().next().and_then(|seat| Some((ledger.frame, seat.result.clone()?))),
+        ..Checkpoints::default()
+    };
     for checkpoint in opened(game_folder) {
         match checkpoint {
             Ok(checkpoint) => listing.checkpoints.push(checkpoint.view),
@@ -110,10 +117,11 @@ pub fn listing(game_folder: &Path) -> Result<Checkpoints, String> {
 /// The latest first. A fork's begin with the one that it came from.
 pub fn on_last_branch(game_folder: &Path, ledger: &Ledger) -> impl Iterator<Item = Checkpoint> {
     let matches = game_folder.with_file_name("");
-    // A fork that was copied here may name a game that is a stranger's in this write-dir.
-    let is_ours =
-        |checkpoint: &Checkpoint| ledger.settings.as_ref().is_none_or(|settings| *settings == checkpoint.settings);
-    ledger.lineage.iter().filter_map(move |id| find(&matches, id).ok()).filter(is_ours)
+    ledger
+        .lineage
+        .iter()
+        .filter_map(move |id| find(&matches, id).ok())
+        .filter(|taken| taken.is_for(game_folder, ledger))
 }
 
 /// The folder that a full id such as `g1-c2` stands for.
@@ -153,6 +161,12 @@ impl Checkpoint {
         self.view.checkpoint.split('-').next().unwrap_or_default()
     }
 
+    /// Whether it is that game's own, or of the game that that was forked from.
+    pub fn is_for(&self, game_folder: &Path, ledger: &Ledger) -> bool {
+        let is_origins = ledger.origins.contains(&(self.game().to_owned(), self.stamp.clone()));
+        self.folder.starts_with(game_folder) || (is_origins && ledger.settings.as_ref() == Some(&self.settings))
+    }
+
     pub fn save_file(&self) -> PathBuf {
         self.folder.join(SAVE_FILE)
     }
@@ -182,7 +196,7 @@ impl Checkpoint {
         files::replace(&self.folder.join(LABEL_FILE), &serde_json::to_vec_pretty(self)?)
     }
 
-    fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
         match self.large_files().iter().find(|file| !is_whole_gzip(file)) {
             Some(file) => Err(format!("its {} is damaged", file.file_name().unwrap_or_default().display())),
             None => Ok(()),

@@ -37,7 +37,7 @@ pub fn close(folder: &Path) {
 /// Deletes the oldest games until those that are not kept fit the budget.
 pub fn prune_games(matches: &Path, budget_bytes: u64) {
     let mut total = 0;
-    for game in Stored::all(matches).iter().rev().skip(1).filter(|game| !game.is_kept()) {
+    for game in Stored::all(matches).iter().rev().skip(1).filter(|game| game.has_begun() && !game.is_kept()) {
         total += storage::bytes_in(&game.folder);
         if total > budget_bytes
             && !game.is_in_use()
@@ -51,11 +51,14 @@ pub fn prune_games(matches: &Path, budget_bytes: u64) {
 /// Empties the oldest automatic checkpoints of all games until they fit the budget.
 pub fn prune_checkpoints(matches: &Path, budget_bytes: u64) {
     let mut total = 0;
-    for game in Stored::all(matches).iter().rev() {
-        let needed = std::cell::LazyCell::new(|| game.needed_checkpoints());
-        for checkpoint in checkpoint::list(&game.folder).iter().rev().filter(|checkpoint| checkpoint.view.automatic) {
+    let games = Stored::all(matches);
+    let taken: Vec<_> = games.iter().rev().map(|game| (game.is_in_use(), checkpoint::list(&game.folder))).collect();
+    let needed = std::cell::LazyCell::new(|| Stored::needed_checkpoints(&games));
+    for (is_running, checkpoints) in &taken {
+        for (age, checkpoint) in checkpoints.iter().rev().enumerate().filter(|(_, taken)| taken.view.automatic) {
             total += storage::bytes_in(&checkpoint.folder);
-            if total > budget_bytes && !needed.contains(&checkpoint.view.checkpoint) {
+            // A running game's newest may not be in its record yet.
+            if total > budget_bytes && !(*is_running && age == 0) && !needed.contains(&checkpoint.view.checkpoint) {
                 // Another manager may have been here first.
                 checkpoint.large_files().iter().for_each(|file| drop(std::fs::remove_file(file)));
             }

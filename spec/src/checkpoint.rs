@@ -2,6 +2,7 @@
 
 use crate::Frame;
 use crate::input::{fold, shorten, tidy};
+use crate::observation::GameResult;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,8 @@ pub struct Checkpoints {
     pub damaged: Vec<String>,
     /// When the game began, as in its observations.
     pub started: String,
+    /// The frame at which that branch ended, if it has, and the first seat's result.
+    pub ending: Option<(Frame, GameResult)>,
 }
 
 impl Checkpoints {

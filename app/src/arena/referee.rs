@@ -51,7 +51,7 @@ impl<'a> Referee<'a> {
         let mut seen: Observation = self.manager.json("lobby_start_game", start).await?;
         let entrant = |(index, seat): (usize, &String)| {
             let player = match &fixture.opponent {
-                Opponent::Player(rival) if index >= fixture.conditions.team_size => rival,
+                Opponent::Player(rival) if index >= fixture.conditions.team_size => &**rival,
                 _ => &fixture.player,
             };
             Entrant { seat: seat.clone(), player, ran_out: Rc::default() }

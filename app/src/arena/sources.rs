@@ -1,5 +1,6 @@
 //! The files that an outside player is made of, so that a change to any of them makes it another player.
 
+use crate::settings::foreign_variables;
 use anyhow::{Context, ensure};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,6 +31,11 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// Files and modules, also behind a `cd`.
 fn named_in(command: &str, folder: &Path) -> Vec<PathBuf> {
+    let variable = |name: &str| {
+        std::env::var(name).ok().or_else(|| Some(foreign_variables().find(|(own, _)| *own == name)?.1.clone()))
+    };
+    let command = shellexpand::env_with_context_no_errors(command, variable)
+        .replace("~/", &format!("{}/", variable("HOME").unwrap_or_default()));
     let parts = command
         .split(['"', '\''])
         .flat_map(|part| part.split(|c: char| c.is_whitespace() || ";&|=()<>".contains(c)).chain([part]));
@@ -106,6 +112,11 @@ mod tests {
         assert!(before.keys().eq(["helper.py", "my bot.py", "prompt.txt", "tactics/kite.py"]), "{before:?}");
         write("my bot.py", "import helper\r\nother = 1\r\n");
         assert_eq!(of("python3 'my bot.py' > out.log"), before);
+        assert!(
+            of("python3 ${CARGO_MANIFEST_DIR}/../tests/harness/waiting.py")
+                .keys()
+                .any(|name| name.ends_with("/waiting.py"))
+        );
         assert!(of("cd tactics && python3 -m kite").keys().eq(["prompt.txt", "tactics/kite.py"]));
     }
 }

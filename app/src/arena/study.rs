@@ -94,10 +94,18 @@ impl Checker<'_> {
                 self.manager.json("game_script", json!({"action": "show", "name": asked.name, "source": asked.source}));
             shown.await.map_err(|why| self.plan.mistake(typed.span(), why))
         };
-        let Edition { name, source, .. } = show(&script_in(typed.get_ref(), || self.plan.existing(typed))?).await?;
+        let ScriptChoice { name, source } = match script_in(typed.get_ref(), || self.plan.existing(typed))? {
+            ScriptChoice { name, source: Some(source) } => {
+                ScriptChoice { name: name.to_lowercase(), source: Some(source) }
+            }
+            named => show(&named).await.map(|Edition { name, source, .. }| ScriptChoice { name, source })?,
+        };
         let Some(source) = source else { return Ok(ScriptChoice { name: format!("{name}@native"), source: None }) };
         let script = ScriptChoice { name, source: Some(source.replace("\r\n", "\n").trim_end().to_owned()) };
-        show(&script).await.map(|_: Edition| script)
+        if !self.report_only {
+            show(&script).await?;
+        }
+        Ok(script)
     }
 
     /// Starts one game for them all, since only that knows the names of its units.
@@ -192,8 +200,10 @@ impl Checker<'_> {
         let versus = typed.versus.as_ref().map_or(against.is_empty(), |versus| *versus.get_ref());
         let mut pairings = Vec::new();
         for (index, player) in players.iter().enumerate() {
-            let rivals =
-                players[index + 1..].iter().filter(|_| versus).map(|rival| (Opponent::Player(rival.clone()), None));
+            let rivals = players[index + 1..]
+                .iter()
+                .filter(|_| versus)
+                .map(|rival| (Opponent::Player(rival.clone().into()), None));
             pairings.extend(
                 against.iter().cloned().chain(rivals).map(|(opponent, scenario)| (player.clone(), opponent, scenario)),
             );

@@ -89,9 +89,11 @@ pub async fn library(manager: &Manager, site: &Site) -> anyhow::Result<Option<St
 /// Also tries its keys, which costs no tokens.
 pub async fn makeup(player: &Player, conditions: &Conditions, site: &Site) -> anyhow::Result<Makeup> {
     Ok(match &player.command {
-        Some(command) => {
-            Makeup { files: sources::hashes(command, &player.files, &site.plan_folder)?, ..Makeup::default() }
-        }
+        Some(command) => Makeup {
+            files: sources::hashes(command, &player.files, &site.plan_folder)?,
+            stall_s: Some(site.stall_s),
+            ..Makeup::default()
+        },
         None => Makeup { models: Mind::connect(&settings_of(player, conditions)).await?.models(), ..Makeup::default() },
     })
 }

@@ -52,6 +52,8 @@ pub struct Makeup {
     pub models: Vec<String>,
     /// A hash of each file of an outside client.
     pub files: BTreeMap<String, String>,
+    /// How long an outside client may hold a game up before it loses.
+    pub stall_s: Option<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -93,7 +95,7 @@ impl Player {
 #[serde(rename_all = "snake_case")]
 pub enum Opponent {
     Ai { name: String, handicap: u16 },
-    Player(Player),
+    Player(Box<Player>),
 }
 
 impl Opponent {
@@ -124,7 +126,7 @@ pub struct Fixture {
 impl Fixture {
     pub fn players(&self) -> impl Iterator<Item = &Player> {
         let rival = match &self.opponent {
-            Opponent::Player(rival) => Some(rival),
+            Opponent::Player(rival) => Some(&**rival),
             Opponent::Ai { .. } => None,
         };
         std::iter::once(&self.player).chain(rival)
@@ -141,7 +143,7 @@ impl Fixture {
             ..self.conditions.clone()
         };
         let opponent = match &self.opponent {
-            Opponent::Player(rival) => Opponent::Player(rival.as_planned()),
+            Opponent::Player(rival) => Opponent::Player(rival.as_planned().into()),
             ai => ai.clone(),
         };
         Self { conditions, opponent, player: self.player.as_planned(), ..self.clone() }

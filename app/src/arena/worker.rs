@@ -71,7 +71,9 @@ async fn check_conditions(manager: &Manager, task: &Task) -> anyhow::Result<Vers
     ensure!(survey::library(manager, site).await? == fixture.conditions.library, changed("the library"));
     for player in fixture.players() {
         let makeup = survey::makeup(player, &fixture.conditions, site).await?;
-        ensure!(makeup == player.makeup, changed(&format!("the model or files of {}", player.name)));
+        let file = makeup.files.iter().find(|(file, hash)| player.makeup.files.get(*file) != Some(hash));
+        let what = file.map_or("the model or a file", |(file, _)| file);
+        ensure!(makeup == player.makeup, changed(&format!("{what} of player {}", player.name)));
     }
     let task::Software { engine, manager, agent } = software;
     Ok(Versions { agent, manager, engine, seeded: resolved.setup.seed.is_some() })
@@ -87,7 +89,12 @@ async fn play(task: &Task, folder: &Path) -> anyhow::Result<Played> {
         let (tcp, http) = (manager.next_address().await?, manager.next_address().await?);
         let versions = check_conditions(&manager, task).await?;
         let referee = Referee::new(task, folder, &manager, tcp, http);
-        anyhow::Ok((versions, referee.oversee(start_arguments(fixture)).await?))
+        let mut start = start_arguments(fixture);
+        if !versions.seeded {
+            // Or the players' briefing would warn of it.
+            start["setup"]["seed"].take();
+        }
+        anyhow::Ok((versions, referee.oversee(start).await?))
     };
     let ruled = ruled.await;
     manager.close().await;

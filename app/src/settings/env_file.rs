@@ -4,6 +4,7 @@ use super::variable;
 use anyhow::{Context, anyhow, bail, ensure};
 use spec::input::is_slip_for;
 use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -17,8 +18,9 @@ const SECRETS: [(&str, &str); 4] = [
     ("ZK_PASSWORD", "ZK_LOBBY"),
 ];
 const WITHOUT_A_FLAG: [&str; 3] = ["ZK_USERNAME", "ZK_ROOM_PASSWORD", "GAME_MANAGER_TOKEN"];
-/// A folder's file may be a stranger's, so it chooses no program.
 const PROGRAM: &str = "GAME_MANAGER_BIN";
+/// They say where engines are found, or have games deleted.
+const OWNERS_ONLY: [&str; 3] = ["SPRING_HOME", "WRITE_DIR", "MATCHES_BUDGET_MB"];
 
 static FOREIGN: OnceLock<BTreeMap<String, String>> = OnceLock::new();
 
@@ -85,7 +87,9 @@ fn read(text: &str, command: &clap::Command, tells: bool) -> anyhow::Result<[BTr
             if known.contains(&name.as_str()) {
                 flags.get(&name).map_or(Ok(()), |flag| check(flag, value))?;
                 ours.insert(name, value.to_owned());
-            } else if let Some(meant) = known.iter().find(|known| is_slip_for(&name, known)) {
+            } else if let Some(meant) =
+                known.iter().find(|known| is_slip_for(&name, known) && !name.starts_with(**known))
+            {
                 bail!("there is no setting {name}; did you mean {meant}?");
             } else {
                 if tells {
@@ -109,6 +113,11 @@ pub fn load(command: &clap::Command, tells: bool) -> anyhow::Result<()> {
     ensure!(facts.len() <= LARGEST_FILE, "{FILE} is over 1 MiB");
     let [ours, foreign] = read(&super::read_text(Path::new(FILE))?, command, tells)?;
     let unset = ours.iter().filter(|(name, _)| variable(name).is_none());
+    if ![0, nix::unistd::geteuid().as_raw()].contains(&facts.uid())
+        && let Some((name, _)) = unset.clone().find(|(name, _)| OWNERS_ONLY.contains(&name.as_str()))
+    {
+        bail!("{FILE} is another user's, so {name} is not taken from it; set that in the environment");
+    }
     let mut changes: BTreeMap<&str, Option<&String>> =
         unset.map(|(name, value)| (name.as_str(), Some(value))).collect();
     for (secret, address) in SECRETS {

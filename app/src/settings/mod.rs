@@ -8,12 +8,12 @@ mod values;
 pub use env_file::foreign_variables;
 pub use play::*;
 pub use role::{Role, read_team};
-pub use values::{read_text, script, script_in};
+pub use values::{path, read_text, script, script_in};
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use spec::scenario::Scenario;
 use std::path::PathBuf;
-use values::{path, provider, scenario, trimmed};
+use values::{provider, scenario, trimmed};
 
 /// Plays Zero-K through game-manager.
 #[derive(Parser)]

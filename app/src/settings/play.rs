@@ -1,10 +1,11 @@
 //! The settings of one game. Those that can be resumed are also stored.
 
-use super::values::{count, path, play_mode, provider, script, trimmed};
+use super::values::{count, path, play_mode, provider, scenario, script, trimmed};
 use clap::{Args, ValueEnum};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::event::EventType;
+use spec::scenario::Scenario;
 use std::path::PathBuf;
 
 /// For one seat and game, cached input included. An hour at a decision every 15 s with a full context stays under it.
@@ -154,7 +155,7 @@ impl Player {
     }
 }
 
-/// The arguments of `lobby_start_game`, which checks them.
+/// For `lobby_start_game`, which checks them.
 #[derive(Clone, Default, Args, Serialize, Deserialize)]
 pub struct GameChoice {
     /// [default: Zero-K if installed, else Practice]
@@ -166,6 +167,10 @@ pub struct GameChoice {
     /// [default: NullAI]
     #[arg(long, env = "OPPONENT")]
     pub opponent: Option<String>,
+    /// Play a scored set piece of Practice: economy, raid, fight or hunt
+    #[arg(long, value_parser = scenario)]
+    #[serde(default)]
+    pub scenario: Option<Scenario>,
     /// realtime, lockstep or charged [default: realtime for a model, lockstep for scripted]
     #[arg(long)]
     pub clock: Option<String>,
@@ -186,6 +191,17 @@ pub struct GameChoice {
     #[arg(long)]
     #[serde(default)]
     pub player_mode: bool,
+}
+
+impl GameChoice {
+    pub fn start_arguments(&self) -> serde_json::Value {
+        let mut arguments = serde_json::json!(self);
+        let scenario = arguments.as_object_mut().and_then(|fields| fields.remove("scenario"));
+        if self.scenario.is_some() {
+            arguments["options"] = serde_json::json!({spec::scenario::OPTION: scenario});
+        }
+        arguments
+    }
 }
 
 #[derive(Args)]

@@ -54,6 +54,15 @@ pub struct RunSettings {
 }
 
 impl Run {
+    /// Whether its game is the one that began then. An older store knows only when that had loaded.
+    pub fn began_at(&self, started: &str) -> bool {
+        let time = |text: &str| chrono::DateTime::parse_from_rfc3339(text).ok();
+        match (&self.settings.game_started, time(&self.started).zip(time(started))) {
+            (Some(known), _) => known == started,
+            (None, times) => times.is_none_or(|(loaded, began)| (-1..=15).contains(&(loaded - began).num_minutes())),
+        }
+    }
+
     fn is_of_game(&self, other: &Self) -> bool {
         match (&self.settings.game_started, &other.settings.game_started) {
             (Some(ours), Some(theirs)) => ours == theirs && self.game == other.game,

@@ -8,6 +8,8 @@ use tokio::sync::mpsc;
 
 /// Thousands of commands fit.
 pub const LONGEST_MESSAGE: usize = 4 << 20;
+/// Room for an id, in bytes.
+const END_OF_A_MESSAGE: usize = 256;
 /// Messages that wait for a slow reader before their senders do.
 pub const BACKLOG: usize = 64;
 
@@ -101,22 +103,42 @@ impl Wire {
 
 async fn read_lines(read: impl AsyncRead + Unpin, received: mpsc::Sender<Incoming>) -> std::io::Result<()> {
     let mut reader = BufReader::new(read);
-    let mut skipping = false;
     loop {
         let mut line = Vec::new();
-        let mut bounded = (&mut reader).take(LONGEST_MESSAGE as u64 + 1);
         tokio::select! {
-            read = bounded.read_until(b'\n', &mut line) => if read? == 0 { return Ok(()) },
+            read = read_part(&mut reader, &mut line) => if read? == 0 { return Ok(()) },
             () = received.closed() => return Ok(()),
         }
-        let is_rest_of_long_line = std::mem::replace(&mut skipping, !line.ends_with(b"\n"));
-        if !is_rest_of_long_line
-            && !line.trim_ascii().is_empty()
-            && received.send(Incoming::parse(&line)).await.is_err()
-        {
+        if line.trim_ascii().is_empty() {
+            continue;
+        }
+        let mut incoming = Incoming::parse(&line);
+        if line.len() > LONGEST_MESSAGE {
+            while !line.ends_with(b"\n") {
+                line.drain(..line.len().saturating_sub(END_OF_A_MESSAGE));
+                if read_part(&mut reader, &mut line).await? == 0 {
+                    break;
+                }
+            }
+            if let Incoming::Refused { id: id @ Value::Null, .. } = &mut incoming {
+                *id = id_at_end(&line[line.len().saturating_sub(END_OF_A_MESSAGE)..]).unwrap_or_default();
+            }
+        }
+        if received.send(incoming).await.is_err() {
             return Ok(());
         }
     }
+}
+
+async fn read_part(reader: &mut BufReader<impl AsyncRead + Unpin>, line: &mut Vec<u8>) -> std::io::Result<usize> {
+    reader.take(LONGEST_MESSAGE as u64 + 1).read_until(b'\n', line).await
+}
+
+/// Some clients write it after the params.
+fn id_at_end(end: &[u8]) -> Option<Value> {
+    let end = String::from_utf8_lossy(end);
+    let last_fields = format!("{{{}", &end[end.rfind("\"id\"")?..]);
+    Some(serde_json::from_str::<Value>(&last_fields).ok()?["id"].take())
 }
 
 async fn write_lines(mut write: impl AsyncWrite + Unpin, mut unsent: mpsc::Receiver<Value>) -> std::io::Result<()> {

@@ -20,8 +20,8 @@ pub struct Ledger {
     /// How far that branch got.
     pub frame: Frame,
     pub seats: BTreeMap<String, Account>,
-    /// The games whose checkpoints it has gone on from: its own, and for a fork another.
-    pub origins: BTreeSet<String>,
+    /// The games whose checkpoints it has gone on from, its own and for a fork another, with those checkpoints' stamps.
+    pub origins: BTreeSet<(String, Option<String>)>,
 }
 
 /// One seat on the branch played last.
@@ -65,9 +65,9 @@ impl Record {
                 Entry::Seat { seat, .. } => drop(ledger.seat(seat)),
                 Entry::State { frame, .. } => ledger.frame = *frame,
                 Entry::Checkpoint(view) => drop(parents.insert(&view.checkpoint, head.replace(&view.checkpoint))),
-                Entry::Branch { checkpoint, frame, rewinds } => {
+                Entry::Branch { checkpoint, frame, rewinds, stamp } => {
                     (head, ledger.frame, ledger.rewinds) = (Some(checkpoint), *frame, *rewinds);
-                    ledger.origins.extend(checkpoint.split('-').next().map(String::from));
+                    ledger.origins.extend(checkpoint.split('-').next().map(|game| (game.to_owned(), stamp.clone())));
                     ledger.seats.values_mut().for_each(|seat| (seat.result, seat.is_unconfirmed) = (None, false));
                 }
                 Entry::Verdict { seat, frame, result } | Entry::Result { seat, frame, result, .. } => {

@@ -102,6 +102,8 @@ pub enum Entry {
         checkpoint: String,
         frame: Frame,
         rewinds: u32,
+        /// The checkpoint's.
+        stamp: Option<String>,
     },
     Order {
         seat: String,

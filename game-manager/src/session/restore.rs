@@ -104,7 +104,7 @@ impl Manager {
         let planned = on_disk(move || {
             crate::housekeeping::close(&folder);
             let ledger = checkpoint::ledger(&folder)?;
-            if checkpoint.game() != own_id && !ledger.origins.contains(checkpoint.game()) {
+            if !checkpoint.is_for(&folder, &ledger) {
                 return Err(format!("it is not a checkpoint of game {own_id}; leave out `game`"));
             }
             let plan = Plan::resuming(&locations, checkpoint, ledger.rewinds + 1, limits)?;

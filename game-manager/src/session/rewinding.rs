@@ -29,7 +29,9 @@ impl Session {
         if let Some(why) = &self.recorder.failure {
             return Err(format!("the game's record cannot be written ({why}), so it can go on only with `fork`"));
         }
-        (plan.rewinds, plan.started) = (self.plan.rewinds + 1, self.plan.started.clone());
+        plan.started.clone_from(&self.plan.started);
+        // Another rewind may have ended since the record was read. A restore that failed was none.
+        plan.rewinds = plan.rewinds.max(self.plan.rewinds + u32::from(self.ready));
         let mut candidate = Box::new(Self::new(&self.seats[0].id, self.folder.clone(), plan, Recorder::none()));
         candidate.launch();
         self.run.iter_mut().for_each(|run| run.set_paused(true));
@@ -79,7 +81,8 @@ impl Session {
         for (index, (seat, old)) in seats.iter_mut().zip(&mut self.seats).enumerate() {
             seat.adopt(std::mem::take(&mut old.members));
             for (name, member) in &mut seat.members {
-                member.is_behind = name != by && !self.waits.iter().any(|wait| wait.is_open_for(index, name));
+                member.is_behind = name != by
+                    && !self.waits.iter().any(|wait| wait.is_open_for(index, name) && wait.rules_out_deciding());
             }
             seat.steering = std::mem::take(&mut old.steering);
             seat.steering.drop_batches();
@@ -100,7 +103,8 @@ impl Session {
             return;
         };
         let (id, frame) = (checkpoint.checkpoint.clone(), self.frame);
-        self.recorder.write(&Entry::Branch { checkpoint: id.clone(), frame, rewinds: self.plan.rewinds });
+        let stamp = self.plan.resumes.as_ref().and_then(|checkpoint| checkpoint.stamp.clone());
+        self.recorder.write(&Entry::Branch { checkpoint: id.clone(), frame, rewinds: self.plan.rewinds, stamp });
         let warnings: String =
             checkpoint.warning.iter().chain(&self.plan.warnings).map(|warning| format!("; {warning}")).collect();
         let text = format!("rewound to checkpoint {id}, taken at {}{warnings}", clock_time(checkpoint.frame));

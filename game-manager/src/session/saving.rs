@@ -134,7 +134,8 @@ impl Session {
         let content =
             self.plan.old_content.as_ref().unwrap_or(&program.data_dirs[0]).file_name().unwrap_or_default().into();
         let (version, headless, undrawn) = (checkpoint::VERSION, program.headless, self.plan.undrawn);
-        let checkpoint = Checkpoint { version, view, settings, headless, content, undrawn, folder };
+        let stamp = Some(self.plan.started.clone());
+        let checkpoint = Checkpoint { version, view, settings, headless, content, stamp, undrawn, folder };
         self.saving.under_way = Some((checkpoint, reply, Instant::now()));
     }
 

@@ -32,6 +32,11 @@ impl Wait {
     pub fn is_open_for(&self, seat: usize, name: &str) -> bool {
         self.woke.is_none() && self.seat == seat && self.name == name
     }
+
+    /// A client that is pushed to is put to sleep unasked while its model may still be answering, unless it has `once`.
+    pub fn rules_out_deciding(&self) -> bool {
+        !self.asleep || self.goal.as_ref().is_some_and(|(_, watch)| watch.wake.once)
+    }
 }
 
 fn threshold(value: f32) -> Result<Option<f32>, String> {

@@ -96,11 +96,12 @@ pub fn remove(write_dir: &Path, choices: &[Choice]) -> Result<(String, bool), St
         }
     }
     let (mut lines, mut is_complete) = (Vec::new(), true);
+    let needed = std::cell::LazyCell::new(|| Stored::needed_checkpoints(&games));
     for game in &games {
         for choice in choices {
             let done = match choice {
                 Choice::Games(range) if range.contains(&game.number) => game.remove(),
-                Choice::Automatic => game.remove_automatic_checkpoints(),
+                Choice::Automatic if !game.is_in_use() => game.remove_automatic_checkpoints(&needed),
                 Choice::Scratch if !game.is_in_use() => game.remove_scratch(),
                 _ => continue,
             };

@@ -3,6 +3,7 @@
 use crate::checkpoint;
 use crate::files::{children, number, numbered};
 use crate::record::{self, UNFINISHED_FILE};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -102,12 +103,15 @@ impl Stored {
             || checkpoint::list(&self.folder).iter().any(|taken| !taken.view.automatic)
     }
 
+    /// A record that is missing or empty may be about to be written.
+    pub fn has_begun(&self) -> bool {
+        bytes_in(&self.folder.join(record::FILE_NAME)) > 0
+    }
+
     /// Keeps any manager from taking the game up for as long as it is held.
     fn lock(&self) -> Result<Option<File>, String> {
         let Ok(record) = File::open(self.folder.join(record::FILE_NAME)) else { return Ok(None) };
-        // A record that is still empty is about to be locked.
-        let is_new = self.is_newest && record.metadata().is_ok_and(|facts| facts.len() == 0);
-        if is_new || record.try_lock().is_err() {
+        if (self.is_newest && !self.has_begun()) || record.try_lock().is_err() {
             return Err(format!("g{} is left, because a running manager has it", self.number));
         }
         Ok(Some(record))
@@ -117,14 +121,14 @@ impl Stored {
         self.lock().is_err()
     }
 
-    /// Those from which an unfinished game would go on. Without a readable record, nothing says that it is finished.
-    pub fn needed_checkpoints(&self) -> Vec<String> {
-        let ledger = record::read_game(&self.folder).map(|record| record.ledger()).unwrap_or_default();
-        if ledger.is_finished() {
-            return Vec::new();
-        }
-        let latest = checkpoint::on_last_branch(&self.folder, &ledger).next();
-        latest.into_iter().chain(checkpoint::list(&self.folder).pop()).map(|taken| taken.view.checkpoint).collect()
+    /// The checkpoint from which each unfinished game would go on, which for a fork may be another game's.
+    pub fn needed_checkpoints(games: &[Self]) -> BTreeSet<String> {
+        let latest = |game: &Self| {
+            let ledger = checkpoint::ledger(&game.folder).ok().filter(|ledger| !ledger.is_finished())?;
+            let whole = checkpoint::on_last_branch(&game.folder, &ledger).find(|taken| taken.check().is_ok())?;
+            Some(whole.view.checkpoint)
+        };
+        games.iter().filter_map(latest).collect()
     }
 
     pub fn remove(&self) -> Removed {
@@ -137,8 +141,8 @@ impl Stored {
         delete((!self.is_newest).then(|| self.folder.clone()))
     }
 
-    pub fn remove_automatic_checkpoints(&self) -> Removed {
-        let needed = std::cell::LazyCell::new(|| self.needed_checkpoints());
+    pub fn remove_automatic_checkpoints(&self, needed: &BTreeSet<String>) -> Removed {
+        let _lock = self.lock()?;
         let spare = checkpoint::list(&self.folder)
             .into_iter()
             .filter(|taken| taken.view.automatic && !needed.contains(&taken.view.checkpoint));

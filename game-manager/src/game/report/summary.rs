@@ -205,7 +205,8 @@ fn loose_army(game: &Game) -> Option<String> {
         let names = tally(group.items.iter().map(|unit| world.kind(unit).name()));
         format!("{names} at {}{idle}", world.board.describe(group.centre))
     });
-    (!groups.is_empty()).then(|| format!("Army in no squad: {}", some_of(described, 3, "; ")))
+    let title = if game.standing.squads.is_empty() { "Army" } else { "Army in no squad" };
+    (!groups.is_empty()).then(|| format!("{title}: {}", some_of(described, 3, "; ")))
 }
 
 fn allies(game: &Game) -> Option<String> {
