@@ -21,7 +21,7 @@ def player(provider, name=None, more=""):
     return f'[[players]]\nname = "{name or provider}"\nprovider = "{provider}"\n{more}\n'
 
 
-@pytest.mark.parametrize(("scenario", "games"), [("economy", 2), ("raid", 2), ("fight", 2), ("hunt", 4)])
+@pytest.mark.parametrize(("scenario", "games"), [("economy", 2), ("raid", 4), ("fight", 2), ("hunt", 2)])
 def test_a_scenario_ranks_the_rule_based_player_above_idle_and_random_ones(study, scenario, games):
     names = ("scripted", "random", "idle")
     study.plan(f'games = {games}\nscenarios = ["{scenario}"]\n' + "".join(map(player, names))).run(*COMMAND)
