@@ -94,6 +94,10 @@ def test_a_whole_checkpoint_goes_on_with_its_totals_scripts_and_count_of_rewinds
         assert game.call("game_lessons")["lessons"][0]["text"].startswith("Do not probe")
         game.call("game_checkpoint")
         assert game.rewind().seen["origin"] == "g1-c2"
+        engine = home / ".spring-loom/matches/g1/engine-1"
+        assert (engine / "games/practice.sdd").is_dir() and "/content/" not in (engine / "infolog.txt").read_text()
+        fresh = Game.start(client, game="Practice 1", options={"scenario": "fight"})
+        assert len(fresh.wait(1)["units"]) > 10
 
 
 def test_a_stopped_game_is_resumed_from_the_store(home):

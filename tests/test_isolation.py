@@ -43,7 +43,7 @@ def all_that_is_shown(game, hidden):
             },
         ]
     shown = {view: game.text("game_observe", view=view) for view in VIEWS}
-    shown["json"] = game.observe() | {"events": None}
+    shown["json"] = game.observe() | {"events": None, "rewinds": None}
     shown["picture"] = game.client.request("tools/call", {"name": "game_map", "arguments": {"game": game.id}})
     shown["map"], shown["catalog"] = game.call("game_map"), game.call("game_catalog", name="all")
     shown["script"] = game.call("game_script")["scripts"]

@@ -1,6 +1,6 @@
 return {
   name = "Practice",
-  version = "2",
+  version = "1",
   shortname = "Practice",
   description = "A small practice game for Zero-K Agent. It is not Zero-K, but an AI talks to it in the same way.",
   modtype = 1,

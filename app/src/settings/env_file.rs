@@ -76,7 +76,7 @@ fn read(text: &str, command: &clap::Command, tells: bool) -> anyhow::Result<[BTr
     let secrets = SECRETS.into_iter().flat_map(<[&str; 2]>::from);
     let known: Vec<&str> = flags.keys().map(String::as_str).chain(secrets).chain(WITHOUT_A_FLAG).collect();
     let [mut ours, mut foreign] = [BTreeMap::new(), BTreeMap::new()];
-    for (line, number) in text.lines().zip(1..) {
+    for (line, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
         let mut take = || {
             let Some((typed, value)) = assignment(line).map_err(|why| anyhow!(why))? else { return Ok(()) };
             let name = typed.to_uppercase();
@@ -159,7 +159,7 @@ mod tests {
 
     #[test]
     fn values_are_read_as_typed() {
-        let typed = "GROQ_API_KEY=\nGROQ_API_KEY=k\nGROQ_API_KEY=\nZK_PASSWORD=pa$word1#2\nZK_ROOM_PASSWORD=it's\r\n\
+        let typed = "GROQ_API_KEY=\n# A note.\rGROQ_API_KEY=k\nGROQ_API_KEY=\nZK_PASSWORD=pa$word1#2\nZK_ROOM_PASSWORD=it's\r\n\
                      export map = \"Practice # Hills\" # a note\nOPPONENT=Sparring Hard # another\nDATABASE_URL=x";
         let expected = [
             ("GROQ_API_KEY", "k"),

@@ -2,6 +2,7 @@
 //! gets a copy, since two must not write one file, and what it adds is kept for the next.
 
 use crate::files::descendants as files;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -34,8 +35,46 @@ pub fn lend(shared: &Path, installs: &[PathBuf], folder: &Path) {
     files(&shared.join("cache")).iter().for_each(|file| drop(carry(file, shared, folder)));
 }
 
+/// Asking an engine costs as much as starting a game, so its answer is kept until its file changes.
+pub fn version(shared: &Path, program: &Path, ask: impl FnOnce() -> Option<String>) -> Option<String> {
+    let Some(stamp) = stamp(program) else { return ask() };
+    let file = shared.with_extension("version");
+    let kept = fs::read(&file).ok().and_then(|bytes| serde_json::from_slice::<(String, String)>(&bytes).ok());
+    if let Some((_, version)) = kept.filter(|(of, _)| *of == stamp) {
+        return Some(version);
+    }
+    let version = ask()?;
+    let answer = serde_json::to_vec(&(stamp, &version)).ok()?;
+    drop(fs::create_dir_all(file.with_file_name("")).and_then(|()| crate::files::replace(&file, &answer)));
+    Some(version)
+}
+
+/// `None` for a script, which may start another engine each time.
+fn stamp(program: &Path) -> Option<String> {
+    let (mut file, mut start) = (fs::File::open(program).ok()?, [0; 2]);
+    file.read_exact(&mut start).ok()?;
+    let facts = file.metadata().ok().filter(|_| start != *b"#!")?;
+    Some(format!("{} {:?}", facts.len(), facts.modified().ok()?))
+}
+
 /// For an engine that has ended cleanly, whose files are whole.
 pub fn take_back(shared: &Path, folder: &Path) {
     files(&folder.join("cache")).iter().for_each(|file| drop(carry(file, folder, shared)));
     drop(fs::remove_dir_all(folder.join("cache")));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_version_is_kept_until_the_program_changes_and_never_for_a_script() {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("engine");
+        let told = |answer: &str| version(&folder.path().join("caches/key"), &program, || Some(answer.into())).unwrap();
+        for (content, expected) in [("one", ["a", "a"]), ("another", ["b", "b"]), ("#!/bin/sh", ["c", "later"])] {
+            fs::write(&program, content).unwrap();
+            assert_eq!([told(expected[0]), told("later")], expected);
+        }
+    }
 }

@@ -47,7 +47,7 @@ fn write_all(root: &Path) -> io::Result<Manifest> {
         let folder = root.join(path);
         fs::create_dir_all(&folder).map(|()| folder)
     };
-    // The engine takes two archives of one file name for the same, and an old checkpoint brings its own.
+    // The engine's cache knows an archive by its file name, and builds share that cache.
     PRACTICE.extract(folder(concat!("games/practice-", env!("CONTENT_HASH"), ".sdd"))?)?;
     mapgen::write_maps(&folder("maps")?)?;
     let ai = folder(&format!("AI/Skirmish/{BRIDGE_NAME}/{BRIDGE_VERSION}"))?;

@@ -4,7 +4,7 @@ use super::archives::{self, Archive};
 use super::content::{self, BRIDGE_NAME, DEFAULT_MAP, PRACTICE_GAME};
 use super::homes::{self, Engine, numbers};
 use super::process::Program;
-use super::rapid;
+use super::{cache, rapid};
 use md5::{Digest, Md5};
 use spec::input::{fold, shorten, unknown};
 use spec::observation::{Installed, InstalledGame};
@@ -87,11 +87,6 @@ impl Install {
         Ok(install)
     }
 
-    /// Of a data directory that engines are not given.
-    pub fn add_games_of(&mut self, data_dir: &Path) {
-        self.archives.extend(archives::archives(data_dir).into_iter().filter(|archive| !archive.is_map));
-    }
-
     /// An engine that carries its own base content reads nothing of the system's.
     fn searched(&self) -> impl Iterator<Item = PathBuf> {
         let own =
@@ -114,19 +109,23 @@ impl Install {
         if !headless && ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none()) {
             return Err("`headless: false` needs a display, and the manager was started without DISPLAY".into());
         }
-        let key = Md5::digest(engine.path.as_os_str().as_encoded_bytes());
         Ok(Program {
             path,
             data_dirs: self.data_dirs.clone(),
             headless,
             has_few_textures: false,
-            cache: self.caches.join(&format!("{key:x}")[..12]),
+            cache: self.cache_of(engine),
         })
+    }
+
+    fn cache_of(&self, engine: &Engine) -> PathBuf {
+        self.caches.join(format!("{:.12x}", Md5::digest(engine.path.as_os_str().as_encoded_bytes())))
     }
 
     /// Of the preferred engine. Blocks.
     pub fn engine_version(&self) -> Option<String> {
-        self.engines.first()?.version()
+        let engine = self.engines.first()?;
+        cache::version(&self.cache_of(engine), &engine.path, || engine.version())
     }
 
     /// Recoil does, whose versions are 105.1.1 and later builds of it, or start with a year. Blocks.

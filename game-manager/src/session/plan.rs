@@ -43,7 +43,7 @@ pub struct Plan {
     pub archive: Option<Archive>,
     /// The engine is to run it without its drawing code.
     pub undrawn: bool,
-    /// The content of an earlier build, whose game this is. Its bridge must not be found, so the engine gets a copy.
+    /// The content of another build, whose game this is.
     pub old_content: Option<PathBuf>,
     /// What was asked for that has no effect.
     pub warnings: Vec<String>,
@@ -275,15 +275,12 @@ impl Plan {
         limits: Limits,
     ) -> Result<Self, String> {
         let settings = checkpoint.settings.clone();
-        let (mut install, mut old_content) = (Install::scan(locations)?, None);
-        // A save needs the very game that made it, which a later release may no longer carry.
-        if is_practice(&settings.game) && install.game(Some(&settings.game)).is_err() {
-            let folder = locations.write_dir.join("content").join(checkpoint.content.file_name().unwrap_or_default());
-            install.add_games_of(&folder);
-            install
-                .game(Some(&settings.game))
-                .map_err(|_| format!("it needs the game that made it, from {}", folder.display()))?;
-            old_content = Some(folder);
+        let install = Install::scan(locations)?;
+        // A save needs the very game that made it, and another build's may differ under the same name.
+        let content = locations.write_dir.join("content").join(checkpoint.content.file_name().unwrap_or_default());
+        let old_content = Some(content).filter(|folder| is_practice(&settings.game) && *folder != install.data_dirs[0]);
+        if let Some(folder) = old_content.as_ref().filter(|folder| !folder.join("games").is_dir()) {
+            return Err(format!("it needs the game that made it, from {}", folder.display()));
         }
         let request = StartGame {
             game: Some(settings.game.clone()),

@@ -82,8 +82,13 @@ impl Run {
     pub fn launch(plan: &Plan, folder: PathBuf) -> io::Result<Self> {
         let (autohost, port) = if plan.settings.online { Default::default() } else { Autohost::bind()? };
         let (link, socket) = BridgeLink::listen()?;
-        if let Some(content) = &plan.old_content {
-            crate::files::copy_folder(&content.join("games"), &folder.join("games"))?;
+        let mut program = plan.program.clone();
+        if let Some(old) = &plan.old_content {
+            // The engine must find one of each: that build's game and maps, and our own bridge.
+            let own = program.data_dirs.remove(0);
+            for (content, part) in [(old, "games"), (old, "maps"), (&own, "AI")] {
+                crate::files::copy_folder(&content.join(part), &folder.join(part))?;
+            }
         }
         let undrawn = plan.archive.as_ref().filter(|_| plan.undrawn);
         if let Some(game) = undrawn {
@@ -108,12 +113,11 @@ impl Run {
             player_seat::install_widget(&folder, &plan.settings.commander)?;
         }
         Ok(Self {
-            engine: Running::spawn(&plan.program, folder.clone(), script, socket, plan.settings.online)?,
+            engine: Running::spawn(&program, folder.clone(), script, socket, plan.settings.online)?,
             log: LogWatch::of(plan, &folder),
             next_log_reading: Instant::now(),
             refusal: None,
             online: plan.settings.online,
-
             folder,
             link,
             autohost,

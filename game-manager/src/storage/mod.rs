@@ -59,7 +59,7 @@ pub fn overview(write_dir: &Path, lists_all: bool) -> String {
         Stored::all(&write_dir.join("matches")).into_iter().map(|game| (game.sizes(), game)).collect();
     games.retain(|(sizes, _)| sizes.iter().any(|&bytes| bytes > 0));
     let row =
-        |bytes, name: &str, about: &str| format!("{:>11}  {name:<22}{about}", megabytes(bytes)).trim_end().to_owned();
+        |bytes, name: &str, about: &str| format!("{:>11}  {name:<24}{about}", megabytes(bytes)).trim_end().to_owned();
     let mut lines = vec![format!(
         "{} takes {}, with {} game(s).",
         write_dir.display(),

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub const REPLAY_PAGE: &str = "replay.html";
 /// An engine's replay, and what that needs to be played.
-const REPLAY_FOLDERS: [&str; 2] = ["demos", "games"];
+const REPLAY_FOLDERS: [&str; 3] = ["demos", "games", "maps"];
 /// In the order of [`Stored::sizes`].
 pub const KINDS: [(&str, &str); 6] = [
     ("records", ""),
