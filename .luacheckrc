@@ -1,11 +1,14 @@
 -- The engine runs Lua 5.1 and provides these tables.
 std = "lua51"
 max_line_length = 120
-read_globals = { "CMD", "CMDTYPE", "COB", "Game", "Script", "Spring", "UnitDefs", "VFS", "WeaponDefs", "Require" }
+read_globals = {
+  "CMD", "CMDTYPE", "COB", "FeatureDefs", "Game", "Script", "Spring", "UnitDefs", "VFS", "WeaponDefs", "Require",
+}
 
 files["**/LuaRules/main.lua"] = { globals = { "Require" } }
 files["**/LuaRules/draw.lua"] = { globals = { "GameStart" } }
 files["**/gamedata/unitdefs_post.lua"] = { globals = { "UnitDefs" } }
+files["tests/harness/stage.lua"] = { globals = { "GameFrame" } }
 files["**/luaui.lua"] = { globals = { "Update" } }
 files["**/widget/*.lua"] = { globals = { "widget" } }
 files["**/library/*.luau"] = {

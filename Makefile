@@ -4,7 +4,7 @@ TOOLS := $(TARGET)/python/bin
 CARGO_TOOLS := $(TARGET)/cargo-tools/bin
 FUZZ_SECONDS := 60
 
-.PHONY: play test test-llama lint bench soak fuzz package generate tools
+.PHONY: play test test-llama test-zero-k lint bench soak fuzz package generate tools
 
 # Flags go in ARGS, as in: make play ARGS='--opponent "Sparring Hard"'
 play:
@@ -18,12 +18,19 @@ test: lint $(CARGO_TOOLS)/cargo-deb
 	python3 tests/integration_test.py --tier 4
 	$(TOOLS)/pytest -q -n 2 --durations 5
 
+# The order tests and a whole game against a real install: make test-zero-k SPRING_HOME=/path/to/Zero-K
+test-zero-k: tools
+	@test -d "$(SPRING_HOME)" || { echo "Give SPRING_HOME, the folder of a Zero-K install." >&2; exit 1; }
+	cargo build --locked
+	STAGE_HOME="$(abspath $(SPRING_HOME))" $(TOOLS)/pytest -v $(ARGS) \
+		tests/test_abilities.py tests/test_domains.py tests/zero_k/whole_game.py
+
 lint: tools
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
-	luacheck -q game-manager/practice game-manager/widget game-manager/src/sandbox game-manager/library/*.luau
+	luacheck -q game-manager/practice game-manager/widget game-manager/src/sandbox game-manager/library/*.luau tests/harness
 	tests/sdk/node_modules/.bin/eslint --config tests/sdk/eslint.config.js tests/sdk game-manager/page
 
 bench: tools

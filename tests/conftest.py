@@ -3,7 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from harness import ROOT, Game, Manager
+from harness import ROOT, Game, Manager, stage
 from harness.agent import Agent
 from harness.browser import chromium
 from harness.lobby import NAME, PASSWORD, Lobby
@@ -33,6 +33,18 @@ def start(manager):
 @pytest.fixture
 def game(start):
     return start()
+
+
+@pytest.fixture(scope="session")
+def stage_home(tmp_path_factory):
+    return stage.home_with_stage(tmp_path_factory.mktemp("stage"))
+
+
+@pytest.fixture
+def staged(launch, stage_home):
+    """Starts a game with these groups in it."""
+    client = launch("--spring-home", stage_home).stdio.initialize()
+    return lambda *groups, **arguments: stage.start(client, *groups, **arguments)
 
 
 @pytest.fixture

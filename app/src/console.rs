@@ -92,7 +92,7 @@ impl Console {
     }
 
     pub fn status(&mut self, seen: &Observation, tokens: u64) {
-        let fighters = seen.units.iter().filter(|unit| unit.finished && unit.role.is_fighter());
+        let fighters = seen.units.iter().filter(|unit| unit.finished && unit.role.is_combatant());
         self.set_status(format!(
             "{:>5}  metal +{:.0}  energy +{:.0}  mexes {}  army {:.0}  enemies in view {}{}",
             clock_time(seen.frame),

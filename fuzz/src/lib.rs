@@ -1,6 +1,6 @@
 //! One check for each parser of ours. Each takes any bytes, panics on a fault, and says whether they were accepted.
 
-use game_manager::checkpoint::SeatState;
+use game_manager::checkpoint;
 use game_manager::game::Game;
 use game_manager::game::participant::Bookmark;
 use game_manager::game::report::{summary, views};
@@ -8,7 +8,7 @@ use game_manager::lobby::{Client, secrets::Secrets};
 use game_manager::record;
 use serde_json::Value;
 use spec::command::Command;
-use spec::link::{Action, FromBridge};
+use spec::link::{Action, Def, FromBridge, Init, Mount, WeaponDef};
 use spec::select::Selector;
 use spec::tools::Rights;
 use spec::{Pos, SECOND};
@@ -16,14 +16,33 @@ use std::sync::LazyLock;
 
 const LONGEST_TEXT: usize = 8000;
 
+/// In place of the engine: the defs that a version 1 checkpoint also held, with one gun for all that had any.
+fn defs_of(packed: &[u8]) -> Init {
+    let state: Value = serde_json::from_reader(flate2::read::GzDecoder::new(packed)).expect("the sample opens");
+    let kinds = state[0]["game"]["world"]["board"]["catalog"]["kinds"].as_object().expect("it has a catalogue");
+    let def = |kind: &Value| {
+        let def: Def = serde_json::from_value(kind["def"].clone()).expect("a def opens");
+        let mounts = kind["def"]["weapons"].get(0).map(|_| Mount { weapon: Default::default(), targets: 1 });
+        Def { category: 1, mounts: mounts.into_iter().collect(), ..def }
+    };
+    let gun = WeaponDef {
+        range: 300.0,
+        reload: 1.0,
+        salvo: 1.0,
+        projectiles: 1.0,
+        damages: vec![50.0],
+        ..Default::default()
+    };
+    Init { defs: kinds.values().map(def).collect(), weapons: vec![gun], ..Init::default() }
+}
+
 /// A real game with squads, jobs and enemies. Its scripts are left out, since each would start a thread.
 fn game() -> Game {
     static SAVED: LazyLock<Game> = LazyLock::new(|| {
         let packed = &include_bytes!("../../tests/formats/1/checkpoint/state.json.gz")[..];
-        let mut seats: Vec<SeatState> =
-            serde_json::from_reader(flate2::read::GzDecoder::new(packed)).expect("the sample opens");
-        seats[0].game.scripts.clear();
-        seats.remove(0).game
+        let mut seat = checkpoint::read_state(packed, 1).expect("the sample opens").remove(0);
+        seat.scripts.clear();
+        Game::restore(seat, defs_of(packed), Default::default())
     });
     SAVED.clone()
 }
@@ -42,7 +61,7 @@ pub fn commands(bytes: &[u8]) -> bool {
     for order in game.poll_orders() {
         assert!(order.units.iter().all(|id| game.world.units.contains_key(id)));
         let points = match order.action {
-            Action::Command { params, .. } if params.len() >= 3 => vec![Pos::new(params[0], params[2])],
+            Action::Command { params, .. } if (3..=4).contains(&params.len()) => vec![Pos::new(params[0], params[2])],
             Action::Build { sites, .. } => sites,
             _ => Vec::new(),
         };

@@ -73,24 +73,17 @@ pub fn run(library: &Library, typed: &str, records: &[PathBuf]) -> Result<(bool,
 }
 
 fn board(size: Pos, defs: &[DefSample]) -> Board {
-    let kind = |sample: &DefSample| Kind {
-        def: Def {
-            id: sample.id,
-            name: sample.name.clone(),
-            cost: sample.cost,
-            health: sample.health,
-            speed: sample.speed,
-            ..Def::default()
-        },
-        role: sample.role,
-        range: sample.range,
-        damage_per_second: sample.damage_per_second,
-        energy: 0.0,
-        grid_range: 0.0,
+    let kind = |sample: &DefSample| {
+        let DefSample { id, cost, health, speed, role, range, damage_per_second, .. } = *sample;
+        let def = Def { id, name: sample.name.clone(), cost, health, speed, ..Def::default() };
+        Kind { role, range, damage_per_second, ..Kind::new(def, Default::default(), false) }
     };
     let ground =
         Ground { columns: (size.x / GROUND_CELL) as usize, rows: (size.z / GROUND_CELL) as usize, ..Ground::default() };
-    Board { catalog: Catalog::of(defs.iter().map(kind)), ..Board::new(Init { ground, ..Init::default() }) }
+    Board {
+        catalog: Catalog::of(defs.iter().map(kind)),
+        ..Board::new(Init { ground, ..Init::default() }, Default::default())
+    }
 }
 
 fn begin(size: Pos, defs: &[DefSample], editions: &[Edition; 2]) -> Result<[Game; 3], String> {

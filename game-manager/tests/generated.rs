@@ -20,6 +20,7 @@ fn schemas_match_the_types() {
         ("dashboard-state", schema_for!(spec::steering::Overview)),
         ("catalog", schema_for!(observation::CatalogView)),
         ("checkpoint", schema_for!(spec::checkpoint::CheckpointView)),
+        ("checkpoint-state", schema_for!(Vec<game_manager::game::saved::Seat>)),
         ("checkpoints", schema_for!(spec::checkpoint::Checkpoints)),
         ("command", schema_for!(command::Command)),
         ("digest", schema_for!(mcpl::Digest)),

@@ -104,7 +104,7 @@ impl Driver {
         }
         self.seats.push(LiveSeat {
             seat: Arc::clone(seat),
-            snapshot: Snapshot::new(&setup),
+            snapshot: Snapshot::new(&seat.engine, &setup),
             dispatcher: Dispatcher::new(setup.lockstep),
             resumed: setup.resumed,
             loading: setup.resumed,

@@ -12,6 +12,7 @@ mod process;
 mod server_thread;
 mod snapshot;
 mod start;
+mod surveyor;
 
 use std::ffi::{c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -1,9 +1,10 @@
 //! Gives orders, then watches the queues: games drop orders without a word.
 
-use crate::engine::{Engine, Modifier};
+use crate::engine::{Engine, Keys};
 use crate::process::Seat;
-use spec::link::{Action, Happening, Mode, Order, Queued, Rejection};
+use spec::link::{Action, Happening, Mode, Order, Proof, Queued, Rejection};
 use spec::{DefId, Frame, OrderId, Pos, UnitId};
+use std::ffi::CString;
 
 /// Frames that an order gets to show up. In lockstep it lands before the next frame; a running
 /// engine at high speed has been measured to take 94.
@@ -20,6 +21,7 @@ struct Watch {
     order: OrderId,
     unit: UnitId,
     expected: Queued,
+    proof: Proof,
     deadline: Frame,
 }
 
@@ -47,7 +49,8 @@ impl Dispatcher {
         let (command, params) = match &order.action {
             Action::Say { text, allies_only } => return said(engine.say(text, *allies_only)),
             Action::RulesMessage(text) => return said(engine.call_rules(text)),
-            Action::Command { id, params } => (i32::from(*id), params.clone()),
+            Action::Command { id, params, .. } => (i32::from(*id), params.clone()),
+            Action::Remove { .. } => (0, Vec::new()),
             Action::Produce { def, .. } => (def.0.wrapping_neg(), Vec::new()),
             Action::Build { def, sites, facing } => {
                 let Some(params) = choose_site(seat, order.id, *def, sites, *facing) else {
@@ -73,22 +76,26 @@ impl Dispatcher {
         expected: Queued,
     ) -> Result<(), Rejection> {
         let unit = engine.own(id).ok_or(Rejection::NotOurUnit)?;
-        let modifier = if order.mode == Mode::Append { Modifier::Shift } else { Modifier::None };
         let sent = match order.action {
-            Action::Produce { def, count } => (0..count).all(|_| engine.build(unit, def, &[], Modifier::None)),
-            Action::Build { def, .. } => engine.build(unit, def, params, modifier),
-            Action::Command { id, .. } => engine.command(unit, id, params, modifier),
+            // Shift would make it five units.
+            Action::Produce { def, count } => (0..count).all(|_| engine.build(unit, def, &[], Mode::Aside)),
+            Action::Build { def, .. } => engine.build(unit, def, params, order.mode),
+            Action::Command { id, ref keys, .. } => engine.command(unit, id, params, Keys::of(keys), order.mode),
+            Action::Remove { index } => engine.remove(unit, index),
             Action::Say { .. } | Action::RulesMessage(_) => false,
         };
         if !sent {
             return Err(Rejection::BadArgument);
         }
-        if order.mode == Mode::Replace {
-            self.watches.retain(|watch| watch.unit != id);
-        }
-        if order.confirm {
+        // A later order undoes what an earlier one would have shown.
+        self.watches.retain(|watch| match watch.proof {
+            _ if watch.unit != id => true,
+            Proof::InQueue => order.mode != Mode::Replace && !matches!(order.action, Action::Remove { .. }),
+            Proof::Setting | Proof::Flag(_) => watch.expected.command != expected.command,
+        });
+        if let Some(proof) = order.proof.clone() {
             let deadline = engine.frame() + self.patience;
-            self.watches.push(Watch { order: order.id, unit: id, expected, deadline });
+            self.watches.push(Watch { order: order.id, unit: id, expected, proof, deadline });
         }
         Ok(())
     }
@@ -101,9 +108,16 @@ impl Dispatcher {
             let Some(unit) = engine.own(watch.unit) else {
                 return false;
             };
-            if ended_an_order.contains(&watch.unit)
-                || engine.queue(unit).any(|queued| queued.same_order(&watch.expected))
-            {
+            let Queued { command, params } = watch.expected;
+            let is_proven = match &watch.proof {
+                Proof::InQueue => {
+                    ended_an_order.contains(&watch.unit)
+                        || engine.queue(unit).any(|queued| queued.same_order(&watch.expected))
+                }
+                Proof::Setting => engine.setting(unit, command as u16).is_none_or(|state| state == params[0]),
+                Proof::Flag(name) => CString::new(name.as_str()).is_ok_and(|name| engine.unit_flag(unit, &name)),
+            };
+            if is_proven {
                 return false;
             }
             let overdue = engine.frame() >= watch.deadline;

@@ -2,8 +2,9 @@
 //! therefore loses nothing.
 
 use crate::engine::{Engine, OwnId};
-use spec::link::{Contact, OwnUnit, Queued, SeatTick, Setup, Wreck};
-use spec::{DefId, Frame, SECOND, UnitId};
+use crate::surveyor::Surveyor;
+use spec::link::{Condition, Contact, OwnUnit, Queued, SeatTick, Setup, Wreck};
+use spec::{DefId, Frame, Pos, SECOND, UnitId};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::CString;
 
@@ -11,8 +12,9 @@ use std::ffi::CString;
 const BUILDER_QUEUE_DEPTH: usize = 256;
 const OTHER_QUEUE_DEPTH: usize = 3;
 
-#[derive(Default)]
 pub struct Snapshot {
+    /// Each with the defs that can have it.
+    unit_params: Vec<(CString, Option<BTreeSet<DefId>>)>,
     team_params: Vec<CString>,
     builder_flag: CString,
     dead_flag: CString,
@@ -21,7 +23,10 @@ pub struct Snapshot {
     units: BTreeMap<UnitId, Tracked>,
     enemies: BTreeMap<UnitId, (u64, Contact)>,
     /// Games add commands when a unit is finished, so each def is read unfinished and finished.
-    abilities_sent: BTreeSet<(DefId, bool)>,
+    offers_sent: BTreeSet<(DefId, bool)>,
+    conditions: BTreeMap<UnitId, Condition>,
+    surveyor: Surveyor,
+    vents: Vec<Pos>,
     sight: Vec<u64>,
     wrecks: Vec<Wreck>,
     next_survey: Frame,
@@ -38,13 +43,25 @@ struct Tracked {
 }
 
 impl Snapshot {
-    pub fn new(setup: &Setup) -> Self {
+    pub fn new(engine: &Engine, setup: &Setup) -> Self {
         let name = |name: &String| CString::new(name.as_str()).unwrap_or_default();
         Self {
             team_params: setup.team_params.iter().map(name).collect(),
             builder_flag: name(&setup.builder_flag),
             dead_flag: name(&setup.dead_flag),
-            ..Self::default()
+            unit_params: setup.unit_params.iter().map(|param| (name(&param.name), param.defs.clone())).collect(),
+            surveyor: Surveyor::new(engine, setup.resumed),
+            reading: 0,
+            units: BTreeMap::new(),
+            enemies: BTreeMap::new(),
+            offers_sent: BTreeSet::new(),
+            conditions: BTreeMap::new(),
+            vents: Vec::new(),
+            sight: Vec::new(),
+            wrecks: Vec::new(),
+            next_survey: 0,
+            ids: Vec::new(),
+            queue: Vec::new(),
         }
     }
 
@@ -71,15 +88,44 @@ impl Snapshot {
         }
         tick.units_gone = remove(&mut self.units, |unit| unit.reading != self.reading);
         tick.enemies_gone = remove(&mut self.enemies, |enemy| enemy.0 != self.reading);
-        if engine.frame() >= self.next_survey {
+        let is_survey = engine.frame() >= self.next_survey;
+        self.read_conditions(engine, is_survey, &mut tick);
+        if is_survey {
             // At the very start the engine has yet to work out what is in sight.
             let blind = self.sight.iter().all(|&bits| bits == 0);
             self.next_survey = engine.frame() + if blind { 0 } else { SECOND };
             tick.sight = if_changed(&mut self.sight, engine.sight());
-            tick.wrecks = if_changed(&mut self.wrecks, engine.wrecks());
+            let (wrecks, vents) = engine.features();
+            tick.wrecks = if_changed(&mut self.wrecks, wrecks);
+            tick.vents = vents.into_iter().filter(|vent| !self.vents.contains(vent)).collect();
+            self.vents.extend(&tick.vents);
+            tick.ground = self.surveyor.changes(engine, &self.sight);
             tick.allies = engine.allies(&mut self.ids);
         }
         tick
+    }
+
+    /// Of every unit in a survey, and otherwise of those that have just appeared.
+    fn read_conditions(&mut self, engine: &Engine, is_survey: bool, tick: &mut SeatTick) {
+        let own = self.units.iter().map(|(id, unit)| (*id, unit.state.def));
+        let in_sight = self.enemies.iter().filter_map(|(id, (_, enemy))| Some((*id, enemy.in_sight.and(enemy.def)?)));
+        let mut before = std::mem::take(&mut self.conditions);
+        for (id, def) in own.chain(in_sight) {
+            let condition = match before.remove(&id) {
+                Some(known) if !is_survey => known,
+                known => {
+                    let names = self.unit_params.iter().enumerate().filter_map(|(index, (name, defs))| {
+                        defs.as_ref().is_none_or(|defs| defs.contains(&def)).then_some((index, name.as_c_str()))
+                    });
+                    let now = engine.condition(id, names);
+                    if known.as_ref() != Some(&now) {
+                        tick.conditions.push((id, now.clone()));
+                    }
+                    now
+                }
+            };
+            self.conditions.insert(id, condition);
+        }
     }
 
     fn read_unit(&mut self, engine: &Engine, unit: OwnId, tick: &mut SeatTick) {
@@ -91,8 +137,10 @@ impl Snapshot {
         let finished = state.percent_built == 100;
         if tracked.state.def != state.def || (tracked.state.percent_built == 100) != finished {
             tracked.is_builder = engine.is_builder(state.def);
-            if self.abilities_sent.insert((state.def, finished)) {
-                tick.abilities.push((state.def, engine.abilities(unit)));
+            // A builder that appears whole may be an upgraded commander, whose modules add commands.
+            let is_upgraded = tracked.is_builder && finished && tracked.state.def != state.def;
+            if self.offers_sent.insert((state.def, finished)) || is_upgraded {
+                tick.offers.push((state.def, engine.offers(unit)));
             }
         }
         state.flagged = tracked.is_builder && engine.unit_flag(unit, &self.builder_flag);

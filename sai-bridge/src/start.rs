@@ -8,6 +8,7 @@ use spec::link::{Init, MetalSpot, StartBox};
 const MOST_ITEMS: f32 = 4096.0;
 
 pub fn survey(engine: &Engine) -> Init {
+    let (defs, weapons) = engine.all_defs();
     Init {
         team: engine.team,
         sides: engine.sides.clone(),
@@ -17,7 +18,9 @@ pub fn survey(engine: &Engine) -> Init {
         spots: numbered(engine, "mex_count").filter_map(|i| spot(engine, i)).collect(),
         start_boxes: (0..MOST_ITEMS as usize).map_while(|i| start_box(engine, i)).collect(),
         own_box: engine.team_param(c"start_box_id").map(|id| id as usize),
-        defs: engine.all_defs(),
+        wind: engine.game_param("WindMin").zip(engine.game_param("WindMax")),
+        defs,
+        weapons,
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a player can order.
 
+use crate::ability::{Cloak, Shot, Terraform, Upgrade, Use};
 use crate::select::{Selector, Where, Who};
 use crate::standing::{Cancel, DefaultJob, JobOrder, Programme, SquadOrder};
 use crate::{DefId, UnitId, input};
@@ -21,21 +22,68 @@ pub enum Command {
     Rally(Go),
     /// Attack an enemy in sight or on radar.
     Attack(Aim),
+    /// Fire at a point until told otherwise. Missiles and bombers fire once.
+    AttackGround(Go),
+    /// Fire the weapon that needs an order, such as a nuke.
+    ManualFire(Shot),
+    /// Keep firing at this while carrying out other orders. With no target, end that.
+    SetTarget(Shot),
+    /// Use the unit's one-click ability: detonate, boost, or drop bombs or cargo.
+    Special(Who),
+    /// Switch a unit's cloak, or its cloaking field.
+    Cloak(Cloak),
+    /// Have each transport pick up one of these own units.
+    Load {
+        #[serde(flatten)]
+        who: Who,
+        target_id: Selector,
+        #[serde(flatten)]
+        when: When,
+    },
+    /// Set down what transports carry.
+    Unload(Go),
+    /// Fly to a pad to rearm and be repaired.
+    Rearm(Who),
+    /// Keep this many missiles ready. Unless told, a unit goes on loading.
+    Stockpile {
+        #[serde(flatten)]
+        who: Who,
+        count: u16,
+    },
+    /// Bring the wrecks in an area back to life.
+    Resurrect {
+        #[serde(flatten)]
+        who: Who,
+        #[serde(flatten)]
+        area: Area,
+        #[serde(flatten)]
+        when: When,
+    },
+    /// Raise a commander by one level.
+    Upgrade(Upgrade),
+    /// Have builders reshape the ground.
+    Terraform(Terraform),
+    /// Any other command that the unit lists.
+    Use(Use),
+    /// Drop the present order and go on with the next.
+    Skip(Who),
+    /// Give up a morph or an upgrade.
+    StopMorph(Who),
     /// Follow and protect an own unit. Never ends.
     Guard {
         #[serde(flatten)]
         who: Who,
         guard_id: Selector,
-        #[serde(default)]
-        queue: bool,
+        #[serde(flatten)]
+        when: When,
     },
     /// Help an own builder or factory (never ends), or finish an unfinished unit.
     Assist {
         #[serde(flatten)]
         who: Who,
         target_id: Selector,
-        #[serde(default)]
-        queue: bool,
+        #[serde(flatten)]
+        when: When,
     },
     /// Repair or finish one unit, or all in an area.
     Repair {
@@ -44,8 +92,8 @@ pub enum Command {
         repair_id: Option<Selector>,
         #[serde(flatten)]
         area: Area,
-        #[serde(default)]
-        queue: bool,
+        #[serde(flatten)]
+        when: When,
     },
     /// Turn one unit, or the wrecks in an area, into metal.
     Reclaim {
@@ -54,8 +102,8 @@ pub enum Command {
         target_id: Option<UnitId>,
         #[serde(flatten)]
         area: Area,
-        #[serde(default)]
-        queue: bool,
+        #[serde(flatten)]
+        when: When,
     },
     /// Put up buildings, or add units to a factory's queue.
     Build(Build),
@@ -136,14 +184,25 @@ impl Command {
     }
 }
 
+/// Where an order goes in a unit's queue. With neither, it replaces the queue.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct When {
+    /// After the orders that it has.
+    #[serde(default)]
+    pub queue: bool,
+    /// Before them.
+    #[serde(default)]
+    pub first: bool,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Go {
     #[serde(flatten)]
     pub who: Who,
     #[serde(flatten)]
     pub to: Where,
-    #[serde(default)]
-    pub queue: bool,
+    #[serde(flatten)]
+    pub when: When,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -151,8 +210,8 @@ pub struct Aim {
     #[serde(flatten)]
     pub who: Who,
     pub target_id: UnitId,
-    #[serde(default)]
-    pub queue: bool,
+    #[serde(flatten)]
+    pub when: When,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -173,8 +232,8 @@ pub struct Build {
     /// Left out, a factory faces the middle of the map.
     pub facing: Option<Facing>,
     pub count: Option<u16>,
-    #[serde(default)]
-    pub queue: bool,
+    #[serde(flatten)]
+    pub when: When,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -99,12 +99,14 @@ pub enum What {
     BuilderIdle(Own),
     /// A factory has nothing to make and no programme.
     FactoryIdle(Own),
-    /// The first hit in a place that had been quiet.
+    /// The first hit on units, or on buildings, in a place that had been quiet. A wait for it also ends on the next two.
     UnderAttack(Own),
     /// The commander is being hit, and is badly hurt or outgunned.
     CommanderInDanger(Own),
     /// The first hit on a building near a factory or the start, after a quiet spell.
     BaseAttacked(Own),
+    /// Something that a person would notice at once.
+    Warning { sign: Sign, text: String },
     /// The metal store has filled, so income is being wasted.
     MetalFull,
     /// Energy has run out, so building is slowed.
@@ -121,6 +123,19 @@ pub enum What {
     EventsLost { count: u64 },
     /// The game is over.
     Release { reason: String, result: GameResult },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Sign {
+    EnemyAircraft,
+    NoAntiAir,
+    Superweapon,
+    CloakedAttackers,
+    UnderwaterAttackers,
+    ArmyDisabled,
+    Captured,
+    NoPower,
 }
 
 impl Event {

@@ -36,6 +36,10 @@ id! {
     DefId(i32)
 }
 id! {
+    /// A kind of weapon in the running game.
+    WeaponId(i32)
+}
+id! {
     /// A team in the start script.
     TeamId(i32)
 }

@@ -1,6 +1,7 @@
 //! The types on every wire: what a player sends and reads, and the link to the bridge.
 //! This crate does no I/O.
 
+pub mod ability;
 pub mod agent;
 pub mod checkpoint;
 pub mod command;
@@ -21,4 +22,4 @@ pub mod steering;
 pub mod tools;
 
 pub use geometry::Pos;
-pub use ids::{DefId, Frame, OrderId, SECOND, TeamId, UnitId};
+pub use ids::{DefId, Frame, OrderId, SECOND, TeamId, UnitId, WeaponId};

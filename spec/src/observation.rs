@@ -34,6 +34,9 @@ pub struct Observation {
     /// Where enemy buildings were seen, or else its likely start.
     pub enemy_base: Pos,
     pub metal_spots: Vec<SpotView>,
+    /// Geothermal vents, from V1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vents: Vec<Pos>,
     pub economy: Economy,
     pub units: Vec<UnitView>,
     /// In sight or on radar now.
@@ -257,13 +260,106 @@ pub enum Role {
     Assault,
     Artillery,
     AntiAir,
+    /// A plane that hunts aircraft.
+    Fighter,
+    Bomber,
+    /// Its weapons stun, capture or throw, and do no harm.
+    Disabler,
+    /// It attacks by blowing itself up.
+    Bomb,
+    Transport,
+    /// It shields, hides, rearms, moves or protects others.
+    Support,
+    Storage,
+    /// It strikes across the map, or makes the missiles that do.
+    Superweapon,
     Other,
 }
 
 impl Role {
-    pub fn is_fighter(self) -> bool {
-        (Self::Raider..Self::Other).contains(&self)
+    pub fn is_combatant(self) -> bool {
+        (Self::Raider..=Self::Bomb).contains(&self)
     }
+}
+
+/// Where a unit can go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Movement {
+    Fixed,
+    Bot,
+    Vehicle,
+    AllTerrain,
+    Hover,
+    Amphibious,
+    Ship,
+    Submarine,
+    Gunship,
+    Plane,
+}
+
+/// What a unit is in or has, where that is not the usual.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ConditionView {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub states: Vec<UnitState>,
+    pub shield: Option<f32>,
+    /// Missiles that are ready.
+    pub stockpile: Option<u16>,
+    /// A commander's, from 1.
+    pub level: Option<u8>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum UnitState {
+    Stunned,
+    Disarmed,
+    Slowed,
+    Cloaked,
+    NoAmmo,
+    /// A weapon without grid power.
+    NoPower,
+    /// A plate with no factory in range.
+    NoFactory,
+    Morphing,
+    /// In a transport, or thrown.
+    Carried,
+}
+
+/// What a weapon does besides harm.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    Stun,
+    Disarm,
+    Slow,
+    Capture,
+    /// It pushes, pulls, holds or throws.
+    Push,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WeaponView {
+    pub range: f32,
+    /// Harm a second; 0 against what it cannot hit.
+    pub ground_dps: f32,
+    pub air_dps: f32,
+    /// Harm for each reload.
+    pub burst: f32,
+    pub splash: f32,
+    pub hits_ground: bool,
+    pub hits_air: bool,
+    pub hits_under_water: bool,
+    /// A torpedo.
+    pub water_only: bool,
+    pub manual: bool,
+    pub effect: Option<Effect>,
+    /// The effect's strength, in health a second.
+    pub effect_dps: f32,
 }
 
 #[skip_serializing_none]
@@ -286,6 +382,8 @@ pub struct UnitView {
     pub squad: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub jobs: Vec<JobKind>,
+    #[serde(flatten)]
+    pub condition: ConditionView,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -294,6 +392,8 @@ pub struct EnemyView {
     /// Null for a radar contact that was never seen.
     pub name: Option<String>,
     pub role: Option<Role>,
+    #[serde(default)]
+    pub movement: Option<Movement>,
     pub cost: Option<f32>,
     pub x: f32,
     pub z: f32,
@@ -302,6 +402,8 @@ pub struct EnemyView {
     pub in_sight: bool,
     pub moving: bool,
     pub last_seen_frame: Frame,
+    #[serde(flatten)]
+    pub condition: ConditionView,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -326,6 +428,8 @@ pub enum SquadState {
     Searching,
     FallingBack,
     Regrouping,
+    /// Its bombers are out of bombs, or too few to set out.
+    Rearming,
 }
 
 /// One row of `game_catalog`.
@@ -340,7 +444,16 @@ pub struct DefView {
     pub health: f32,
     pub speed: f32,
     pub range: f32,
+    /// Against the ground, or against aircraft if it hits nothing else.
     pub damage_per_second: f32,
+    pub air_damage_per_second: f32,
+    pub movement: Movement,
+    pub weapons: Vec<WeaponView>,
+    /// Such as `cloaks` or `shield 1200`.
+    pub traits: Vec<String>,
+    /// With `against`: why it does well.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edge: Option<String>,
     pub sight: f32,
     pub build_power: f32,
     pub energy: f32,

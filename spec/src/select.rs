@@ -52,7 +52,7 @@ pub struct Filter {
 pub enum Place {
     /// An own unit, or where an enemy was last seen.
     Unit(UnitId),
-    /// `base`, `enemy_base`, `centre`, `factory`, `commander`, `enemy_commander`, a metal spot (`M7`), a
+    /// `base`, `enemy_base`, `centre`, `factory`, `commander`, `enemy_commander`, a metal spot (`M7`), a vent (`V1`), a
     /// sector (`C4`) or a squad.
     Name(String),
     Pair([f32; 2]),

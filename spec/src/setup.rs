@@ -23,6 +23,9 @@ pub struct MatchSetup {
     pub allies: Vec<String>,
     /// The other side's teams, in place of `opponent`.
     pub enemies: Vec<String>,
+    /// Each of `enemies` is a side of its own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub free_for_all: bool,
     /// Extra income for the other side, in percent.
     pub handicap: u16,
     /// The start box of the first seat's side, 0 or 1. Left out, the game deals them.

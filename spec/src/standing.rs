@@ -45,6 +45,18 @@ pub enum Task {
     Scout,
     /// Destroy every known enemy building, then split up and search for the rest.
     Sweep,
+    /// Bomb the most valuable targets that anti-air does not cover, and rearm. Other units raid.
+    Strike,
+    /// Hunt aircraft, within the radius if a position is given.
+    Intercept,
+    /// Stay with the squad or unit that `at` names, and fight what comes near it.
+    Escort,
+    /// Shell the buildings around the position from as far off as it can. The other units spot and screen.
+    Siege,
+    /// Lie spread out at the position, and spring on what comes within the radius.
+    Ambush,
+    /// Its transports carry its other units to the position.
+    Ferry,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -57,7 +69,7 @@ pub struct Programme {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MixItem {
-    /// A def name.
+    /// A def name, or a role, which stands for the factory's cheapest such unit.
     pub name: String,
     /// Its share of the output, by number: 1 unless given, or 0 with `keep`.
     pub weight: Option<f32>,
@@ -94,10 +106,12 @@ pub enum JobSpec {
 pub enum JobKind {
     /// Take free, safe metal spots.
     Expand,
-    /// Keep energy income ahead of metal income.
+    /// Keep energy income ahead of metal income, on a vent where one is free.
     Energy,
-    /// Link mexes to the energy grid.
+    /// Link weapons that need power, and then mexes, to the energy grid.
     Grid,
+    /// Add a plate beside a factory when metal comes in faster than it is spent.
+    Plate,
     /// Put a turret beside each mex that has none.
     Fortify,
     /// Help a factory or builder.

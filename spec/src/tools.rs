@@ -86,6 +86,7 @@ pub enum View {
     Orders,
     Events,
     Briefing,
+    Abilities,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -151,6 +152,8 @@ pub struct Catalog {
     pub target: Target,
     /// A def name (a builder also lists what it builds), a role, any word, or "all".
     pub name: Option<String>,
+    /// A def name: what beats it, from your factories.
+    pub against: Option<String>,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

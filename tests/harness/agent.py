@@ -21,12 +21,12 @@ class Agent:
             text=True,
         )
 
-    def run(self, *arguments, code=0):
-        return self.finish(self.start(*arguments), code)
+    def run(self, *arguments, code=0, timeout=300):
+        return self.finish(self.start(*arguments), code, timeout)
 
-    def finish(self, process, code=0):
+    def finish(self, process, code=0, timeout=300):
         try:
-            output = process.communicate(timeout=300)[0]
+            output = process.communicate(timeout=timeout)[0]
         finally:
             process.kill()
         assert process.returncode == code, output

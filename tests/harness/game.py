@@ -92,6 +92,15 @@ class Game:
     def unit(self, kind):
         return self.units(kind)[0]
 
+    def enemies(self, name):
+        return [enemy for enemy in self.seen["enemies"] if enemy["name"] == name]
+
+    def killed(self, name):
+        return sum(event.get("enemy_name") == name for event in self.events_of("enemy_destroyed"))
+
+    def warned(self, sign):
+        return [event["text"] for event in self.events_of("warning") if event["sign"] == sign]
+
     def squad(self, name):
         return next(squad for squad in self.seen["squads"] if squad["name"] == name)
 

@@ -103,7 +103,7 @@ impl Experiment {
             seen = seat.wait(until - seen.frame).await?;
         }
         let trade = (seen.totals.killed - before.killed) - (seen.totals.lost - before.lost);
-        let figures = [seen.economy.metal.income, worth(&seen, |_| true), worth(&seen, Role::is_fighter), trade];
+        let figures = [seen.economy.metal.income, worth(&seen, |_| true), worth(&seen, Role::is_combatant), trade];
         let (score, [income, worth, army, _]) = (figures[self.measure as usize], figures);
         let outcome = seen.result.as_ref().map(|result| result.outcome);
         let verdict =

@@ -24,6 +24,7 @@ fn start_arguments(fixture: &Fixture) -> Value {
         Opponent::Player(_) => (SEAT, 0),
     };
     let mut setup = json!(MatchSetup {
+        free_for_all: false,
         allies: vec![SEAT.into(); team_size - 1],
         enemies: vec![enemy.into(); *team_size],
         handicap,

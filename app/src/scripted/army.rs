@@ -3,12 +3,26 @@
 use super::{Orders, View, coarse};
 use serde_json::{Value, json};
 use spec::Pos;
-use spec::observation::Role;
+use spec::observation::{Movement, Role};
 
 const MAIN: &str = "main";
+const ANTI_AIR: &str = "cloakaa";
+/// The metal in enemy aircraft for which it keeps one.
+const AIRCRAFT_FOR_ONE: f32 = 300.0;
 const RAIDERS: &str = "harass";
-const FIGHTERS: [Role; 7] =
-    [Role::Raider, Role::Scout, Role::Skirmisher, Role::Riot, Role::Assault, Role::Artillery, Role::Other];
+/// Those that its main squad takes.
+const LINE: [Role; 6] = [Role::Raider, Role::Scout, Role::Skirmisher, Role::Riot, Role::Assault, Role::Artillery];
+const FIGHTERS: [Role; 9] = [
+    Role::Raider,
+    Role::Scout,
+    Role::Skirmisher,
+    Role::Riot,
+    Role::Assault,
+    Role::Artillery,
+    Role::Disabler,
+    Role::Bomb,
+    Role::Other,
+];
 
 #[derive(Default)]
 pub struct Army {
@@ -20,11 +34,8 @@ impl Army {
     pub fn decide(&mut self, view: &View, orders: &mut Orders) -> String {
         orders.keep("mix", json!({"type": "produce", "mix": mix(view)}));
         orders.keep(RAIDERS, json!({"type": "squad", "name": RAIDERS, "task": "raid", "fall_back_odds": 0.9}));
-        let loose = view
-            .0
-            .units
-            .iter()
-            .filter(|unit| unit.finished && unit.squad.is_none() && FIGHTERS[..6].contains(&unit.role));
+        let loose =
+            view.0.units.iter().filter(|unit| unit.finished && unit.squad.is_none() && LINE.contains(&unit.role));
         let loose: Vec<_> = loose.map(|unit| unit.id).collect();
         if !loose.is_empty() {
             orders.give(json!({"type": "squad", "name": MAIN, "units": loose}));
@@ -82,6 +93,11 @@ fn mix(view: &View) -> Vec<Value> {
             main("cloakriot", 2 + share(&[Role::Raider, Role::Scout]) / 2),
             main("cloakraid", 1 + share(&[Role::Skirmisher, Role::Artillery])),
         ]);
+    }
+    let aircraft = view.enemies().filter(|enemy| matches!(enemy.movement, Some(Movement::Gunship | Movement::Plane)));
+    let anti_air = (aircraft.filter_map(|enemy| enemy.cost).sum::<f32>() / AIRCRAFT_FOR_ONE).ceil();
+    if anti_air > 0.0 {
+        mix.push(json!({"name": ANTI_AIR, "keep": anti_air as u32, "squad": MAIN}));
     }
     if view.enemy_value(&[Role::Turret]) > 500.0 {
         mix.push(main("cloakassault", 1));

@@ -133,7 +133,7 @@ impl View<'_> {
 
     fn enemy_value(&self, roles: &[Role]) -> f32 {
         let matching = self.enemies().filter(|enemy| enemy.role.is_some_and(|role| roles.contains(&role)));
-        matching.filter_map(|enemy| enemy.cost).sum()
+        matching.filter_map(|enemy| enemy.cost).fold(0.0, |sum, cost| sum + cost)
     }
 
     /// A share of the way from our base to the enemy's, coarse enough to stay the same for a while.

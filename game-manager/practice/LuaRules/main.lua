@@ -13,9 +13,11 @@ end
 -- In calling order.
 local MODULES = {
   "rules/animation", "rules/boxes", "rules/mexes", "rules/start", "rules/army", "rules/plop", "rules/grid",
-  "rules/economy", "rules/game_over", "rules/ai_messages", "rules/scenario",
+  "rules/economy", "rules/game_over", "rules/ai_messages", "rules/scenario", "rules/vents",
   "commands/registry", "commands/move", "commands/priority", "commands/retreat", "commands/jump", "commands/morph",
   "commands/clear_queue", "commands/on_off", "commands/skirmish", "commands/friendly_fire",
+  "commands/cloak", "commands/detonate", "commands/rearm", "commands/set_target", "commands/terraform",
+  "commands/upgrade",
   "sparring/players",
 }
 
@@ -48,6 +50,7 @@ local CALL_INS = {
   { "UnitCreated", tellAll }, { "UnitFinished", tellAll }, { "UnitDestroyed", tellAll }, { "UnitCmdDone", tellAll },
   { "AllowCommand", allMustAgree }, { "AllowStartPosition", allMustAgree }, { "AllowUnitBuildStep", allMustAgree },
   { "AllowUnitTransfer", allMustAgree }, { "AllowResourceTransfer", allMustAgree },
+  { "AllowUnitCloak", only },
   { "CommandFallback", only }, { "RecvLuaMsg", only }, { "RecvSkirmishAIMessage", only },
 }
 

@@ -1,2 +1,6 @@
 -- What commanders and constructors build.
-return { "staticmex", "energysolar", "energypylon", "staticradar", "turretlaser", "staticcon", "factorycloak" }
+return {
+  "staticmex", "energysolar", "energygeo", "energypylon", "staticradar", "staticcon",
+  "turretlaser", "turretaalaser", "turretemp", "staticshield", "staticnuke",
+  "factorycloak", "factorygunship", "factoryplane", "factoryship", "striderhub",
+}

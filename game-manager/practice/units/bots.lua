@@ -15,7 +15,7 @@ return {
   cloakskirm = {
     name = "Archer", description = "Skirmisher bot: keeps its distance, but its rockets miss fast targets",
     cost = 90, maxDamage = 420, pace = 69, sightDistance = 523,
-    size = 2, height = 28, model = "bot", weapon = "skirmisher_rocket",
+    size = 2, height = 28, model = "bot", weapon = "skirmisher_rocket", hits = "surface",
     customParams = { keeps_distance = 1 },
   },
   cloakriot = {
@@ -32,6 +32,28 @@ return {
   cloakarty = {
     name = "Lobber", description = "Artillery bot: shells buildings from beyond their reach",
     cost = 110, maxDamage = 350, pace = 48.6, sightDistance = 660,
-    size = 3, height = 36, model = "heavy", weapon = "artillery_shell", avoids = "MOBILE",
+    size = 3, height = 36, model = "heavy", weapon = "artillery_shell", hits = "surface", avoids = "MOBILE",
+  },
+  cloakaa = {
+    name = "Fowler", description = "Anti-air bot: shoots only at aircraft",
+    cost = 150, maxDamage = 550, pace = 87, sightDistance = 660,
+    size = 2, height = 28, model = "bot", weapon = "sky_beam", hits = "air",
+  },
+  cloakheavyraid = {
+    name = "Prowler", description = "Raider bot that stays cloaked until it strikes",
+    cost = 250, maxDamage = 820, pace = 90, sightDistance = 425,
+    size = 2, height = 28, model = "bot", weapon = "blade", hits = "surface",
+    canCloak = true, initCloaked = true, minCloakDistance = 75,
+  },
+  cloakbomb = {
+    name = "Tick", description = "Cloaked bomb that runs into a crowd",
+    cost = 120, maxDamage = 50, pace = 126, sightDistance = 240,
+    size = 2, height = 20, model = "bot", blast = "bomb_blast",
+    canCloak = true, initCloaked = true, minCloakDistance = 75,
+  },
+  striderdante = {
+    name = "Colossus", description = "Assault strider with a salvo that is fired by hand",
+    cost = 3500, maxDamage = 11000, pace = 52, sightDistance = 600,
+    size = 4, height = 64, model = "heavy", weapon = "strider_beam", manual = "strider_salvo",
   },
 }

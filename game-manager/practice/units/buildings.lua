@@ -1,4 +1,13 @@
 -- size is in 16-elmo cells; see gamedata/unitdefs_post.lua.
+local function factory(def)
+  def.cost, def.maxDamage, def.sightDistance, def.workerTime = 800, 4000, 273, 10
+  def.size, def.height, def.model = 7, 48, "factory"
+  def.yardMap = "ooooooo" .. ("occccco"):rep(6) -- Back row first; the front is open.
+  def.canMove, def.moveState = true, 1 -- Lets it pass move orders on to its units.
+  def.customParams = { ploppable = 1, ispad = def.isPad }
+  return def
+end
+
 return {
   staticmex = {
     name = "Extractor", description = "Draws metal from a metal spot",
@@ -12,6 +21,12 @@ return {
     cost = 70, maxDamage = 500, sightDistance = 273,
     size = 5, height = 32, model = "panel",
     customParams = { income_energy = 2, pylonrange = 100 },
+  },
+  energygeo = {
+    name = "Steam Plant", description = "Makes 25 energy a second, on a vent",
+    cost = 500, maxDamage = 1750, sightDistance = 273,
+    size = 5, height = 32, model = "panel", onVent = true,
+    customParams = { income_energy = 25, pylonrange = 150 },
   },
   energypylon = {
     name = "Grid Mast", description = "Carries spare energy to distant extractors",
@@ -38,21 +53,57 @@ return {
     cost = 90, maxDamage = 785, sightDistance = 520,
     size = 2, height = 56, model = "tower", weapon = "turret_beam",
   },
+  turretaalaser = {
+    name = "Skyguard", description = "Anti-air turret",
+    cost = 280, maxDamage = 3000, sightDistance = 660,
+    size = 3, height = 56, model = "tower", weapon = "sky_cannon", hits = "air",
+  },
+  turretemp = {
+    name = "Jolt", description = "Turret that stuns and does no harm",
+    cost = 260, maxDamage = 1600, sightDistance = 520,
+    size = 2, height = 56, model = "tower", weapon = "stun_beam", hits = "surface",
+  },
+  staticshield = {
+    name = "Dome", description = "Shield that stops shots while it has charge",
+    cost = 525, maxDamage = 900, sightDistance = 200,
+    size = 2, height = 32, model = "block", weapon = "dome",
+  },
+  staticnuke = {
+    name = "Silo", description = "Makes missiles that reach the whole map",
+    cost = 8000, maxDamage = 5000, sightDistance = 273,
+    size = 5, height = 32, model = "panel", weapon = "long_missile", hits = "surface",
+    customParams = { stockpiletime = 90 },
+  },
+  striderhub = {
+    name = "Gantry", description = "Builds striders on the ground beside it",
+    cost = 800, maxDamage = 2000, sightDistance = 380,
+    size = 4, height = 56, model = "tower",
+    workerTime = 10, buildDistance = 300, buildOptions = { "striderdante" },
+    customParams = { isfakefactory = 1 },
+  },
   staticcon = {
     name = "Crane", description = "Construction tower: assists, repairs and reclaims nearby",
     cost = 180, maxDamage = 500, sightDistance = 380,
     size = 3, height = 56, model = "tower",
     workerTime = 10, buildDistance = 500,
   },
-  factorycloak = {
-    name = "Bot Works", description = "Factory for all bots",
-    cost = 800, maxDamage = 4000, sightDistance = 273,
-    size = 7, height = 48, model = "factory",
-    yardMap = "ooooooo" .. ("occccco"):rep(6), -- Back row first; the front is open.
-    canMove = true, -- Lets it pass move orders on to its units.
-    moveState = 1,
-    workerTime = 10,
-    buildOptions = { "cloakcon", "cloakraid", "cloakskirm", "cloakriot", "cloakassault", "cloakarty" },
-    customParams = { ploppable = 1 },
-  },
+  factorycloak = factory({
+    name = "Bot Works", description = "Factory for bots",
+    buildOptions = {
+      "cloakcon", "cloakraid", "cloakskirm", "cloakriot", "cloakassault", "cloakarty", "cloakaa", "cloakheavyraid",
+      "cloakbomb",
+    },
+  }),
+  factorygunship = factory({
+    name = "Rotor Works", description = "Factory for gunships",
+    buildOptions = { "gunshipcon", "gunshipraid", "gunshiptrans" },
+  }),
+  factoryplane = factory({
+    name = "Airfield", description = "Factory for planes, which also rearms them", isPad = 1,
+    buildOptions = { "planecon", "planefighter", "bomberprec" },
+  }),
+  factoryship = factory({
+    name = "Dock", description = "Factory for ships", minWaterDepth = 15,
+    buildOptions = { "shipcon", "shipskirm" },
+  }),
 }

@@ -90,15 +90,17 @@ fn cached_names(data_dir: &Path) -> BTreeMap<String, Table> {
     names
 }
 
-/// A file at the top of an archive, whatever its letter case.
+/// A file in an archive, whatever its letter case.
 fn read(archive: &Path, file: &str) -> Option<String> {
     let wanted = |name: &str| name.eq_ignore_ascii_case(file);
     let mut bytes = Vec::new();
     match archive.extension()?.to_ascii_lowercase().to_str()? {
         "sdd" => {
-            let path = children(archive)
-                .into_iter()
-                .find(|path| path.file_name().is_some_and(|name| wanted(&name.to_string_lossy())))?;
+            let path = file.split('/').try_fold(archive.to_owned(), |folder, part| {
+                children(&folder)
+                    .into_iter()
+                    .find(|path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(part)))
+            })?;
             File::open(path).ok()?.take(LARGEST_INFO_FILE).read_to_end(&mut bytes).ok()?;
         }
         "sdz" => {
@@ -119,21 +121,26 @@ fn read(archive: &Path, file: &str) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+/// The tables of a Lua file in it; none if it has no such file.
+pub fn tables(archive: &Archive, file: &str) -> Vec<Table> {
+    lua::tables(&read(&archive.path, file).unwrap_or_default())
+}
+
 pub fn mod_info(game: &Archive) -> Table {
-    let tables = lua::tables(&read(&game.path, "modinfo.lua").unwrap_or_default());
-    tables.into_iter().find(|table| table.contains_key("name")).unwrap_or_default()
+    tables(game, "modinfo.lua").into_iter().find(|table| table.contains_key("name")).unwrap_or_default()
 }
 
 /// The keys of the mod options that it lists, in lower case.
 pub fn option_keys(game: &Archive) -> Vec<String> {
-    let tables = lua::tables(&read(&game.path, "ModOptions.lua").unwrap_or_default());
-    let options = tables.into_iter().filter(|table| table.contains_key("type"));
+    let options = tables(game, "ModOptions.lua").into_iter().filter(|table| table.contains_key("type"));
     options.filter_map(|table| Some(table.get("key")?.to_lowercase())).collect()
 }
 
 pub fn lua_ais(game: &Archive) -> Vec<Ai> {
-    let tables = lua::tables(&read(&game.path, "LuaAI.lua").unwrap_or_default());
-    tables.into_iter().filter_map(|mut table| Some(Ai { name: table.remove("name")?, version: None })).collect()
+    tables(game, "LuaAI.lua")
+        .into_iter()
+        .filter_map(|mut table| Some(Ai { name: table.remove("name")?, version: None }))
+        .collect()
 }
 
 pub fn native_ais(data_dir: &Path) -> Vec<Ai> {

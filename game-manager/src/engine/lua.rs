@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-/// The `key = "text"` and `key = 12` fields of one table. Keys are in lower case.
+/// The `key = "text"` and `key = 12` fields of one table, and its lists of texts, joined by commas. Keys are in lower
+/// case.
 pub type Table = BTreeMap<String, String>;
 
 #[derive(PartialEq)]
@@ -15,10 +16,15 @@ enum Token<'a> {
 /// Every table, in the order in which they open.
 pub fn tables(source: &str) -> Vec<Table> {
     let tokens = tokens(source);
-    let (mut tables, mut open) = (Vec::<Table>::new(), Vec::new());
+    let (mut tables, mut open) = (Vec::<Table>::new(), Vec::<usize>::new());
     for (index, token) in tokens.iter().enumerate() {
         match (token, &tokens[..index], tokens.get(index + 1)) {
-            (Token::Sign('{'), ..) => {
+            (Token::Sign('{'), before, _) => {
+                if let ([.., Token::Word(key), Token::Sign('=')], Some(&table)) = (before, open.last())
+                    && let Some(list) = texts(&tokens[index + 1..])
+                {
+                    tables[table].insert(key.to_lowercase(), list);
+                }
                 open.push(tables.len());
                 tables.push(Table::new());
             }
@@ -36,6 +42,20 @@ pub fn tables(source: &str) -> Vec<Table> {
         }
     }
     tables
+}
+
+/// The rest of a table that holds only texts.
+fn texts(tokens: &[Token]) -> Option<String> {
+    let mut texts = Vec::new();
+    for token in tokens {
+        match token {
+            Token::Text(text) => texts.push(*text),
+            Token::Sign(',') => {}
+            Token::Sign('}') if !texts.is_empty() => return Some(texts.join(",")),
+            _ => break,
+        }
+    }
+    None
 }
 
 fn tokens(mut rest: &str) -> Vec<Token<'_>> {
@@ -86,10 +106,10 @@ mod tests {
     #[test]
     fn reads_fields_past_comments_and_nesting() {
         let source = "\u{feff}-- name = 'no'\r\n--[[ { name = 'no' } ]] local info = {\r\n\
-                      Name = [[Zero-K]], smf = { name = \"in\\\"ner}\" }, ['version'] = 'v1.2', modtype = 1 } return info";
+                      Name = [[Zero-K]], smf = { name = \"in\\\"ner}\" }, ['version'] = 'v1.2', modtype = 1, Of = {'a', \"b\",} } return info";
         let tables = tables(source);
         let fields = |index: usize| tables[index].iter().map(|(k, v)| format!("{k}={v}")).collect::<Vec<_>>();
-        assert_eq!(fields(0), ["modtype=1", "name=Zero-K", "version=v1.2"]);
+        assert_eq!(fields(0), ["modtype=1", "name=Zero-K", "of=a,b", "version=v1.2"]);
         assert_eq!(fields(1), ["name=in\\\"ner}"]);
     }
 

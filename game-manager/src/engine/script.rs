@@ -12,7 +12,7 @@ const LONGEST_VALUE: usize = 4000;
 #[derive(Debug, Clone)]
 pub struct Team {
     pub ai: Ai,
-    /// 0 or 1.
+    /// From 0, with none left out.
     pub side: u8,
     /// Extra income in percent.
     pub handicap: u16,
@@ -137,7 +137,7 @@ impl Script {
             let team = [("TeamLeader", "0".into()), ("AllyTeam", side.to_string()), ("Handicap", handicap.to_string())];
             inner += &section(&format!("TEAM{number}"), team, "")?;
         }
-        for side in 0..2 {
+        for side in 0..=self.teams.iter().map(|team| team.side).fold(1, u8::max) {
             inner += &section(&format!("ALLYTEAM{side}"), [("NumAllies", "0".into())], "")?;
         }
         let game = [

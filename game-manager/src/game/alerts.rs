@@ -2,7 +2,7 @@
 
 use super::standing::Standing;
 use super::world::World;
-use serde::{Deserialize, Serialize};
+
 use spec::event::{Event, Own, What};
 use spec::observation::{Flow, Role};
 use spec::{Frame, Pos, SECOND, UnitId};
@@ -13,10 +13,11 @@ const FIGHT_RADIUS: f32 = 900.0;
 const BASE_RADIUS: f32 = 600.0;
 const QUIET: Frame = 20 * SECOND;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Alerts {
     idle: BTreeSet<UnitId>,
-    fights: Vec<(Pos, Frame)>,
+    /// Where each began, whether it is against buildings, and its last hit.
+    fights: Vec<(Pos, bool, Frame)>,
     /// The last hit on the base.
     base_hit: Option<Frame>,
     /// The last hit on a commander in danger, and its health when that was last told.
@@ -51,7 +52,7 @@ impl Alerts {
     }
 
     fn attacks(&mut self, world: &World, events: &[Event]) -> Vec<What> {
-        self.fights.retain(|(_, frame)| world.frame - frame < QUIET);
+        self.fights.retain(|(.., frame)| world.frame - frame < QUIET);
         let mut attacks = Vec::new();
         for event in events {
             let What::UnitDamaged { unit, by, damage } = &event.what else {
@@ -61,10 +62,12 @@ impl Alerts {
                 continue;
             }
             attacks.extend(self.emergency(world, unit));
-            match self.fights.iter_mut().find(|(pos, _)| pos.distance(unit.pos) < FIGHT_RADIUS) {
-                Some(fight) => *fight = (unit.pos, world.frame),
+            let on_building = world.units.get(&unit.unit).is_some_and(|hit| !world.kind(hit).is_mobile());
+            let mut alike = self.fights.iter_mut().filter(|fight| fight.1 == on_building);
+            match alike.find(|fight| fight.0.distance(unit.pos) < FIGHT_RADIUS) {
+                Some(fight) => fight.2 = world.frame,
                 None => {
-                    self.fights.push((unit.pos, world.frame));
+                    self.fights.push((unit.pos, on_building, world.frame));
                     attacks.push(What::UnderAttack(unit.clone()));
                 }
             }

@@ -1,18 +1,28 @@
-//! What stays the same through a game: the map, its spots and sectors, and the unit catalogue.
+//! What a game is played on and with: the map, its spots and sectors, and the unit catalogue.
 
 use super::catalog::Catalog;
+use super::dialect::upgrades::Upgrades;
 use super::terrain::Terrain;
-use serde::{Deserialize, Serialize};
-use spec::Pos;
-use spec::link::{Init, MetalSpot};
+use spec::link::{Init, MetalSpot, StartBox};
+use spec::{Pos, TeamId};
 
 /// Sectors to a side of the map.
 pub const SECTORS: u8 = 8;
 /// A mex this near a spot stands on it.
 pub const ON_SPOT: f32 = 64.0;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Board {
+    pub team: TeamId,
+    /// How many play, ours included.
+    pub teams: usize,
+    /// The other teams on our side.
+    pub allies: Vec<TeamId>,
+    pub upgrades: Upgrades,
+    /// In the order in which they came into view.
+    pub vents: Vec<Pos>,
+    pub wind: Option<(f32, f32)>,
+    pub start_boxes: Vec<StartBox>,
     pub catalog: Catalog,
     pub terrain: Terrain,
     pub spots: Vec<MetalSpot>,
@@ -21,7 +31,7 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(init: Init) -> Self {
+    pub fn new(init: Init, upgrades: Upgrades) -> Self {
         let others = init.start_boxes.iter().enumerate().filter(|(id, _)| Some(*id) != init.own_box);
         let other_starts = others
             .filter_map(|(_, start)| {
@@ -29,7 +39,21 @@ impl Board {
                 start.recommended.first().copied().or(middle)
             })
             .collect();
-        Self { catalog: Catalog::new(init.defs), terrain: Terrain::new(init.ground), spots: init.spots, other_starts }
+        let side = |team: TeamId| init.sides.get(team.0 as usize);
+        let teams = (0..init.sides.len() as i32).map(TeamId);
+        Self {
+            team: init.team,
+            teams: init.sides.len(),
+            allies: teams.filter(|&team| team != init.team && side(team) == side(init.team)).collect(),
+            upgrades,
+            vents: Vec::new(),
+            wind: init.wind,
+            start_boxes: init.start_boxes,
+            catalog: Catalog::new(init.defs, init.weapons),
+            terrain: Terrain::new(init.ground),
+            spots: init.spots,
+            other_starts,
+        }
     }
 
     pub fn size(&self) -> Pos {
@@ -51,6 +75,16 @@ impl Board {
         Pos::new(pos.x.min(size.x - MARGIN).max(MARGIN), pos.z.min(size.z - MARGIN).max(MARGIN))
     }
 
+    /// Points all over the map, at most `spacing` apart.
+    pub fn lattice(&self, spacing: f32) -> impl Iterator<Item = Pos> + use<> {
+        let steps = move |whole: f32| {
+            let count = (whole / spacing).ceil();
+            (0..count as u32).map(move |step| (step as f32 + 0.5) * whole / count)
+        };
+        let size = self.size();
+        steps(size.z).flat_map(move |z| steps(size.x).map(move |x| Pos::new(x, z)))
+    }
+
     pub fn spot_at(&self, pos: Pos) -> Option<usize> {
         self.spots.iter().position(|spot| spot.pos.distance(pos) < ON_SPOT)
     }
@@ -66,6 +100,11 @@ impl Board {
         Pos::new(middle(column, self.size().x), middle(row, self.size().z))
     }
 
+    /// A position as the engine's commands take it.
+    pub fn point(&self, pos: Pos) -> [f32; 3] {
+        [pos.x, self.terrain.height(pos), pos.z]
+    }
+
     /// A position as reports give it.
     pub fn describe(&self, pos: Pos) -> String {
         format!("{} {pos}", self.sector(pos))
@@ -78,4 +117,8 @@ pub fn sector_name(column: u8, row: u8) -> String {
 
 pub fn spot_name(index: usize) -> String {
     format!("M{}", index + 1)
+}
+
+pub fn vent_name(index: usize) -> String {
+    format!("V{}", index + 1)
 }

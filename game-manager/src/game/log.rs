@@ -1,5 +1,7 @@
 //! A seat's recent events. Each reader keeps its own place in them.
 
+use super::saved;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::event::{Event, EventType};
 use spec::{Frame, SECOND};
@@ -11,16 +13,24 @@ const MINUTE: Frame = 60 * SECOND;
 const MINOR_EVENTS_LAST: Frame = 10 * MINUTE;
 
 /// The number of the next event that a reader has yet to see.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Cursor(u64);
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct EventLog {
     events: VecDeque<(Cursor, Event)>,
     end: Cursor,
 }
 
 impl EventLog {
+    pub(super) fn save(&self) -> saved::Log {
+        saved::Log { events: self.events.clone().into(), end: self.end }
+    }
+
+    pub(super) fn restore(log: saved::Log) -> Self {
+        Self { events: log.events.into(), end: log.end }
+    }
+
     pub fn push(&mut self, event: Event) {
         let is_new_minute = self.events.back().is_some_and(|(_, last)| last.frame / MINUTE < event.frame / MINUTE);
         if is_new_minute {

@@ -1,10 +1,12 @@
 //! One seat's game: the world under its fog, its orders and its reports.
-//! No I/O and no clock: ticks in, orders and text out. All of it is serialisable.
+//! No I/O and no clock: ticks in, orders and text out.
 
 mod alerts;
 pub mod board;
 pub mod catalog;
+mod counters;
 pub mod dialect;
+mod grid;
 pub mod log;
 mod orders;
 mod outbox;
@@ -13,6 +15,7 @@ mod places;
 pub mod report;
 mod rights;
 mod route;
+pub mod saved;
 pub mod scripts;
 mod select;
 mod sites;
@@ -20,35 +23,37 @@ mod standing;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod warnings;
 pub mod world;
 
 pub use orders::{Control, Outcome};
 
 use alerts::Alerts;
 use board::Board;
+use dialect::upgrades::Upgrades;
 use log::EventLog;
 use outbox::Outbox;
-use serde::{Deserialize, Serialize};
 use spec::event::{Event, What};
-use spec::link::{Order, SeatTick};
+use spec::link::{Init, Order, SeatTick};
 use spec::observation::Post;
 use spec::{Frame, SECOND};
 use standing::Standing;
 use std::sync::Arc;
+use warnings::Warnings;
 use world::World;
 
 const MOST_POSTS: usize = 8;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Game {
     pub world: World,
     pub log: EventLog,
     standing: Standing,
     outbox: Outbox,
     alerts: Alerts,
+    warnings: Warnings,
     pub scripts: Vec<scripts::Script>,
     /// For the caller to take.
-    #[serde(skip)]
     pub scripted_orders: Vec<scripts::ScriptedOrder>,
     /// The participants' notes to each other, the latest last.
     pub plan_board: Vec<Post>,
@@ -68,6 +73,7 @@ impl Game {
             standing: Standing::default(),
             outbox: Outbox::default(),
             alerts: Alerts::default(),
+            warnings: Warnings::default(),
             scripts: Vec::new(),
             scripted_orders: Vec::new(),
             plan_board: Vec::new(),
@@ -84,6 +90,7 @@ impl Game {
         events.extend(seconds.map(|s| Event { what: What::Update, frame: s * SECOND }));
         let mut news = self.standing.tick(&mut self.world, &events, &mut self.outbox);
         news.extend(self.alerts.check(&self.world, &events, &self.standing));
+        news.extend(self.warnings.check(&self.world, &events));
         if tick.events_lost > 0 {
             news.push(What::EventsLost { count: tick.events_lost.into() });
         }
@@ -93,16 +100,34 @@ impl Game {
         self.tick_scripts(&events);
     }
 
-    /// Readies a game from a checkpoint for a new bridge, which knows nothing of the orders that
-    /// the old one was watching.
-    pub fn resume(&mut self) {
-        self.world.forget_orders_before(self.outbox.first_unsent());
+    /// All but the wake conditions, which are the session's.
+    pub fn save(&self) -> saved::Seat {
+        saved::Seat {
+            world: self.world.save(),
+            log: self.log.save(),
+            standing: self.standing.save(),
+            unsent: self.outbox.save(),
+            scripts: self.scripts.iter().map(scripts::Script::save).collect(),
+            plan_board: self.plan_board.clone(),
+            wakes: Default::default(),
+        }
     }
 
-    /// For a game that was saved without its totals.
-    pub fn count_again(&mut self) {
-        self.world.totals = Default::default();
-        self.log.since(Default::default()).for_each(|event| self.world.count(event));
+    /// `init` is from the engine that has loaded the same checkpoint. Its first tick completes the game.
+    pub fn restore(seat: saved::Seat, init: Init, upgrades: Upgrades) -> Self {
+        let log = EventLog::restore(seat.log);
+        let mut world = World::restore(seat.world, init, upgrades, &log);
+        Self {
+            standing: Standing::restore(seat.standing, &world),
+            outbox: Outbox::restore(seat.unsent, &mut world),
+            alerts: Alerts::default(),
+            warnings: Warnings::default(),
+            scripts: seat.scripts.into_iter().map(scripts::Script::restore).collect(),
+            scripted_orders: Vec::new(),
+            plan_board: seat.plan_board,
+            world,
+            log,
+        }
     }
 
     pub fn announce(&mut self, what: What) {

@@ -2,6 +2,7 @@
 
 use super::Game;
 use super::log::Cursor;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::event::{Event, EventType, Speaker, What};
 use spec::input::word;
@@ -9,7 +10,7 @@ use spec::tools::Rights;
 use spec::{Frame, SECOND};
 use std::collections::BTreeSet;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Participant {
     pub rights: Rights,
     pub wake: Wake,
@@ -17,7 +18,7 @@ pub struct Participant {
 }
 
 /// What a participant has been told.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Bookmark {
     pub cursor: Cursor,
     pub briefed: bool,
@@ -27,7 +28,7 @@ pub struct Bookmark {
     pub enemy_army: f32,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Wake {
     pub events: BTreeSet<EventType>,
     pub timeout: Frame,
@@ -42,7 +43,7 @@ impl Default for Wake {
     fn default() -> Self {
         use EventType::*;
         Self {
-            events: [CommandError, OrderBlocked, Message, BuilderIdle, FactoryIdle, UnderAttack].into(),
+            events: [CommandError, OrderBlocked, Message, BuilderIdle, FactoryIdle, UnderAttack, Warning].into(),
             timeout: 15 * SECOND,
             value_lost: None,
             raw: false,
@@ -86,6 +87,11 @@ impl Watch {
             let is_wanted = match &event.what {
                 What::ScriptWake { owner, .. } if *owner == self.name => true,
                 What::Post { by, .. } if *by == self.name => false,
+                What::BaseAttacked(_) | What::CommanderInDanger(_)
+                    if self.wake.events.contains(&EventType::UnderAttack) =>
+                {
+                    true
+                }
                 _ => self.wake.events.contains(&event.kind()),
             };
             if is_wanted && still_matters(game, event) {

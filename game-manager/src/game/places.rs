@@ -43,7 +43,7 @@ pub fn locate(world: &World, place: &Place) -> Result<Pos, String> {
         Place::Name(name) => named(world, name).unwrap_or_else(|| {
             Err(format!(
                 "unknown place {:?}; use base, enemy_base, centre, factory, commander, enemy_commander, a metal spot \
-                 (M1 to M{}), a sector (A1 to H8), a squad, a unit id or [x,z]",
+                 (M1 to M{}), a vent (V1), a sector (A1 to H8), a squad, a unit id or [x,z]",
                 shorten(name, 40),
                 world.board.spots.len()
             ))
@@ -51,8 +51,13 @@ pub fn locate(world: &World, place: &Place) -> Result<Pos, String> {
     }
 }
 
+/// Whether a squad may not have this name. One that takes another word for a place hides only that word.
+pub fn is_reserved(world: &World, name: &str) -> bool {
+    named(world, name).is_some() && !["home", "center", "middle"].contains(&fold(name).as_str())
+}
+
 /// `None` if the name is not that of a place.
-pub fn named(world: &World, name: &str) -> Option<Result<Pos, String>> {
+fn named(world: &World, name: &str) -> Option<Result<Pos, String>> {
     let name = fold(name);
     let pos = match name.as_str() {
         "base" | "home" => Ok(world.base()),
@@ -71,6 +76,7 @@ pub fn named(world: &World, name: &str) -> Option<Result<Pos, String>> {
             let index = number.parse::<usize>().ok()?.checked_sub(1)?;
             match letter.as_bytes()[0].checked_sub(b'a')? {
                 _ if letter == "m" => Ok(world.board.spots.get(index)?.pos),
+                _ if letter == "v" => Ok(*world.board.vents.get(index)?),
                 column if column < SECTORS && index < SECTORS.into() => {
                     Ok(world.board.sector_centre(column, index as u8))
                 }

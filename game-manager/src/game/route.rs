@@ -1,5 +1,6 @@
 //! Coarse routes around cliffs and known enemies. The engine finds the way between waypoints.
 
+use super::catalog::Domain;
 use super::world::World;
 use pathfinding::prelude::astar;
 use spec::Pos;
@@ -34,18 +35,20 @@ impl Trip {
         self.to
     }
 
-    fn is_straight(&self, world: &World) -> bool {
+    pub fn is_straight(&self, world: &World) -> bool {
         along(self.from, self.to, CELL / 2.0).all(|pos| self.penalty(world, pos) == Some(0))
     }
 
     /// How many times harder than open ground a cell is; `None` if it is closed.
     fn penalty(&self, world: &World, pos: Pos) -> Option<u32> {
         let blocked = world.board.terrain.blocked_share(self.legs, pos, Pos::new(CELL, CELL));
-        let danger = self.wary.map_or(0.0, |power| world.threat_at(pos, 0.0) / power.max(1.0));
+        let domain = if self.legs.is_some() { Domain::Ground } else { Domain::Air };
+        let danger = self.wary.map_or(0.0, |power| world.threat_at(domain, pos, 0.0) / power.max(1.0));
         (blocked < 0.9).then(|| (blocked * 60.0 + (danger * 20.0).min(40.0)) as u32)
     }
 
-    fn search(&self, world: &World) -> Vec<Pos> {
+    /// The middles of the cells on the way; none if there is no way.
+    pub fn search(&self, world: &World) -> Vec<Pos> {
         let cell = |pos: Pos| ((pos.x / CELL) as i32, (pos.z / CELL) as i32);
         let middle = |(x, z): (i32, i32)| Pos::new(x as f32 + 0.5, z as f32 + 0.5) * CELL;
         let goal = cell(self.to);

@@ -1,11 +1,11 @@
 //! A seat's scripts: loading and stopping them, and holding what they do to their owners' rights.
 
-use super::Game;
 use super::outbox::Intent;
 use super::standing::kite::Kite;
 use super::standing::luau::{Extra, Luau, News};
 use super::standing::{Behaviour, Output};
-use serde::{Deserialize, Serialize};
+use super::{Game, saved};
+
 use serde_json::Value;
 use spec::command::{Command, Receipt};
 use spec::event::{Event, EventType, What};
@@ -26,7 +26,7 @@ const COMPLAINT_GAP: Frame = 60 * SECOND;
 /// So that a script that commands on every tick cannot swell the record.
 const MOST_RECORDED_A_MINUTE: usize = 30;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Script {
     pub view: ScriptView,
     code: Code,
@@ -34,7 +34,6 @@ pub struct Script {
     next_wake: Frame,
     next_complaint: Frame,
     /// A game minute, and its commands that have gone into the record.
-    #[serde(skip)]
     recorded: (Frame, Vec<Value>),
 }
 
@@ -46,20 +45,45 @@ pub struct ScriptedOrder {
     pub receipt: Receipt,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 enum Code {
     Luau(Luau),
     Kite(Kite),
 }
 
 /// What a script may do: no more than the participant who loaded it.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Licence {
     pub rights: Rights,
     pub standing_orders: bool,
 }
 
 impl Script {
+    fn new(view: ScriptView, code: Code, licence: Licence) -> Self {
+        Self { view, code, licence, next_wake: 0, next_complaint: 0, recorded: Default::default() }
+    }
+
+    pub(super) fn save(&self) -> saved::Script {
+        let state = match &self.code {
+            Code::Luau(luau) => luau.state.clone(),
+            Code::Kite(_) => None,
+        };
+        let Licence { rights, standing_orders } = self.licence.clone();
+        saved::Script {
+            view: self.view.clone(),
+            source: self.source().map(str::to_owned),
+            state,
+            rights,
+            standing_orders,
+        }
+    }
+
+    pub(super) fn restore(script: saved::Script) -> Self {
+        let saved::Script { view, source, state, rights, standing_orders } = script;
+        let code = source.map_or(Code::Kite(Kite::default()), |source| Code::Luau(Luau::new(source, state)));
+        Self::new(view, code, Licence { rights, standing_orders })
+    }
+
     pub fn source(&self) -> Option<&str> {
         match &self.code {
             Code::Luau(luau) => Some(&luau.source),
@@ -95,7 +119,7 @@ impl Game {
     pub fn load_script(&mut self, edition: Edition, owner: &str, licence: Licence) -> Result<ScriptView, String> {
         let Edition { name, source, .. } = edition;
         let code = match (source, name.as_str()) {
-            (Some(source), _) => Code::Luau(Luau::new(source)),
+            (Some(source), _) => Code::Luau(Luau::new(source, None)),
             (None, "kite") => Code::Kite(Kite::default()),
             (None, _) => return Err(format!("script {name} has no native port; only kite has")),
         };
@@ -105,7 +129,7 @@ impl Game {
         }
         let (owner, status) = (owner.to_owned(), ScriptStatus::Running);
         let view = ScriptView { name, owner, status, error: None, note: None, printed: Vec::new() };
-        let mut script = Script { view, code, licence, next_wake: 0, next_complaint: 0, recorded: Default::default() };
+        let mut script = Script::new(view, code, licence);
         if script.source().is_some() {
             self.run_script(&mut script, &[]);
         }
@@ -202,7 +226,8 @@ impl Game {
             Intent::Fight(to) if kind.is_mobile() => Intent::Fight(on_map(to)),
             // To aim at an id that is hidden would show whether it lives.
             Intent::Attack(target)
-                if kind.is_armed() && world.enemies.get(&target).is_some_and(|enemy| enemy.present) =>
+                if (kind.is_armed() || kind.damage_per_second > 0.0)
+                    && world.enemies.get(&target).is_some_and(|enemy| enemy.present) =>
             {
                 intent
             }

@@ -13,7 +13,8 @@ const DEFAULT_RADIUS: f32 = 600.0;
 /// Each is a search through every unit.
 const MOST_SEARCHES: usize = 64;
 const ROLE_WORDS: &str = "all idle army builder building commander constructor caretaker factory mex \
-                          energy radar turret raider skirmisher riot assault artillery";
+                          energy radar turret raider scout skirmisher riot assault artillery anti_air \
+                          fighter bomber bomb disabler transport support superweapon aircraft";
 
 /// A set of kinds that one word names.
 enum Class {
@@ -21,6 +22,7 @@ enum Class {
     Army,
     Builders,
     Buildings,
+    Aircraft,
     Role(Role),
     Def(DefId),
 }
@@ -40,15 +42,23 @@ impl Class {
             "army" => Some(Self::Army),
             "builder" => Some(Self::Builders),
             "building" => Some(Self::Buildings),
+            "aircraft" => Some(Self::Aircraft),
             _ => input::parse(form.into()).ok().map(Self::Role),
         })
+    }
+
+    /// Such words are natural names for squads.
+    fn gives_way_to_a_squad(&self) -> bool {
+        matches!(self, Self::Aircraft)
+            || matches!(self, Self::Role(role) if (Role::Fighter..Role::Other).contains(role))
     }
 
     fn holds(&self, kind: &Kind) -> bool {
         match self {
             Self::All => true,
             Self::Army => kind.is_army(),
-            Self::Builders => kind.is_builder(),
+            Self::Builders => kind.is_builder() && kind.is_worker() && !kind.makes_units(),
+            Self::Aircraft => kind.def.flies,
             Self::Buildings => !kind.is_mobile(),
             Self::Role(role) => kind.role == *role,
             Self::Def(def) => kind.def.id == *def,
@@ -59,7 +69,7 @@ impl Class {
 /// Whether a selector would read the word as something other than a squad.
 pub fn is_reserved(game: &Game, word: &str) -> bool {
     ["idle", "none"].contains(&fold(word).as_str())
-        || Class::of_role(word).is_some()
+        || Class::of_role(word).is_some_and(|class| !class.gives_way_to_a_squad())
         || game.world.board.catalog.all().any(|kind| kind.name() == word)
 }
 
@@ -158,10 +168,10 @@ impl Game {
         let (mut filter, owned) = (Filter::default(), Some(word.to_owned()));
         if fold(word) == "idle" {
             filter.idle = Some(true);
-        } else if Class::of_role(word).is_some() {
-            filter.role = owned;
         } else if self.standing.squad(word).is_some() {
             filter.squad = owned;
+        } else if Class::of_role(word).is_some() {
+            filter.role = owned;
         } else if self.world.board.catalog.find(word).is_some() {
             filter.name = owned;
         } else {

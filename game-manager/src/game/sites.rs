@@ -1,25 +1,27 @@
 //! Chooses where a building goes, from what the seat knows. The engine's own search would steer
 //! around hidden enemies, and knows nothing of metal spots, exits or plans.
 
-use super::board::spot_name;
+use super::board::{spot_name, vent_name};
 use super::catalog::Kind;
+use super::dialect::PLATE_RANGE;
 use super::world::{Plot, Unit, World};
-use serde::{Deserialize, Serialize};
+
 use spec::observation::{Role, SpotOwner};
 use spec::{Pos, UnitId};
 use std::sync::LazyLock;
 
 const GRID: f32 = 16.0;
 const SEARCH_RADIUS: f32 = 560.0;
-/// How far from the position asked a mex may be moved.
-const MEX_SNAP: f32 = 600.0;
+/// How far from the position asked a mex or a geothermal plant may be moved.
+pub const SNAP: f32 = 600.0;
 /// Left between buildings, so that a commander can pass.
 const LANE: f32 = 48.0;
 const EXIT_LENGTH: f32 = 176.0;
 const MEX_SIZE: Pos = Pos::new(48.0, 48.0);
+const VENT_SIZE: Pos = Pos::new(80.0, 80.0);
 const SPARES: usize = 6;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Placement {
     pub plot: Plot,
     /// For the bridge to fall back on where the ground has changed.
@@ -65,7 +67,13 @@ pub fn place(world: &World, request: &Request) -> Result<Placement, String> {
         return place_mex(world, request);
     }
     let kind = request.kind;
-    let is_factory = kind.role == Role::Factory;
+    if kind.def.needs_vent {
+        return place_on_vent(world, request);
+    }
+    let parent = parent_factory(world, request)?;
+    let in_range = |pos: Pos| parent.is_none_or(|parent| parent.distance(pos) < PLATE_RANGE - GRID);
+    let request = &Request { near: parent.filter(|_| !in_range(request.near)).unwrap_or(request.near), ..*request };
+    let is_factory = kind.role == Role::Factory && kind.traits.has_yard;
     let facing = request
         .facing
         .unwrap_or_else(|| if is_factory { facing_towards(request.near, world.board.centre()) } else { 0 });
@@ -81,6 +89,7 @@ pub fn place(world: &World, request: &Request) -> Result<Placement, String> {
                 && world.board.terrain.blocked_share(legs, exit.centre, exit.size) < 0.1
         };
         on_map(world, rect)
+            && in_range(*centre)
             && !solid.iter().any(|other| rect.within(LANE, *other))
             && !exits.iter().any(|other| rect.within(GRID, *other))
             && ground_suits(world, kind, rect)
@@ -98,8 +107,15 @@ pub fn place(world: &World, request: &Request) -> Result<Placement, String> {
         }
     }
     if found.is_empty() {
+        let advice = match kind.def.min_water_depth > 0.0 {
+            true => nearest_sea(world, request)
+                .map_or("it needs deep water, and there is none in reach".into(), |sea| {
+                    format!("it needs deep water, as at {}", world.board.describe(sea))
+                }),
+            false => "try flatter, emptier ground".into(),
+        };
         return Err(format!(
-            "no room for {} within {SEARCH_RADIUS} of {} that {} can reach; try flatter, emptier ground",
+            "no room for {} within {SEARCH_RADIUS} of {} that {} can reach; {advice}",
             kind.name(),
             request.near,
             world.label(request.builder)
@@ -108,15 +124,50 @@ pub fn place(world: &World, request: &Request) -> Result<Placement, String> {
     Ok(Placement { plot: Plot { def: kind.def.id, pos: found.remove(0), facing }, spares: found })
 }
 
+fn nearest_sea(world: &World, request: &Request) -> Option<Pos> {
+    let suits = |&centre: &Pos| {
+        ground_suits(world, request.kind, Rect { centre, size: request.kind.def.size })
+            && can_reach(world, request.builder, centre)
+    };
+    request.near.nearest(world.board.lattice(96.0).filter(suits), |pos| *pos)
+}
+
+/// For a plate: the nearest factory of its kind, built or planned.
+fn parent_factory(world: &World, request: &Request) -> Result<Option<Pos>, String> {
+    let Some(parent) = &request.kind.traits.plate_of else {
+        return Ok(None);
+    };
+    let plots = world.buildings().map(Unit::plot).chain(world.planned().map(|(_, plot)| plot));
+    let parents = plots.filter(|plot| world.board.catalog.get(plot.def).name() == parent);
+    let nearest = request.near.nearest(parents, |plot| plot.pos);
+    let missing =
+        || format!("{} works only within {PLATE_RANGE} of a {parent}, and you have none", request.kind.name());
+    nearest.map(|plot| Some(plot.pos)).ok_or_else(missing)
+}
+
+fn place_on_vent(world: &World, request: &Request) -> Result<Placement, String> {
+    let free = world.free_vents(request.replanning).into_iter().filter(|vent| can_reach(world, request.builder, *vent));
+    match request.near.nearest(free, |vent| *vent) {
+        Some(vent) if vent.distance(request.near) <= SNAP => Ok(exactly(request.kind, vent)),
+        Some(vent) => {
+            let name = world.board.vents.iter().position(|other| *other == vent).map(vent_name).unwrap_or_default();
+            Err(format!("no free vent within {SNAP} of {}; the nearest free one is {name} {vent}", request.near))
+        }
+        None => {
+            Err(format!("{} needs a vent, and no free one is known that this builder can reach", request.kind.name()))
+        }
+    }
+}
+
 fn place_mex(world: &World, request: &Request) -> Result<Placement, String> {
     let owners = world.spot_owners(request.replanning);
     let free = world.board.spots.iter().enumerate().filter(|(index, spot)| {
         matches!(owners[*index], SpotOwner::Free | SpotOwner::Unseen) && can_reach(world, request.builder, spot.pos)
     });
     match request.near.nearest(free, |(_, spot)| spot.pos) {
-        Some((_, spot)) if spot.pos.distance(request.near) <= MEX_SNAP => Ok(mex_on(request.kind, spot.pos)),
+        Some((_, spot)) if spot.pos.distance(request.near) <= SNAP => Ok(exactly(request.kind, spot.pos)),
         Some((index, spot)) => Err(format!(
-            "no free metal spot within {MEX_SNAP} of {}; the nearest free one is {} {}",
+            "no free metal spot within {SNAP} of {}; the nearest free one is {} {}",
             request.near,
             spot_name(index),
             spot.pos
@@ -125,7 +176,7 @@ fn place_mex(world: &World, request: &Request) -> Result<Placement, String> {
     }
 }
 
-pub fn mex_on(kind: &Kind, spot: Pos) -> Placement {
+pub fn exactly(kind: &Kind, spot: Pos) -> Placement {
     Placement { plot: Plot { def: kind.def.id, pos: spot, facing: 0 }, spares: Vec::new() }
 }
 
@@ -150,12 +201,13 @@ fn obstacles(world: &World, request: &Request) -> (Vec<Rect>, Vec<Rect>) {
         .chain(theirs.filter_map(|enemy| Some(Plot { def: enemy.def?, pos: enemy.pos, facing: 0 })));
     let spots = world.board.spots.iter().filter(|spot| near(spot.pos));
     let mut solid: Vec<_> = spots.map(|spot| Rect { centre: spot.pos, size: MEX_SIZE }).collect();
+    solid.extend(world.board.vents.iter().map(|&centre| Rect { centre, size: VENT_SIZE }));
     let mut exits = Vec::new();
     for plot in plots.filter(|plot| near(plot.pos)) {
         let kind = world.board.catalog.get(plot.def);
         let rect = Rect { centre: plot.pos, size: kind.footprint(plot.facing) };
         solid.push(rect);
-        exits.extend((kind.role == Role::Factory).then(|| rect.exit(plot.facing)));
+        exits.extend((kind.role == Role::Factory && kind.traits.has_yard).then(|| rect.exit(plot.facing)));
     }
     (solid, exits)
 }
@@ -168,6 +220,9 @@ fn on_map(world: &World, rect: Rect) -> bool {
 fn ground_suits(world: &World, kind: &Kind, rect: Rect) -> bool {
     let (low, high) = world.board.terrain.height_range(rect.centre, rect.size);
     let def = &kind.def;
+    if kind.is_mobile() {
+        return world.board.terrain.blocked_share(def.legs, rect.centre, rect.size) == 0.0;
+    }
     // Heights are whole numbers, hence the 1. What floats does not feel the sea bed.
     (high.max(0.0) - low.max(0.0) <= def.max_height_gap + 1.0)
         && -low <= def.max_water_depth

@@ -1,14 +1,11 @@
-//! The ground as it was at the start: heights, and where each kind of legs can go.
+//! The ground as it was last seen: heights, and where each kind of legs can go.
 
-use serde::{Deserialize, Serialize};
 use spec::Pos;
-use spec::link::{GROUND_CELL, Ground, Legs};
+use spec::link::{GROUND_CELL, Ground, Legs, Patch};
 use std::sync::{Arc, Mutex, PoisonError};
 
-#[derive(Serialize, Deserialize)]
 pub struct Terrain {
     ground: Ground,
-    #[serde(skip)]
     regions: Mutex<Vec<(Legs, Regions)>>,
 }
 
@@ -16,9 +13,36 @@ pub struct Terrain {
 type Regions = Arc<[u32]>;
 const BLOCKED: u32 = 0;
 
+impl Clone for Terrain {
+    fn clone(&self) -> Self {
+        Self::new(self.ground.clone())
+    }
+}
+
 impl Terrain {
     pub fn new(ground: Ground) -> Self {
         Self { ground, regions: Mutex::default() }
+    }
+
+    pub fn ground(&self) -> &Ground {
+        &self.ground
+    }
+
+    pub fn reshape(&mut self, patches: &[Patch]) {
+        let mut known = std::mem::take(self.regions.get_mut().unwrap_or_else(PoisonError::into_inner));
+        for &(cell, height, slope) in patches {
+            let cell = cell as usize;
+            if cell < self.ground.heights.len() {
+                (self.ground.heights[cell], self.ground.slopes[cell]) = (height, slope);
+                known.retain(|(legs, regions)| (regions[cell] != BLOCKED) == self.cell_passable(*legs, cell));
+            }
+        }
+        self.regions = Mutex::new(known);
+    }
+
+    /// Of the sea; negative on land.
+    pub fn depth(&self, pos: Pos) -> f32 {
+        -self.height(pos)
     }
 
     pub fn size(&self) -> Pos {
@@ -85,7 +109,9 @@ impl Terrain {
     }
 
     fn cell_passable(&self, legs: Legs, cell: usize) -> bool {
-        self.ground.slopes[cell] <= legs.max_slope && (legs.lowest..=legs.highest).contains(&self.ground.heights[cell])
+        let height = self.ground.heights[cell];
+        (self.ground.slopes[cell] <= legs.max_slope || (legs.floats() && height < 0))
+            && (legs.lowest..=legs.highest).contains(&height)
     }
 
     fn regions(&self, legs: Legs) -> Regions {

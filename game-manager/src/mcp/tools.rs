@@ -214,7 +214,7 @@ impl<'a> Call<'a> {
         let (seat, _) = self.seat(&request.target)?;
         let listed = seat.with(move |session, index| {
             let world = &session.game(index)?.world;
-            let kinds = report::catalog::matching(world, request.name.as_deref())?;
+            let kinds = report::catalog::rows(world, request.name.as_deref(), request.against.as_deref())?;
             Ok(match request.target.format {
                 Format::Json => to_json(&report::catalog::json(&world.board.catalog, &kinds)),
                 Format::Text => report::catalog::text(&kinds),

@@ -81,7 +81,8 @@ local function matches(unit, test)
     return test(unit)
   end
   return test == nil or unit.name == test or unit.role == test or unit.squad == test or unit.owner == test
-    or (test == "army" and unit.army) or (test == "idle" and unit.doing == "idle")
+    or (test == "army" and unit.army) or (test == "idle" and unit.doing == "idle") or unit.movement == test
+    or (unit.states ~= nil and table.find(unit.states, test) ~= nil)
 end
 
 function Group:where(test)
@@ -141,7 +142,10 @@ local kinds = {}
 local function kindOf(def)
   if not kinds[def] then
     local facts = host.kind(def)
-      or { name = "unknown", role = "unknown", cost = 0, max_health = 0, speed = 0, range = 0, dps = 0, army = false }
+      or {
+        name = "unknown", role = "unknown", movement = "unknown", army = false,
+        cost = 0, max_health = 0, speed = 0, range = 0, dps = 0, air_dps = 0,
+      }
     kinds[def] = { __index = setmetatable(facts, { __index = Unit }) }
   end
   return kinds[def]

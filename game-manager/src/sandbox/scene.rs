@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use spec::event::Event;
-use spec::observation::{Economy, Role, SpotView};
+use spec::observation::{Economy, Movement, Role, SpotView, UnitState};
 use spec::{DefId, Frame, Pos, UnitId};
 
 #[derive(Default)]
@@ -27,6 +27,8 @@ pub struct KindFacts {
     pub speed: f32,
     pub range: f32,
     pub dps: f32,
+    pub air_dps: f32,
+    pub movement: Movement,
     pub army: bool,
 }
 
@@ -40,6 +42,8 @@ pub struct OwnRow {
     pub finished: bool,
     pub doing: &'static str,
     pub squad: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub states: Vec<UnitState>,
 }
 
 #[derive(Serialize)]
@@ -51,6 +55,8 @@ pub struct EnemyRow {
     pub health: Option<f32>,
     pub in_sight: bool,
     pub remembered: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub states: Vec<UnitState>,
 }
 
 pub enum Deed {

@@ -12,7 +12,7 @@ use super::seat::{Caller, Seat};
 use super::waits::Wait;
 use crate::engine::autohost::Notice;
 use crate::engine::infolog;
-use crate::game::board::Board;
+
 use crate::game::{Game, dialect};
 use crate::record::{Entry, Recorder};
 use spec::event::What;
@@ -165,7 +165,7 @@ impl Session {
         self.sides.clone_from(&init.sides);
         let settings = &self.plan.settings;
         let commanders: Vec<&str> =
-            init.defs.iter().filter(|def| dialect::is_start_unit(def)).map(|def| def.name.as_str()).collect();
+            init.defs.iter().filter(|def| dialect::traits::is_start_unit(def)).map(|def| def.name.as_str()).collect();
         if !commanders.is_empty() && !commanders.contains(&settings.commander.as_str()) {
             let why = unknown("commander", &settings.commander, commanders);
             return self.end(Ending::Stopped(why));
@@ -174,8 +174,13 @@ impl Session {
         run.send(&ToBridge::Setup(dialect::setup(&init, commander, settings.clock != Clock::Realtime)));
         self.warnings = [&self.plan.warnings[..], &std::mem::take(&mut init.warnings)].concat();
         let engine = init.engine.clone();
-        let game = seat.game.get_or_insert_with(|| Game::new(Board::new(init)));
-        self.recorder.write(&Entry::seat(&seat.id, engine, game));
+        // An engine that rejoins an online game finds the seat as it was.
+        if seat.game.is_none() {
+            seat.begin(init, self.plan.upgrades.clone());
+        }
+        if let Some(game) = &seat.game {
+            self.recorder.write(&Entry::seat(&seat.id, engine, game));
+        }
     }
 
     fn on_tick(&mut self, tick: &Tick) {

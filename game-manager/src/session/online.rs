@@ -53,7 +53,7 @@ impl Session {
         let text = format!("rejoining ({})", chrono::Utc::now().format("%H:%M:%S"));
         self.remote.awaited_echo = Some((text.clone(), Instant::now()));
         let action = Action::Say { text, allies_only: true };
-        let orders = vec![Order { id: OrderId(0), units: Vec::new(), action, mode: Mode::Aside, confirm: false }];
+        let orders = vec![Order { id: OrderId(0), units: Vec::new(), action, mode: Mode::Aside, proof: None }];
         let message = ToBridge::Orders { team: tick.team, orders };
         self.run.iter_mut().for_each(|run| run.send(&message));
         false

@@ -1,12 +1,14 @@
 //! A request for a game, checked against what is installed.
 
-use crate::checkpoint::{Checkpoint, SeatState};
+use crate::checkpoint::Checkpoint;
 use crate::engine::archives::{self, Archive};
 use crate::engine::content::PRACTICE_GAME;
 use crate::engine::install::{Content, Install, Locations, is_practice, shown_name};
 use crate::engine::process::Program;
 use crate::engine::script::{self, Script, Team};
 use crate::game::dialect::DEFAULT_COMMANDER;
+use crate::game::dialect::upgrades::{self, Upgrades};
+use crate::game::saved;
 use crate::lobby::wire::Ticket;
 use crate::record::Settings;
 use crate::scenario;
@@ -35,12 +37,13 @@ pub struct Plan {
     pub limits: Limits,
     pub resumes: Option<Checkpoint>,
     /// Our side of that checkpoint, until the seats take it.
-    pub saved_seats: Vec<SeatState>,
+    pub saved_seats: Vec<saved::Seat>,
     pub rewinds: u32,
     /// When the game began, on its first branch.
     pub started: String,
     /// Of a game that we host.
     pub archive: Option<Archive>,
+    pub upgrades: Upgrades,
     /// The engine is to run it without its drawing code.
     pub undrawn: bool,
     /// The content of another build, whose game this is.
@@ -100,12 +103,18 @@ fn lineup(install: &Install, game: &Archive, request: &StartGame) -> Result<(Mat
     }
     let ours = setup.start_box.unwrap_or(0);
     let mut teams = vec![Team { ai: script::bridge_ai(), side: ours, handicap: 0 }];
-    for (names, side, handicap) in [(&mut setup.allies, ours, 0), (&mut setup.enemies, 1 - ours, setup.handicap)] {
-        for name in names {
-            let ai = (fold(name) != fold(SEAT)).then(|| install.opponent(name, game)).transpose()?;
-            *name = ai.as_ref().map_or(SEAT, |ai| &ai.name).to_owned();
-            teams.push(Team { ai: ai.unwrap_or_else(script::bridge_ai), side, handicap });
-        }
+    let mut other_sides = (0..).filter(|side| *side != ours);
+    let theirs = |_: &String| if setup.free_for_all { other_sides.next().unwrap_or_default() } else { 1 - ours };
+    let enemy_sides: Vec<u8> = setup.enemies.iter().map(theirs).collect();
+    let allies = setup.allies.iter_mut().map(|name| (name, ours, 0));
+    let enemies = setup.enemies.iter_mut().zip(enemy_sides).map(|(name, side)| (name, side, setup.handicap));
+    for (name, side, handicap) in allies.chain(enemies) {
+        let ai = (fold(name) != fold(SEAT)).then(|| install.opponent(name, game)).transpose()?;
+        *name = ai.as_ref().map_or(SEAT, |ai| &ai.name).to_owned();
+        teams.push(Team { ai: ai.unwrap_or_else(script::bridge_ai), side, handicap });
+    }
+    if setup.free_for_all && setup.enemies.iter().any(|name| name == SEAT) {
+        return Err("in a `free_for_all` the enemies are AIs, not seats".into());
     }
     Ok((setup, teams))
 }
@@ -125,6 +134,10 @@ fn check_scenario(name: Scenario, game: &Archive, setup: &MatchSetup, limit: Opt
         ));
     }
     Ok(())
+}
+
+fn upgrades_of(game: &Archive) -> Upgrades {
+    Upgrades::read(&archives::tables(game, upgrades::FILE))
 }
 
 /// A game may read more options than it lists, so they are passed on all the same.
@@ -203,6 +216,7 @@ impl Plan {
             seats,
             warnings,
             archive: Some(game.clone()),
+            upgrades: upgrades_of(game),
             ..Self::fresh(install.program(None, headless)?, Start::Host(script), settings, limits)
         })
     }
@@ -220,6 +234,7 @@ impl Plan {
             rewinds: 0,
             started: chrono::Utc::now().to_rfc3339(),
             archive: None,
+            upgrades: Upgrades::default(),
             undrawn: false,
             old_content: None,
             warnings: Vec::new(),
@@ -243,6 +258,7 @@ impl Plan {
                 missing.join(", ")
             ));
         }
+        let upgrades = install.game(Some(&content.game)).map(upgrades_of).unwrap_or_default();
         let settings = Settings {
             game: content.game,
             map: content.map,
@@ -257,7 +273,8 @@ impl Plan {
             setup: MatchSetup::default(),
             scenario: None,
         };
-        Ok(Self::fresh(install.program(Some(&content.engine), true)?, Start::Join(online), settings, limits))
+        let program = install.program(Some(&content.engine), true)?;
+        Ok(Self { upgrades, ..Self::fresh(program, Start::Join(online), settings, limits) })
     }
 
     pub fn online(&self) -> Option<&Online> {

@@ -5,7 +5,7 @@ use super::seat::Caller;
 use crate::engine::install::{is_practice, shown_name};
 use crate::game::Game;
 use crate::game::participant::Bookmark;
-use crate::game::report::{briefing, digest, json, summary, views};
+use crate::game::report::{abilities, briefing, digest, json, summary, views};
 use crate::record::Entry;
 use spec::event::Event;
 use spec::ids::clock_time;
@@ -163,6 +163,7 @@ impl Session {
             View::Spots => views::spots(game),
             View::Orders => views::standing_orders(game),
             View::Events => views::events(game),
+            View::Abilities => abilities::text(&game.world, &views::selected_units(game, select)?),
             View::Briefing => self.briefing(index, caller, game),
         };
         Ok(shorten(&format!("{heading}\n{body}"), 7990))
@@ -275,19 +276,31 @@ impl Session {
             Clock::Realtime if settings.online => "Online, in real time: it cannot be paused or rewound.".into(),
             Clock::Realtime => format!("Real time at speed {}: the game goes on while you think.", settings.speed),
         };
+        let to_win = crate::game::dialect::way_to_win(&settings.setup.enemies, settings.online);
         let aim = match (settings.scenario, settings.time_limit.map(clock_time)) {
             (Some(name), end) => format!(
                 "This is the scenario {}, which is scored on its GOAL and ends at {}.",
                 word(name),
                 end.unwrap_or_default()
             ),
-            (None, Some(end)) => format!("Destroy every enemy builder and factory to win. It is a draw at {end}."),
-            (None, None) => "Destroy every enemy builder and factory to win.".into(),
+            (None, Some(end)) => format!("{to_win} It is a draw at {end}."),
+            (None, None) => to_win.into(),
         };
         let side_of = |seat: &super::seat::Seat| self.sides.get(seat.team.0 as usize);
         let others = self.seats.iter().filter(|seat| seat.id != self.seats[index].id);
         let relation = |seat| if side_of(seat) == side_of(&self.seats[index]) { "An ally" } else { "An enemy" };
         let mut seats: String = others.map(|seat| format!(" {} plays seat {}.", relation(seat), seat.id)).collect();
+        let allies: Vec<String> =
+            (1..).zip(&settings.setup.allies).map(|(team, name)| format!("{name} (team {team})")).collect();
+        if !allies.is_empty() {
+            seats += &format!(" Your allies: {}.", allies.join(", "));
+        }
+        if settings.setup.free_for_all {
+            seats += " It is a free-for-all: the enemies also fight each other, and the last side left wins.";
+        }
+        if self.can_be_saved().is_ok() && !super::saving::survives_a_load(settings) {
+            seats += " No checkpoints are taken automatically, since this opponent may not survive a rewind.";
+        }
         // A client that is bound to the seat is never offered what the rules leave out.
         if !settings.setup.rules.standing_orders && caller.seat.is_none() {
             seats += " RULE: standing orders (squad, produce, job, default_job) are refused in this game; give direct orders.";

@@ -1,8 +1,9 @@
 //! Taking checkpoints: the engine's save and our side of the game, at the same frame.
 
 use super::Session;
-use crate::checkpoint::{self, Checkpoint, SeatState};
+use crate::checkpoint::{self, Checkpoint};
 use crate::game::dialect;
+use crate::game::saved;
 use crate::record::{Entry, Settings};
 use spec::Frame;
 use spec::checkpoint::CheckpointView;
@@ -53,7 +54,7 @@ impl Saving {
     }
 }
 
-fn survives_a_load(settings: &Settings) -> bool {
+pub(super) fn survives_a_load(settings: &Settings) -> bool {
     settings.setup.allies.iter().chain(&settings.setup.enemies).all(|name| dialect::survives_a_load(name))
 }
 
@@ -147,7 +148,7 @@ impl Session {
         checkpoint.view.frame = self.frame;
         let seats = self.seats.iter().filter_map(|seat| {
             let wakes = seat.members.iter().map(|(name, member)| (name.clone(), member.participant.wake.clone()));
-            Some(SeatState { game: seat.game.clone()?, wakes: wakes.collect() })
+            Some(saved::Seat { wakes: wakes.collect(), ..seat.game.as_ref()?.save() })
         });
         let (seats, save): (Vec<_>, _) = (seats.collect(), run.save_file(&checkpoint.view.checkpoint));
         let writer = tokio::task::spawn_blocking(move || match checkpoint.write(&save, &seats) {

@@ -2,11 +2,13 @@
 
 use super::charging::Meter;
 use super::steering::Steering;
-use crate::checkpoint::SeatState;
-use crate::game::Game;
+use crate::game::board::Board;
+use crate::game::dialect::upgrades::Upgrades;
 use crate::game::log::{Cursor, is_minor};
 use crate::game::participant::{Bookmark, Participant, Wake};
+use crate::game::{Game, saved};
 use crate::record::{Entry, Recorder};
+use spec::link::Init;
 use spec::observation::GameResult;
 use spec::steering::Supervision;
 use spec::tools::Rights;
@@ -35,6 +37,8 @@ pub struct Seat {
     pub team: TeamId,
     /// Absent until the engine has loaded.
     pub game: Option<Game>,
+    /// What it will be made from then, if it goes on from a checkpoint.
+    saved: Option<saved::Seat>,
     pub members: BTreeMap<String, Member>,
     pub steering: Steering,
     /// Someone has come to command it. Until then, lockstep waits for that.
@@ -63,6 +67,7 @@ impl Seat {
             id,
             team,
             game: None,
+            saved: None,
             members: BTreeMap::new(),
             steering: Steering::default(),
             claimed: false,
@@ -74,14 +79,24 @@ impl Seat {
         }
     }
 
-    pub fn restore(&mut self, mut state: SeatState) {
-        state.game.resume();
+    pub fn restore(&mut self, mut state: saved::Seat) {
         // What came before the checkpoint has been told and recorded already.
-        self.start = Bookmark { briefed: false, ..state.game.bookmark() };
+        self.start = Bookmark { cursor: state.log.end, ..Bookmark::default() };
         self.recorded = self.start.cursor;
-        self.game = Some(state.game);
         let member = |wake| Member { participant: Participant { wake, ..self.newcomer() }, ..Member::default() };
-        self.members = state.wakes.into_iter().map(|(name, wake)| (name, member(wake))).collect();
+        self.members = std::mem::take(&mut state.wakes).into_iter().map(|(name, wake)| (name, member(wake))).collect();
+        self.saved = Some(state);
+    }
+
+    /// The engine has loaded.
+    pub fn begin(&mut self, init: Init, upgrades: Upgrades) {
+        let game = match self.saved.take() {
+            Some(saved) => Game::restore(saved, init, upgrades),
+            None => Game::new(Board::new(init, upgrades)),
+        };
+        self.start.enemy_army = game.bookmark().enemy_army;
+        self.members.values_mut().for_each(|member| member.participant.place.enemy_army = self.start.enemy_army);
+        self.game = Some(game);
     }
 
     /// Takes in the members of the seat that this restored one replaces.

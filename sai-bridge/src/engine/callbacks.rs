@@ -204,12 +204,41 @@ callbacks! {
     UnitDef_MoveData_getSpeedModClass: 273, 267;
     UnitDef_getWeaponMounts: 278, 272;
     UnitDef_WeaponMount_getWeaponDef: 280, 274;
+    UnitDef_getCategory: 113, 106;
+    UnitDef_getArmorType: 151, 145;
+    UnitDef_getMass: 141, 135;
+    UnitDef_getStorage: 106, 99;
+    UnitDef_getJammerRadius: 126, 119;
+    UnitDef_isAbleToResurrect: 243, 237;
+    UnitDef_isHoverAttack: 201, 195;
+    UnitDef_isFloater: 169, 163;
+    UnitDef_isAbleToCloak: 228, 222;
+    UnitDef_isAbleToKamikaze: 235, 229;
+    UnitDef_isNeedGeo: 239, 233;
+    UnitDef_isNotTransportable: 223, 217;
+    UnitDef_getTransportCapacity: 214, 208;
+    UnitDef_getTransportSize: 215, 209;
+    UnitDef_getTransportMass: 219, 213;
+    UnitDef_getSelfDExplosion: 161, 155;
+    UnitDef_MoveData_isSubMarine: 276, 270;
+    UnitDef_WeaponMount_getOnlyTargetCategory: 285, 279;
     WeaponDef_getRange: 476, 473;
     WeaponDef_getReload: 501, 498;
     WeaponDef_getSalvoSize: 499, 496;
     WeaponDef_getProjectilesPerShot: 513, 510;
     WeaponDef_Damage_getTypes: 491, 488;
     WeaponDef_isShield: 551, 548;
+    WeaponDef_getName: 473, 470;
+    WeaponDef_getType: 474, 471;
+    WeaponDef_getAreaOfEffect: 492, 489;
+    WeaponDef_isImpactOnly: 523, 520;
+    WeaponDef_isWaterWeapon: 517, 514;
+    WeaponDef_isParalyzer: 522, 519;
+    WeaponDef_isManualFire: 525, 522;
+    WeaponDef_isStockpileable: 528, 525;
+    WeaponDef_getInterceptor: 526, 523;
+    WeaponDef_Shield_getPower: 562, 559;
+    WeaponDef_getCustomParams: 585, 582;
     Unit_getMax: 287, 281;
     getTeamUnits: 295, 289;
     getFriendlyUnits: 291, 285;
@@ -227,6 +256,16 @@ callbacks! {
     Unit_CurrentCommand_getParams: 315, 309;
     Unit_getSupportedCommands: 316, 310;
     Unit_SupportedCommand_getId: 317, 311;
+    Unit_getMaxHealth: 306, 300;
+    Unit_isParalyzed: 336, 330;
+    Unit_isCloaked: 335, 329;
+    Unit_getStockpile: 302, 296;
+    Unit_getStockpileQueued: 303, 297;
+    Unit_Weapon_getShieldPower: 591, 588;
+    Unit_CurrentCommand_getTag: 313, 307;
+    Unit_SupportedCommand_getName: 318, 312;
+    Unit_SupportedCommand_getToolTip: 319, 313;
+    Unit_SupportedCommand_getParams: 322, 316;
     Map_getWidth: 397, 391;
     Map_getHeight: 398, 392;
     Map_getHeightMap: 399, 393;
@@ -240,6 +279,7 @@ callbacks! {
     Feature_getPosition: 468, 463;
     FeatureDef_getContainedResource: 444, 438;
     FeatureDef_isReclaimable: 454, 448;
+    FeatureDef_isGeoThermal: 459, 454;
 }
 
 #[cfg(test)]

@@ -2,42 +2,66 @@
 
 use super::bindings::{self, CallRulesCommand, CustomCommand, StartPosCommand, TextCommand};
 use super::{Engine, OwnId};
+use spec::link::{Key, Mode};
 use spec::{DefId, Pos};
 use std::ffi::{CStr, CString};
 
-/// The keys that a player would hold.
-#[derive(Clone, Copy)]
-pub enum Modifier {
-    None = 0,
-    /// Appends an order. On a factory it means five units.
-    Shift = 32,
+/// The keys that a player would hold, as the engine's bits.
+#[derive(Clone, Copy, Default)]
+pub struct Keys(i16);
+
+impl Keys {
+    pub fn of(keys: &[Key]) -> Self {
+        keys.iter().fold(Self::default(), |held, key| held.with(*key))
+    }
+
+    fn with(self, key: Key) -> Self {
+        Self(self.0 | key as i16)
+    }
 }
 
-const MOST_PARAMS: usize = 8;
+/// Well within one of the engine's packets.
+const MOST_PARAMS: usize = 1024;
+const INSERT: i32 = 1;
+const REMOVE: i32 = 2;
 
 impl Engine {
-    pub fn command(&self, unit: OwnId, id: u16, params: &[f32], modifier: Modifier) -> bool {
-        self.custom(unit, id.into(), params, modifier)
+    pub fn command(&self, unit: OwnId, id: u16, params: &[f32], keys: Keys, mode: Mode) -> bool {
+        self.enqueue(unit, id.into(), params, keys, mode)
     }
 
     /// A build order is the negated def id, so an unchecked id could be any other command.
-    pub fn build(&self, unit: OwnId, def: DefId, params: &[f32], modifier: Modifier) -> bool {
-        self.defs.contains(&def) && self.custom(unit, -def.0, params, modifier)
+    pub fn build(&self, unit: OwnId, def: DefId, params: &[f32], mode: Mode) -> bool {
+        self.defs.contains(&def) && self.enqueue(unit, -def.0, params, Keys::default(), mode)
     }
 
-    fn custom(&self, unit: OwnId, command: i32, params: &[f32], modifier: Modifier) -> bool {
+    /// An order that has ended meanwhile needs no removing.
+    pub fn remove(&self, unit: OwnId, index: u16) -> bool {
+        self.tag(unit, index.into()).is_none_or(|tag| self.custom(unit, REMOVE, vec![tag as f32], Keys::default()))
+    }
+
+    fn enqueue(&self, unit: OwnId, command: i32, params: &[f32], keys: Keys, mode: Mode) -> bool {
+        match mode {
+            Mode::Replace | Mode::Aside => self.custom(unit, command, params.to_vec(), keys),
+            Mode::Append => self.custom(unit, command, params.to_vec(), keys.with(Key::Shift)),
+            Mode::Insert => {
+                let wrapped = [&[0.0, command as f32, keys.0.into()], params].concat();
+                self.custom(unit, INSERT, wrapped, Keys::of(&[Key::Alt]))
+            }
+        }
+    }
+
+    fn custom(&self, unit: OwnId, command: i32, mut params: Vec<f32>, keys: Keys) -> bool {
         if params.len() > MOST_PARAMS || !params.iter().all(|param| param.is_finite()) {
             return false;
         }
-        let mut buffer = [0.0; MOST_PARAMS];
-        buffer[..params.len()].copy_from_slice(params);
         let data = CustomCommand {
             unit: unit.id().0,
             group: -1,
-            options: modifier as i16,
+            options: keys.0,
             timeout: i32::MAX,
             command,
-            params: buffer.as_mut_ptr(),
+            params: params.as_mut_ptr(),
             param_count: params.len() as i32,
         };
         self.send(bindings::COMMAND_UNIT_CUSTOM, data)

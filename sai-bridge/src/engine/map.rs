@@ -70,21 +70,25 @@ impl Engine {
         bits
     }
 
-    /// Whatever in sight can be reclaimed for metal.
-    pub fn wrecks(&self) -> Vec<Wreck> {
-        let features = list(|ids, capacity| call!(self, getFeatures, ids, capacity));
-        let wreck = |feature: i32| {
+    /// Whatever in sight can be reclaimed for metal, and the geothermal vents that show.
+    pub fn features(&self) -> (Vec<Wreck>, Vec<Pos>) {
+        let (mut wrecks, mut vents) = (Vec::new(), Vec::new());
+        for feature in list(|ids, capacity| call!(self, getFeatures, ids, capacity)) {
             let def = call!(self, Feature_getDef, feature);
-            if def < 0 || !call!(self, FeatureDef_isReclaimable, def) {
-                return None;
-            }
-            let metal = call!(self, FeatureDef_getContainedResource, def, self.metal)
-                * call!(self, Feature_getReclaimLeft, feature);
             let mut pos = [0.0; 3];
             call!(self, Feature_getPosition, feature, pos.as_mut_ptr());
             let pos = Pos::new(pos[0], pos[2]).rounded();
-            (present(metal)? >= 1.0 && self.on_map(pos)).then(|| Wreck { pos, metal: metal.round() })
-        };
-        features.into_iter().filter_map(wreck).collect()
+            if def < 0 || !self.on_map(pos) {
+                continue;
+            }
+            let metal = call!(self, FeatureDef_getContainedResource, def, self.metal)
+                * call!(self, Feature_getReclaimLeft, feature);
+            if call!(self, FeatureDef_isGeoThermal, def) {
+                vents.push(pos);
+            } else if call!(self, FeatureDef_isReclaimable, def) && present(metal) >= Some(1.0) {
+                wrecks.push(Wreck { pos, metal: metal.round() });
+            }
+        }
+        (wrecks, vents)
     }
 }

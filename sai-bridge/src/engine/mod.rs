@@ -21,18 +21,20 @@ macro_rules! call {
 
 mod callbacks;
 mod commands;
+mod conditions;
 mod defs;
 mod events;
 mod map;
 mod units;
+mod weapons;
 
 pub use callbacks::Table;
-pub use commands::Modifier;
+pub use commands::Keys;
 pub use events::{SERVER, Signal};
 pub use units::OwnId;
 
 use callbacks::Callbacks;
-use spec::link::Resource;
+use spec::link::{Params, Resource};
 use spec::{DefId, Frame, TeamId};
 use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, c_char};
@@ -143,6 +145,22 @@ fn list<T: Clone + Default>(fill: impl Fn(*mut T, i32) -> i32) -> Vec<T> {
     let length = fill(items.as_mut_ptr(), capacity);
     items.truncate(length.max(0) as usize);
     items
+}
+
+/// Reads a def's custom params from a callback that gives their number when asked with null pointers.
+fn custom_params(fill: impl Fn(*mut *const c_char, *mut *const c_char) -> i32) -> Params {
+    /// Longer ones are scripts and help texts, which the manager has no use for.
+    const LONGEST: usize = 40;
+    let count = fill(std::ptr::null_mut(), std::ptr::null_mut()).max(0) as usize;
+    let mut keys = vec![std::ptr::null(); count];
+    let mut values = keys.clone();
+    fill(keys.as_mut_ptr(), values.as_mut_ptr());
+    keys.into_iter()
+        .zip(values)
+        // SAFETY: the engine filled both lists with the def's own C strings.
+        .map(|(key, value)| unsafe { (text(key), text(value)) })
+        .filter(|(_, value)| value.len() <= LONGEST)
+        .collect()
 }
 
 /// # Safety

@@ -5,6 +5,9 @@ use spec::link::{Contact, OwnUnit, Queued, Seen};
 use spec::{DefId, Pos, UnitId};
 use std::ffi::CStr;
 
+/// Repair, reclaim, resurrect and capture. One step of such an order is its target, and then the order's area.
+const AREA_WORK: [i32; 4] = [40, 90, 125, 130];
+
 /// A unit that was ours when this was made. It lasts for one engine event: queries such as the
 /// list of commands crash on any other unit.
 #[derive(Clone, Copy)]
@@ -74,19 +77,18 @@ impl Engine {
 
     pub fn queue(&self, OwnId(UnitId(unit)): OwnId) -> impl Iterator<Item = Queued> {
         (0..call!(self, Unit_getCurrentCommands, unit)).map(move |index| {
-            let mut params = [0.0; 4];
-            let count = call!(self, Unit_CurrentCommand_getParams, unit, index, params.as_mut_ptr(), 4);
+            let mut params = [0.0; 5];
+            let count = call!(self, Unit_CurrentCommand_getParams, unit, index, params.as_mut_ptr(), 5);
             let command = call!(self, Unit_CurrentCommand_getId, unit, index);
-            Queued::new(command, &params[..count.clamp(0, 4) as usize])
+            let count = if count == 5 && AREA_WORK.contains(&command) { 1 } else { count.clamp(0, 4) };
+            Queued::new(command, &params[..count as usize])
         })
     }
 
-    /// The ids of the commands it takes, build orders aside.
-    pub fn abilities(&self, OwnId(UnitId(unit)): OwnId) -> Vec<i32> {
-        (0..call!(self, Unit_getSupportedCommands, unit))
-            .map(|index| call!(self, Unit_SupportedCommand_getId, unit, index))
-            .filter(|&command| command >= 0)
-            .collect()
+    /// The engine's name for the order at this place in the queue.
+    pub(super) fn tag(&self, OwnId(UnitId(unit)): OwnId, index: i32) -> Option<i32> {
+        (index < call!(self, Unit_getCurrentCommands, unit))
+            .then(|| call!(self, Unit_CurrentCommand_getTag, unit, index))
     }
 
     /// What the seat knows of any unit now.

@@ -6,6 +6,17 @@ local registry = Require("commands/registry")
 
 local morphs = {}
 
+local morph = {}
+
+-- `finish(successor)` is optional.
+function morph.begin(unit, into, cost, seconds, finish)
+  local _, _, beingBuilt = Spring.GetUnitIsStunned(unit)
+  if not morphs[unit] and not beingBuilt then
+    morphs[unit] = { into = into, seconds = seconds, secondsPaid = 0, rate = cost / seconds, finish = finish }
+    Spring.SetUnitRulesParam(unit, "morphing", 1, { inlos = true })
+  end
+end
+
 local function canMorph(def)
   return def.morph ~= nil
 end
@@ -15,18 +26,17 @@ registry.add({
   takes = canMorph,
   run = function(unit, def, params)
     local into = defs.byName[def.morph.into]
-    local _, _, beingBuilt = Spring.GetUnitIsStunned(unit)
-    if not morphs[unit] and not beingBuilt and (params[1] or into.id) == into.id then
-      local seconds = def.morph.seconds
-      morphs[unit] = { into = into, seconds = seconds, secondsPaid = 0, rate = (into.cost - def.cost) / seconds }
-      Spring.SetUnitRulesParam(unit, "morphing", 1, { inlos = true })
+    if (params[1] or into.id) == into.id then
+      morph.begin(unit, into, into.cost - def.cost, def.morph.seconds)
     end
   end,
 })
 
 registry.add({
   id = orders.STOP_MORPH, name = "Stop morph", tooltip = "Give up the morph and get its metal back",
-  takes = canMorph,
+  takes = function(def)
+    return canMorph(def) or def.isCommander
+  end,
   run = function(unit)
     if morphs[unit] then
       Spring.AddTeamResource(Spring.GetUnitTeam(unit), "metal", morphs[unit].rate * morphs[unit].secondsPaid)
@@ -36,19 +46,20 @@ registry.add({
   end,
 })
 
-local function replace(unit, into)
+local function replace(unit, state)
   local x, y, z = Spring.GetUnitPosition(unit)
   local team, facing = Spring.GetUnitTeam(unit), Spring.GetUnitBuildFacing(unit)
   local health, maxHealth = Spring.GetUnitHealth(unit)
-  local successor = Spring.CreateUnit(into.id, x, y, z, facing, team)
+  local successor = Spring.CreateUnit(state.into.id, x, y, z, facing, team)
   if successor then
-    Spring.SetUnitHealth(successor, Spring.GetUnitHealth(successor) * health / maxHealth)
+    if state.finish then
+      state.finish(successor)
+    end
+    Spring.SetUnitHealth(successor, select(2, Spring.GetUnitHealth(successor)) * health / maxHealth)
     Spring.SetUnitRulesParam(unit, "wasMorphedTo", successor, { inlos = true })
     Spring.DestroyUnit(unit, false, true) -- No wreck.
   end
 end
-
-local morph = {}
 
 function morph.GameFrame(frame)
   if frame % Game.gameSpeed ~= 0 then
@@ -56,7 +67,7 @@ function morph.GameFrame(frame)
   end
   for unit, state in pairs(morphs) do
     if state.secondsPaid == state.seconds then
-      replace(unit, state.into)
+      replace(unit, state)
     elseif Spring.UseUnitResource(unit, { metal = state.rate, energy = state.rate }) then
       state.secondsPaid = state.secondsPaid + 1
     end

@@ -31,7 +31,7 @@ end
 registry.add({
   id = orders.RAW_MOVE, name = "Raw move", tooltip = "Walk to a place without stopping to fight",
   takes = function(def)
-    return def.isMobile or def.isFactory
+    return (def.isMobile and not def.flies) or (def.isFactory and not defs.byId[def.buildOptions[1]].flies)
   end,
   step = function(unit, _, point, tag)
     local following = Spring.GetUnitCurrentCommand(unit, 2)
@@ -50,8 +50,10 @@ local function convertMoves(unit)
 end
 
 function move.AllowCommand(unit, defId, _, id)
-  if id == CMD.MOVE and defs.byId[defId].isMobile then
+  if id == CMD.MOVE and defs.byId[defId].isMobile and not defs.byId[defId].flies then
     toConvert[unit] = true
+  elseif id == CMD.WAIT then
+    goalTags[unit] = nil
   end
   return true
 end

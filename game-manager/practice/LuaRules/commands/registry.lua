@@ -4,7 +4,8 @@
 --   and one of
 --   states, default, set(unit, n)   a setting; n counts from 0
 --   run(unit, def, params)          acts at once and leaves the queue alone
---   step(unit, def, point, tag)     waits in the queue; called twice a second at its front until it returns true
+--   step(unit, def, point, tag)     waits in the queue; called twice a second at its front until it returns true.
+--                                   The point's `extra` is the order's fourth parameter
 
 local defs = Require("lib/defs")
 local geometry = Require("lib/geometry")
@@ -75,7 +76,7 @@ end
 function registry.CommandFallback(unit, defId, _, id, params, _, tag)
   local command, def = commands[id], defs.byId[defId]
   if command and command.step and def.isMobile then
-    return command.step(unit, def, { x = params[1], z = params[3] }, tag)
+    return command.step(unit, def, { x = params[1], z = params[3], extra = params[4] }, tag)
   end
   return true
 end

@@ -3,13 +3,25 @@
 local orders = {
   CLEAR_QUEUE = 13954,
   RAW_MOVE = 31109,
+  UPGRADE = 31207,
   MORPH = 31210,
   STOP_MORPH = 32210,
+  REARM = 33411,
   PRIORITY = 34220,
   RETREAT = 34223,
+  SET_TARGET = 34923,
+  CANCEL_TARGET = 34924,
+  SPECIAL = 35000,
   WANT_ON_OFF = 35667,
   SKIRMISH = 36214,
+  WANT_CLOAK = 37382,
   JUMP = 38521,
+  RAMP = 39734,
+  LEVEL = 39736,
+  RAISE = 39737,
+  SMOOTH = 39738,
+  RESTORE = 39739,
+  TERRAFORM = 39801,
 }
 
 -- Puts a command in front of the queue and keeps the rest.

@@ -1,6 +1,7 @@
 -- One script for all units. Nothing is animated, so weapons are always aimed and builders always ready.
 
 local defs = Require("lib/defs")
+local rearm = Require("commands/rearm")
 
 local UnitScript = Spring.UnitScript
 local ROOT, BODY, Y_AXIS = 1, 2, 2
@@ -25,11 +26,19 @@ end
 local animation = {}
 
 function animation.UnitCreated(unit, defId)
+  local hasAmmo = defs.byId[defId].rearmSeconds ~= nil
   UnitScript.CreateScript(unit, {
     QueryWeapon = root,
     AimFromWeapon = root,
     QueryNanoPiece = root,
     QueryBuildInfo = root,
+    QueryTransport = root,
+    BlockShot = hasAmmo and function()
+      return rearm.isEmpty(unit)
+    end or nil,
+    Shot = hasAmmo and function()
+      rearm.spend(unit)
+    end or nil,
     AimWeapon = function(weapon)
       Spring.SetUnitWeaponState(unit, weapon, "aimReady", 1)
     end,

@@ -14,6 +14,7 @@ local OUTMATCHED = 1.3
 local SPENT = 0.3 -- A wave with this share of its strength left goes home.
 local WITHDRAW_SECONDS = 12
 local SEARCH_SECONDS = 90
+local GUNSHIP_RAID = 2
 
 local army = {}
 
@@ -33,7 +34,8 @@ local function send(player, unit, command, point)
   end
   player.army.sentTo[unit.id] = { x = point.x, z = point.z, command = command }
   local spread = geometry.clamp(point.x + math.random(-70, 70), point.z + math.random(-70, 70))
-  Spring.GiveOrderToUnit(unit.id, command, geometry.onGround(spread), 0)
+  local isFlight = unit.def.flies and command == orders.RAW_MOVE
+  Spring.GiveOrderToUnit(unit.id, isFlight and CMD.MOVE or command, geometry.onGround(spread), 0)
 end
 
 local function sendAll(player, squad, command, point)
@@ -99,6 +101,17 @@ local function launchRaid(player)
   end
 end
 
+local function launchGunships(player)
+  local gunships = {}
+  for _, unit in ipairs(player.army.guard.units) do
+    gunships[#gunships + 1] = unit.def.flies and unit or nil
+  end
+  if #gunships >= GUNSHIP_RAID then
+    formSquad(player, { isRaid = true }, gunships)
+    return true
+  end
+end
+
 local function leadGuard(player, intruder)
   local state, level = player.army, player.level
   local guard = state.guard
@@ -108,6 +121,8 @@ local function leadGuard(player, intruder)
     sendAll(player, guard, CMD.FIGHT, intruder)
   elseif isTooMuch or (player.isPressed and guard.strength < 2 * level.waveSize) then
     sendAll(player, guard, CMD.FIGHT, geometry.towards(player.home, player.enemyHome, LAST_STAND_RADIUS / 2))
+  elseif launchGunships(player) then
+    return
   elseif player.now >= level.firstWave and guard.strength >= level.waveSize then
     formSquad(player, { fullStrength = guard.strength }, guard.units)
   elseif not (player.now >= state.nextRaid and launchRaid(player)) then

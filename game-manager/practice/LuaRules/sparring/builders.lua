@@ -60,6 +60,12 @@ local function buildPower(player, builder)
   return sites.near(player, power > factories * POWER_PER_FACTORY and named.factorycloak or named.staticcon, factory)
 end
 
+local function gunshipFactory(player, builder)
+  local factory, distance = geometry.nearest(player.own.factories, builder)
+  return player.now >= (player.level.firstGunships or math.huge) and not player.isPressed and distance < 1000
+    and total(player, named.factorygunship) == 0 and sites.near(player, named.factorygunship, factory)
+end
+
 local function expand(player, builder)
   local share = builder.def.isCommander and COMMANDER_REACH or CONSTRUCTOR_REACH
   if player.isPressed and builder.def.isCommander then
@@ -143,13 +149,15 @@ local function overdrive(player, builder)
 end
 
 local function assist(player, builder)
-  local factory = geometry.nearest(player.own.factories, builder)
+  local factory = geometry.nearest(player.own.factories, builder, function(own)
+    return own.def == named.factorycloak
+  end)
   return factory and { x = factory.x, z = factory.z, command = CMD.GUARD, params = { factory.id }, isFiller = true }
 end
 
 -- Most pressing first.
 local NEEDS = {
-  firstFactory, finishAbandoned, buildPower, expandNextDoor, energy, guardHome, guardExtractors, radar,
+  firstFactory, finishAbandoned, buildPower, expandNextDoor, energy, gunshipFactory, guardHome, guardExtractors, radar,
   reclaimWithin(350), expand, reclaimWithin(1200), overdrive, assist,
 }
 

@@ -3,13 +3,15 @@
 local defs = Require("lib/defs")
 local intel = Require("sparring/intel")
 
-local FIGHTERS = { "cloakraid", "cloakskirm", "cloakriot", "cloakassault", "cloakarty" }
+local FIGHTERS = { "cloakraid", "cloakskirm", "cloakriot", "cloakassault", "cloakarty", "cloakaa" }
 local COUNTERS = {
   cloakraid = { cloakriot = 1 },
   cloakskirm = { cloakraid = 1 },
   cloakarty = { cloakraid = 1 },
   cloakriot = { cloakskirm = 1 },
   cloakassault = { cloakskirm = 1 },
+  gunshipraid = { cloakaa = 0.7 },
+  bomberprec = { cloakaa = 0.7 },
   turretlaser = { cloakassault = 0.6, cloakarty = 0.4 },
 }
 local METAL_PER_WEIGHT = 120 -- This much enemy metal weighs as much as 1 in the level's mix.
@@ -63,13 +65,18 @@ local function nextUnit(player)
   return own.armyValue < level.armyLimit and nextFighter(player)
 end
 
+local function nextGunship(player)
+  return player.own.count.gunshipraid < player.level.gunshipLimit and not player.isPressed and defs.byName.gunshipraid
+end
+
 local factories = {}
 
 function factories.think(player)
   for _, factory in ipairs(player.own.factories) do
     -- One unit in hand and one waiting: no idling, and no long queue of stale choices.
     local queue = Spring.GetFactoryCommands(factory.id, 2)
-    local def = #queue < (Spring.GetUnitIsBuilding(factory.id) and 2 or 1) and nextUnit(player)
+    local choose = factory.def == defs.byName.factorygunship and nextGunship or nextUnit
+    local def = #queue < (Spring.GetUnitIsBuilding(factory.id) and 2 or 1) and choose(player)
     if def then
       Spring.GiveOrderToUnit(factory.id, -def.id, {}, 0)
       player.own.count[def.name] = player.own.count[def.name] + 1

@@ -17,6 +17,7 @@ return {
     mix = { cloakraid = 3, cloakskirm = 3, cloakriot = 2, cloakassault = 2, cloakarty = 0.5 },
     firstRaid = 100, raidSize = 3, raidEvery = 70,
     firstWave = 300, waveSize = 1500,
+    firstGunships = 480, gunshipLimit = 2,
     reclaims = true, buildsRadar = true, staysTogether = true,
   },
   ["Sparring Hard"] = {
@@ -27,6 +28,7 @@ return {
     mix = { cloakraid = 2, cloakskirm = 2.5, cloakriot = 3.5, cloakassault = 1, cloakarty = 0.3 },
     firstRaid = 0, firstRaidSize = 1, raidSize = 3, raidEvery = 40,
     firstWave = 0, waveSize = 1700,
+    firstGunships = 360, gunshipLimit = 4,
     reclaims = true, buildsRadar = true, staysTogether = true, buildsCounters = true, picksFights = true,
   },
 }

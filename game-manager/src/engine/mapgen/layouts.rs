@@ -2,7 +2,7 @@
 
 use super::MAP_NAMES;
 
-pub const LAYOUTS: [Layout; 2] = [DUEL, HILLS];
+pub const LAYOUTS: [Layout; 3] = [DUEL, HILLS, COAST];
 
 /// The north-west player's half of a square map.
 pub struct Layout {
@@ -16,6 +16,9 @@ pub struct Layout {
     /// Coordinates are 8 past a multiple of 16, where an extractor snaps to.
     spots: &'static [Point],
     pub landforms: &'static [Landform],
+    /// Sunk into the plain, each by its height.
+    pub seas: &'static [Landform],
+    pub vents: &'static [Point],
 }
 
 impl Layout {
@@ -106,6 +109,8 @@ const DUEL: Layout = Layout {
         hill(at(2048, 2048), 35.0, 760.0),
         hill(at(2950, 1250), 25.0, 480.0),
     ],
+    seas: &[],
+    vents: &[],
 };
 
 const HILLS: Layout = Layout {
@@ -151,4 +156,31 @@ const HILLS: Layout = Layout {
         hill(at(1500, 3150), 50.0, 380.0),
         hill(at(2560, 2560), 45.0, 520.0),
     ],
+    seas: &[],
+    vents: &[],
+};
+
+const COAST: Layout = Layout {
+    name: MAP_NAMES[2],
+    description: "A sea between the bases, a way round each side of it, and two sheer tablelands, for two players",
+    size: 4096,
+    start_box: 1024,
+    start: at(600, 600),
+    spots: &[
+        // The base.
+        at(344, 632),
+        at(632, 344),
+        at(360, 360),
+        // Along the north edge, and round the sea.
+        at(1512, 296),
+        at(2088, 552),
+        at(2616, 1048),
+        at(3112, 1432),
+        // Along the west edge.
+        at(296, 1512),
+        at(552, 2088),
+    ],
+    landforms: &[mesa(at(3450, 500), at(3600, 650), 150.0, 330.0)],
+    seas: &[Landform { ends: [at(1560, 1560), at(2048, 2048)], heights: [160.0; 2], top: 220.0, flank: 620.0 }],
+    vents: &[at(1112, 408)],
 };

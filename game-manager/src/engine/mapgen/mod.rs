@@ -22,7 +22,7 @@ use terrain::Terrain;
 use texture::Texture;
 
 /// The names by which the engine knows the generated maps.
-pub const MAP_NAMES: [&str; 2] = ["Practice Duel", "Practice Hills"];
+pub const MAP_NAMES: [&str; 3] = ["Practice Duel", "Practice Hills", "Practice Coast"];
 
 /// Writes one `.sdd` archive per map into `maps_dir`, creating the directory if needed.
 ///
@@ -44,8 +44,9 @@ fn archive_files(layout: &Layout) -> [(String, Vec<u8>); 4] {
     let texture = Texture::new(&terrain, &metal);
     let stem = layout.file_stem();
     let tile_file = format!("{stem}.smt");
+    let vents: Vec<_> = layout.vents.iter().flat_map(|&vent| layout.with_twin(vent)).collect();
     [
-        (format!("maps/{stem}.smf"), smf::map_file(&terrain, &metal, &texture, &tile_file)),
+        (format!("maps/{stem}.smf"), smf::map_file(&terrain, &metal, &texture, &tile_file, &vents)),
         (format!("maps/{tile_file}"), smf::tile_file(&texture)),
         ("mapconfig/map_startboxes.lua".into(), lua::start_boxes(layout).into_bytes()),
         // Last, because this file is what makes the engine take the folder for a map.

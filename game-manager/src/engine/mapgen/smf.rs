@@ -1,5 +1,6 @@
 //! The engine's binary map files: SMF for the map and SMT for its tiles. Both are little-endian.
 
+use super::layouts::Point;
 use super::metal::MetalMap;
 use super::terrain::{SQUARE, Terrain};
 use super::texture::{TILE_PIXELS, Texture};
@@ -7,19 +8,20 @@ use super::texture::{TILE_PIXELS, Texture};
 const FORMAT_VERSION: u32 = 1;
 const HEADER_BYTES: usize = 80;
 const DXT1: u32 = 1;
-/// Heights are stored as 16-bit fractions of this.
-const CEILING: f32 = 512.0;
+/// Heights are stored as 16-bit fractions of this, above the map's floor.
+const SPAN: f32 = 512.0;
+const SEA_FLOOR: f32 = -128.0;
 
-pub fn map_file(terrain: &Terrain, metal: &MetalMap, texture: &Texture, tile_file: &str) -> Vec<u8> {
+pub fn map_file(terrain: &Terrain, metal: &MetalMap, texture: &Texture, tile_file: &str, vents: &[Point]) -> Vec<u8> {
     let ground_types = vec![0; terrain.cells().pow(2)];
-    let no_features = [0; 8];
+
     let sections: [&[u8]; 6] = [
         &height_section(terrain),
         &ground_types,
         &tile_section(texture, tile_file),
         &texture.minimap,
         &metal.amounts,
-        &no_features,
+        &feature_section(terrain, vents),
     ];
 
     let (map_id, texels_per_square, extra_headers) = (0, 8, 0);
@@ -27,7 +29,7 @@ pub fn map_file(terrain: &Terrain, metal: &MetalMap, texture: &Texture, tile_fil
     let mut file = b"spring map file\0".to_vec();
     put(&mut file, &[FORMAT_VERSION, map_id, squares, squares]);
     put(&mut file, &[SQUARE, texels_per_square, TILE_PIXELS as u32]);
-    put(&mut file, &[0.0, CEILING].map(f32::to_bits));
+    put(&mut file, &[floor(terrain), floor(terrain) + SPAN].map(f32::to_bits));
     let mut offset = HEADER_BYTES;
     for section in sections {
         put(&mut file, &[offset as u32]);
@@ -48,11 +50,30 @@ pub fn tile_file(texture: &Texture) -> Vec<u8> {
     file
 }
 
+fn floor(terrain: &Terrain) -> f32 {
+    if terrain.heights.iter().any(|height| *height < 0.0) { SEA_FLOOR } else { 0.0 }
+}
+
 fn height_section(terrain: &Terrain) -> Vec<u8> {
+    let floor = floor(terrain);
     let mut section = Vec::with_capacity(2 * terrain.heights.len());
     for height in &terrain.heights {
-        let stored = (height / CEILING * 65536.0) as u16;
+        let stored = ((height - floor) / SPAN * 65536.0) as u16;
         section.extend_from_slice(&stored.to_le_bytes());
+    }
+    section
+}
+
+/// The engine makes a vent of a feature with this name in any game.
+fn feature_section(terrain: &Terrain, vents: &[Point]) -> Vec<u8> {
+    let mut section = Vec::new();
+    let kinds: &[&[u8]] = if vents.is_empty() { &[] } else { &[b"geovent\0"] };
+    put(&mut section, &[kinds.len() as u32, vents.len() as u32]);
+    section.extend(kinds.concat());
+    for &vent in vents {
+        let (kind, turn, scale) = (0, 0.0, 1.0);
+        put(&mut section, &[kind]);
+        put(&mut section, &[vent.x as f32, terrain.height_at(vent), vent.z as f32, turn, scale].map(f32::to_bits));
     }
     section
 }

@@ -29,7 +29,10 @@ impl Terrain {
         let heights = vec![PLAIN; (squares + 1).pow(2)];
         let mut terrain = Self { squares, heights };
         for landform in layout.landforms {
-            terrain.raise(landform);
+            terrain.shape(landform, 1.0);
+        }
+        for sea in layout.seas {
+            terrain.shape(sea, -1.0);
         }
         for spot in layout.spots() {
             terrain.level(spot);
@@ -61,8 +64,8 @@ impl Terrain {
         length(falling, rising) / (CELL as f32 * std::f32::consts::SQRT_2)
     }
 
-    /// Adds a landform and its twin.
-    fn raise(&mut self, landform: &Landform) {
+    /// Adds a landform and its twin, which a negative `sign` turns upside down.
+    fn shape(&mut self, landform: &Landform, sign: f32) {
         let Landform { ends: [from, to], heights: [first, last], top, flank } = *landform;
         let (run_x, run_z) = (to.x as f32 - from.x as f32, to.z as f32 - from.z as f32);
         // A hill's segment has no length.
@@ -73,9 +76,9 @@ impl Terrain {
                 let along = ((x * run_x + z * run_z) / run_squared).clamp(0.0, 1.0);
                 let distance = length(x - along * run_x, z - along * run_z);
                 let crest = first + along * (last - first);
-                let height = PLAIN + crest * falloff(distance, top, flank);
+                let height = PLAIN + sign * crest * falloff(distance, top, flank);
                 let index = self.index(column, row);
-                if height > self.heights[index] {
+                if height != PLAIN && (height - self.heights[index]) * sign > 0.0 {
                     let twin = self.heights.len() - 1 - index;
                     self.heights[index] = height;
                     self.heights[twin] = height;

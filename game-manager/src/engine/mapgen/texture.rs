@@ -19,6 +19,9 @@ type Colour = u16;
 
 const METAL: Colour = rgb(200, 208, 224);
 const CLIFF: Colour = rgb(80, 68, 64);
+const SAND: Colour = rgb(184, 168, 120);
+/// Sand reaches this high above the sea.
+const SHORE: f32 = 12.0;
 const SCREE: Colour = rgb(128, 108, 80);
 
 pub struct Texture {
@@ -68,6 +71,9 @@ fn ground_colour(terrain: &Terrain, column: usize, row: usize) -> Colour {
     }
     // Grass dries out with height, in steps that read as contour lines.
     let height = terrain.cell_height(column, row);
+    if height < SHORE {
+        return SAND;
+    }
     let step = ((height - PLAIN) / 14.0).min(12.0) as u16;
     rgb(72 + 8 * step, 112 + 4 * step, 56 + 4 * step)
 }

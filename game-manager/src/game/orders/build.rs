@@ -9,7 +9,7 @@ use crate::game::report::text::some_of;
 use crate::game::sites;
 use crate::game::world::Unit;
 use spec::UnitId;
-use spec::command::{Build, Facing};
+use spec::command::{Build, Facing, When};
 use spec::link::Mode;
 use spec::observation::Role;
 use std::sync::Arc;
@@ -54,6 +54,9 @@ impl Clerk<'_> {
             return self.construct(&builders, kind, build);
         }
         let count = counted(build.count, MOST_UNITS)?;
+        if build.when.first {
+            return Err("a factory's queue takes no `first`; use clear_queue".into());
+        }
         self.send(&factories, &Intent::Produce(kind.def.id, count), Mode::Append);
         let each = if factories.len() > 1 { " each" } else { "" };
         Ok(format!("{}: {count} {}{each} added to the queue", self.describe(&factories), kind.name()))
@@ -61,7 +64,11 @@ impl Clerk<'_> {
 
     fn construct(&mut self, builders: &[UnitId], kind: &Kind, build: &Build) -> Done {
         let count = counted(build.count, MOST_BUILDINGS)?;
-        let near = self.game.locate_required(&build.site)?;
+        let first = &self.game.world.units[&builders[0]];
+        let near = match kind.is_mobile() || kind.traits.plate_of.is_some() {
+            true => self.game.locate_optional(&build.site)?.unwrap_or(first.pos),
+            false => self.game.locate_required(&build.site)?,
+        };
         let facing = match build.facing {
             Some(Facing::Number(4..)) => return Err("`facing` is 0 south, 1 east, 2 north or 3 west".into()),
             Some(Facing::Number(number)) => Some(number),
@@ -69,17 +76,18 @@ impl Clerk<'_> {
             None => None,
         };
         let world = &self.game.world;
-        let free = kind.role == Role::Factory
+        let free = kind.traits.is_free
             && builders.iter().map(|id| &world.units[id]).any(|unit| {
-                let mut planned = unit.planned().filter(|_| build.queue);
-                unit.has_free_factory && !planned.any(|plot| world.board.catalog.get(plot.def).role == Role::Factory)
+                let mut planned = unit.planned().filter(|_| build.when.queue);
+                unit.has_free_factory && !planned.any(|plot| world.board.catalog.get(plot.def).traits.is_free)
             });
         let mut places = Vec::new();
         for index in 0..count {
             let world = &self.game.world;
-            let queue = build.queue || index > 0;
+            let when = When { queue: build.when.queue || (index > 0 && !build.when.first), ..build.when };
+            let keeps_queue = when.queue || when.first;
             let replanning: Vec<_> =
-                builders.iter().copied().filter(|&id| !queue || self.standing_has_the_queue(id)).collect();
+                builders.iter().copied().filter(|&id| !keeps_queue || self.standing_has_the_queue(id)).collect();
             let request =
                 sites::Request { builder: &world.units[&builders[0]], kind, near, facing, replanning: &replanning };
             let placement = match sites::place(world, &request) {
@@ -93,13 +101,21 @@ impl Clerk<'_> {
             let pos = placement.plot.pos;
             let spot = world.board.spot_at(pos).filter(|_| kind.role == Role::Mex);
             places.push(spot.map_or_else(|| pos.to_string(), |spot| format!("{} {pos}", spot_name(spot))));
-            if !queue {
+            if !keeps_queue {
                 self.warnings.extend(self.dropped_plans(builders));
             }
-            self.give(builders, &Intent::Build(placement), queue, "")?;
+            self.give(builders, &Intent::Build(placement), when, "")?;
         }
         self.warnings.dedup();
-        let then = if build.queue { "then " } else { "" };
+        let then = match build.when {
+            When { queue: true, .. } => "then ",
+            When { first: true, .. } => "first ",
+            _ => "",
+        };
+        if kind.traits.needs_grid > 0.0 {
+            let need = kind.traits.needs_grid;
+            self.warnings.push(format!("it fires only while linked to {need} energy; the job grid links it"));
+        }
         let free = if free { ", free" } else { "" };
         Ok(format!("{}: {then}build {} at {}{free}", self.describe(builders), kind.name(), some_of(places, 6, ", ")))
     }

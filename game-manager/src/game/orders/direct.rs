@@ -1,13 +1,13 @@
 //! Orders that go into a unit's queue.
 
 use super::{Clerk, Done, positive};
-use crate::game::dialect::{self, cmd};
+use crate::game::dialect::cmd;
 use crate::game::outbox::Intent;
 use crate::game::standing::worker::State;
 use crate::game::world::{Unit, World};
-use spec::command::{Aim, Area, Go};
+use spec::command::{Aim, Area, Go, When};
 use spec::link::{Mode, Queued};
-use spec::observation::Role;
+
 use spec::select::{Selector, Who};
 use spec::{Pos, UnitId};
 use std::collections::BTreeMap;
@@ -24,11 +24,15 @@ pub enum Way {
 }
 
 pub fn is_factory(world: &World, unit: &Unit) -> bool {
-    world.kind(unit).role == Role::Factory
+    world.kind(unit).traits.has_yard
 }
 
 pub fn is_builder(world: &World, unit: &Unit) -> bool {
     world.kind(unit).is_builder()
+}
+
+pub fn check_when(when: When) -> Result<(), String> {
+    if when.queue && when.first { Err("give `queue` or `first`, not both".into()) } else { Ok(()) }
 }
 
 fn never_ends(order: &Queued) -> bool {
@@ -45,7 +49,7 @@ impl Clerk<'_> {
         let units = self.units(&go.who, verb, |world, unit| {
             let kind = world.kind(unit);
             match way {
-                Way::Jump => dialect::can_jump(&kind.def),
+                Way::Jump => kind.traits.jumps && world.can(unit, cmd::JUMP),
                 Way::Rally => is_factory(world, unit),
                 // A caretaker on patrol works on whatever is in its range.
                 Way::Patrol => kind.is_mobile() || kind.is_builder(),
@@ -69,25 +73,35 @@ impl Clerk<'_> {
             Way::Patrol => (Intent::Patrol(to), "patrol to"),
             Way::Jump => (Intent::Jump(to), "jump to"),
         };
-        self.give(&units, &intent, go.queue, &format!("{doing} {place}"))
+        self.give(&units, &intent, go.when, &format!("{doing} {place}"))
     }
 
     pub(super) fn attack(&mut self, aim: &Aim) -> Done {
         let units = self.units(&aim.who, "attack: no weapon", |world, unit| world.kind(unit).is_armed())?;
         let target = self.enemy_target(aim.target_id)?;
-        self.give(&units, &Intent::Attack(aim.target_id), aim.queue, &format!("attack {target}"))
+        let units = self.able_to_hit(units, aim.target_id, &target)?;
+        self.give(&units, &Intent::Attack(aim.target_id), aim.when, &format!("attack {target}"))
+    }
+
+    /// What a radar contact is, we cannot know.
+    pub(super) fn able_to_hit(&mut self, units: Vec<UnitId>, id: UnitId, target: &str) -> Result<Vec<UnitId>, String> {
+        self.narrow(units, &format!("has no weapon that can hit {target}"), |world, unit| {
+            let enemy = &world.enemies[&id];
+            enemy.def.is_none() || world.can_hit(world.kind(unit), enemy)
+        })
     }
 
     /// A hidden enemy gets the same answer as an id that does not exist.
-    fn enemy_target(&self, id: UnitId) -> Done {
+    pub(super) fn enemy_target(&self, id: UnitId) -> Done {
         let world = &self.game.world;
         match world.enemies.get(&id) {
             Some(enemy) if enemy.present => {
                 Ok(format!("{} {id}", world.enemy_kind(enemy).map_or("radar contact", |kind| kind.name())))
             }
-            Some(enemy) => {
-                Err(format!("enemy {id} is out of sight; use `fight` to {}, where it was last seen", enemy.pos))
-            }
+            Some(enemy) => Err(format!(
+                "enemy {id} is out of sight; use `fight` or `attack_ground` at {}, where it was last seen",
+                enemy.pos
+            )),
             None if world.units.contains_key(&id) => Err(format!("unit {id} is your own")),
             None => {
                 Err(format!("no enemy {id} is in sight or on radar; game_observe with view \"enemies\" lists them"))
@@ -95,15 +109,15 @@ impl Clerk<'_> {
         }
     }
 
-    pub(super) fn guard(&mut self, who: &Who, target: &Selector, queue: bool) -> Done {
+    pub(super) fn guard(&mut self, who: &Who, target: &Selector, when: When) -> Done {
         let units = self.units(who, "guard", |world, unit| world.kind(unit).is_mobile() || is_builder(world, unit))?;
-        self.aim_at_own(units, target, queue, "guard", |target| Ok(Intent::Guard(target.id)))
+        self.aim_at_own(units, target, when, "guard", |target| Ok(Intent::Guard(target.id)))
     }
 
-    pub(super) fn assist(&mut self, who: &Who, target: &Selector, queue: bool) -> Done {
+    pub(super) fn assist(&mut self, who: &Who, target: &Selector, when: When) -> Done {
         let units = self.units(who, "assist: not a builder", is_builder)?;
         let board = self.game.world.board.clone();
-        self.aim_at_own(units, target, queue, "assist", |target| {
+        self.aim_at_own(units, target, when, "assist", |target| {
             let kind = board.catalog.get(target.def);
             match target.is_finished() {
                 false => Ok(Intent::Repair(target.id)),
@@ -115,43 +129,43 @@ impl Clerk<'_> {
         })
     }
 
-    pub(super) fn repair(&mut self, who: &Who, target: Option<&Selector>, area: &Area, queue: bool) -> Done {
+    pub(super) fn repair(&mut self, who: &Who, target: Option<&Selector>, area: &Area, when: When) -> Done {
         let units = self.units(who, "repair: not a builder", is_builder)?;
         let Some(target) = target else {
             let (centre, radius) = self.area(area, "repair_id")?;
             return self.give(
                 &units,
                 &Intent::RepairArea(centre, radius),
-                queue,
+                when,
                 &format!("repair within {radius} of {centre}"),
             );
         };
-        self.aim_at_own(units, target, queue, "repair", |target| Ok(Intent::Repair(target.id)))
+        self.aim_at_own(units, target, when, "repair", |target| Ok(Intent::Repair(target.id)))
     }
 
-    pub(super) fn reclaim(&mut self, who: &Who, target: Option<UnitId>, area: &Area, queue: bool) -> Done {
+    pub(super) fn reclaim(&mut self, who: &Who, target: Option<UnitId>, area: &Area, when: When) -> Done {
         let units = self.units(who, "reclaim: not a builder", is_builder)?;
         match target {
             Some(id) if self.game.world.units.contains_key(&id) => {
                 self.may_command([id])?;
                 let target = Selector::One(spec::select::Term::Id(id));
-                self.aim_at_own(units, &target, queue, "reclaim", |_| Ok(Intent::Reclaim(id)))
+                self.aim_at_own(units, &target, when, "reclaim", |_| Ok(Intent::Reclaim(id)))
             }
             Some(id) => {
                 let target = self.enemy_target(id)?;
-                self.give(&units, &Intent::Reclaim(id), queue, &format!("reclaim {target}"))
+                self.give(&units, &Intent::Reclaim(id), when, &format!("reclaim {target}"))
             }
             None => {
                 let (centre, radius) = self.area(area, "target_id")?;
                 let wrecks = self.game.world.wrecks().filter(|wreck| wreck.pos.distance(centre) <= radius);
                 let metal = wrecks.fold(0.0, |sum, wreck| sum + wreck.metal);
                 let doing = format!("reclaim within {radius} of {centre}, where {metal} metal is known");
-                self.give(&units, &Intent::ReclaimArea(centre, radius), queue, &doing)
+                self.give(&units, &Intent::ReclaimArea(centre, radius), when, &doing)
             }
         }
     }
 
-    fn area(&self, area: &Area, other_way: &str) -> Result<(Pos, f32), String> {
+    pub(super) fn area(&self, area: &Area, other_way: &str) -> Result<(Pos, f32), String> {
         let centre = self.game.locate_optional(&area.centre)?;
         let centre = centre.ok_or_else(|| format!("give `{other_way}`, or a position with a `radius`"))?;
         Ok((centre, positive("radius", area.radius)?.unwrap_or(DEFAULT_RADIUS)))
@@ -161,14 +175,14 @@ impl Clerk<'_> {
         &mut self,
         mut units: Vec<UnitId>,
         target: &Selector,
-        queue: bool,
+        when: When,
         verb: &str,
         intent: impl Fn(&Unit) -> Result<Intent, String>,
     ) -> Done {
         let target = self.own_target(target, &units)?;
         units.retain(|id| *id != target.id);
         let (intent, doing) = (intent(target)?, format!("{verb} {}", self.game.world.label(target)));
-        self.give(&units, &intent, queue, &doing)
+        self.give(&units, &intent, when, &doing)
     }
 
     pub(super) fn stop(&mut self, who: &Who) -> Done {
@@ -202,13 +216,16 @@ impl Clerk<'_> {
     }
 
     /// Gives a queued order, which overrides any standing one.
-    pub(super) fn give(&mut self, units: &[UnitId], intent: &Intent, queue: bool, doing: &str) -> Done {
+    pub(super) fn give(&mut self, units: &[UnitId], intent: &Intent, when: When, doing: &str) -> Done {
+        if when.first {
+            return self.give_first(units, intent, when, doing);
+        }
         let world = &self.game.world;
         let (mut appended, mut replaced, mut behind_endless) = (Vec::new(), Vec::new(), Vec::new());
         for unit in units.iter().map(|id| &world.units[id]) {
             let entry = intent.entry(world, unit);
             // What a standing order left in the queue is not something to wait behind.
-            if !queue || self.standing_has_the_queue(unit.id) {
+            if !when.queue || self.standing_has_the_queue(unit.id) {
                 replaced.push(unit.id);
             } else if !unit.orders().any(|order| entry.is_some_and(|entry| order.same_order(&entry))) {
                 appended.push(unit.id);
@@ -231,6 +248,28 @@ impl Clerk<'_> {
         Ok(format!("{}: {}{doing}", self.describe(units), if replaced.is_empty() { "then " } else { "" }))
     }
 
+    fn give_first(&mut self, units: &[UnitId], intent: &Intent, when: When, doing: &str) -> Done {
+        check_when(when)?;
+        let (led, own): (Vec<UnitId>, Vec<_>) = units.iter().partition(|&&id| self.standing_has_the_queue(id));
+        self.override_standing(units, intent);
+        self.send(&led, intent, Mode::Replace);
+        self.send(&own, intent, Mode::Insert);
+        Ok(format!("{}: first {doing}", self.describe(units)))
+    }
+
+    pub(super) fn skip(&mut self, who: &Who) -> Done {
+        let units = self.units(who, "skip an order: it has none", |_, unit| unit.has_orders())?;
+        for &id in &units {
+            // The game puts a step of its own in front of a build order, and would put it back.
+            let index =
+                self.game.world.units[&id].orders().position(|order| order.command != i32::from(cmd::RAW_BUILD));
+            for index in (0..=index.unwrap_or(0)).rev() {
+                self.send(&[id], &Intent::Remove(index as u16), Mode::Aside);
+            }
+        }
+        Ok(format!("{}: present order dropped", self.describe(&units)))
+    }
+
     pub(super) fn standing_has_the_queue(&self, unit: UnitId) -> bool {
         let standing = &self.game.standing;
         standing.squad_of(unit).is_some()
@@ -240,7 +279,10 @@ impl Clerk<'_> {
     /// A builder goes back to its jobs after a piece of work. Any other order ends the standing one.
     fn override_standing(&mut self, units: &[UnitId], intent: &Intent) {
         use Intent::{Build, Reclaim, ReclaimArea, Repair, RepairArea};
-        let is_work = matches!(intent, Build(_) | Repair(_) | RepairArea(..) | Reclaim(_) | ReclaimArea(..));
+        let is_work = match intent {
+            Intent::Custom(custom) => matches!(custom.id, cmd::RESURRECT | cmd::RAMP..=cmd::RESTORE),
+            _ => matches!(intent, Build(_) | Repair(_) | RepairArea(..) | Reclaim(_) | ReclaimArea(..)),
+        };
         let mut leaving = Vec::new();
         for id in units.iter().filter(|id| !self.game.standing.programmes.contains_key(id)) {
             match self.game.standing.workers.get_mut(id) {

@@ -114,12 +114,17 @@ impl Clerk<'_> {
             let unable = builders.iter().map(|id| &world.units[id]).find(|unit| !world.kind(unit).builds(built));
             match unable {
                 Some(unit) => Err(format!("{} cannot {}", world.label(unit), build_verb(&world.board.catalog, built))),
-                None if built.is_mobile() => Err(format!("{} is made in a factory; use `produce`", built.name())),
+                None if built.is_mobile() && builders.is_empty() => {
+                    Err(format!("{} is made in a factory; use `produce`", built.name()))
+                }
                 None => Ok(built),
             }
         };
         let def = detail.name.as_deref().map(building).transpose()?;
-        if let Some(def) = def.filter(|def| def.role != if kind == Energy { Role::Energy } else { Role::Turret }) {
+        if let Some(def) = def.filter(|def| match kind {
+            Energy => def.role != Role::Energy,
+            _ => !matches!(def.role, Role::Turret | Role::AntiAir),
+        }) {
             return Err(format!("{} does not suit the job {}", def.name(), word(kind)));
         }
         let centre = self.game.locate_optional(&detail.area.centre)?;

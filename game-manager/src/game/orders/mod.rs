@@ -1,14 +1,18 @@
 //! Checks a player's commands and writes the receipts. A refused command changes nothing.
 
+mod abilities;
 mod build;
 mod cancel;
 mod chat;
 mod direct;
 mod job;
+mod listed;
 mod produce;
 mod rights;
 mod squad;
 mod switches;
+mod terraform;
+mod upgrade;
 
 use super::Game;
 use super::outbox::Failure;
@@ -80,10 +84,25 @@ impl Clerk<'_> {
             Command::Jump(go) => self.go(go, direct::Way::Jump),
             Command::Rally(go) => self.go(go, direct::Way::Rally),
             Command::Attack(aim) => self.attack(aim),
-            Command::Guard { who, guard_id, queue } => self.guard(who, guard_id, *queue),
-            Command::Assist { who, target_id, queue } => self.assist(who, target_id, *queue),
-            Command::Repair { who, repair_id, area, queue } => self.repair(who, repair_id.as_ref(), area, *queue),
-            Command::Reclaim { who, target_id, area, queue } => self.reclaim(who, *target_id, area, *queue),
+            Command::AttackGround(go) => self.attack_ground(go),
+            Command::ManualFire(shot) => self.manual_fire(shot),
+            Command::SetTarget(shot) => self.set_target(shot),
+            Command::Special(who) => self.special(who),
+            Command::Cloak(cloak) => self.cloak(cloak),
+            Command::Load { who, target_id, when } => self.load(who, target_id, *when),
+            Command::Unload(go) => self.unload(go),
+            Command::Rearm(who) => self.rearm(who),
+            Command::Stockpile { who, count } => self.stockpile(who, *count),
+            Command::Resurrect { who, area, when } => self.resurrect(who, area, *when),
+            Command::Upgrade(upgrade) => self.upgrade(upgrade),
+            Command::Terraform(terraform) => self.terraform(terraform),
+            Command::Use(order) => self.use_listed(order),
+            Command::Skip(who) => self.skip(who),
+            Command::StopMorph(who) => self.stop_morph(who),
+            Command::Guard { who, guard_id, when } => self.guard(who, guard_id, *when),
+            Command::Assist { who, target_id, when } => self.assist(who, target_id, *when),
+            Command::Repair { who, repair_id, area, when } => self.repair(who, repair_id.as_ref(), area, *when),
+            Command::Reclaim { who, target_id, area, when } => self.reclaim(who, *target_id, area, *when),
             Command::Build(build) => self.build(build),
             Command::Stop(who) => self.stop(who),
             Command::ClearQueue(who) => self.clear_queue(who),
@@ -143,6 +162,23 @@ impl Clerk<'_> {
         }
 
         self.warnings.extend(problems);
+        Ok(units)
+    }
+
+    /// Those of `units` that are `able`. `why_not` completes the sentence about the others.
+    fn narrow(
+        &mut self,
+        units: Vec<UnitId>,
+        why_not: &str,
+        able: impl Fn(&World, &Unit) -> bool,
+    ) -> Result<Vec<UnitId>, String> {
+        let world = &self.game.world;
+        let (units, unable): (Vec<UnitId>, Vec<_>) = units.iter().partition(|id| able(world, &world.units[id]));
+        let problem = format!("{} {why_not}", self.describe(&unable));
+        if units.is_empty() {
+            return Err(problem);
+        }
+        self.warnings.extend((!unable.is_empty()).then_some(problem));
         Ok(units)
     }
 

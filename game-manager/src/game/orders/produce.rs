@@ -1,12 +1,13 @@
 //! The `produce` command.
 
 use super::build::build_verb;
-use super::direct::is_factory;
+
 use super::{Clerk, Done};
 use crate::game::catalog::Kind;
 use crate::game::report::orders::describe_mix;
 use crate::game::standing::programme::{self, Item, Programme};
 use spec::UnitId;
+use spec::geometry::cheapest;
 use spec::observation::Role;
 use spec::standing::{self, MixItem};
 
@@ -20,9 +21,9 @@ impl Clerk<'_> {
         let named = order.who.is_given();
         let mut factories = Vec::new();
         if named {
-            factories = (self.units(&order.who, "run a programme: not a factory", is_factory)).map_err(|error| {
-                format!("{error}; without `units`, a programme is for every factory, now and later")
-            })?;
+            factories = (self
+                .units(&order.who, "run a programme: not a factory", |world, unit| world.kind(unit).makes_units()))
+            .map_err(|error| format!("{error}; without `units`, a programme is for every factory, now and later"))?;
         }
         let mix = (order.mix.iter().enumerate())
             .map(|(index, item)| self.mix_item(item, &factories, index))
@@ -30,7 +31,7 @@ impl Clerk<'_> {
         if !named {
             let world = &self.game.world;
             let makes_all = |kind: &Kind| mix.iter().all(|item| kind.def.build_options.contains(&item.def));
-            if !world.board.catalog.all().any(|kind| kind.role == Role::Factory && makes_all(kind)) {
+            if !world.board.catalog.all().any(|kind| kind.makes_units() && makes_all(kind)) {
                 return Err("no one kind of factory makes all of that mix; game_catalog lists what each makes".into());
             }
             factories
@@ -39,7 +40,7 @@ impl Clerk<'_> {
         }
         for name in mix.iter().filter_map(|item| item.squad.as_ref()) {
             if self.game.standing.squad(name).is_none() {
-                self.warnings.push(format!("squad {name} is new, and gathers near the base until you give it a task"));
+                self.warnings.push(format!("squad {name} is new; without a task it gathers near the base"));
                 self.ensure_squad(name);
             }
         }
@@ -56,9 +57,34 @@ impl Clerk<'_> {
         Ok(done)
     }
 
+    /// A role stands for the cheapest such unit of the factory: the one named, or else the latest built or planned.
+    fn made_kind(&self, name: &str, factories: &[UnitId]) -> Result<&Kind, String> {
+        let (world, catalog) = (&self.game.world, &self.game.world.board.catalog);
+        let role = spec::input::parse::<Role>(name.into());
+        let (None, Ok(role)) = (catalog.find(name), role) else {
+            return catalog.named(name);
+        };
+        let latest = world.with_role(Role::Factory).max_by_key(|unit| unit.finished_at);
+        let jobs = self.game.standing.workers.values().flat_map(|worker| &worker.jobs);
+        let planned =
+            world.planned().map(|(_, plot)| plot.def).chain(jobs.flat_map(|job| &job.list).map(|item| item.def));
+        let candidates =
+            factories.iter().map(|id| world.units[id].def).chain(latest.map(|unit| unit.def)).chain(planned);
+        let factory = candidates.map(|def| catalog.get(def)).find(|kind| kind.makes_units());
+        let factory =
+            factory.ok_or_else(|| format!("the role {name} needs a factory, built or ordered; or name a def"))?;
+        cheapest(catalog.options(factory).filter(|kind| kind.role == role), |kind| kind.def.cost).ok_or_else(|| {
+            let made: Vec<String> = catalog
+                .options(factory)
+                .map(|kind| format!("{} ({})", kind.name(), spec::input::word(kind.role)))
+                .collect();
+            format!("{} makes no {name}, but {}", factory.name(), made.join(", "))
+        })
+    }
+
     fn mix_item(&mut self, item: &MixItem, factories: &[UnitId], index: usize) -> Result<Item, String> {
         let world = &self.game.world;
-        let kind = world.board.catalog.named(&item.name)?;
+        let kind = self.made_kind(&item.name, factories)?;
         if let Some(factory) = factories.iter().map(|id| &world.units[id]).find(|unit| !world.kind(unit).builds(kind)) {
             return Err(format!("{} cannot {}", world.label(factory), build_verb(&world.board.catalog, kind)));
         }

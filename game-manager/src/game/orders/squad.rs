@@ -2,10 +2,12 @@
 
 use super::{Clerk, Done, positive};
 use crate::game::report::orders::describe_brief;
+use crate::game::report::text::counted;
 use crate::game::standing::squad::{Brief, Squad};
 use crate::game::{places, select};
 use spec::UnitId;
 use spec::input::{is_name_of, shorten, tidy, word};
+use spec::select::Place;
 use spec::standing::{SquadOrder, Task};
 
 const MOST_SQUADS: usize = 32;
@@ -23,12 +25,28 @@ impl Clerk<'_> {
         let joining: Vec<UnitId> = (units.into_iter())
             .filter(|&id| !self.game.standing.squad(&name).is_some_and(|squad| squad.has(id)))
             .collect();
+        let joining = self.able_to_join(&name, joining, brief.task);
         self.release(&joining);
         let index = self.ensure_squad(&name);
         let (world, squad) = (&self.game.world, &mut self.game.standing.squads[index]);
         joining.iter().for_each(|id| squad.join(world, &world.units[id]));
         squad.set_brief(brief, world.frame);
-        Ok(format!("squad {name}, {} units: {}", squad.units(world).count(), describe_brief(world, &squad.brief)))
+        self.warnings.extend(squad.lack(world).map(|lack| format!("it has {lack} yet")));
+        let size = counted(squad.units(world).count(), "unit");
+        Ok(format!("squad {name}, {size}: {}", describe_brief(world, &squad.brief)))
+    }
+
+    /// Leaves out those that could never be with the rest, as a ship is not with tanks.
+    fn able_to_join(&mut self, name: &str, mut joining: Vec<UnitId>, task: Task) -> Vec<UnitId> {
+        let world = &self.game.world;
+        let members = self.game.standing.squad(name).into_iter().flat_map(|squad| squad.units(world));
+        let all = members.chain(joining.iter().map(|id| &world.units[id])).collect();
+        let apart = if task == Task::Ferry { Vec::new() } else { Squad::cut_off_among(world, all) };
+        let left_out: Vec<UnitId> = joining.extract_if(.., |id| apart.contains(id)).collect();
+        if !left_out.is_empty() {
+            self.warnings.push(format!("{} cannot reach the others, and did not join", self.describe(&left_out)));
+        }
+        joining
     }
 
     /// The squad's own spelling if it exists, else the name checked. `others` are about to be made.
@@ -43,7 +61,7 @@ impl Clerk<'_> {
                 shorten(name, 30)
             ));
         }
-        if select::is_reserved(self.game, name) || places::named(&self.game.world, name).is_some() {
+        if select::is_reserved(self.game, name) || places::is_reserved(&self.game.world, name) {
             return Err(format!(
                 "{name:?} already names a role, def or place; call the squad something else, such as \"alpha\""
             ));
@@ -68,13 +86,19 @@ impl Clerk<'_> {
         }
         if let Some(place) = order.area.centre.place()? {
             let pos = self.game.locate(&place)?;
-            brief.place = Some((place, pos));
+            let is_squad = matches!(&place, Place::Name(name) if self.game.standing.squad(name).is_some());
+            brief.place = Some((if is_squad && brief.task != Task::Escort { pos.into() } else { place }, pos));
         }
-        if brief.place.is_none() && matches!(brief.task, Task::Move | Task::Attack) {
+        if brief.place.is_none()
+            && matches!(brief.task, Task::Move | Task::Attack | Task::Siege | Task::Ambush | Task::Ferry)
+        {
             return Err(format!(
                 "the task {} needs a position: x and z, or `at` such as \"enemy_base\"",
                 word(brief.task)
             ));
+        }
+        if brief.place.is_none() && brief.task == Task::Escort {
+            return Err("the task escort needs `at`: a squad, a unit's id or \"commander\"".into());
         }
         brief.radius = positive("radius", order.area.radius)?.or(brief.radius);
         brief.min_size = order.min_size.map_or(brief.min_size, |size| size as usize);

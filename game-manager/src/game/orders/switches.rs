@@ -1,22 +1,24 @@
 //! Orders that change a unit's state and leave its queue alone.
 
 use super::{Clerk, Done};
-use crate::game::dialect::{self, HAVEN_RADIUS, RETREAT_HEALTH, cmd};
+use crate::game::dialect::{self, HAVEN_RADIUS, RETREAT_HEALTH, cmd, traits};
 use crate::game::outbox::Intent;
 use spec::UnitId;
+use spec::ability::Cloak;
 use spec::command::{Priority, SetState, Switch};
 use spec::input::word;
-use spec::link::{Action, Mode};
+use spec::link::{Action, Mode, Proof};
+use spec::observation::{Role, UnitState};
 use spec::select::{Where, Who};
 
 impl Clerk<'_> {
-    fn supporting(&mut self, who: &Who, command: u16, verb: &str) -> Result<Vec<UnitId>, String> {
+    pub(super) fn supporting(&mut self, who: &Who, command: u16, verb: &str) -> Result<Vec<UnitId>, String> {
         self.units(who, &format!("{verb} in this game"), |world, unit| world.can(unit, command))
     }
 
     fn switch(&mut self, who: &Who, command: u16, value: u8, verb: &str, done: &str) -> Done {
         let units = self.supporting(who, command, verb)?;
-        self.send(&units, &Intent::Aside(command, Some(value.into())), Mode::Aside);
+        self.send(&units, &Intent::custom(command, [value.into()], None), Mode::Aside);
         Ok(format!("{}: {done}", self.describe(&units)))
     }
 
@@ -55,6 +57,15 @@ impl Clerk<'_> {
         self.switch(&switch.who, cmd::WANT_ACTIVE, switch.on.into(), "be switched on and off", done)
     }
 
+    pub(super) fn cloak(&mut self, order: &Cloak) -> Done {
+        let (command, what) = if order.area { (cmd::AREA_CLOAK, "cloaking field") } else { (cmd::WANT_CLOAK, "cloak") };
+        let units = self.supporting(&order.who, command, &format!("switch a {what}"))?;
+        // Without a second parameter, the game keeps an AI's small fields off.
+        let params = [order.on.into()].into_iter().chain(order.area.then_some(1.0));
+        self.send(&units, &Intent::custom(command, params, Some(Proof::Setting)), Mode::Aside);
+        Ok(format!("{}: {what} {}", self.describe(&units), if order.on { "on" } else { "off" }))
+    }
+
     pub(super) fn set_priority(&mut self, who: &Who, priority: Priority) -> Done {
         self.switch(
             who,
@@ -86,18 +97,30 @@ impl Clerk<'_> {
         let board = self.game.world.board.clone();
         let into = into.map(|name| board.catalog.named(name)).transpose()?;
         let verb = into.map_or("morph".into(), |kind| format!("morph into {}", kind.name()));
+        let named = self.game.select(who.terms(), false)?.units;
+        let world = &self.game.world;
+        if !named.is_empty() && named.iter().all(|id| world.kind(&world.units[id]).role == Role::Commander) {
+            return Err("a commander cannot morph; use upgrade".into());
+        }
         let units = self.units(who, &verb, |world, unit| {
             unit.is_finished()
-                && dialect::morphs(&world.kind(unit).def).any(|name| into.is_none_or(|kind| kind.name() == name))
+                && traits::morphs(&world.kind(unit).def).any(|name| into.is_none_or(|kind| kind.name() == name))
         })?;
-        self.send(&units, &Intent::Aside(cmd::MORPH, into.map(|kind| kind.def.id.0 as f32)), Mode::Aside);
+        self.send(&units, &Intent::custom(cmd::MORPH, into.map(|kind| kind.def.id.0 as f32), None), Mode::Aside);
         Ok(format!("{}: {verb}; it will get a new id", self.describe(&units)))
+    }
+
+    pub(super) fn stop_morph(&mut self, who: &Who) -> Done {
+        let units =
+            self.units(who, "stop a morph: none is under way", |_, unit| unit.condition.is(UnitState::Morphing))?;
+        self.send(&units, &Intent::custom(cmd::STOP_MORPH, [], None), Mode::Aside);
+        Ok(format!("{}: morph given up", self.describe(&units)))
     }
 
     pub(super) fn self_destruct(&mut self, who: &Who) -> Done {
         let units = self.units(who, "self-destruct", |_, _| true)?;
         self.release(&units);
-        self.send(&units, &Intent::Aside(cmd::SELF_DESTRUCT, None), Mode::Aside);
+        self.send(&units, &Intent::custom(cmd::SELF_DESTRUCT, [], None), Mode::Aside);
         Ok(format!("{}: self-destruct in a few seconds; the same command again calls it off", self.describe(&units)))
     }
 }

@@ -1,36 +1,40 @@
 //! What a player is told once, at the start.
 
+use super::map::walkers;
 use super::text::some_of;
-use super::{catalog, views};
+use super::{catalog, geography, views};
 use crate::game::Game;
-use crate::game::dialect::{BASIC_BUILDINGS, DEFAULT_FACTORY};
+use crate::game::dialect::BASIC_BUILDINGS;
 use spec::observation::Role;
 
 pub fn text(game: &Game) -> String {
     let (world, board) = (&game.world, &game.world.board);
-    let mut lines = vec![
-        format!(
-            "The map is {} x {} elmos, x to the east and z to the south, in sectors A1 (north-west) to H8. \
-             Your base is at {}; the enemy's is probably at {}.",
-            board.size().x,
-            board.size().z,
-            board.describe(world.base()),
-            board.describe(world.enemy_base())
-        ),
-        format!(
+    let mut lines = vec![format!(
+        "The map is {} x {} elmos, x to the east and z to the south, in sectors A1 (north-west) to H8. \
+         Your base is at {}; the enemy's is probably at {}.",
+        board.size().x,
+        board.size().z,
+        board.describe(world.base()),
+        board.describe(world.enemy_base())
+    )];
+    lines.extend(geography::lines(world, walkers(world)));
+    lines.push(match board.spots.is_empty() {
+        true => {
+            "The game found no metal spots on this map, so the job expand has no work. A mex can be built anywhere, \
+                 and yields what metal the ground there has: try one, and watch the income."
+                .into()
+        }
+        false => format!(
             "Metal spots, nearest first: {}",
             some_of(views::spots_by_distance(world).into_iter().map(|(_, line)| line), 6, "; ")
         ),
-    ];
-    let factory = board.catalog.find(DEFAULT_FACTORY);
+    });
+    lines.push("Factories, of which your first is free (game_catalog with one's name lists its units):".into());
+    lines.extend(geography::factories(world).iter().map(|line| format!("  {line}")));
     let commander = world.with_role(Role::Commander).next().map(|unit| world.kind(unit));
     let buildings = BASIC_BUILDINGS.iter().filter_map(|name| board.catalog.find(name));
-    lines.push("Your commander and constructors build:".into());
-    lines.extend(buildings.chain(factory).map(|kind| format!("  {}", catalog::line(kind, true))));
-    if let Some(factory) = factory {
-        lines.push(format!("{} makes:", factory.name()));
-        lines.extend(board.catalog.options(factory).map(|kind| format!("  {}", catalog::line(kind, true))));
-    }
+    lines.push("Your commander and constructors also build:".into());
+    lines.extend(buildings.map(|kind| format!("  {}", catalog::line(kind, true))));
     lines.extend(commander.map(|kind| format!("Commander: {}", catalog::line(kind, true))));
     lines.push("game_catalog has the rest; game_map shows the terrain.".into());
     lines.join("\n")

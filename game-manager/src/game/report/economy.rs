@@ -1,8 +1,10 @@
 //! The economy, with the cause of any stall or waste.
 
-use super::text::tally;
+use super::text::{counted, some_of, tally};
 use crate::game::Game;
 use crate::game::alerts::{is_full, is_stalled};
+use crate::game::board::spot_name;
+use crate::game::grid::{self, Node};
 use crate::game::world::World;
 use spec::SECOND;
 use spec::observation::{Flow, Role, SpotOwner};
@@ -35,11 +37,19 @@ pub fn trouble(game: &Game) -> Option<String> {
         ));
     }
     if is_full(metal) {
-        let idle =
-            world.units.values().filter(|unit| world.is_idle(unit) && world.kind(unit).def.build_power > 0.0).count();
-        let cause = match idle {
-            0 => "too little build power is at work; add caretakers or assist the factory".into(),
-            idle => format!("{idle} builders or factories have nothing to do"),
+        let workers = || world.units.values().filter(|unit| unit.is_finished() && world.kind(unit).is_worker());
+        let power = |idle: bool| {
+            let chosen = workers().filter(|unit| unit.has_orders() != idle);
+            chosen.fold(0.0, |sum, unit| sum + world.kind(unit).def.build_power)
+        };
+        let idle = workers().filter(|unit| !unit.has_orders()).map(|unit| world.kind(unit).name());
+        let cause = match power(true) >= metal.income - metal.spend {
+            true => format!("{} with nothing to do", tally(idle)),
+            false => format!(
+                "too little build power is at work ({:.0} of {:.0}); add caretakers, plates or factories",
+                metal.spend,
+                power(true) + power(false)
+            ),
         };
         return Some(format!("METAL FULL, wasting {:.0}/s: {cause}", metal.income - metal.spend));
     }
@@ -51,12 +61,31 @@ pub fn map_control(world: &World) -> String {
     let count = |wanted: &[SpotOwner]| owners.iter().filter(|owner| wanted.contains(owner)).count();
     let wrecks = world.wrecks().fold(0.0, |sum, wreck| sum + wreck.metal);
     let wrecks = if wrecks >= 100.0 { format!("; wrecks {wrecks:.0}") } else { String::new() };
+    let allied =
+        if world.board.allies.is_empty() { String::new() } else { format!(" {} allied,", count(&[SpotOwner::Ally])) };
     format!(
-        "Spots: {} yours, {} enemy, {} free, {} unseen{wrecks}",
+        "Spots: {} yours,{allied} {} enemy, {} free, {} unseen{wrecks}",
         count(&[SpotOwner::Ours]),
         count(&[SpotOwner::Enemy]),
         count(&[SpotOwner::Free, SpotOwner::Planned]),
         count(&[SpotOwner::Unseen])
+    )
+}
+
+/// Spare energy raises the yield of the mexes that it is linked to.
+fn overdrive(world: &World) -> String {
+    let finished = world.buildings().filter(|unit| unit.is_finished());
+    let grids = grid::grids(finished.map(|unit| Node { pos: unit.pos, kind: world.kind(unit) }));
+    let mexes = |is_linked: bool| {
+        let nodes = grids.iter().filter(move |grid| (grid::energy(grid) > 0.0) == is_linked).flatten();
+        nodes.filter(|node| node.kind.role == Role::Mex)
+    };
+    let apart = some_of(mexes(false).filter_map(|mex| world.board.spot_at(mex.pos).map(spot_name)), 12, ", ");
+    format!(
+        "Overdrive +{:.1} metal/s, from {} linked to energy{}",
+        world.scoreboard.overdrive.max(0.0),
+        counted(mexes(true).count(), "extractor"),
+        if apart.is_empty() { apart } else { format!("; not linked: {apart}") }
     )
 }
 
@@ -68,11 +97,15 @@ pub fn view(game: &Game) -> Vec<String> {
     lines.extend(trouble(game));
     lines.push(format!(
         "Build power {:.0}: {}",
-        finished().fold(0.0, |sum, kind| sum + kind.def.build_power),
-        tally(finished().filter(|kind| kind.def.build_power > 0.0).map(|kind| kind.name()))
+        finished().filter(|kind| kind.is_worker()).fold(0.0, |sum, kind| sum + kind.def.build_power),
+        tally(finished().filter(|kind| kind.is_worker()).map(|kind| kind.name()))
     ));
     let sources = finished().filter(|kind| matches!(kind.role, Role::Mex | Role::Energy | Role::Pylon));
-    lines.extend([format!("Sources: {}", tally(sources.map(|kind| kind.name()))), map_control(world)]);
+    lines.extend([
+        format!("Sources: {}", tally(sources.map(|kind| kind.name()))),
+        overdrive(world),
+        map_control(world),
+    ]);
     let mut fields = super::text::clusters(world.wrecks().map(|wreck| (wreck.pos, wreck.metal)));
     fields.sort_by_key(|field| -field.items.iter().sum::<f32>() as i64);
     lines.extend(fields.iter().map(|field| {

@@ -1,6 +1,7 @@
 //! What is known of the enemy, by group.
 
-use super::text::{Cluster, age, clusters, compass, some_of, tally};
+use super::text::{Cluster, age, clusters, compass, some_of, tally, weighed_tally};
+use crate::game::catalog::Kind;
 use crate::game::world::{Enemy, World};
 use spec::observation::Role;
 use spec::{Frame, Pos, SECOND};
@@ -13,8 +14,23 @@ fn value<'a>(world: &World, enemies: impl IntoIterator<Item = &'a Enemy>) -> f32
     each.fold(0.0, |sum, value| sum + value)
 }
 
+/// How much it matters that a report names this. A dozen solars say less than one turret.
+fn weight(kind: &Kind) -> f32 {
+    match kind.role {
+        Role::Superweapon | Role::Factory => 1e6,
+        Role::Turret | Role::AntiAir if !kind.is_mobile() => kind.def.cost * 100.0,
+        _ => kind.def.cost,
+    }
+}
+
 fn names<'a>(world: &'a World, enemies: impl IntoIterator<Item = &'a Enemy>) -> String {
-    tally(enemies.into_iter().filter_map(|enemy| world.enemy_kind(enemy)).map(|kind| kind.name()))
+    weighed_tally(
+        enemies.into_iter().filter_map(|enemy| world.enemy_kind(enemy)).map(|kind| (kind.name(), weight(kind))),
+    )
+}
+
+fn is_recent(world: &World, enemy: &Enemy) -> bool {
+    !enemy.moved_on && world.frame - enemy.last_seen < RECENT
 }
 
 pub fn army_value(world: &World) -> f32 {
@@ -41,10 +57,8 @@ fn heading(world: &World, group: &Cluster<&Enemy>) -> String {
 /// The forces, the most pressing first.
 pub fn forces(world: &World, army_before: f32) -> Option<String> {
     let army = army_value(world);
-    let mut groups = grouped(world, |enemy| {
-        let mobile = world.enemy_kind(enemy).is_some_and(|kind| kind.is_mobile() && kind.role != Role::Commander);
-        mobile && !enemy.moved_on && world.frame - enemy.last_seen < RECENT
-    });
+    let mut groups =
+        grouped(world, |enemy| world.enemy_kind(enemy).is_some_and(Kind::is_army) && is_recent(world, enemy));
     if groups.is_empty() && army == 0.0 {
         return None;
     }
@@ -54,11 +68,32 @@ pub fn forces(world: &World, army_before: f32) -> Option<String> {
     let described = groups.iter().map(|group| {
         let last_seen = group.items.iter().map(|enemy| enemy.last_seen).max().unwrap_or(0);
         let (names, place) = (names(world, group.items.iter().copied()), world.board.describe(group.centre));
-        format!("{names} at {place} {}{}", age(world.frame, last_seen), heading(world, group))
+        let disabled = match group.items.iter().filter(|enemy| enemy.condition.is_disabled()).count() {
+            0 => String::new(),
+            count => format!(", {count} disabled"),
+        };
+        format!("{names} at {place} {}{}{disabled}", age(world.frame, last_seen), heading(world, group))
     });
     let trend = if (army - army_before).abs() < 1.0 { "steady".into() } else { format!("{:+.0}", army - army_before) };
     let groups = if groups.is_empty() { "none in view lately".into() } else { some_of(described, 4, "; ") };
-    Some(format!("Enemy army seen {army:.0} ({trend}): {groups}"))
+    let flying = value(
+        world,
+        world
+            .enemies
+            .values()
+            .filter(|enemy| world.enemy_kind(enemy).is_some_and(|kind| kind.is_army() && kind.def.flies)),
+    );
+    let flying = if flying > 0.0 { format!(", {flying:.0} of it air") } else { String::new() };
+    Some(format!("Enemy army seen {army:.0} ({trend}){flying}: {groups}"))
+}
+
+pub fn constructors(world: &World) -> Option<String> {
+    let seen = world
+        .enemies
+        .values()
+        .filter(|enemy| world.enemy_role(enemy) == Some(Role::Constructor) && is_recent(world, enemy));
+    let sectors: Vec<String> = seen.map(|enemy| format!("at {}", world.board.sector(enemy.pos))).collect();
+    (!sectors.is_empty()).then(|| format!("Enemy constructors: {}", tally(sectors.iter().map(String::as_str))))
 }
 
 pub fn radar(world: &World) -> Vec<String> {
@@ -75,21 +110,29 @@ pub fn radar(world: &World) -> Vec<String> {
 }
 
 pub fn commander(world: &World) -> Option<String> {
-    let enemy = world.enemy_commander()?;
-    let gone = if enemy.moved_on { ", since gone" } else { "" };
-    Some(format!(
-        "Enemy commander {} at {} {}{gone}",
-        enemy.id,
-        world.board.describe(enemy.pos),
-        age(world.frame, enemy.last_seen)
-    ))
+    let mut commanders: Vec<&Enemy> =
+        world.enemies.values().filter(|enemy| world.enemy_role(enemy) == Some(Role::Commander)).collect();
+    commanders.sort_by_key(|enemy| std::cmp::Reverse(enemy.last_seen));
+    let described = commanders.iter().map(|enemy| {
+        let gone = if enemy.moved_on { ", since gone" } else { "" };
+        let health = enemy.health.map_or(String::new(), |health| format!(", {health:.0}hp"));
+        format!(
+            "{} at {} {}{health}{gone}",
+            enemy.id,
+            world.board.describe(enemy.pos),
+            age(world.frame, enemy.last_seen)
+        )
+    });
+    (!commanders.is_empty()).then(|| format!("Enemy commander {}", some_of(described, 3, "; ")))
 }
 
 pub fn buildings(world: &World) -> Option<String> {
     let mut groups = grouped(world, |enemy| world.is_enemy_building(enemy));
-    groups.sort_by_cached_key(|group| -value(world, group.items.iter().copied()) as i64);
+    let weight = |enemy: &&Enemy| world.enemy_kind(enemy).map_or(0.0, weight);
+    groups.sort_by_cached_key(|group| -group.items.iter().map(weight).sum::<f32>() as i64);
+    let count: usize = groups.iter().map(|group| group.items.len()).sum();
     let described = groups
         .iter()
         .map(|group| format!("{} at {}", names(world, group.items.iter().copied()), world.board.sector(group.centre)));
-    (!groups.is_empty()).then(|| format!("Enemy buildings: {}", some_of(described, 4, "; ")))
+    (!groups.is_empty()).then(|| format!("Enemy buildings ({count}): {}", some_of(described, 4, "; ")))
 }

@@ -38,6 +38,7 @@ pub fn observation(game: &Game, units: &[&Unit], enemies: &[&Enemy]) -> Observat
         base: world.base(),
         enemy_base: world.enemy_base(),
         metal_spots: spots(world),
+        vents: world.board.vents.clone(),
         economy: world.economy,
         units: units.iter().map(|unit| unit_view(game, unit)).collect(),
         enemies: enemies(true),
@@ -73,7 +74,8 @@ fn unit_view(game: &Game, unit: &Unit) -> UnitView {
         x: unit.pos.x,
         z: unit.pos.z,
         health: unit.health,
-        max_health: kind.def.health.max(unit.health),
+        max_health: world.max_health(unit),
+        condition: unit.condition.view(),
         cost: kind.def.cost,
         finished: unit.is_finished(),
         progress: unit.progress,
@@ -90,6 +92,7 @@ fn enemy_view(world: &World, enemy: &Enemy) -> EnemyView {
         id: enemy.id,
         name: kind.map(|kind| kind.name().to_owned()),
         role: kind.map(|kind| kind.role),
+        movement: kind.map(|kind| kind.movement),
         cost: kind.map(|kind| kind.def.cost),
         x: enemy.pos.x,
         z: enemy.pos.z,
@@ -97,5 +100,6 @@ fn enemy_view(world: &World, enemy: &Enemy) -> EnemyView {
         in_sight: enemy.in_sight,
         moving: enemy.heading().is_some(),
         last_seen_frame: enemy.last_seen,
+        condition: enemy.condition.view(),
     }
 }

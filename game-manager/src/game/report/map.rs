@@ -5,16 +5,17 @@ use crate::game::board::{SECTORS, sector_name};
 use crate::game::world::World;
 use spec::Pos;
 use spec::link::Legs;
-use spec::observation::SpotOwner;
+use spec::observation::{Movement, SpotOwner};
 
 const CELLS: usize = 3 * SECTORS as usize;
 const LEGEND: &str = "E enemy units, X enemy buildings, U your units, B your buildings, \
-                      metal spots: o yours, x enemy's, * other; # cliff, ~ water, + part blocked, . in sight, : fog";
+                      metal spots: o yours, x enemy's, * other; v vent, # cliff, ~ deep water, - shallows, + part blocked, \
+                      . in sight, : fog";
 
-/// The legs by which maps show what is passable: those of our first walking unit.
+/// The legs by which maps show what is passable: a bot's.
 pub fn walkers(world: &World) -> Option<Legs> {
-    let playable = world.board.catalog.playable().into_iter();
-    world.units.values().map(|unit| world.kind(unit)).chain(playable).find_map(|kind| kind.def.legs)
+    let playable = world.board.catalog.playable();
+    playable.iter().find(|kind| kind.movement == Movement::Bot).or(playable.first())?.def.legs
 }
 
 pub fn text(game: &Game) -> String {
@@ -22,8 +23,12 @@ pub fn text(game: &Game) -> String {
     let (cell, legs) = (board.size() * (1.0 / CELLS as f32), walkers(world));
     let ground = |column: usize, row: usize| {
         let pos = Pos::new((column as f32 + 0.5) * cell.x, (row as f32 + 0.5) * cell.z);
+        let samples = (0..25u8).map(|index| Pos::new(f32::from(index % 5) - 2.0, f32::from(index / 5) - 2.0));
+        let depths = samples.map(|step| board.terrain.depth(pos + Pos::new(step.x * cell.x, step.z * cell.z) * 0.2));
+        let is_wet = depths.filter(|depth| *depth > 0.0).count() >= 8;
         match board.terrain.blocked_share(legs, pos, cell) {
-            0.5.. if board.terrain.height(pos) < 0.0 => '~',
+            0.25.. if is_wet => '~',
+            _ if is_wet => '-',
             0.5.. => '#',
             0.15.. => '+',
             _ if world.in_sight(pos) => '.',
@@ -43,7 +48,8 @@ pub fn text(game: &Game) -> String {
         SpotOwner::Enemy => (spot.pos, 'x'),
         _ => (spot.pos, '*'),
     });
-    let marks = (own(false).map(|pos| (pos, 'B')))
+    let marks = (board.vents.iter().map(|pos| (*pos, 'v')))
+        .chain(own(false).map(|pos| (pos, 'B')))
         .chain(theirs(true).map(|pos| (pos, 'X')))
         .chain(spots)
         .chain(own(true).map(|pos| (pos, 'U')))

@@ -1,11 +1,13 @@
 //! What a player reads: short text for a model, JSON for programs, and a picture.
 
+pub mod abilities;
 pub mod briefing;
 pub mod catalog;
 pub mod digest;
 mod economy;
 mod enemies;
 mod fights;
+mod geography;
 pub mod json;
 pub mod map;
 pub mod orders;

@@ -10,11 +10,11 @@ use crate::game::standing::worker::State;
 use crate::game::world::{Unit, World};
 use spec::input::word;
 use spec::link::Queued;
-use spec::observation::{Role, SquadState};
+use spec::observation::SquadState;
 
 /// The order that a unit is carrying out.
 pub fn doing(world: &World, unit: &Unit) -> Option<String> {
-    if world.kind(unit).role == Role::Factory {
+    if world.kind(unit).traits.has_yard {
         let queue = unit.orders().filter_map(Queued::built_def).map(|def| world.board.catalog.get(def).name());
         return unit.has_orders().then(|| format!("making {}", tally(queue)));
     }
@@ -44,10 +44,19 @@ pub fn doing(world: &World, unit: &Unit) -> Option<String> {
         Ok(cmd::REPAIR) => "repairing",
         Ok(cmd::RECLAIM) => "reclaiming",
         Ok(cmd::JUMP) => "jumping",
+        Ok(cmd::MANUAL_FIRE | cmd::AIR_MANUAL_FIRE) => "firing",
+        Ok(cmd::LOAD) => "loading",
+        Ok(cmd::UNLOAD | cmd::UNLOAD_ONE) => "unloading",
+        Ok(cmd::RESURRECT) => "resurrecting",
+        Ok(cmd::REARM_AT) => return Some("going to a pad".into()),
+        Ok(cmd::RAMP..=cmd::RESTORE) => "terraforming",
         _ => "busy",
     };
     let object = match (order.pos(), order.target().and_then(|id| world.units.get(&id))) {
-        (Some(pos), _) => format!(" to {}", world.board.sector(pos)),
+        (Some(pos), _) if ["moving", "fighting", "patrolling", "jumping"].contains(&verb) => {
+            format!(" to {}", world.board.sector(pos))
+        }
+        (Some(pos), _) => format!(" at {}", world.board.sector(pos)),
         (_, Some(target)) if !target.is_finished() => {
             return Some(format!("building {}{more}", world.kind(target).name()));
         }
@@ -77,13 +86,18 @@ pub fn squad_line(world: &World, squad: &Squad) -> String {
     };
     let count = squad.units(world).count();
     let goal = squad.goal.map(|goal| world.board.sector(goal)).filter(|goal| *goal != world.board.sector(centre));
-    let waiting = matches!(squad.state, SquadState::Gathering | SquadState::Regrouping) && count < squad.brief.min_size;
+    let waiting = matches!(squad.state, SquadState::Gathering | SquadState::Regrouping | SquadState::Rearming)
+        && count < squad.brief.min_size;
+    let cut_off = match squad.cut_off(world) {
+        0 => String::new(),
+        count => format!(", {count} cut off by terrain"),
+    };
     let behind = match squad.stragglers(world) {
         apart if apart * 4 >= count && squad.state != SquadState::Searching => format!(", {apart} catching up"),
         _ => String::new(),
     };
     format!(
-        "Squad {} ({task}): {} ({:.0}) {} at {}{}{behind}{}",
+        "Squad {} ({task}): {} ({:.0}) {} at {}{}{behind}{cut_off}{}",
         squad.name,
         tally(squad.units(world).map(|unit| world.kind(unit).name())),
         squad.value(world),

@@ -2,7 +2,7 @@
 
 use super::map::walkers;
 use crate::game::Game;
-use crate::game::board::{SECTORS, sector_name, spot_name};
+use crate::game::board::{SECTORS, sector_name, spot_name, vent_name};
 use crate::game::world::World;
 use font8x8::{BASIC_FONTS, UnicodeFonts};
 use spec::Pos;
@@ -10,7 +10,8 @@ use spec::observation::{Role, SpotOwner};
 
 pub const LEGEND: &str = "North is up. Blue is yours and red the enemy's (pale: remembered; orange: radar contact). \
                           Squares are buildings, dots are units, a white ring is a commander. Rings M1.. are metal spots, \
-                          yellow where not taken. Brown cannot be walked on; darker ground is out of sight. \
+                          yellow where not taken. V1.. are vents. Dark blue is deep water and teal shallows. \
+                          Brown cannot be walked on; darker ground is out of sight. \
                           A line leads from each squad to its goal.";
 
 const LONG_SIDE: f32 = 896.0;
@@ -63,6 +64,10 @@ pub fn png(game: &Game) -> Result<Vec<u8>, png::EncodingError> {
     for (index, spot) in world.board.spots.iter().enumerate() {
         canvas.label(spot.pos, (10, -4), &spot_name(index), 1, METAL);
     }
+    for (index, vent) in world.board.vents.iter().enumerate() {
+        canvas.ring(*vent, 4.0, 6.0, WHITE);
+        canvas.label(*vent, (10, -4), &vent_name(index), 1, WHITE);
+    }
     for squad in &game.standing.squads {
         let Some(centre) = squad.centre(world) else {
             continue;
@@ -84,6 +89,7 @@ fn ground(world: &World) -> Canvas {
         let pos = Pos::new(x as f32, y as f32) * (1.0 / scale);
         let level = terrain.height(pos);
         let tint = match () {
+            () if level < 0.0 && terrain.passable(legs, pos) => [60.0, 115.0, 120.0],
             () if level < 0.0 => [45.0, 75.0, 110.0],
             () if !terrain.passable(legs, pos) => [105.0, 62.0, 35.0],
             () => [85.0, 120.0, 75.0],

@@ -4,11 +4,13 @@ use super::text::{fit, some_of, tally};
 use super::{economy, enemies, fights, orders};
 use crate::game::Game;
 use crate::game::participant::Bookmark;
+use crate::game::standing::squad::Squad;
+use crate::game::warnings;
 use crate::game::world::Unit;
 use spec::event::{Event, Speaker, What};
 use spec::ids::clock_time;
-use spec::input::shorten;
-use spec::observation::{Post, Role};
+use spec::input::{shorten, word};
+use spec::observation::{Post, Role, UnitState};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// With more builders than this, they are counted by what they do.
@@ -35,7 +37,8 @@ pub fn report(game: &Game, since: Bookmark) -> String {
     if !game.is_over() {
         section(&mut lines, events.clone().filter_map(|event| failure(&event.what)).collect(), 5, "events");
     }
-    section(&mut lines, fights::lines(world, events.clone()), 4, "events");
+    section(&mut lines, events.clone().filter_map(|event| warning(&event.what)).collect(), 6, "events");
+    lines.extend(fights::lines(world, events.clone()));
     section(&mut lines, latest_news(game, events.clone()), 5, "events");
     section(&mut lines, events.clone().filter_map(|event| chat(&event.what)).collect(), 5, "events");
     if game.is_over() {
@@ -49,18 +52,11 @@ pub fn report(game: &Game, since: Bookmark) -> String {
     );
     section(&mut lines, vec![economy::line(world)], 1, "economy");
     let enemy = enemies::forces(world, since.enemy_army).into_iter().chain(enemies::radar(world));
-    section(
-        &mut lines,
-        enemy.chain(enemies::commander(world)).chain(enemies::buildings(world)).collect(),
-        5,
-        "enemies",
+    lines.extend(
+        enemy.chain(enemies::commander(world)).chain(enemies::constructors(world)).chain(enemies::buildings(world)),
     );
-    section(
-        &mut lines,
-        game.standing.squads.iter().map(|squad| orders::squad_line(world, squad)).collect(),
-        6,
-        "orders",
-    );
+    lines.extend(squads(game));
+    lines.extend(readiness(game));
     let scripts = game
         .scripts
         .iter()
@@ -81,11 +77,55 @@ fn section(lines: &mut Vec<String>, all: Vec<String>, most: usize, view: &str) {
     lines.extend((rest > 0).then(|| format!("(+{rest} more: game_observe view {view})")));
 }
 
+/// The most valuable get a line each, and the rest are named.
+fn squads(game: &Game) -> Vec<String> {
+    const MOST: usize = 6;
+    let world = &game.world;
+    let mut squads: Vec<&Squad> = game.standing.squads.iter().collect();
+    squads.sort_by_cached_key(|squad| -squad.value(world) as i64);
+    let empty = squads.split_off(squads.iter().filter(|squad| squad.value(world) > 0.0).count());
+    let mut lines: Vec<String> = squads.iter().take(MOST).map(|squad| orders::squad_line(world, squad)).collect();
+    let small = squads
+        .iter()
+        .skip(MOST)
+        .map(|squad| format!("{} ({:.0}) {}", squad.name, squad.value(world), word(squad.state)));
+    lines.extend((squads.len() > MOST).then(|| format!("Smaller squads: {}", some_of(small, 10, ", "))));
+    let names = empty.iter().map(|squad| format!("{} ({})", squad.name, word(squad.brief.task)));
+    lines.extend((!empty.is_empty()).then(|| format!("Squads with no units: {}", some_of(names, 8, ", "))));
+    lines
+}
+
+/// What looks ready and is not, and what waits for an order.
+fn readiness(game: &Game) -> Option<String> {
+    use UnitState::{Carried, Disarmed, Morphing, NoAmmo, NoFactory, NoPower, Slowed, Stunned};
+    let world = &game.world;
+    let finished = || world.units.values().filter(|unit| unit.is_finished());
+    let states =
+        [Stunned, Disarmed, NoPower, NoFactory, NoAmmo, Slowed, Carried, Morphing].into_iter().filter_map(|state| {
+            let names = tally(finished().filter(|unit| unit.condition.is(state)).map(|unit| world.kind(unit).name()));
+            (!names.is_empty()).then(|| format!("{}: {names}", word(state).replace('_', " ")))
+        });
+    let missiles = finished().filter_map(|unit| {
+        let (ready, _) = unit.condition.stockpile.filter(|_| world.kind(unit).has_manual_weapon())?;
+        Some(format!("{} has {} ready", world.label(unit), super::text::counted(ready.into(), "missile")))
+    });
+    let undefended = warnings::lacks_anti_air(world).then(|| "NO ANTI-AIR".to_owned());
+    let parts: Vec<String> = undefended.into_iter().chain(states).chain(missiles).collect();
+    (!parts.is_empty()).then(|| format!("State: {}", some_of(parts, 6, "; ")))
+}
+
+pub fn warning(what: &What) -> Option<String> {
+    match what {
+        What::Warning { text, .. } => Some(format!("WARNING: {text}")),
+        _ => None,
+    }
+}
+
 fn commander_danger(game: &Game) -> impl Iterator<Item = String> {
     let world = &game.world;
     world.with_role(Role::Commander).filter(|unit| world.is_in_danger(unit)).map(|unit| {
-        let health = unit.health / world.kind(unit).def.health * 100.0;
-        let threat = world.threat_at(unit.pos, 0.0);
+        let health = unit.health / world.max_health(unit) * 100.0;
+        let threat = world.threat_at(world.kind(unit).domain(), unit.pos, 0.0);
         format!(
             "COMMANDER at {health:.0}% health at {}, enemy strength near it {threat:.0}",
             world.board.describe(unit.pos)
@@ -224,13 +264,19 @@ fn is_at_work(game: &Game, unit: &Unit) -> bool {
 }
 
 fn factories(game: &Game) -> Vec<String> {
-    let working = game.world.with_role(Role::Factory).filter(|unit| is_at_work(game, unit));
+    let working = game
+        .world
+        .with_role(Role::Factory)
+        .filter(|unit| is_at_work(game, unit) && game.world.kind(unit).traits.plate_of.is_none());
     working.map(|unit| format!("{}: {}", game.world.label(unit), orders::activity(game, unit))).collect()
 }
 
 fn builders(game: &Game) -> Option<String> {
     let world = &game.world;
-    let working = world.units.values().filter(|unit| world.kind(unit).is_builder() && is_at_work(game, unit));
+    let working = world.units.values().filter(|unit| {
+        let kind = world.kind(unit);
+        kind.is_worker() && (kind.role != Role::Factory || kind.traits.plate_of.is_some()) && is_at_work(game, unit)
+    });
     let working: Vec<&Unit> = working.collect();
     let by_name = |unit: &&Unit| working.len() <= BUILDERS_BY_NAME || world.kind(unit).role == Role::Commander;
     let (named, counted): (Vec<&Unit>, Vec<_>) = working.iter().copied().partition(by_name);

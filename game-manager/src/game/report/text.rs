@@ -28,6 +28,23 @@ pub fn tally<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     some_of(counts.iter().map(|(name, count)| format!("{count} {name}")), 7, ", ")
 }
 
+/// As [`tally`], but what weighs most in all comes first, and so is the last to be cut.
+pub fn weighed_tally<'a>(names: impl IntoIterator<Item = (&'a str, f32)>) -> String {
+    let mut sums: BTreeMap<&str, (u32, f32)> = BTreeMap::new();
+    for (name, weight) in names {
+        let sum = sums.entry(name).or_default();
+        *sum = (sum.0 + 1, sum.1 + weight);
+    }
+    let mut sums: Vec<_> = sums.into_iter().collect();
+    sums.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
+    some_of(sums.iter().map(|(name, (count, _))| format!("{count} {name}")), 7, ", ")
+}
+
+/// Such as `1 unit` or `2 units`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// As many whole lines as fit the budget; `more` says how to get the rest.
 pub fn fit(lines: impl IntoIterator<Item = String>, more: &str) -> String {
     let mut lines = lines.into_iter().peekable();

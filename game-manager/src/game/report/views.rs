@@ -1,9 +1,11 @@
 //! The details that `game_observe` gives on request.
 
-use super::text::{age, compass, fit, tally};
+use super::text::{age, compass, counted, fit, tally};
 use super::{economy, orders, summary};
 use crate::game::Game;
-use crate::game::board::spot_name;
+use crate::game::board::{spot_name, vent_name};
+use crate::game::catalog::Domain;
+use crate::game::dialect::conditions::Condition;
 use crate::game::log::is_minor;
 use crate::game::world::{Enemy, Unit, World};
 use spec::event::What;
@@ -29,23 +31,35 @@ pub fn selected_enemies<'a>(game: &'a Game, select: Option<&Selector>) -> Result
     select.map_or_else(|| Ok(game.world.enemies.values().collect()), |selector| game.select_enemies(selector))
 }
 
+fn condition(condition: &Condition) -> impl Iterator<Item = String> {
+    let view = condition.view();
+    let figures = [
+        view.shield.map(|charge| format!("shield {charge}")),
+        view.stockpile.map(|ready| format!("{} ready", counted(ready.into(), "missile"))),
+        view.level.map(|level| format!("level {level}")),
+    ];
+    view.states.into_iter().map(|state| word(state).replace('_', " ")).chain(figures.into_iter().flatten())
+}
+
 pub fn units(game: &Game, select: Option<&Selector>) -> Result<String, String> {
     let world = &game.world;
     let mut units = selected_units(game, select)?;
     units.sort_by_key(|unit| {
         (world.kind(unit).def.build_power == 0.0, !world.kind(unit).is_mobile(), world.kind(unit).role, unit.def)
     });
-    let heading = format!("{} units: {}", units.len(), tally(units.iter().map(|unit| world.kind(unit).name())));
+    let heading =
+        format!("{}: {}", counted(units.len(), "unit"), tally(units.iter().map(|unit| world.kind(unit).name())));
     let lines = units.iter().map(|unit| {
         let kind = world.kind(unit);
         let state = match unit.is_finished() {
             false => format!("{:.0}% built", unit.progress * 100.0),
-            true => format!("{:.0}/{:.0}hp", unit.health, kind.def.health.max(unit.health)),
+            true => format!("{:.0}/{:.0}hp", unit.health, world.max_health(unit)),
         };
-        let active = unit.is_finished() && (kind.is_mobile() || kind.def.build_power > 0.0);
+        let active = unit.is_finished() && (kind.is_mobile() || kind.is_worker() || unit.has_orders());
+        let condition: String = condition(&unit.condition).map(|part| format!(", {part}")).collect();
         let activity = if active { format!(" {}", orders::activity(game, unit)) } else { String::new() };
         let squad = game.standing.squad_of(unit.id).map_or(String::new(), |squad| format!(" [{}]", squad.name));
-        format!("{} {} {} {state}{activity}{squad}", unit.id, kind.name(), unit.pos)
+        format!("{} {} {} {state}{activity}{condition}{squad}", unit.id, kind.name(), unit.pos)
     });
     Ok(fit(std::iter::once(heading).chain(lines), NARROW))
 }
@@ -66,7 +80,7 @@ pub fn enemies(game: &Game, select: Option<&Selector>) -> Result<String, String>
             (!enemy.present).then(|| format!("seen {}", age(world.frame, enemy.last_seen))),
             enemy.moved_on.then(|| "since gone".into()),
         ];
-        let parts: Vec<String> = parts.into_iter().flatten().collect();
+        let parts: Vec<String> = parts.into_iter().flatten().chain(condition(&enemy.condition)).collect();
         format!("{} {name} {} {}", enemy.id, world.board.describe(enemy.pos), parts.join(", "))
     });
     Ok(fit(std::iter::once(heading).chain(lines), NARROW))
@@ -88,10 +102,23 @@ pub fn spots_by_distance(world: &World) -> Vec<(usize, String)> {
 pub fn spots(game: &Game) -> String {
     let (world, owners) = (&game.world, game.world.spot_owners(&[]));
     let lines = spots_by_distance(world).into_iter().map(|(index, line)| {
-        let danger = if world.threat_at(world.board.spots[index].pos, 0.0) > 0.0 { ", enemies near" } else { "" };
+        let danger = if world.threat_at(Domain::Ground, world.board.spots[index].pos, 0.0) > 0.0 {
+            ", enemies near"
+        } else {
+            ""
+        };
         format!("{line} {}{danger}", word(owners[index]))
     });
-    fit(lines, "the farthest spots; format \"json\" has all")
+    let free = world.free_vents(&[]);
+    let vents = world.board.vents.iter().enumerate().map(|(index, vent)| {
+        format!(
+            "{} {} vent, {}",
+            vent_name(index),
+            world.board.describe(*vent),
+            if free.contains(vent) { "free" } else { "taken" }
+        )
+    });
+    fit(lines.chain(vents), "the farthest spots; format \"json\" has all")
 }
 
 pub fn standing_orders(game: &Game) -> String {
@@ -117,6 +144,7 @@ pub fn events(game: &Game) -> String {
                 format!("enemy_destroyed {} {}", enemy.enemy_name.as_deref().unwrap_or("unknown"), enemy.enemy)
             }
             _ => summary::failure(what)
+                .or_else(|| summary::warning(what))
                 .or_else(|| summary::from_user(what))
                 .or_else(|| summary::news(game, what))
                 .or_else(|| summary::chat(what))?,

@@ -3,12 +3,14 @@
 use super::{Circle, Output};
 use crate::game::catalog::Kind;
 use crate::game::dialect::{DEFAULT_GENERATOR, DEFAULT_TURRET};
+use crate::game::grid::{self, Node};
 use crate::game::outbox::Intent;
 use crate::game::world::{Plot, Unit, World};
 use crate::game::{route, sites};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::geometry::cheapest;
-use spec::observation::{Role, SpotOwner};
+use spec::observation::{Role, SpotOwner, UnitState};
 use spec::standing::JobKind;
 use spec::{DefId, Pos, UnitId};
 use std::collections::VecDeque;
@@ -17,8 +19,12 @@ use std::collections::VecDeque;
 const MOST_TRIES: u8 = 4;
 /// A turret this near a mex covers it.
 const COVER: f32 = 330.0;
+/// With less metal a second, a geothermal plant takes too long.
+const INCOME_FOR_A_VENT: f32 = 12.0;
+/// How far out of its way a builder goes for one.
+const VENT_DETOUR: f32 = 1500.0;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Job {
     pub kind: JobKind,
     pub area: Option<Circle>,
@@ -29,7 +35,7 @@ pub struct Job {
     pub list: VecDeque<Listed>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Listed {
     pub def: DefId,
     pub near: Option<Pos>,
@@ -70,6 +76,7 @@ impl<'a> Foreman<'a> {
             JobKind::Expand => self.expand(job),
             JobKind::Energy => self.energy(job),
             JobKind::Grid => self.grid(job),
+            JobKind::Plate => self.plate(job),
             JobKind::Fortify => self.fortify(job),
             JobKind::Assist => self.assist(job),
             JobKind::Reclaim => self.reclaim(job),
@@ -87,9 +94,10 @@ impl<'a> Foreman<'a> {
     }
 
     fn is_safe(&self, pos: Pos) -> bool {
+        let (world, domain) = (self.world, self.world.kind(self.unit).domain());
         let outgunned = |point: Pos| {
-            let threat = self.world.threat_at(point, 50.0);
-            threat > 0.0 && threat > self.world.own_power_near(point, 400.0).max(self.world.power(self.unit)) * 0.5
+            world.odds(domain, point, 50.0, 400.0) > 0.5
+                && world.threat_at(domain, point, 50.0) > world.strength(self.unit) * 0.5
         };
         !self.careful
             || !self.world.kind(self.unit).is_mobile()
@@ -147,12 +155,13 @@ impl<'a> Foreman<'a> {
         let owners = world.spot_owners(&[self.unit.id]);
         let free = (world.board.spots.iter().zip(owners))
             .filter(|(_, owner)| matches!(owner, SpotOwner::Free | SpotOwner::Unseen))
-            .map(|(spot, _)| (spot.pos, Intent::Build(sites::mex_on(mex, spot.pos))));
+            .map(|(spot, _)| (spot.pos, Intent::Build(sites::exactly(mex, spot.pos))));
         let abandoned = world.abandoned().filter(|unit| unit.def == mex.def.id);
         let work = free.chain(abandoned.map(|unit| (unit.pos, Intent::Repair(unit.id))));
         // Spots towards home first: they are the ones that can be held.
         let cost = |pos: Pos, _: &Intent| pos.distance(self.unit.pos) + pos.distance(world.base()) * 0.5;
-        self.best(job, work, cost).map(|(_, intent)| intent).ok_or_else(|| "no free, safe metal spot".into())
+        let why = if world.board.spots.is_empty() { "this map has no metal spots" } else { "no free, safe metal spot" };
+        self.best(job, work, cost).map(|(_, intent)| intent).ok_or_else(|| why.into())
     }
 
     fn energy(&self, job: &Job) -> Work {
@@ -163,8 +172,8 @@ impl<'a> Foreman<'a> {
             |plot: &Plot| world.building_on(plot).is_none_or(|unit| !unit.is_finished() || self.is_new(unit));
         let coming: f32 = self
             .plots()
-            .filter(|(plot, kind)| kind.energy > 0.0 && unfinished(plot))
-            .map(|(_, kind)| kind.energy)
+            .filter(|(plot, kind)| kind.traits.energy > 0.0 && unfinished(plot))
+            .map(|(_, kind)| kind.traits.energy)
             .sum();
         let draining =
             energy.stock < energy.storage * 0.2 && energy.demand > energy.income && metal.stock > energy.stock;
@@ -176,6 +185,9 @@ impl<'a> Foreman<'a> {
         if let Some((_, unit)) = self.nearest(job, abandoned.map(|unit| (unit.pos, unit))) {
             return Ok(Intent::Repair(unit.id));
         }
+        if let Some(work) = self.on_a_vent(job, generator, draining) {
+            return Ok(work);
+        }
         let near = match job.area {
             Some(area) if !area.contains(self.unit.pos) => area.centre,
             _ => self.unit.pos,
@@ -185,37 +197,80 @@ impl<'a> Foreman<'a> {
         self.build(generator, mex.map_or(near, |mex| mex.pos.towards(near, 60.0)), None)
     }
 
+    /// A plant is the cheapest energy, but slow to come, so a stall is met with something else.
+    fn on_a_vent(&self, job: &Job, generator: &Kind, is_urgent: bool) -> Option<Intent> {
+        let world = self.world;
+        let is_named = generator.def.needs_vent;
+        let is_worth_it = job.def.is_none() && !is_urgent && world.economy.metal.income >= INCOME_FOR_A_VENT;
+        let mut options = world.board.catalog.options(world.kind(self.unit));
+        let plant = if is_named { generator } else { options.find(|kind| kind.def.needs_vent && is_worth_it)? };
+        let vents = world.free_vents(&[self.unit.id]).into_iter();
+        let handy = vents.filter(|vent| is_named || vent.distance(self.unit.pos) < VENT_DETOUR);
+        let (vent, ()) = self.nearest(job, handy.map(|vent| (vent, ())))?;
+        Some(Intent::Build(sites::exactly(plant, vent)))
+    }
+
     /// Finished too lately to show in the income.
     fn is_new(&self, unit: &Unit) -> bool {
         self.world.frame - unit.finished_at < 2 * spec::SECOND
     }
 
     fn grid(&self, job: &Job) -> Work {
-        let mut apart: Vec<_> = self.plots().filter(|(_, kind)| kind.grid_range > 0.0).collect();
-        let generators = apart.iter().enumerate().filter(|(_, (_, kind))| kind.energy > 0.0);
-        let (root, _) =
-            self.world.base().nearest(generators, |(_, (plot, _))| plot.pos).ok_or("no generator to link")?;
-        let mut linked = vec![apart.swap_remove(root)];
-        let gap = |a: &(Plot, &Kind), b: &(Plot, &Kind)| a.0.pos.distance(b.0.pos) - a.1.grid_range - b.1.grid_range;
-        let mut next = 0;
-        while let Some(&node) = linked.get(next) {
-            linked.extend(apart.extract_if(.., |other| gap(&node, other) <= 0.0));
-            next += 1;
-        }
-        let mexes = apart.iter().filter(|(plot, kind)| kind.role == Role::Mex && job.covers(plot.pos));
-        let pairs = mexes.flat_map(|mex| linked.iter().map(move |node| (node, mex)));
-        let (node, mex) = cheapest(pairs, |(node, mex)| gap(node, mex)).ok_or("every mex is linked")?;
+        let grids = grid::grids(self.plots().map(|(plot, kind)| Node { pos: plot.pos, kind }));
+        let (main, apart) =
+            grids.split_first().filter(|(main, _)| grid::energy(main) > 0.0).ok_or("no generator to link")?;
         let generator = self.option(Role::Energy, None, DEFAULT_GENERATOR)?;
-        let far = gap(node, mex) > generator.grid_range * 4.0;
+        let is_dark =
+            |grid: &[Node], node: &Node| node.kind.traits.needs_grid > grid::energy(grid) && job.covers(node.pos);
+        let weapons: Vec<&Node> =
+            apart.iter().flat_map(|grid| grid.iter().filter(|node| is_dark(grid, node))).collect();
+        if let Some(weapon) = main.iter().find(|node| is_dark(main, node)).filter(|_| weapons.is_empty()) {
+            return self.power(job, main, weapon, generator);
+        }
+        let mexes = apart.iter().flatten().filter(|node| node.kind.role == Role::Mex && job.covers(node.pos));
+        let goals = if weapons.is_empty() { mexes.collect() } else { weapons };
+        let pairs = goals.into_iter().flat_map(|goal| main.iter().map(move |node| (node, goal)));
+        let (node, goal) = cheapest(pairs, |(node, goal)| node.gap(goal)).ok_or("every mex is linked")?;
+        let far = node.gap(goal) > generator.traits.grid_range * 4.0;
         let link = self.option(Role::Pylon, None, "").ok().filter(|_| far).unwrap_or(generator);
-        let step = ((node.1.grid_range + link.grid_range) * 0.8).min(node.0.pos.distance(mex.0.pos) * 0.8);
-        self.build(link, node.0.pos.towards(mex.0.pos, step), None)
+        let step = (node.kind.traits.grid_range + link.traits.grid_range).min(node.pos.distance(goal.pos)) * 0.8;
+        self.build(link, node.pos.towards(goal.pos, step), None)
+    }
+
+    /// Adds to a grid that makes too little for its weapon: the largest generator that is not too much.
+    fn power(&self, job: &Job, grid: &[Node], weapon: &Node, smallest: &'a Kind) -> Work {
+        let short = weapon.kind.traits.needs_grid - grid::energy(grid);
+        let options = self.world.board.catalog.options(self.world.kind(self.unit));
+        let fitting = options.filter(|kind| !kind.def.needs_vent && kind.traits.energy <= short * 1.5);
+        let generator = cheapest(fitting, |kind| -kind.traits.energy).filter(|kind| kind.role == Role::Energy);
+        let (pos, ()) =
+            self.nearest(job, grid.iter().map(|node| (node.pos, ()))).ok_or("the grid is out of safe reach")?;
+        self.build(generator.unwrap_or(smallest), pos, None)
+    }
+
+    fn plate(&self, job: &Job) -> Work {
+        let (world, metal) = (self.world, &self.world.economy.metal);
+        let makers = || self.plots().filter(|(_, kind)| matches!(kind.role, Role::Factory | Role::Caretaker));
+        let power = makers().fold(0.0, |sum, (_, kind)| sum + kind.def.build_power);
+        if metal.stock < metal.storage * 0.4 || power >= metal.income {
+            return Err("the factories keep up with the metal".into());
+        }
+        let plates = || world.board.catalog.options(world.kind(self.unit));
+        let plate_for = |factory: &Unit| {
+            plates().find(|plate| plate.traits.plate_of.as_deref() == Some(world.kind(factory).name()))
+        };
+        let working =
+            world.with_role(Role::Factory).filter(|unit| unit.has_orders() && !unit.condition.is(UnitState::NoFactory));
+        let (pos, plate) = self
+            .nearest(job, working.filter_map(|factory| Some((factory.pos, plate_for(factory)?))))
+            .ok_or("no working factory that takes a plate is in safe reach")?;
+        self.build(plate, pos, None)
     }
 
     fn fortify(&self, job: &Job) -> Work {
         let turret = self.option(Role::Turret, job.def, DEFAULT_TURRET)?;
         let turrets: Vec<Pos> =
-            self.plots().filter(|(_, kind)| kind.role == Role::Turret).map(|(plot, _)| plot.pos).collect();
+            self.plots().filter(|(_, kind)| kind.role == turret.role).map(|(plot, _)| plot.pos).collect();
         let bare =
             self.world.with_role(Role::Mex).filter(|mex| !turrets.iter().any(|pos| pos.distance(mex.pos) < COVER));
         let (pos, ()) = self.nearest(job, bare.map(|mex| (mex.pos, ()))).ok_or("every safe mex has a turret")?;
@@ -258,7 +313,7 @@ impl<'a> Foreman<'a> {
             unit.id != self.unit.id
                 && !in_factory
                 && handy
-                && unit.health < kind.def.health * limit
+                && unit.health < world.max_health(unit) * limit
                 && (own_work || !world.is_tended(unit))
         });
         let (_, id) = self.nearest(job, needy.map(|unit| (unit.pos, unit.id))).ok_or("nothing to mend")?;
@@ -276,6 +331,14 @@ impl<'a> Foreman<'a> {
         self.build(world.board.catalog.get(ruin.def), ruin.pos, Some(ruin.facing))
     }
 
+    /// Whether we hold the spot at this point, and no free one is near it.
+    fn is_ours_already(&self, pos: Pos) -> bool {
+        let spots = self.world.board.spots.iter().zip(self.world.spot_owners(&[self.unit.id]));
+        let near: Vec<SpotOwner> =
+            spots.filter(|(spot, _)| spot.pos.distance(pos) <= sites::SNAP).map(|(_, owner)| owner).collect();
+        !near.is_empty() && near.iter().all(|owner| matches!(owner, SpotOwner::Ours | SpotOwner::Planned))
+    }
+
     fn build_list(&self, job: &mut Job, out: &mut Output) -> Work {
         if let Some(leader) = job.target {
             return Ok(Intent::Guard(leader));
@@ -288,6 +351,10 @@ impl<'a> Foreman<'a> {
             let near = item.near.unwrap_or(beside);
             if !self.is_safe(near) {
                 return Err(format!("enemies are near the site for {}", kind.name()));
+            }
+            if kind.role == Role::Mex && item.near.is_some() && self.is_ours_already(near) {
+                job.list.pop_front();
+                continue;
             }
             let why = match self.option(kind.role, Some(item.def), "").and_then(|kind| self.build(kind, near, None)) {
                 Ok(intent) if item.tries < MOST_TRIES => {

@@ -5,7 +5,7 @@ use super::{Behaviour, Output};
 use crate::game::catalog::Kind;
 use crate::game::outbox::Intent;
 use crate::game::world::{Errand, World};
-use serde::{Deserialize, Serialize};
+
 use spec::observation::Role;
 use spec::{Pos, UnitId};
 use std::collections::BTreeSet;
@@ -15,7 +15,7 @@ const COMFORT: f64 = 0.9;
 const RIOT_MARGIN: f64 = 90.0;
 const REJOIN: f64 = 1000.0;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Kite {
     backing: BTreeSet<UnitId>,
 }
@@ -43,11 +43,12 @@ impl Behaviour for Kite {
         let was_backing = std::mem::take(&mut self.backing);
         let present = world.enemies.values().filter(|enemy| enemy.present);
         let known = present.filter_map(|enemy| Some((enemy.pos, world.enemy_kind(enemy)?)));
-        let foes: Vec<(Pos, &Kind)> = known.filter(|(_, kind)| kind.is_armed()).collect();
+        let foes: Vec<(Pos, &Kind)> = known.filter(|(_, kind)| kind.damage_per_second > 0.0).collect();
         let riots: Vec<_> = foes.iter().copied().filter(|(_, kind)| kind.role == Role::Riot).collect();
         for own in world.units.values().filter(|own| !foes.is_empty() && own.is_finished()) {
             let (kind, had_backed) = (world.kind(own), was_backing.contains(&own.id));
-            let is_ours = kind.is_army() && kind.is_armed() && (own.errand() != Errand::Move || had_backed);
+            let is_ours =
+                kind.is_army() && kind.damage_per_second > 0.0 && (own.errand() != Errand::Move || had_backed);
             let Some(foe) = is_ours.then(|| closest(&foes, own.pos)).flatten() else { continue };
             let range = f64::from(kind.range);
             let riot = (kind.role == Role::Raider).then(|| closest(&riots, own.pos)).flatten();

@@ -6,19 +6,18 @@ use crate::game::outbox::Intent;
 use crate::game::report::json;
 use crate::game::world::{Enemy, Unit, World};
 use crate::sandbox::{Deed, EnemyRow, KindFacts, OwnRow, Sandbox, Scene, Turn};
-use serde::{Deserialize, Serialize};
+
 use spec::UnitId;
 use spec::event::Event;
 use std::collections::BTreeMap;
 
-#[derive(Serialize, Deserialize)]
 pub struct Luau {
     pub source: String,
     /// Its `state` table as Luau source; `None` until the top level has run.
-    state: Option<String>,
-    #[serde(skip)]
+    pub state: Option<String>,
+
     sandbox: Option<Sandbox>,
-    #[serde(skip)]
+
     pub news: News,
 }
 
@@ -43,13 +42,13 @@ pub enum Extra {
 /// A copy starts an interpreter of its own, as one from a checkpoint does.
 impl Clone for Luau {
     fn clone(&self) -> Self {
-        Self { state: self.state.clone(), ..Self::new(self.source.clone()) }
+        Self::new(self.source.clone(), self.state.clone())
     }
 }
 
 impl Luau {
-    pub fn new(source: String) -> Self {
-        Self { source, state: None, sandbox: None, news: News::default() }
+    pub fn new(source: String, state: Option<String>) -> Self {
+        Self { source, state, sandbox: None, news: News::default() }
     }
 
     pub fn shut_down(&mut self) {
@@ -106,6 +105,8 @@ fn facts(kind: &Kind) -> KindFacts {
         speed: kind.def.speed,
         range: kind.range,
         dps: kind.damage_per_second,
+        air_dps: kind.air_damage_per_second,
+        movement: kind.movement,
         army: kind.is_army(),
     }
 }
@@ -120,6 +121,7 @@ fn scene(world: &World, squads: &BTreeMap<UnitId, String>) -> Scene {
         finished: unit.is_finished(),
         doing: unit.errand().into(),
         squad: squads.get(&unit.id).cloned(),
+        states: unit.condition.states.clone(),
     };
     let foe = |enemy: &Enemy| EnemyRow {
         id: enemy.id,
@@ -129,6 +131,7 @@ fn scene(world: &World, squads: &BTreeMap<UnitId, String>) -> Scene {
         health: enemy.health,
         in_sight: enemy.in_sight,
         remembered: !enemy.present,
+        states: enemy.condition.states.clone(),
     };
     Scene {
         frame: world.frame,

@@ -5,19 +5,23 @@ pub mod kite;
 pub mod luau;
 pub mod programme;
 pub mod squad;
+pub mod stockpile;
 pub mod worker;
 
 use super::outbox::{Intent, Outbox};
+use super::saved;
 use super::world::{Unit, World};
 use jobs::Job;
 use programme::{Item, Programme};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::event::{Event, What};
 use spec::input::{fold, unknown};
 use spec::link::Mode;
 use spec::observation::Role;
+use spec::select::Place;
 use spec::standing::BuilderKind;
-use spec::{Pos, UnitId};
+use spec::{Frame, Pos, UnitId};
 use squad::Squad;
 use std::collections::BTreeMap;
 use worker::Worker;
@@ -50,7 +54,7 @@ impl Output {
 }
 
 /// The part of the map that an order is limited to.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Circle {
     pub centre: Pos,
     pub radius: f32,
@@ -62,16 +66,43 @@ impl Circle {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Standing {
     pub squads: Vec<Squad>,
     pub programmes: BTreeMap<UnitId, Programme>,
     pub workers: BTreeMap<UnitId, Worker>,
     pub default_jobs: BTreeMap<BuilderKind, Vec<Job>>,
     pub default_mix: Option<Vec<Item>>,
+    /// The most missiles that each of these units keeps.
+    pub stockpiles: BTreeMap<UnitId, u16>,
+    next_stocktaking: Frame,
 }
 
 impl Standing {
+    pub fn save(&self) -> saved::Standing {
+        saved::Standing {
+            squads: self.squads.iter().map(Squad::save).collect(),
+            programmes: self.programmes.iter().map(|(id, programme)| (*id, programme.save())).collect(),
+            workers: self.workers.iter().map(|(id, worker)| (*id, worker.save())).collect(),
+            default_jobs: self.default_jobs.clone(),
+            default_mix: self.default_mix.clone(),
+            stockpiles: self.stockpiles.clone(),
+        }
+    }
+
+    pub fn restore(saved: saved::Standing, world: &World) -> Self {
+        let programme = |(id, programme)| (id, Programme::restore(id, programme, world.frame));
+        Self {
+            squads: saved.squads.into_iter().map(|squad| Squad::restore(squad, world)).collect(),
+            programmes: saved.programmes.into_iter().map(programme).collect(),
+            workers: saved.workers.into_iter().map(|(id, worker)| (id, Worker::restore(id, worker))).collect(),
+            default_jobs: saved.default_jobs,
+            default_mix: saved.default_mix,
+            stockpiles: saved.stockpiles,
+            next_stocktaking: 0,
+        }
+    }
+
     pub fn tick(&mut self, world: &mut World, events: &[Event], outbox: &mut Outbox) -> Vec<What> {
         let mut out = Output::default();
         for event in events {
@@ -84,6 +115,7 @@ impl Standing {
         self.workers.retain(|id, worker| world.units.contains_key(id) && !worker.jobs.is_empty());
         self.programmes.retain(|id, _| world.units.contains_key(id));
         worker::dismiss_helpers(&mut self.workers);
+        self.follow_the_escorted(world);
         for programme in self.programmes.values_mut() {
             programme.count_squads(world, &self.squads);
         }
@@ -97,7 +129,25 @@ impl Standing {
                 outbox.give(world, &[unit], &intent, mode, None);
             }
         }
+        if world.frame >= self.next_stocktaking {
+            self.next_stocktaking = world.frame + stockpile::EVERY;
+            self.stockpiles.retain(|id, _| world.units.contains_key(id));
+            stockpile::tick(world, &self.stockpiles, &mut out);
+            for (unit, intent, mode) in out.orders.drain(..) {
+                outbox.give(world, &[unit], &intent, mode, None);
+            }
+        }
         out.news
+    }
+
+    fn follow_the_escorted(&mut self, world: &World) {
+        for index in 0..self.squads.len() {
+            let Some((Place::Name(name), _)) = &self.squads[index].brief.place else { continue };
+            let centre = self.squad(name).and_then(|escorted| escorted.last_centre(world));
+            if let (Some((_, pos)), Some(centre)) = (&mut self.squads[index].brief.place, centre) {
+                *pos = centre;
+            }
+        }
     }
 
     /// Puts a new unit where its factory's programme or the default job says.
@@ -163,7 +213,7 @@ impl Standing {
             return false;
         }
         let kind = world.kind(unit);
-        (kind.is_builder() || kind.role == Role::Factory) && !self.commands(unit.id)
+        kind.is_worker() && !self.commands(unit.id)
     }
 
     /// Takes a unit out of its standing order, and says what that was.

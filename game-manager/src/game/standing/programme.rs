@@ -5,9 +5,11 @@ use super::squad::Squad;
 use super::{Behaviour, Output};
 use crate::game::outbox::Intent;
 use crate::game::world::{Unit, World};
+use crate::game::{saved, sites};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::geometry::cheapest;
-use spec::observation::Role;
+use spec::link::Mode;
 use spec::{DefId, Frame, SECOND, UnitId};
 
 /// One in the works and one waiting: never idle, and quick to follow a change of mix.
@@ -15,7 +17,7 @@ const QUEUE_LENGTH: usize = 2;
 /// A factory with resources that starts nothing for this long is stuck.
 const STUCK: Frame = 30 * SECOND;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Programme {
     factory: UnitId,
     pub mix: Vec<Item>,
@@ -23,9 +25,10 @@ pub struct Programme {
     retired: Vec<Item>,
     last_busy: Frame,
     told_stuck: bool,
+    next_try: Frame,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Item {
     pub def: DefId,
     pub weight: f32,
@@ -34,6 +37,7 @@ pub struct Item {
     pub jobs: Option<Vec<Job>>,
     /// Ordered for its weight so far.
     made: u32,
+    #[serde(skip)]
     in_squad: usize,
 }
 
@@ -55,12 +59,32 @@ impl Item {
 /// Whether the unit is a factory that can make all of the mix.
 pub fn suits(world: &World, unit: &Unit, mix: &[Item]) -> bool {
     let kind = world.kind(unit);
-    kind.role == Role::Factory && mix.iter().all(|item| kind.def.build_options.contains(&item.def))
+    kind.makes_units() && mix.iter().all(|item| kind.def.build_options.contains(&item.def))
 }
 
 impl Programme {
     pub fn new(factory: UnitId, mix: Vec<Item>, frame: Frame) -> Self {
-        Self { factory, mix, retired: Vec::new(), last_busy: frame, told_stuck: false }
+        Self { factory, mix, retired: Vec::new(), last_busy: frame, told_stuck: false, next_try: 0 }
+    }
+
+    pub fn save(&self) -> saved::Programme {
+        saved::Programme { mix: self.mix.clone(), retired: self.retired.clone() }
+    }
+
+    pub fn restore(factory: UnitId, saved: saved::Programme, frame: Frame) -> Self {
+        Self { retired: saved.retired, ..Self::new(factory, saved.mix, frame) }
+    }
+
+    /// A hub needs a site for each unit, and the last may still be standing on it.
+    fn lay_down(&mut self, world: &World, hub: &Unit, def: DefId, out: &mut Output) {
+        let kind = world.board.catalog.get(def);
+        let near = hub.pos.towards(world.board.centre(), world.kind(hub).def.build_range * 0.6);
+        match sites::place(world, &sites::Request { builder: hub, kind, near, facing: None, replanning: &[] }) {
+            Ok(placement) => out.orders.push((hub.id, Intent::Build(placement), Mode::Replace)),
+            Err(why) if !std::mem::replace(&mut self.told_stuck, true) => out.blocked(why),
+            Err(_) => {}
+        }
+        self.next_try = world.frame + 2 * SECOND;
     }
 
     /// Carries the shares over from the programme that this replaces, so that setting a mix again
@@ -110,10 +134,12 @@ impl Behaviour for Programme {
             return;
         };
         let queued = factory.orders().count();
-        if queued < QUEUE_LENGTH
-            && let Some(def) = self.next(world)
-        {
-            out.order(self.factory, Intent::Produce(def, 1));
+        let is_hub = world.kind(factory).traits.is_hub;
+        let has_room = if is_hub { queued == 0 && world.frame >= self.next_try } else { queued < QUEUE_LENGTH };
+        match has_room.then(|| self.next(world)).flatten() {
+            Some(def) if is_hub => self.lay_down(world, factory, def, out),
+            Some(def) => out.order(self.factory, Intent::Produce(def, 1)),
+            None => {}
         }
         let working = || world.units.values().any(|unit| unit.maker == Some(self.factory) && !unit.is_finished());
         if world.frame - self.last_busy >= SECOND && (queued == 0 || working()) {

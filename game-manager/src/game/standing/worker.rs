@@ -3,8 +3,8 @@
 use super::jobs::{Foreman, Job};
 use super::{Behaviour, Output};
 use crate::game::outbox::Intent;
+use crate::game::saved;
 use crate::game::world::{Plot, Unit, World};
-use serde::{Deserialize, Serialize};
 use spec::input::word;
 use spec::standing::JobKind;
 use spec::{Frame, Pos, SECOND, UnitId};
@@ -18,7 +18,7 @@ const RETHINK: Frame = 2 * SECOND;
 /// Standing still this long on the way to its work means that it cannot get there.
 const STUCK: Frame = 20 * SECOND;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Worker {
     unit: UnitId,
     pub jobs: Vec<Job>,
@@ -32,7 +32,7 @@ pub struct Worker {
     told_blocked: bool,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub enum State {
     /// Between two pieces of work, or without any for the reasons given.
     Waiting(String),
@@ -63,6 +63,16 @@ impl Worker {
         }
     }
 
+    pub fn save(&self) -> saved::Worker {
+        let overridden = self.state == State::Overridden;
+        saved::Worker { jobs: self.jobs.clone(), flees: self.flees, overridden, started: self.started }
+    }
+
+    pub fn restore(unit: UnitId, saved: saved::Worker) -> Self {
+        let state = if saved.overridden { State::Overridden } else { State::Waiting(String::new()) };
+        Self { state, started: saved.started, ..Self::new(unit, saved.jobs, saved.flees) }
+    }
+
     /// Takes new jobs without walking away from a building that it has begun.
     pub fn reassign(&mut self, world: &World, jobs: Vec<Job>, flees: bool) {
         let started = self.started.filter(|plot| world.building_on(plot).is_some());
@@ -76,13 +86,11 @@ impl Worker {
             return false;
         }
         let fleeing = matches!(self.state, State::Fleeing { until } if world.frame < until);
-        let near =
-            || world.threats().iter().filter(|threat| threat.present && threat.pos.distance(unit.pos) < threat.reach());
-        let danger: f32 = near().map(|threat| threat.power).sum();
-        let Some(source) = Pos::mean(near().map(|threat| threat.pos)) else {
+        let near = world.threats_near(kind.domain(), unit.pos, 0.0).filter(|threat| threat.present);
+        let Some(source) = Pos::mean(near.map(|threat| threat.pos)) else {
             return fleeing;
         };
-        if danger <= world.own_power_near(unit.pos, 400.0) * 0.8 {
+        if world.odds(kind.domain(), unit.pos, 0.0, 400.0) <= 0.8 {
             return fleeing;
         }
         if !fleeing || !unit.has_orders() {

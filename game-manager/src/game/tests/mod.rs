@@ -1,5 +1,7 @@
 //! The game's rules without an engine: ticks in, orders and text out.
 
+mod domains;
+mod kinds;
 mod placing;
 mod properties;
 mod reports;
@@ -12,9 +14,9 @@ use super::board::Board;
 use super::participant::Bookmark;
 use serde_json::Value;
 use spec::command::Receipt;
-use spec::link::{Contact, Def, Ground, Happening, Init, Legs, MetalSpot, OwnUnit, SeatTick, Seen, Weapon};
+use spec::link::{Contact, Def, Ground, Happening, Init, Legs, MetalSpot, Mount, OwnUnit, SeatTick, Seen, WeaponDef};
 use spec::tools::Rights;
-use spec::{DefId, Frame, OrderId, Pos, SECOND, UnitId};
+use spec::{DefId, Frame, OrderId, Pos, SECOND, UnitId, WeaponId};
 
 const COMMANDER: DefId = DefId(1);
 const MEX: DefId = DefId(2);
@@ -23,6 +25,15 @@ const FACTORY: DefId = DefId(4);
 const RAIDER: DefId = DefId(5);
 const TURRET: DefId = DefId(6);
 const SILO: DefId = DefId(7);
+const BOMBER: DefId = DefId(8);
+const FLAK: DefId = DefId(9);
+const SHIP: DefId = DefId(10);
+const PLATE: DefId = DefId(11);
+const PAD: DefId = DefId(12);
+const TRANSPORT: DefId = DefId(13);
+/// Categories.
+const LAND: u32 = 1;
+const AIR: u32 = 2;
 /// Cells to a side: 2048 elmos.
 const CELLS: usize = 128;
 
@@ -35,10 +46,14 @@ fn defs() -> Vec<Def> {
         size: Pos::new(side, side),
         max_height_gap: 10.0,
         min_water_depth: -1e6,
+        category: LAND,
+        mass: Some(cost),
         ..Def::default()
     };
     let param = |key: &str, value: &str| [(key.to_owned(), value.to_owned())].into();
-    let gun = |range| vec![Weapon { range, damage_per_second: 50.0 }];
+    let gun = |range: f32| vec![Mount { weapon: WeaponId(range as i32), targets: LAND | AIR }];
+    let only = |targets, range| vec![Mount { targets, ..gun(range)[0] }];
+    let flyer = |def| Def { speed: 230.0, flies: true, category: AIR, ..def };
     let legs = Some(Legs { max_slope: 100, lowest: -20, highest: i16::MAX });
     vec![
         Def {
@@ -46,18 +61,60 @@ fn defs() -> Vec<Def> {
             legs,
             build_power: 10.0,
             build_range: 128.0,
-            build_options: vec![MEX, SOLAR, FACTORY, TURRET],
-            weapons: gun(300.0),
+            build_options: vec![MEX, SOLAR, FACTORY, TURRET, FLAK, PLATE, PAD],
+            mounts: gun(300.0),
             params: param("ai_start_unit", "1"),
             ..def(COMMANDER, "dyntrainer_strike_base", 1100.0, 32.0)
         },
         Def { params: param("ismex", "1"), ..def(MEX, "staticmex", 75.0, 48.0) },
         Def { params: param("income_energy", "2"), ..def(SOLAR, "energysolar", 70.0, 80.0) },
-        Def { build_power: 10.0, build_options: vec![RAIDER], ..def(FACTORY, "factorycloak", 800.0, 112.0) },
-        Def { speed: 115.0, legs, weapons: gun(185.0), ..def(RAIDER, "cloakraid", 65.0, 32.0) },
-        Def { weapons: gun(460.0), ..def(TURRET, "turretlaser", 90.0, 32.0) },
-        Def { weapons: gun(72_000.0), ..def(SILO, "staticnuke", 8000.0, 96.0) },
+        Def {
+            build_power: 10.0,
+            build_options: vec![RAIDER, BOMBER, SHIP],
+            params: param("ploppable", "1"),
+            ..def(FACTORY, "factorycloak", 800.0, 112.0)
+        },
+        Def { speed: 115.0, legs, mounts: gun(185.0), ..def(RAIDER, "cloakraid", 65.0, 32.0) },
+        Def { mounts: gun(460.0), ..def(TURRET, "turretlaser", 90.0, 32.0) },
+        Def { mounts: gun(72_000.0), ..def(SILO, "staticnuke", 8000.0, 96.0) },
+        flyer(Def {
+            mounts: only(LAND, 185.0),
+            params: param("requireammo", "1"),
+            ..def(BOMBER, "bomber", 300.0, 32.0)
+        }),
+        Def { mounts: only(AIR, 460.0), ..def(FLAK, "flak", 280.0, 32.0) },
+        Def {
+            speed: 60.0,
+            legs: Some(Legs { max_slope: u8::MAX, lowest: i16::MIN, highest: -5 }),
+            mounts: gun(300.0),
+            ..def(SHIP, "shipriot", 240.0, 48.0)
+        },
+        Def {
+            build_power: 10.0,
+            build_options: vec![RAIDER],
+            params: param("child_of_factory", "factorycloak"),
+            ..def(PLATE, "platecloak", 150.0, 80.0)
+        },
+        Def { build_power: 10.0, params: param("ispad", "1"), ..def(PAD, "staticrearm", 350.0, 80.0) },
+        flyer(Def {
+            hovers: true,
+            hold: Some(spec::link::Hold { width: 64.0, mass: 330.0 }),
+            ..def(TRANSPORT, "lifter", 100.0, 32.0)
+        }),
     ]
+}
+
+/// Its id is its range.
+fn gun(range: f32) -> WeaponDef {
+    WeaponDef {
+        id: WeaponId(range as i32),
+        range,
+        reload: 1.0,
+        salvo: 1.0,
+        projectiles: 1.0,
+        damages: vec![50.0],
+        ..WeaponDef::default()
+    }
 }
 
 /// Flat, but for a cliff that cuts off the eastern eighth.
@@ -68,6 +125,7 @@ fn init() -> Init {
         ground: Ground { columns: CELLS, rows: CELLS, heights: vec![10; CELLS * CELLS], slopes },
         spots: spots.map(|(x, z)| MetalSpot { pos: Pos::new(x, z), metal: 2.0 }).into(),
         defs: defs(),
+        weapons: [185.0, 300.0, 460.0, 72_000.0].map(gun).into(),
         ..Init::default()
     }
 }
@@ -86,7 +144,7 @@ fn seen(id: i32, x: i32, z: i32) -> Seen {
 
 /// Commander 1 at (300, 300), and these units.
 fn game_with(units: impl IntoIterator<Item = OwnUnit>) -> Game {
-    let mut game = Game::new(Board::new(init()));
+    let mut game = Game::new(Board::new(init(), Default::default()));
     let units = std::iter::once(own(1, COMMANDER, 300, 300)).chain(units).collect();
     game.handle_tick(6, &SeatTick { full: true, units, ..SeatTick::default() });
     game
@@ -108,6 +166,15 @@ impl Game {
 
     fn obey(&mut self, command: Value) -> Receipt {
         self.command(&command, &Rights::Command).receipt
+    }
+
+    /// Params are by name, and `condition` has none.
+    fn feels(&mut self, id: i32, condition: spec::link::Condition, params: &[(&str, f32)]) {
+        let known = super::dialect::conditions::params(&[]);
+        let index = |name| known.iter().position(|param| param.name == name).unwrap();
+        let params = params.iter().map(|&(name, value)| (index(name), value)).collect();
+        let conditions = vec![(UnitId(id), spec::link::Condition { params, ..condition })];
+        self.after(1, SeatTick { conditions, ..SeatTick::default() });
     }
 
     fn report(&self) -> String {

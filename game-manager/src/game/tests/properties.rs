@@ -22,8 +22,22 @@ enum Step {
 fn command() -> impl Strategy<Value = Value> {
     let who = select(vec![json!("all"), json!("army"), json!("commander"), json!(2), json!(51), json!("alpha")]);
     let at = select(vec![json!("base"), json!("M6"), json!("H8"), json!([0, 0]), json!([-5, 1e30]), json!(52)]);
-    let task = select(vec!["gather", "move", "attack", "defend", "raid", "scout", "sweep"]);
-    let job = select(vec!["expand", "energy", "grid", "fortify", "assist", "reclaim", "repair", "rebuild"]);
+    let task = select(vec![
+        "gather",
+        "move",
+        "attack",
+        "defend",
+        "raid",
+        "scout",
+        "sweep",
+        "strike",
+        "intercept",
+        "escort",
+        "siege",
+        "ambush",
+        "ferry",
+    ]);
+    let job = select(vec!["expand", "energy", "grid", "plate", "fortify", "assist", "reclaim", "repair", "rebuild"]);
     (who, at, task, job).prop_flat_map(|(who, at, task, job)| {
         select(vec![
             json!({"type": "fight", "units": who, "at": at}),
@@ -33,13 +47,16 @@ fn command() -> impl Strategy<Value = Value> {
             json!({"type": "job", "units": who, "jobs": [job]}),
             json!({"type": "produce", "mix": [{"name": "cloakraid", "squad": "alpha"}]}),
             json!({"type": "cancel", "squad": "alpha"}),
+            json!({"type": "attack_ground", "units": who, "at": at, "first": true}),
+            json!({"type": "load", "units": who, "target_id": "army"}),
         ])
     })
 }
 
 fn step() -> impl Strategy<Value = Step> {
     // Radar error can put a contact off the map.
-    let row = |ids, places: std::ops::Range<i32>| (ids, (1..=7).prop_map(DefId), places.clone(), places, any::<bool>());
+    let row =
+        |ids, places: std::ops::Range<i32>| (ids, (1..=13).prop_map(DefId), places.clone(), places, any::<bool>());
     prop_oneof![
         3 => row(1..12, 0..2048).prop_map(|(id, def, x, z, finished)| {
             Step::Own(OwnUnit { percent_built: if finished { 100 } else { 30 }, ..own(id, def, x, z) })
@@ -106,16 +123,24 @@ proptest! {
     }
 
     #[test]
-    fn a_saved_game_goes_on_exactly_as_the_original(steps in prop::collection::vec(step(), 2..60)) {
+    fn a_restored_game_has_all_that_was_known_and_ordered(steps in prop::collection::vec(step(), 2..60)) {
         let (before, after) = steps.split_at(steps.len() / 2);
         let mut game = game_with([]);
         before.iter().for_each(|step| take(&mut game, step));
-        let mut copy: Game = serde_json::from_str(&serde_json::to_string(&game).unwrap()).unwrap();
-        for step in after {
+        let stored = |game: &Game| serde_json::to_value(game.save()).unwrap();
+        let saved = serde_json::from_value(stored(&game)).unwrap();
+        let mut copy = Game::restore(saved, Init { ground: Ground::default(), ..init() }, Default::default());
+        let members = |game: &Game| crate::game::report::json::squads(game).map(|squad| squad.units).collect::<Vec<_>>();
+        prop_assert_eq!(members(&game), members(&copy));
+        // The dead are dropped from a squad, and the dying are listed until the engine's first tick.
+        for part in ["/log", "/unsent", "/standing/workers", "/standing/programmes", "/world/enemies", "/world/last_seen"] {
+            let (original, restored) = (stored(&game), stored(&copy));
+            prop_assert_eq!(original.pointer(part).unwrap(), restored.pointer(part).unwrap());
+        }
+        for step in after.iter().filter(|step| !matches!(step, Step::Order(_))) {
             take(&mut game, step);
             take(&mut copy, step);
-            prop_assert_eq!(game.poll_orders(), copy.poll_orders());
         }
-        prop_assert_eq!(game.report(), copy.report());
+        prop_assert_eq!((members(&game), game.world.totals), (members(&copy), copy.world.totals));
     }
 }

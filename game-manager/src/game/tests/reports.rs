@@ -1,7 +1,7 @@
 use super::*;
 use spec::event::{EventType, What};
 
-fn assert_has(report: &str, line: &str) {
+pub fn assert_has(report: &str, line: &str) {
     assert!(report.contains(line), "{line:?} is not in:\n{report}");
 }
 
@@ -13,7 +13,7 @@ fn a_fight_counts_unfinished_units_by_their_progress() {
     game.hears([lost(2), lost(3), Happening::EnemyDestroyed { unit: seen(9, 900, 900), attacker: None }]);
     assert_has(
         &game.report(),
-        "Fight at D4 (900,900): lost 1 cloakraid, 1 factorycloak (265); killed 1 cloakraid (65)",
+        "Fight at D4 (900,900): lost 1 factorycloak, 1 cloakraid (265); killed 1 cloakraid (65)",
     );
 }
 
@@ -55,7 +55,7 @@ fn the_enemy_commander_is_followed_across_an_upgrade() {
     game.after(1, SeatTick { enemies_gone: vec![UnitId(8)], ..SeatTick::default() });
     game.sees(vec![in_sight(9, COMMANDER, 1500, 1000)]);
     game.after(400, SeatTick { enemies_gone: vec![UnitId(9)], ..SeatTick::default() });
-    assert_has(&game.report(), "Enemy commander 9 at F4 (1500,1000) 400s ago");
+    assert_has(&game.report(), "Enemy commander 9 at F4 (1500,1000) 400s ago, 200hp");
     assert_eq!(game.world.enemies.len(), 1);
 }
 
@@ -71,7 +71,7 @@ fn an_unseen_attacker_stays_unnamed() {
 fn a_weapon_that_covers_the_map_frightens_nobody() {
     let mut game = game_with([]);
     game.sees(vec![in_sight(9, SILO, 1500, 1500)]);
-    assert_eq!(game.world.threat_at(Pos::new(300.0, 300.0), 0.0), 0.0);
+    assert_eq!(game.world.threat_at(crate::game::catalog::Domain::Ground, Pos::new(300.0, 300.0), 0.0), 0.0);
 }
 
 #[test]
@@ -106,4 +106,61 @@ fn an_emergency_is_told_once_and_again_when_it_worsens() {
         game.hears([hit(1), hit(2)]);
         assert_eq!((told(&game, EventType::CommanderInDanger), told(&game, EventType::BaseAttacked)), (times, 1));
     }
+}
+
+#[test]
+fn what_is_cut_matters_least_and_the_totals_stay() {
+    let corners = [(100, 100), (1000, 100), (1900, 100), (100, 1000), (1000, 1000), (1900, 1000), (100, 1900)];
+    let mexes = (20..).zip(corners).map(|(id, (x, z))| own(id, MEX, x, z));
+    let mut game = game_with(mexes.chain((2..9).map(|id| own(id, RAIDER, 500, 500))));
+    for name in ["empty", "void"] {
+        game.obey(serde_json::json!({"type": "squad", "name": name}));
+    }
+    for id in 2..9 {
+        game.obey(serde_json::json!({"type": "squad", "name": format!("team{id}"), "units": id}));
+    }
+    let crowd = (50..62).map(|id| in_sight(id, SOLAR, 1500, 1800));
+    game.sees(crowd.chain([in_sight(70, TURRET, 1500, 1800), in_sight(71, RAIDER, 100, 100)]).collect());
+    let raider = Some(seen(71, 100, 100));
+    game.hears([Happening::Damaged { unit: seen(20, 100, 100), attacker: raider, damage: 50.0 }]);
+    game.hears((20..).zip(corners).map(|(id, (x, z))| Happening::Destroyed { unit: seen(id, x, z), attacker: None }));
+    game.hears([Happening::EnemyDestroyed { unit: seen(71, 100, 100), attacker: None }]);
+    let report = game.report();
+    assert_has(&report, "All 7 fights: lost 7 staticmex (525); killed 1 cloakraid (65); hit by cloakraid");
+    assert_has(&report, "Enemy buildings (13): 1 turretlaser, 12 energysolar");
+    assert_has(&report, "Smaller squads: team8 (65)");
+    assert_has(&report, "Squads with no units: empty (gather), void (gather)");
+}
+
+#[test]
+fn a_hit_on_a_building_is_an_attack_of_its_own_during_a_fight() {
+    let mut game = game_with([own(2, RAIDER, 1400, 1400), own(3, MEX, 1500, 1500)]);
+    let hit = |id| Happening::Damaged { unit: seen(id, 1450, 1450), attacker: None, damage: 5.0 };
+    [2, 2, 3, 3].into_iter().for_each(|id| game.hears([hit(id)]));
+    assert_eq!(game.log.since(Default::default()).filter(|event| event.kind() == EventType::UnderAttack).count(), 2);
+}
+
+#[test]
+fn a_full_store_is_not_blamed_on_a_pad() {
+    let mut game = game_with([own(2, PAD, 900, 900)]);
+    game.obey(serde_json::json!({"type": "move", "units": 1, "at": "centre"}));
+    let metal = spec::link::Resource { stock: 500.0, storage: 500.0, income: 30.0, ..Default::default() };
+    game.handle_tick(game.world.frame + 90, &SeatTick { metal, ..SeatTick::default() });
+    assert_has(&game.report(), "too little build power is at work (0 of 10)");
+}
+
+#[test]
+fn a_squad_may_be_called_home_or_by_a_new_role() {
+    let mut game = game_with([own(2, RAIDER, 900, 900), own(3, BOMBER, 900, 900)]);
+    for name in ["home", "bombers"] {
+        let receipt = game.obey(serde_json::json!({"type": "squad", "name": name, "units": 2}));
+        assert_eq!(receipt.detail.unwrap(), format!("squad {name}, 1 unit: gather"));
+    }
+    assert_has(&game.obey(serde_json::json!({"type": "stop", "units": "bombers"})).detail.unwrap(), "cloakraid 2");
+}
+
+#[test]
+fn the_briefing_of_a_map_without_spots_says_so() {
+    let game = Game::new(Board::new(Init { spots: Vec::new(), ..init() }, Default::default()));
+    assert_has(&crate::game::report::briefing::text(&game), "no metal spots");
 }

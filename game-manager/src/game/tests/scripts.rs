@@ -94,7 +94,8 @@ fn its_state_goes_on_in_a_saved_game_and_its_top_level_orders_nothing_again() {
     load(&mut game, source).unwrap();
     game.after(1, SeatTick::default());
     assert_eq!(game.poll_orders().len(), 1);
-    let mut copy: Game = serde_json::from_str(&serde_json::to_string(&game).unwrap()).unwrap();
+    let saved = serde_json::from_str(&serde_json::to_string(&game.save()).unwrap()).unwrap();
+    let mut copy = Game::restore(saved, init(), Default::default());
     copy.after(1, SeatTick::default());
     assert!(copy.report().contains("Script test: 2 -inf 1.5 false true"), "{}", copy.report());
     assert_eq!(copy.poll_orders(), []);
@@ -108,7 +109,7 @@ fn it_may_do_no_more_than_its_owner() {
     let [order] = &game.poll_orders()[..] else { panic!() };
     assert_eq!(
         (&order.units[..], &order.action),
-        (&[UnitId(2)][..], &Action::Command { id: 10, params: vec![16.0, 10.0, 2032.0] })
+        (&[UnitId(2)][..], &Action::Command { id: 10, params: vec![16.0, 10.0, 2032.0], keys: Vec::new() })
     );
     assert!(game.report().contains("from script test: unit 1 is not among those you command"));
     load(&mut game, "unit(3):attack(77)\ncommand{type = 'resign'}").unwrap();
@@ -142,9 +143,15 @@ fn the_examples_do_what_they_say() {
         game.after(1, tick);
         game.poll_orders().pop().map(|order| order.action)
     };
-    assert_eq!(goal_after(SeatTick::default()), Some(Action::Command { id: 10, params: vec![300.0, 10.0, 300.0] }));
+    assert_eq!(
+        goal_after(SeatTick::default()),
+        Some(Action::Command { id: 10, params: vec![300.0, 10.0, 300.0], keys: Vec::new() })
+    );
     let mended = SeatTick { units: vec![own(3, RAIDER, 300, 350)], ..SeatTick::default() };
-    assert_eq!(goal_after(mended), Some(Action::Command { id: 16, params: vec![900.0, 10.0, 900.0] }));
+    assert_eq!(
+        goal_after(mended),
+        Some(Action::Command { id: 16, params: vec![900.0, 10.0, 900.0], keys: Vec::new() })
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! An enemy in sight, on radar or remembered.
 
-use serde::{Deserialize, Serialize};
+use crate::game::dialect::conditions::Condition;
+use crate::game::saved;
 use spec::link::Contact;
 use spec::{DefId, Frame, Pos, SECOND, UnitId};
 
@@ -9,7 +10,7 @@ const RADAR_WOBBLE: f32 = 200.0;
 const SIGHT_WOBBLE: f32 = 50.0;
 const MOVING_FOR: Frame = 6 * SECOND;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Enemy {
     pub id: UnitId,
     pub def: Option<DefId>,
@@ -17,6 +18,8 @@ pub struct Enemy {
     /// When last in sight.
     pub health: Option<f32>,
     pub progress: f32,
+    /// Known only in sight.
+    pub condition: Condition,
     /// In sight or on radar now.
     pub present: bool,
     pub in_sight: bool,
@@ -37,6 +40,7 @@ impl Enemy {
             pos,
             health: None,
             progress: 1.0,
+            condition: Condition::default(),
             present: true,
             in_sight: false,
             moved_on: false,
@@ -45,6 +49,21 @@ impl Enemy {
             anchor: pos,
             last_move: None,
         }
+    }
+
+    pub(super) fn save(&self) -> saved::Enemy {
+        let Self { id, def, pos, health, progress, moved_on, first_seen, last_seen, .. } = *self;
+        saved::Enemy { id, def, pos, health, progress, moved_on, first_seen, last_seen }
+    }
+
+    pub(super) fn restore(enemy: saved::Enemy) -> Self {
+        let saved::Enemy { id, def, pos, health, progress, moved_on, first_seen, last_seen } = enemy;
+        let new = Self::new(&Contact { id, ..Contact::default() }, first_seen);
+        Self { def, pos, health, progress, moved_on, last_seen, anchor: pos, present: false, ..new }
+    }
+
+    pub(super) fn lose_contact(&mut self) {
+        (self.present, self.in_sight, self.condition) = (false, false, Condition::default());
     }
 
     pub(super) fn update(&mut self, contact: &Contact, frame: Frame, known_building: bool) {
@@ -62,6 +81,8 @@ impl Enemy {
         if let Some((health, percent)) = contact.in_sight {
             self.health = Some(health as f32);
             self.progress = f32::from(percent) / 100.0;
+        } else {
+            self.condition = Condition::default();
         }
         self.def = contact.def.or(self.def);
         (self.present, self.in_sight, self.moved_on) = (true, in_sight, false);

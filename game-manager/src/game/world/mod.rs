@@ -1,6 +1,7 @@
 //! What one seat knows: its own units, the enemies it has seen, and what it has looked at.
 
 mod enemy;
+mod saving;
 mod threat;
 mod unit;
 mod update;
@@ -12,14 +13,15 @@ pub use unit::{Errand, Unit};
 use super::board::Board;
 use super::catalog::Kind;
 use super::dialect::Scoreboard;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use spec::link::{SIGHT_CELL, Wreck};
+use spec::link::{Offer, SIGHT_CELL, Wreck};
 use spec::observation::{Economy, Role, SpotOwner, Totals};
 use spec::{DefId, Frame, Pos, UnitId};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct World {
     pub board: Arc<Board>,
     pub frame: Frame,
@@ -28,19 +30,16 @@ pub struct World {
     /// In sight, on radar or remembered.
     pub enemies: BTreeMap<UnitId, Enemy>,
     /// The units of the other teams on our side.
-    #[serde(default)]
     pub allies: Vec<(DefId, Pos)>,
     /// The recently dead, whom the engine may list for a little longer.
     pub dead: BTreeMap<UnitId, Frame>,
     /// Own units that the engine no longer lists and has yet to call dead, such as planes that are coming down.
-    #[serde(default)]
     dying: BTreeMap<UnitId, (Frame, Unit)>,
-    #[serde(default)]
+
     pub totals: Totals,
-    /// Every tick has it.
-    #[serde(skip)]
+
     pub scoreboard: Scoreboard,
-    #[serde(default)]
+
     pub has_seen_enemy_mex: bool,
     /// Own buildings that were destroyed and not put back.
     pub ruins: Vec<Plot>,
@@ -51,16 +50,17 @@ pub struct World {
     wrecks: Vec<Wreck>,
     hidden_wrecks: Vec<Wreck>,
     start: Option<Pos>,
-    abilities: BTreeMap<DefId, BTreeSet<i32>>,
+    offers: BTreeMap<DefId, BTreeMap<u16, Offer>>,
     /// The frame at which each cell was last in sight: 0 for never, `IN_SIGHT` for now.
     last_seen: Vec<Frame>,
-    threats: Vec<Threat>,
+    /// To the ground, and to aircraft.
+    threats: [Vec<Threat>; 2],
 }
 
 const IN_SIGHT: Frame = Frame::MAX;
 
 /// Ground that a building takes up, or will.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Plot {
     pub def: DefId,
     pub pos: Pos,
@@ -89,8 +89,8 @@ impl World {
             ruins: Vec::new(),
             havens: Vec::new(),
             start: None,
-            abilities: BTreeMap::new(),
-            threats: Vec::new(),
+            offers: BTreeMap::new(),
+            threats: Default::default(),
         }
     }
 
@@ -123,13 +123,26 @@ impl World {
 
     /// Whether the game lists this command for the unit.
     pub fn can(&self, unit: &Unit, command: u16) -> bool {
-        self.abilities.get(&unit.def).is_some_and(|known| known.contains(&command.into()))
+        self.offers.get(&unit.def).is_some_and(|known| known.contains_key(&command))
+    }
+
+    pub fn offers(&self, unit: &Unit) -> impl Iterator<Item = &Offer> {
+        self.offers.get(&unit.def).into_iter().flat_map(BTreeMap::values)
+    }
+
+    /// A commander's modules add to what its def has.
+    pub fn max_health(&self, unit: &Unit) -> f32 {
+        self.kind(unit).def.health.max(unit.condition.max_health).max(unit.health)
+    }
+
+    pub fn flies(&self, enemy: &Enemy) -> bool {
+        self.enemy_kind(enemy).is_some_and(|kind| kind.def.flies)
     }
 
     /// It could take an order and has none.
     pub fn is_idle(&self, unit: &Unit) -> bool {
         let kind = self.kind(unit);
-        unit.is_finished() && !unit.has_orders() && (kind.is_mobile() || kind.def.build_power > 0.0)
+        unit.is_finished() && !unit.has_orders() && (kind.is_mobile() || kind.is_worker())
     }
 
     /// Where our commander started.
@@ -203,6 +216,18 @@ impl World {
     /// Unfinished buildings that nobody has an order for.
     pub fn abandoned(&self) -> impl Iterator<Item = &Unit> {
         self.buildings().filter(|unit| !unit.is_finished() && !self.is_tended(unit))
+    }
+
+    /// The vents on which nothing is known to stand or be planned, but by the builders in `replanning`.
+    pub fn free_vents(&self, replanning: &[UnitId]) -> Vec<Pos> {
+        const ON_VENT: f32 = 64.0;
+        let planned = self.planned().filter(|(builder, _)| !replanning.contains(builder)).map(|(_, plot)| plot.pos);
+        let theirs = self.enemies.values().filter(|enemy| self.is_enemy_building(enemy)).map(|enemy| enemy.pos);
+        let allied =
+            self.allies.iter().filter(|(def, _)| self.board.catalog.get(*def).def.needs_vent).map(|ally| ally.1);
+        let taken: Vec<Pos> =
+            self.buildings().map(|unit| unit.pos).chain(planned).chain(theirs).chain(allied).collect();
+        self.board.vents.iter().copied().filter(|vent| taken.iter().all(|pos| pos.distance(*vent) > ON_VENT)).collect()
     }
 
     /// One entry for each spot. The plans of the builders in `replanning` do not count.

@@ -2,11 +2,11 @@
 
 use super::Plot;
 use crate::game::dialect::cmd;
-use serde::{Deserialize, Serialize};
+use crate::game::dialect::conditions::Condition;
 use spec::link::{Mode, OwnUnit, Queued};
 use spec::{DefId, Frame, OrderId, Pos, UnitId};
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Unit {
     pub id: UnitId,
     pub def: DefId,
@@ -17,11 +17,11 @@ pub struct Unit {
     /// The last frame at which it was new or unfinished.
     pub finished_at: Frame,
     pub facing: u8,
+    pub condition: Condition,
     pub has_free_factory: bool,
     /// The factory or builder that started it.
     pub maker: Option<UnitId>,
     /// Who hit it last. The engine names no attacker for a plane that crashes.
-    #[serde(default)]
     pub(super) last_attacker: Option<spec::event::Attacker>,
     /// The queue as the engine last showed it.
     pub(super) queue: Vec<Queued>,
@@ -29,10 +29,10 @@ pub struct Unit {
     pub(super) sent: Vec<Sent>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub(super) struct Sent {
     pub id: OrderId,
-    replaces: bool,
+    mode: Mode,
     entry: Option<Queued>,
 }
 
@@ -67,9 +67,13 @@ impl Unit {
 
     /// Its queue as it will be once the orders sent have landed.
     pub fn orders(&self) -> impl Iterator<Item = &Queued> {
-        let replaced = self.sent.first().is_some_and(|sent| sent.replaces);
+        let replaced = self.sent.first().is_some_and(|sent| sent.mode == Mode::Replace);
         let kept = if replaced { &[] } else { self.queue.as_slice() };
-        kept.iter().chain(self.sent.iter().filter_map(|sent| sent.entry.as_ref()))
+        let sent = |in_front| {
+            let sent = self.sent.iter().filter(move |sent| (sent.mode == Mode::Insert) == in_front);
+            sent.filter_map(|sent| sent.entry.as_ref())
+        };
+        sent(true).rev().chain(kept).chain(sent(false))
     }
 
     pub fn has_orders(&self) -> bool {
@@ -103,12 +107,11 @@ impl Unit {
 
     /// Notes an order that was sent; `entry` is what it will put in the queue.
     pub fn expect(&mut self, id: OrderId, mode: Mode, entry: Option<Queued>) {
-        let replaces = mode == Mode::Replace;
-        if replaces {
+        if mode == Mode::Replace {
             self.sent.clear();
         }
         if mode != Mode::Aside {
-            self.sent.push(Sent { id, replaces, entry });
+            self.sent.push(Sent { id, mode, entry });
         }
     }
 }

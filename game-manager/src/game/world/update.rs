@@ -1,12 +1,13 @@
 //! Applies a tick to the world, and turns what happened into the events that players read.
 
 use super::{Enemy, IN_SIGHT, World};
-use crate::game::dialect;
-use spec::event::{Attacker, Event, Foe, Own, What};
+use crate::game::dialect::{self, conditions::Condition};
+use spec::event::{Attacker, Event, Foe, Own, Sign, What};
 use spec::link::{Happening, SeatTick, Seen, Wreck};
 use spec::observation::Role;
-use spec::{Frame, OrderId, Pos, SECOND, UnitId};
+use spec::{Frame, Pos, SECOND, UnitId};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 const FORGET_CONTACT: Frame = 20 * SECOND;
 const FORGET_MOBILE: Frame = 180 * SECOND;
@@ -28,13 +29,16 @@ impl World {
         }
         self.apply_own(tick);
         self.apply_enemies(tick);
-        let events: Vec<Event> = tick
+        self.apply_conditions(tick);
+        self.apply_ground(tick);
+        let mut events: Vec<Event> = tick
             .events
             .iter()
             .filter_map(|(frame, happening)| Some(Event { what: self.take_in(happening, tick)?, frame: *frame }))
             .collect();
         events.iter().for_each(|event| self.count(event));
         tick.units_gone.iter().for_each(|id| self.unlist(*id));
+        events.extend(tick.units_gone.iter().filter_map(|id| self.capture(*id)).map(|what| Event { what, frame }));
         if let Some(sight) = &tick.sight {
             self.apply_sight(sight);
         }
@@ -59,8 +63,38 @@ impl World {
         }
     }
 
-    pub fn forget_orders_before(&mut self, first_kept: OrderId) {
-        self.units.values_mut().for_each(|unit| unit.sent.retain(|sent| sent.id >= first_kept));
+    /// An own unit that is now listed as an enemy's.
+    fn capture(&mut self, id: UnitId) -> Option<What> {
+        self.enemies.get(&id).filter(|enemy| enemy.present)?;
+        let (_, unit) = self.dying.remove(&id)?;
+        let text = format!("{} was captured at {}; kill its captor", self.label(&unit), self.board.sector(unit.pos));
+        Some(What::Warning { sign: Sign::Captured, text })
+    }
+
+    fn apply_conditions(&mut self, tick: &SeatTick) {
+        let catalog = &self.board.catalog;
+        for (id, read) in &tick.conditions {
+            if let Some(unit) = self.units.get_mut(id) {
+                let kind = catalog.get(unit.def);
+                unit.condition = Condition::new(read, &kind.def);
+                // A commander's def mounts a shield and a stockpile, whether it has those modules or not.
+                unit.condition.stockpile.take_if(|_| !kind.arms.stockpiles);
+                unit.condition.shield.take_if(|charge| kind.arms.shield == 0.0 && *charge == 0.0);
+            } else if let Some(enemy) = self.enemies.get_mut(id) {
+                enemy.condition = Condition::new(read, &catalog.get(enemy.def.unwrap_or_default()).def);
+            }
+        }
+    }
+
+    fn apply_ground(&mut self, tick: &SeatTick) {
+        let mut vents: Vec<Pos> = tick.vents.iter().copied().filter(|vent| !self.board.vents.contains(vent)).collect();
+        // The engine lists them in another order in each game.
+        vents.sort_by_key(|vent| (vent.z as i32, vent.x as i32));
+        if !vents.is_empty() || !tick.ground.is_empty() {
+            let board = Arc::make_mut(&mut self.board);
+            board.terrain.reshape(&tick.ground);
+            board.vents.extend(vents);
+        }
     }
 
     /// A full tick says nothing of what is gone or empty, so that is assumed first.
@@ -69,7 +103,7 @@ impl World {
         let unlisted: Vec<UnitId> = self.units.keys().copied().filter(|id| !listed.contains(id)).collect();
         unlisted.into_iter().for_each(|id| self.unlist(id));
         self.units.values_mut().for_each(|unit| unit.queue.clear());
-        self.enemies.values_mut().for_each(|enemy| (enemy.present, enemy.in_sight) = (false, false));
+        self.enemies.values_mut().for_each(Enemy::lose_contact);
     }
 
     /// Spending stops each time that a factory finishes a unit, so one reading would mislead.
@@ -83,11 +117,13 @@ impl World {
     }
 
     fn apply_own(&mut self, tick: &SeatTick) {
-        for (def, commands) in &tick.abilities {
-            self.abilities.entry(*def).or_default().extend(commands);
+        for (def, offers) in &tick.offers {
+            self.offers.entry(*def).or_default().extend(offers.iter().map(|offer| (offer.id, offer.clone())));
         }
         for row in tick.units.iter().filter(|row| !self.dead.contains_key(&row.id)) {
             self.units.entry(row.id).or_default().update(row, self.frame);
+            // We have captured it, or got it back.
+            self.enemies.remove(&row.id);
         }
         for (id, queue) in &tick.queues {
             if let Some(unit) = self.units.get_mut(id) {
@@ -113,7 +149,7 @@ impl World {
         }
         for id in &tick.enemies_gone {
             if let Some(enemy) = self.enemies.get_mut(id) {
-                (enemy.present, enemy.in_sight) = (false, false);
+                enemy.lose_contact();
             }
         }
         for enemy in self.enemies.values_mut().filter(|enemy| enemy.present) {
@@ -152,6 +188,7 @@ impl World {
         self.dying.retain(|_, (unlisted, _)| frame - *unlisted < FORGET_DEAD);
         // An upgrade gives a commander a new id, so only the latest sighting is kept.
         let commander = self.enemy_commander().map(|enemy| enemy.id);
+        let is_one_of_many = self.board.allies.len() + 2 < self.board.teams;
         let mut enemies = std::mem::take(&mut self.enemies);
         enemies.retain(|&id, enemy| {
             let age = frame - enemy.last_seen;
@@ -160,7 +197,9 @@ impl World {
             match self.enemy_kind(enemy) {
                 _ if enemy.present => true,
                 None => age < FORGET_CONTACT,
-                Some(kind) if kind.role == Role::Commander => Some(id) == commander,
+                Some(kind) if kind.role == Role::Commander => {
+                    Some(id) == commander || (is_one_of_many && age < FORGET_MOBILE)
+                }
                 Some(kind) if kind.is_mobile() => age < FORGET_MOBILE,
                 Some(_) => !enemy.moved_on,
             }

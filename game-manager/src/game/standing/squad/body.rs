@@ -1,9 +1,13 @@
 //! Tells the main body of a squad from its stragglers.
 
-use crate::game::world::{Unit, World};
+use crate::game::catalog::{Domain, Kind};
+use crate::game::world::{Enemy, Unit, World};
 use spec::Pos;
 use spec::link::Legs;
+use spec::observation::Movement;
 use std::collections::BTreeMap;
+
+const NEAR_ENOUGH: f32 = 160.0;
 
 pub struct Body<'a> {
     pub world: &'a World,
@@ -12,8 +16,10 @@ pub struct Body<'a> {
     pub radius: f32,
     pub core: Vec<&'a Unit>,
     pub stragglers: Vec<&'a Unit>,
+    /// Those that no way leads from, as from a lake. They count for nothing.
+    pub cut_off: Vec<&'a Unit>,
     pub power: f32,
-    /// Those of the least agile unit; `None` if all fly.
+    /// The ground that all of the core can cross; `None` if all fly.
     pub legs: Option<Legs>,
     /// Where the unit nearest the centre stands. The centre itself may be on a cliff.
     pub foothold: Pos,
@@ -22,6 +28,7 @@ pub struct Body<'a> {
 impl<'a> Body<'a> {
     /// It stays with the group around `previous` until another is twice as large.
     pub fn of(world: &'a World, units: Vec<&'a Unit>, previous: Option<Pos>) -> Option<Self> {
+        let (units, cut_off) = reunite(world, units)?;
         let radius = 400.0 + 25.0 * (units.len() as f32).sqrt();
         let around = |pos: Pos| units.iter().map(|unit| unit.pos).filter(move |other| other.distance(pos) < radius);
         let densest = densest(&units)?;
@@ -32,9 +39,10 @@ impl<'a> Body<'a> {
             world,
             centre,
             radius,
-            power: core.iter().map(|unit| world.power(unit)).sum(),
-            legs: core.iter().filter_map(|unit| world.kind(unit).def.legs).min_by_key(|legs| legs.max_slope),
-            foothold: centre.nearest(&core, |unit| unit.pos)?.pos,
+            power: core.iter().map(|unit| world.strength(unit)).sum(),
+            legs: core.iter().filter_map(|unit| world.kind(unit).def.legs).reduce(Legs::shared_with),
+            foothold: centre.nearest(walkers_first(world, &core), |unit| unit.pos)?.pos,
+            cut_off,
             core,
             stragglers,
         })
@@ -52,8 +60,73 @@ impl<'a> Body<'a> {
     }
 
     pub fn can_reach(&self, pos: Pos) -> bool {
-        self.world.board.terrain.connects(self.legs, self.foothold, pos, 160.0)
+        self.world.board.terrain.connects(self.legs, self.foothold, pos, NEAR_ENOUGH)
     }
+
+    /// Whether it can get within range, as ships do of a coast.
+    pub fn can_get_at(&self, pos: Pos) -> bool {
+        let range = self.kinds().fold(0.0, |range, kind| kind.range.max(range));
+        self.world.board.terrain.connects(self.legs, self.foothold, pos, (range * 0.6).max(NEAR_ENOUGH))
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = &'a Kind> {
+        self.core.iter().map(|unit| self.world.kind(unit))
+    }
+
+    pub fn domain(&self) -> Domain {
+        if self.legs.is_some() { Domain::Ground } else { Domain::Air }
+    }
+
+    /// Planes cannot wait for each other, or for anything.
+    pub fn is_all_planes(&self) -> bool {
+        self.all().all(|unit| self.world.kind(unit).movement == Movement::Plane)
+    }
+
+    pub fn threat_at(&self, pos: Pos, margin: f32) -> f32 {
+        self.world.threat_at(self.domain(), pos, margin)
+    }
+
+    pub fn goes_for(&self, enemy: &Enemy) -> bool {
+        self.all().any(|unit| goes_for(self.world, unit, enemy))
+    }
+}
+
+/// Other units shoot at aircraft that pass, but could never catch them.
+pub fn goes_for(world: &World, unit: &Unit, enemy: &Enemy) -> bool {
+    let kind = world.kind(unit);
+    let can_catch = match world.enemy_kind(enemy).map(|target| target.movement) {
+        Some(Movement::Plane) => kind.hunts_aircraft(),
+        Some(Movement::Gunship) => kind.air_damage_per_second > 0.0,
+        _ => true,
+    };
+    can_catch && world.can_hit(kind, enemy)
+}
+
+/// Those that do not fly, or all if all do.
+fn walkers_first<'a>(world: &World, units: &[&'a Unit]) -> Vec<&'a Unit> {
+    let walkers: Vec<&Unit> = units.iter().copied().filter(|unit| world.kind(unit).def.legs.is_some()).collect();
+    if walkers.is_empty() { units.to_vec() } else { walkers }
+}
+
+/// The units that can get to the largest group, and the rest.
+fn reunite<'a>(world: &World, units: Vec<&'a Unit>) -> Option<(Vec<&'a Unit>, Vec<&'a Unit>)> {
+    /// A ship and a tank share only a strip of beach.
+    const BEACH: i32 = 40;
+    let walkers = walkers_first(world, &units);
+    let anchor = densest(&walkers)?.nearest(&walkers, |unit| unit.pos)?;
+    let Some(mut shared) = world.kind(anchor).def.legs else {
+        return Some((units, Vec::new()));
+    };
+    Some(units.into_iter().partition(|unit| {
+        let Some(legs) = world.kind(unit).def.legs else { return true };
+        let together = shared.shared_with(legs);
+        let belongs = i32::from(together.highest) - i32::from(together.lowest) > BEACH
+            && world.board.terrain.connects(Some(legs), unit.pos, anchor.pos, NEAR_ENOUGH);
+        if belongs {
+            shared = together;
+        }
+        belongs
+    }))
 }
 
 /// A unit's position in the most crowded part of the map.

@@ -1,37 +1,46 @@
 //! Steers a squad's units, giving an order only when it differs from the last.
 
-use super::body::Body;
+use super::body::{Body, goes_for};
+use super::ranks::Ranks;
 use crate::game::outbox::Intent;
 use crate::game::route::Trip;
 use crate::game::standing::{Circle, Output};
 use crate::game::world::{Enemy, Unit, World};
-use serde::{Deserialize, Serialize};
-use spec::observation::Role;
+
+use spec::geometry::cheapest;
+use spec::observation::{Movement, Role};
 use spec::{Frame, Pos, SECOND, UnitId};
 use std::collections::BTreeMap;
 
 /// How far ahead of the body a waypoint lies. Fast units wait there for the slow.
 const STRIDE: f32 = 450.0;
+const PLANES_STRIDE: f32 = 1500.0;
 /// Fast units leave the line for an enemy this near it.
 const CHARGE: f32 = 420.0;
+/// How far behind the others a unit keeps when it has no part in a fight.
+const REAR: f32 = 160.0;
 const REROUTE: Frame = 4 * SECOND;
 /// Enough to choose from, and a bound on the cost of a large fight.
 const MOST_TARGETS: usize = 40;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Gait {
     Run,
     Fight,
+    /// Attack this enemy, wherever it goes.
+    Hunt(UnitId),
+    /// Fire at the ground.
+    Shell,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Helm {
     last_orders: BTreeMap<UnitId, (Gait, Pos, Frame)>,
     leg: Option<Leg>,
     last_progress: (Pos, Frame),
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 struct Leg {
     waypoint: Pos,
     goal: Pos,
@@ -53,9 +62,9 @@ impl Line {
         let speed = |unit: &Unit| world.kind(unit).def.speed;
         let pace = body.core.iter().map(|unit| speed(unit)).fold(f32::MAX, f32::min) * 1.6;
         let slow = || body.core.iter().filter(|unit| speed(unit) <= pace);
-        let fast_power = body.power - slow().map(|unit| world.power(unit)).sum::<f32>();
+        let fast_power = body.power - slow().map(|unit| world.strength(unit)).sum::<f32>();
         let nearest = body.centre.nearest(enemies, |enemy| enemy.pos)?;
-        let needed = fast_power < body.power * 0.7 && world.threat_at(nearest.pos, 0.0) > fast_power * 0.6;
+        let needed = fast_power < body.power * 0.7 && body.threat_at(nearest.pos, 0.0) > fast_power * 0.6;
         Some(Self { centre: Pos::mean(slow().map(|unit| unit.pos))?, pace }).filter(|_| needed)
     }
 }
@@ -68,12 +77,25 @@ impl Helm {
     pub fn send(&mut self, world: &World, unit: &Unit, gait: Gait, to: Pos, out: &mut Output) {
         let to = world.board.clamp(to).rounded();
         let still_good = self.last_orders.get(&unit.id).is_some_and(|&(last_gait, last_to, frame)| {
-            let stopped_short = !unit.has_orders() && unit.pos.distance(to) > 120.0 && world.frame - frame > 2 * SECOND;
-            last_gait == gait && last_to.distance(to) < 110.0 && !stopped_short
+            let is_travelling = matches!(gait, Gait::Run | Gait::Fight);
+            let has_arrived = is_travelling && unit.pos.distance(to) <= 120.0;
+            let stopped_short = !unit.has_orders() && !has_arrived && world.frame - frame > 2 * SECOND;
+            let leeway = match gait {
+                Gait::Hunt(_) => f32::MAX,
+                Gait::Shell => 20.0,
+                Gait::Run | Gait::Fight => 110.0,
+            };
+            last_gait == gait && last_to.distance(to) < leeway && !stopped_short
         });
         if !still_good {
             self.last_orders.insert(unit.id, (gait, to, world.frame));
-            out.order(unit.id, if gait == Gait::Run { Intent::Move(to) } else { Intent::Fight(to) });
+            let intent = match gait {
+                Gait::Run => Intent::Move(to),
+                Gait::Fight => Intent::Fight(to),
+                Gait::Hunt(enemy) => Intent::Attack(enemy),
+                Gait::Shell => Intent::AttackGround(to),
+            };
+            out.order(unit.id, intent);
         }
     }
 
@@ -97,6 +119,7 @@ impl Helm {
     /// Moves the body on together. Returns how long it has made no headway.
     pub fn march(&mut self, body: &Body, gait: Gait, goal: Pos, wary: bool, out: &mut Output) -> Frame {
         let (world, frame) = (body.world, body.world.frame);
+        let stride = if body.is_all_planes() { PLANES_STRIDE } else { STRIDE };
         let interrupted = self.leg.is_none_or(|leg| frame - leg.made > 2 * REROUTE);
         if interrupted || body.centre.distance(self.last_progress.0) > 100.0 {
             self.last_progress = (body.centre, frame);
@@ -104,21 +127,26 @@ impl Helm {
         let current = self.leg.filter(|leg| {
             frame - leg.made < REROUTE
                 && leg.goal.distance(goal) < 200.0
-                && leg.waypoint.distance(body.centre) > STRIDE / 2.0
+                && leg.waypoint.distance(body.centre) > stride / 2.0
         });
         let leg = current.unwrap_or_else(|| {
             let from = if world.board.terrain.passable(body.legs, body.centre) { body.centre } else { body.foothold };
             let trip = Trip { legs: body.legs, from, to: goal, wary: wary.then_some(body.power) };
             // A column in a pass can stall on a near waypoint; the engine's own route clears it.
             let stalled = frame - self.last_progress.1 > 2 * REROUTE;
-            let stride = if stalled { 3.0 * STRIDE } else { STRIDE };
+            let stride = if stalled { 3.0 * stride } else { stride };
             Leg { waypoint: trip.waypoint(world, stride), goal, made: frame }
         });
         self.leg = Some(leg);
-        for (index, unit) in body.core.iter().enumerate() {
-            self.send(world, unit, gait, slot(body, leg.waypoint, index), out);
+        if body.is_all_planes() {
+            self.send_all(body, gait, leg.waypoint, out);
+        } else {
+            let ranks = Ranks::of(body, leg.waypoint);
+            for (index, unit) in body.core.iter().enumerate() {
+                self.send(world, unit, gait, slot(body, ranks.marching(body, unit), index), out);
+            }
+            self.call_stragglers(body, gait, out);
         }
-        self.call_stragglers(body, gait, out);
         frame - self.last_progress.1
     }
 
@@ -129,7 +157,7 @@ impl Helm {
         enemies.truncate(MOST_TARGETS);
         let line = Line::of(body, &enemies);
         for unit in &body.core {
-            self.fight(body.world, unit, &enemies, line, out);
+            self.fight(body, unit, &enemies, line, out);
         }
         !enemies.is_empty()
     }
@@ -137,34 +165,57 @@ impl Helm {
     /// Holds a post, fighting within its radius and no further. Returns whether it is fighting.
     pub fn guard(&mut self, body: &Body, post: Circle, out: &mut Output) -> bool {
         let world = body.world;
-        let intruders = super::targets::present(world).filter(|enemy| post.contains(enemy.pos));
+        let intruders = super::targets::present(body).filter(|enemy| post.contains(enemy.pos));
         let intruders: Vec<&Enemy> = intruders.take(MOST_TARGETS).collect();
         let line = Line::of(body, &intruders);
+        let ranks = Ranks::of(body, world.enemy_base());
         for (index, unit) in body.by_id().into_iter().enumerate() {
-            if intruders.is_empty() || !post.contains(unit.pos) {
-                let place = slot(body, post.centre, index);
+            // A plane's turns alone take it out of most circles.
+            let has_strayed = !post.contains(unit.pos) && world.kind(unit).movement != Movement::Plane;
+            if intruders.is_empty() || has_strayed {
+                let place = slot(body, ranks.standing(body, unit, post.centre), index);
                 // A unit left to itself may give chase, so the leash calls it back.
                 if !post.contains(unit.pos) && unit.orders().any(|order| order.target().is_some()) {
                     self.forget(unit.id);
                 }
                 self.send(world, unit, Gait::Run, place, out);
             } else {
-                self.fight(world, unit, &intruders, line, out);
+                self.fight(body, unit, &intruders, line, out);
             }
         }
         !intruders.is_empty()
     }
 
-    fn fight(&mut self, world: &World, unit: &Unit, enemies: &[&Enemy], line: Option<Line>, out: &mut Output) {
-        let Some(enemy) = unit.pos.nearest(enemies, |enemy| enemy.pos) else {
+    /// Sets one unit on the nearest of these enemies that it goes for.
+    pub fn set_on(&mut self, body: &Body, unit: &Unit, enemies: &[&Enemy], out: &mut Output) {
+        self.fight(body, unit, enemies, None, out);
+    }
+
+    fn fight(&mut self, body: &Body, unit: &Unit, enemies: &[&Enemy], line: Option<Line>, out: &mut Output) {
+        let (world, kind) = (body.world, body.world.kind(unit));
+        let suitable = enemies.iter().filter(|enemy| goes_for(world, unit, enemy));
+        // What is made for aircraft goes for them first.
+        let cost = |enemy: &&&Enemy| {
+            enemy.pos.distance(unit.pos) + if kind.hunts_aircraft() && !world.flies(enemy) { 5000.0 } else { 0.0 }
+        };
+        let Some(enemy) = cheapest(suitable, cost) else {
+            if let Some(nearest) = body.centre.nearest(enemies, |enemy| enemy.pos) {
+                self.send(world, unit, Gait::Run, body.centre.towards(nearest.pos, -REAR), out);
+            }
             return;
         };
-        let kind = world.kind(unit);
+        // A bomb goes off only for an attack order, and a fight order aims at where a flyer was.
+        if enemy.present && (kind.role == Role::Bomb || (kind.def.flies && world.flies(enemy))) {
+            return self.send(world, unit, Gait::Hunt(enemy.id), enemy.pos, out);
+        }
         let keeps_range = matches!(kind.role, Role::Skirmisher | Role::Artillery);
         let too_close = keeps_range
             && world.enemy_kind(enemy).is_some_and(|other| {
                 let comfort = (other.range + 110.0).min(kind.range * 0.9);
-                other.is_armed() && other.range < kind.range * 0.9 && unit.pos.distance(enemy.pos) < comfort
+                other.hits(kind.domain())
+                    && !other.def.flies
+                    && other.range < kind.range * 0.9
+                    && unit.pos.distance(enemy.pos) < comfort
             });
         if too_close {
             self.send(world, unit, Gait::Run, unit.pos.towards(enemy.pos, -220.0), out);

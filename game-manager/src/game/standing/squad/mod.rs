@@ -1,19 +1,29 @@
-//! A named group with one task. This file decides what the group does next.
+//! A named group with one task. This file decides whether it gathers, goes on or falls back.
 
+mod ambush;
 mod body;
+mod bombers;
+mod ferry;
 mod helm;
+mod ranks;
 mod search;
+mod siege;
 mod targets;
+mod tasks;
 
 use super::{Behaviour, Circle, Output};
-use crate::game::places;
+use crate::game::catalog::Kind;
 use crate::game::world::{Unit, World};
+use crate::game::{places, saved};
 use body::Body;
+use bombers::Bombers;
+use ferry::Ferry;
 use helm::{Gait, Helm};
+use schemars::JsonSchema;
 use search::Search;
 use serde::{Deserialize, Serialize};
 use spec::event::What;
-use spec::observation::SquadState;
+use spec::observation::{Role, SquadState};
 use spec::select::Place;
 use spec::standing::Task;
 use spec::{Frame, Pos, SECOND, UnitId};
@@ -28,7 +38,7 @@ const REST: Frame = 8 * SECOND;
 const PATIENCE: Frame = 45 * SECOND;
 
 /// What the player has ordered.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Brief {
     pub task: Task,
     /// As named, to follow a place that moves; and where it was last.
@@ -42,7 +52,7 @@ pub struct Brief {
     pub avoid_threats: Option<bool>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Squad {
     pub name: String,
     pub brief: Brief,
@@ -64,11 +74,27 @@ pub struct Squad {
     told_blocked: bool,
     helm: Helm,
     search: Search,
+    bombers: Bombers,
+    ferry: Ferry,
 }
 
 impl Squad {
     pub fn new(name: String, frame: Frame) -> Self {
         Self { name, since: frame, last_joined: frame, ..Self::default() }
+    }
+
+    pub fn save(&self) -> saved::Squad {
+        let Self { state, since, lost, feared, refuge, told_arrived, .. } = *self;
+        let (name, brief, members) = (self.name.clone(), self.brief.clone(), self.members.keys().copied().collect());
+        saved::Squad { name, brief, members, state, since, lost, feared, refuge, told_arrived }
+    }
+
+    pub fn restore(saved: saved::Squad, world: &World) -> Self {
+        let saved::Squad { name, brief, members, state, since, lost, feared, refuge, told_arrived } = saved;
+        let mut squad =
+            Self { brief, state, since, lost, feared, refuge, told_arrived, ..Self::new(name, world.frame) };
+        members.iter().filter_map(|id| world.units.get(id)).for_each(|unit| squad.join(world, unit));
+        squad
     }
 
     pub fn set_brief(&mut self, brief: Brief, frame: Frame) {
@@ -77,7 +103,7 @@ impl Squad {
             (self.told_arrived, self.told_blocked, self.lost) = (false, false, 0.0);
             (self.feared, self.refuge, self.goal) = (None, None, None);
             (self.state, self.since) = (SquadState::Gathering, frame);
-            self.helm = Helm::default();
+            (self.helm, self.bombers, self.ferry) = Default::default();
         }
         self.brief = brief;
         self.next_thought = 0;
@@ -106,7 +132,33 @@ impl Squad {
     }
 
     pub fn centre(&self, world: &World) -> Option<Pos> {
-        self.body(world).map(|body| body.centre.rounded())
+        let body = self.body(world).or_else(|| Body::of(world, self.units(world).collect(), self.centre));
+        body.map(|body| body.centre.rounded())
+    }
+
+    /// As of its last thought, which spares working it out.
+    pub fn last_centre(&self, world: &World) -> Option<Pos> {
+        self.centre.or_else(|| self.centre(world))
+    }
+
+    /// Those of these units that cannot get to the rest.
+    pub fn cut_off_among(world: &World, units: Vec<&Unit>) -> Vec<UnitId> {
+        Body::of(world, units, None).iter().flat_map(|body| &body.cut_off).map(|unit| unit.id).collect()
+    }
+
+    pub fn cut_off(&self, world: &World) -> usize {
+        self.body(world).filter(|_| self.brief.task != Task::Ferry).map_or(0, |body| body.cut_off.len())
+    }
+
+    /// What its task needs and its units are not.
+    pub fn lack(&self, world: &World) -> Option<&'static str> {
+        let (lack, meets): (_, fn(&Kind) -> bool) = match self.brief.task {
+            Task::Intercept => ("no anti-air or fighter", Kind::hunts_aircraft),
+            Task::Siege => ("no artillery", |kind| kind.range >= 550.0),
+            Task::Ferry => ("no transport", |kind| kind.def.hold.is_some()),
+            _ => return None,
+        };
+        (!self.members.is_empty() && !self.units(world).any(|unit| meets(world.kind(unit)))).then_some(lack)
     }
 
     /// Members that are apart from the main body.
@@ -114,8 +166,14 @@ impl Squad {
         self.body(world).map_or(0, |body| body.stragglers.len())
     }
 
+    fn is_bombing(&self, world: &World, unit: &Unit) -> bool {
+        world.kind(unit).role == Role::Bomber && self.brief.task != Task::Scout
+    }
+
+    /// Bombers are no part of it.
     fn body<'a>(&self, world: &'a World) -> Option<Body<'a>> {
-        Body::of(world, self.units(world).filter(|unit| unit.is_finished()).collect(), self.centre)
+        let units = self.units(world).filter(|unit| unit.is_finished() && !self.is_bombing(world, unit));
+        Body::of(world, units.collect(), self.centre)
     }
 
     fn enter(&mut self, state: SquadState, frame: Frame) {
@@ -125,17 +183,35 @@ impl Squad {
     }
 
     fn home(&self, world: &World) -> Pos {
-        self.brief.fall_back_to.unwrap_or_else(|| world.base().towards(world.board.centre(), 450.0))
+        let usual = world.base().towards(world.board.centre(), 450.0);
+        self.brief.fall_back_to.unwrap_or_else(|| {
+            // Ships go to their yard.
+            let legs =
+                self.units(world).next().and_then(|unit| world.kind(unit).def.legs).filter(|legs| legs.highest < 0);
+            let yards = world
+                .with_role(Role::Factory)
+                .filter(|yard| legs.is_some() && world.board.terrain.passable(legs, yard.pos));
+            usual.nearest(yards, |yard| yard.pos).map_or(usual, |yard| {
+                let offshore = yard.pos.towards(world.board.centre(), 300.0);
+                if world.board.terrain.passable(legs, offshore) { offshore } else { yard.pos }
+            })
+        })
     }
 
     fn area(&self) -> Option<Circle> {
-        let roams = matches!(self.brief.task, Task::Raid | Task::Scout | Task::Sweep);
-        let radius = self.brief.radius.unwrap_or(if roams { 2.0 * DEFAULT_RADIUS } else { DEFAULT_RADIUS });
+        let radius = self.brief.radius.unwrap_or(match self.brief.task {
+            Task::Raid | Task::Scout | Task::Sweep | Task::Strike | Task::Intercept => 2.0 * DEFAULT_RADIUS,
+            Task::Ambush => ambush::DEFAULT_RADIUS,
+            _ => DEFAULT_RADIUS,
+        });
         self.brief.place.as_ref().map(|&(_, centre)| Circle { centre, radius })
     }
 
     fn is_wary(&self) -> bool {
-        self.brief.avoid_threats.unwrap_or(matches!(self.brief.task, Task::Raid | Task::Scout))
+        self.brief.avoid_threats.unwrap_or(matches!(
+            self.brief.task,
+            Task::Raid | Task::Scout | Task::Strike | Task::Intercept | Task::Ambush | Task::Ferry
+        ))
     }
 
     fn say_blocked(&mut self, why: String, out: &mut Output) {
@@ -160,11 +236,13 @@ impl Squad {
         let world = body.world;
         let waited = world.frame - self.since;
         let short = self.members.len() < self.brief.min_size;
-        let loose = matches!(self.brief.task, Task::Gather | Task::Scout);
-        let scattered = body.core.len() * 10 < self.members.len() * 7 && waited < GATHER;
+        let loose = matches!(self.brief.task, Task::Gather | Task::Scout | Task::Escort | Task::Intercept)
+            || body.is_all_planes();
+        let scattered = body.core.len() * 10 < body.all().count() * 7 && waited < GATHER;
         let regrouping = self.state == SquadState::Regrouping;
         let outmatched = self.feared.zip(self.brief.fall_back_odds).is_some_and(|(pos, odds)| {
-            self.brief.task != Task::Raid && world.threat_at(pos, 250.0) > body.power * odds * 0.8
+            !matches!(self.brief.task, Task::Raid | Task::Strike)
+                && body.threat_at(pos, 250.0) > body.power * odds * 0.8
         });
         if !(short || (scattered && !loose) || outmatched || (regrouping && waited < REST)) {
             self.lost = 0.0;
@@ -200,12 +278,11 @@ impl Squad {
             return false;
         }
         let loss = self.lost / (self.lost + self.value(world));
-        let theirs = world.threat_at(body.centre, 250.0);
-        let odds = || theirs / world.own_power_near(body.centre, body.radius + 200.0).max(1.0);
+        let odds = || world.odds(body.domain(), body.centre, 250.0, body.radius + 200.0);
         let reason = if self.brief.fall_back_loss.is_some_and(|limit| loss >= limit) {
             self.feared = None;
             format!("lost {:.0}% of its value", loss * 100.0)
-        } else if self.brief.fall_back_odds.is_some_and(|limit| theirs > 0.0 && odds() > limit) {
+        } else if self.brief.fall_back_odds.is_some_and(|limit| odds() > limit) {
             self.feared = Some(body.centre);
             format!("met odds of {:.1} to 1", odds())
         } else {
@@ -221,7 +298,7 @@ impl Squad {
     fn fall_back(&mut self, body: &Body, out: &mut Output) {
         let (world, home) = (body.world, self.home(body.world));
         self.goal = Some(home);
-        let pursued = world.threats().iter().any(|t| t.present && t.pos.distance(body.centre) < t.reach() + 400.0);
+        let pursued = world.threats_near(body.domain(), body.centre, 400.0).any(|threat| threat.present);
         // From long odds, and with no place named, getting clear is enough.
         let clear = self.feared.is_some_and(|pos| pos.distance(body.centre) > 500.0) && !pursued;
         if clear && self.brief.fall_back_to.is_none() {
@@ -236,79 +313,6 @@ impl Squad {
             self.helm.send_all(body, Gait::Run, home, out);
         }
     }
-
-    fn pursue(&mut self, body: &Body, out: &mut Output) -> SquadState {
-        let world = body.world;
-        let area = self.area();
-        let post = area.unwrap_or(Circle { centre: self.home(world), radius: DEFAULT_RADIUS });
-        let goal = match self.brief.task {
-            Task::Gather => {
-                self.goal = Some(post.centre);
-                self.helm.send_all(body, Gait::Run, post.centre, out);
-                let together = body.stragglers.is_empty() && self.note_arrival(body, post.centre, out);
-                return if together { SquadState::Holding } else { SquadState::Gathering };
-            }
-            Task::Defend if post.centre.distance(body.centre) < post.radius + body.radius => {
-                self.goal = Some(post.centre);
-                self.note_arrival(body, post.centre, out);
-                let fighting = self.helm.guard(body, post, out);
-                return if fighting { SquadState::Fighting } else { SquadState::Holding };
-            }
-            Task::Move | Task::Defend => Some(post.centre),
-            Task::Attack => {
-                let there = self.note_arrival(body, post.centre, out) || self.told_arrived;
-                Some(targets::nearest_in(body, post).filter(|_| there).unwrap_or(post.centre))
-            }
-            Task::Raid => targets::prey(body, area, &self.search).or_else(|| self.search.next_for_group(body, area)),
-            Task::Sweep => targets::last_buildings(body, area),
-            Task::Scout => None,
-        };
-        self.goal = goal;
-        let Some(goal) = goal else {
-            let wary = self.is_wary();
-            if !self.search.spread(body, self.brief.task, area, wary, &mut self.helm, out) {
-                self.say_blocked("has nowhere left to look that it can reach safely".into(), out);
-                return SquadState::Holding;
-            }
-            return SquadState::Searching;
-        };
-        self.advance(body, goal, out)
-    }
-
-    fn advance(&mut self, body: &Body, goal: Pos, out: &mut Output) -> SquadState {
-        let world = body.world;
-        let gait = if self.brief.task == Task::Move { Gait::Run } else { Gait::Fight };
-        if gait == Gait::Fight && self.helm.engage(body, &targets::in_the_way(body, goal), out) {
-            self.helm.call_stragglers(body, gait, out);
-            return SquadState::Fighting;
-        }
-        if !body.can_reach(goal) {
-            self.say_blocked(
-                format!("cannot reach {}: the terrain blocks every path", world.board.describe(goal)),
-                out,
-            );
-            return SquadState::Holding;
-        }
-        if body.centre.distance(goal) < body.radius * 0.5 {
-            if self.brief.task == Task::Move {
-                self.note_arrival(body, goal, out);
-            }
-            self.helm.send_all(body, gait, goal, out);
-            return SquadState::Holding;
-        }
-        if self.helm.march(body, gait, goal, self.is_wary(), out) > PATIENCE {
-            self.say_blocked(format!("is stuck at {}", world.board.describe(body.centre)), out);
-        }
-        SquadState::Moving
-    }
-
-    fn note_arrival(&mut self, body: &Body, pos: Pos, out: &mut Output) -> bool {
-        let arrived = body.centre.distance(pos) < body.radius * 0.5;
-        if arrived && !std::mem::replace(&mut self.told_arrived, true) {
-            out.tell(What::SquadArrived { squad: self.name.clone(), pos: pos.rounded() });
-        }
-        arrived
-    }
 }
 
 impl Behaviour for Squad {
@@ -320,6 +324,20 @@ impl Behaviour for Squad {
         self.count_the_dead(world);
         if let Some((place, pos)) = &mut self.brief.place {
             *pos = places::locate(world, place).unwrap_or(*pos);
+        }
+        let finished: Vec<&Unit> = self.units(world).filter(|unit| unit.is_finished()).collect();
+        if self.brief.task == Task::Ferry && !finished.is_empty() {
+            self.centre = self.centre(world);
+            return self.run_ferry(world, &finished, out);
+        }
+        let bombers: Vec<&Unit> = finished.iter().copied().filter(|unit| self.is_bombing(world, unit)).collect();
+        if !bombers.is_empty() {
+            let alone = bombers.len() == finished.len();
+            self.fly_bombers(world, &bombers, alone, out);
+            if alone {
+                self.centre = self.centre(world);
+                return;
+            }
         }
         let Some(body) = self.body(world) else {
             if self.centre.take().is_some() && self.lost > 0.0 {

@@ -4,8 +4,7 @@ use super::body::Body;
 use super::helm::{Gait, Helm};
 use crate::game::route::Trip;
 use crate::game::standing::{Circle, Output};
-use crate::game::world::World;
-use serde::{Deserialize, Serialize};
+
 use spec::geometry::cheapest;
 use spec::standing::Task;
 use spec::{Frame, Pos, SECOND, UnitId};
@@ -18,14 +17,14 @@ const SHUN: Frame = 45 * SECOND;
 /// Errands and routes worked out in one thought, which bounds its cost.
 const MOST_PLANS: usize = 6;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Search {
     errands: BTreeMap<UnitId, Errand>,
     group: Option<Errand>,
     shunned: Vec<(Pos, Frame)>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 struct Errand {
     to: Pos,
     given: Frame,
@@ -43,11 +42,12 @@ impl Search {
     }
 
     /// The errand, unless it is done or hopeless.
-    fn carry_on(&mut self, world: &World, errand: Option<Errand>, from: Pos, bearable: f32) -> Option<Errand> {
+    fn carry_on(&mut self, body: &Body, errand: Option<Errand>, from: Pos, bearable: f32) -> Option<Errand> {
+        let world = body.world;
         let errand = errand.filter(|errand| !world.in_sight(errand.to) && !self.shuns(errand.to, world.frame))?;
         let hopeless = world.frame - errand.given > GIVE_UP
             || from.distance(errand.to) < 100.0
-            || world.threat_at(errand.to, 0.0) > bearable;
+            || body.threat_at(errand.to, 0.0) > bearable;
         if hopeless {
             self.shun(Some(errand.to), world.frame);
         }
@@ -57,7 +57,7 @@ impl Search {
     fn choose(&self, body: &Body, from: Pos, points: &[Pos], bearable: f32) -> Option<Errand> {
         let world = body.world;
         let open = points.iter().copied().filter(|&pos| {
-            !world.in_sight(pos) && !self.shuns(pos, world.frame) && world.threat_at(pos, 0.0) <= bearable
+            !world.in_sight(pos) && !self.shuns(pos, world.frame) && body.threat_at(pos, 0.0) <= bearable
         });
         let enemy_base = world.enemy_base();
         let cost = |&pos: &Pos| {
@@ -72,7 +72,7 @@ impl Search {
     pub fn next_for_group(&mut self, body: &Body, area: Option<Circle>) -> Option<Pos> {
         let bearable = body.power * 0.6;
         self.group = self
-            .carry_on(body.world, self.group, body.centre, bearable)
+            .carry_on(body, self.group, body.centre, bearable)
             .or_else(|| self.choose(body, body.centre, &points(body, Task::Raid, area), bearable));
         self.group.map(|errand| errand.to)
     }
@@ -93,9 +93,9 @@ impl Search {
         let gait = if task == Task::Scout { Gait::Run } else { Gait::Fight };
         let mut plans = 0;
         for unit in body.all() {
-            let bearable = if wary { world.power(unit) } else { f32::MAX };
+            let bearable = if wary { world.strength(unit) } else { f32::MAX };
             let last = self.errands.remove(&unit.id);
-            let errand = self.carry_on(world, last, unit.pos, bearable).or_else(|| {
+            let errand = self.carry_on(body, last, unit.pos, bearable).or_else(|| {
                 plans += 1;
                 (plans <= MOST_PLANS).then(|| self.choose(body, unit.pos, &points, bearable)).flatten()
             });
@@ -108,7 +108,8 @@ impl Search {
             if wary && stale && plans < MOST_PLANS {
                 plans += 1;
                 let trip = Trip { legs: body.legs, from: unit.pos, to: errand.to, wary: Some(bearable) };
-                errand.waypoint = Some((trip.waypoint(world, 500.0), world.frame));
+                let ahead = (world.kind(unit).def.speed * 4.0).max(500.0);
+                errand.waypoint = Some((trip.waypoint(world, ahead), world.frame));
             }
             helm.send(world, unit, gait, errand.waypoint.map_or(errand.to, |(pos, _)| pos), out);
             self.errands.insert(unit.id, errand);
@@ -122,12 +123,8 @@ fn points(body: &Body, task: Task, area: Option<Circle>) -> Vec<Pos> {
     let board = &body.world.board;
     let mut points: Vec<Pos> = board.spots.iter().map(|spot| spot.pos).collect();
     points.extend(area.map(|area| area.centre));
-    if task == Task::Sweep {
-        let steps = |whole: f32| {
-            let count = (whole / SWEEP_SPACING).ceil();
-            (0..count as u32).map(move |step| (step as f32 + 0.5) * whole / count)
-        };
-        points.extend(steps(board.size().z).flat_map(|z| steps(board.size().x).map(move |x| Pos::new(x, z))));
+    if task == Task::Sweep || board.spots.is_empty() {
+        points.extend(board.lattice(SWEEP_SPACING));
     }
     points.retain(|&pos| area.is_none_or(|area| area.contains(pos)) && body.can_reach(pos));
     points

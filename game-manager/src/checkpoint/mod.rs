@@ -1,18 +1,19 @@
 //! Checkpoints on disk: `matches/<game>/checkpoints/c<n>/`. The label file is written last, so a
 //! folder without one is not a checkpoint.
 
+mod migration;
+
 use crate::engine::process::is_whole_gzip;
 use crate::files::{self, numbered};
-use crate::game::Game;
-use crate::game::participant::Wake;
+use crate::game::saved;
 use crate::record::{self, Ledger, Settings};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
 use spec::checkpoint::{CheckpointView, Checkpoints};
 use spec::input::shorten;
-use std::collections::BTreeMap;
+
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter};
+use std::io::{self, BufReader, BufWriter, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -43,11 +44,14 @@ pub struct Checkpoint {
     pub folder: PathBuf,
 }
 
-/// Our side of one seat.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct SeatState {
-    pub game: Game,
-    pub wakes: BTreeMap<String, Wake>,
+/// Reads the contents of a state file of this version.
+pub fn read_state(packed: impl Read, version: u32) -> io::Result<Vec<saved::Seat>> {
+    let unpacked = BufReader::new(GzDecoder::new(packed));
+    if version == VERSION {
+        return Ok(serde_json::from_reader(unpacked)?);
+    }
+    let seats: Vec<serde_json::Value> = serde_json::from_reader(unpacked)?;
+    Ok(serde_json::from_value(seats.into_iter().map(migration::seat_from_version_1).collect())?)
 }
 
 /// The id is where it lies, whatever it was called when it was taken.
@@ -177,7 +181,7 @@ impl Checkpoint {
     }
 
     /// Blocks until the engine has finished `save`, which it writes in the background.
-    pub fn write(&self, save: &Path, seats: &[SeatState]) -> io::Result<()> {
+    pub fn write(&self, save: &Path, seats: &[saved::Seat]) -> io::Result<()> {
         let mut state =
             BufWriter::new(GzEncoder::new(File::create(self.folder.join(STATE_FILE))?, Compression::fast()));
         serde_json::to_writer(&mut state, seats)?;
@@ -203,14 +207,10 @@ impl Checkpoint {
         }
     }
 
-    pub fn read_state(&self) -> Result<Vec<SeatState>, String> {
+    pub fn read_state(&self) -> Result<Vec<saved::Seat>, String> {
         self.check()?;
         let path = self.folder.join(STATE_FILE);
-        let read = || io::Result::Ok(serde_json::from_reader(BufReader::new(GzDecoder::new(File::open(&path)?)))?);
-        let mut seats: Vec<SeatState> = read().map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-        if self.version == 1 {
-            seats.iter_mut().for_each(|seat| seat.game.count_again());
-        }
-        Ok(seats)
+        let seats = File::open(&path).and_then(|file| read_state(file, self.version));
+        seats.map_err(|error| format!("cannot read {}: {error}", path.display()))
     }
 }

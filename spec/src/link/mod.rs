@@ -1,12 +1,18 @@
 //! The link between the bridge and the manager: newline-delimited JSON on a Unix socket, one
 //! connection for each engine process.
 
+mod defs;
+mod orders;
+
+pub use defs::{Def, Hold, Legs, Mount, Offer, Params, WeaponDef};
+pub use orders::{Action, Key, Mode, Order, Proof};
+
 use crate::{DefId, Frame, OrderId, Pos, TeamId, UnitId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// Names the socket. Saves freeze AI options, so the path cannot be one.
 pub const SOCKET_VARIABLE: &str = "SAI_BRIDGE_SOCKET";
 /// Frames between ticks.
@@ -75,7 +81,10 @@ pub struct Init {
     pub start_boxes: Vec<StartBox>,
     /// Our index in `start_boxes`.
     pub own_box: Option<usize>,
+    /// The least and the most energy that a wind generator makes at sea level.
+    pub wind: Option<(f32, f32)>,
     pub defs: Vec<Def>,
+    pub weapons: Vec<WeaponDef>,
 }
 
 /// The terrain, row by row in cells of [`GROUND_CELL`].
@@ -87,6 +96,9 @@ pub struct Ground {
     /// The engine's slope (1 minus the normal's y) in 255ths.
     pub slopes: Vec<u8>,
 }
+
+/// A cell of the [`Ground`] that has changed: its index, height and slope.
+pub type Patch = (u32, i16, u8);
 
 impl Ground {
     pub fn size(&self) -> Pos {
@@ -106,48 +118,6 @@ pub struct StartBox {
     pub recommended: Vec<Pos>,
 }
 
-/// A kind of unit, as the running game defines it.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Def {
-    pub id: DefId,
-    pub name: String,
-    pub human_name: String,
-    pub tooltip: String,
-    pub cost: f32,
-    pub health: f32,
-    pub speed: f32,
-    pub sight: f32,
-    pub radar: f32,
-    pub build_power: f32,
-    pub build_range: f32,
-    pub build_options: Vec<DefId>,
-    /// The footprint in elmos, facing south.
-    pub size: Pos,
-    /// How far the ground under a building may be from its level.
-    pub max_height_gap: f32,
-    pub min_water_depth: f32,
-    pub max_water_depth: f32,
-    pub flies: bool,
-    pub legs: Option<Legs>,
-    pub weapons: Vec<Weapon>,
-    pub params: BTreeMap<String, String>,
-}
-
-/// The ground that a unit can cross.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Legs {
-    /// In the units of [`Ground::slopes`].
-    pub max_slope: u8,
-    pub lowest: i16,
-    pub highest: i16,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
-pub struct Weapon {
-    pub range: f32,
-    pub damage_per_second: f32,
-}
-
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Setup {
     pub lockstep: bool,
@@ -162,6 +132,15 @@ pub struct Setup {
     pub builder_flag: String,
     /// Read for every team into [`SeatTick::dead_teams`].
     pub dead_flag: String,
+    /// Read into [`Condition::params`].
+    pub unit_params: Vec<UnitParam>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct UnitParam {
+    pub name: String,
+    /// The defs that can have it; `None` for all.
+    pub defs: Option<BTreeSet<DefId>>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -189,8 +168,14 @@ pub struct SeatTick {
     pub queues: Vec<(UnitId, Vec<Queued>)>,
     pub enemies: Vec<Contact>,
     pub enemies_gone: Vec<UnitId>,
-    /// The command ids that units of a def take.
-    pub abilities: Vec<(DefId, Vec<i32>)>,
+    /// Of own units, and of enemies in sight. They are read once a second.
+    pub conditions: Vec<(UnitId, Condition)>,
+    /// The commands that units of a def take.
+    pub offers: Vec<(DefId, Vec<Offer>)>,
+    /// Where the ground in sight is not as it was last reported.
+    pub ground: Vec<Patch>,
+    /// Geothermal vents that have come into view.
+    pub vents: Vec<Pos>,
     pub wrecks: Option<Vec<Wreck>>,
     /// The units of the other teams on our side.
     pub allies: Option<Vec<(DefId, Pos)>>,
@@ -229,6 +214,23 @@ pub struct OwnUnit {
     pub facing: u8,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub flagged: bool,
+}
+
+/// What decides a fight besides health.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Condition {
+    pub max_health: i32,
+    pub stunned: bool,
+    pub cloaked: bool,
+    /// It is well above the ground or the sea.
+    pub aloft: bool,
+    /// The charge of an own unit's shield.
+    pub shield: Option<i32>,
+    /// An own unit's missiles: those ready, and those on order.
+    pub stockpile: Option<(u16, u16)>,
+    /// Those that it has, each with its index in [`Setup::unit_params`].
+    pub params: Vec<(usize, f32)>,
 }
 
 /// An enemy in sight or on radar.
@@ -350,52 +352,6 @@ pub enum Rejection {
     NotOurUnit,
     BadArgument,
     SiteBlocked,
-    /// The engine took the order, yet it never reached the unit's queue.
+    /// The engine took the order, yet its [`Proof`] never came.
     Dropped,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Order {
-    pub id: OrderId,
-    pub units: Vec<UnitId>,
-    pub action: Action,
-    pub mode: Mode,
-    /// Watch for the order in each unit's queue, and report it if it never comes.
-    pub confirm: bool,
-}
-
-/// What an order does to the orders that a unit has.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Mode {
-    Replace,
-    Append,
-    /// It takes no place in the queue, as with a change of state.
-    Aside,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    /// An engine or game command, by id.
-    Command {
-        id: u16,
-        params: Vec<f32>,
-    },
-    /// Build on the first of `sites` that the engine allows.
-    Build {
-        def: DefId,
-        sites: Vec<Pos>,
-        facing: u8,
-    },
-    /// Add to a factory's queue.
-    Produce {
-        def: DefId,
-        count: u16,
-    },
-    Say {
-        text: String,
-        allies_only: bool,
-    },
-    RulesMessage(String),
 }

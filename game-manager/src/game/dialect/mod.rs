@@ -1,0 +1,158 @@
+//! Everything that is particular to Zero-K, which the practice game imitates.
+
+pub mod cmd;
+pub mod conditions;
+pub mod roles;
+mod start;
+pub mod terraform;
+pub mod traits;
+pub mod upgrades;
+pub mod weapons;
+
+use spec::Pos;
+use spec::link::{Init, Params, Resource, SeatTick, Setup};
+use spec::observation::{Economy, Flow};
+
+pub const DEFAULT_COMMANDER: &str = "dyntrainer_strike_base";
+
+/// The buildings that a briefing introduces.
+pub const BASIC_BUILDINGS: [&str; 6] =
+    ["staticmex", "energysolar", "staticradar", "turretlaser", "turretaalaser", "staticcon"];
+pub const DEFAULT_GENERATOR: &str = "energysolar";
+pub const DEFAULT_TURRET: &str = "turretlaser";
+
+/// The health percentages of the retreat states, in order.
+pub const RETREAT_HEALTH: [u8; 4] = [0, 30, 65, 99];
+/// A new retreat zone this near an old one removes it instead.
+pub const HAVEN_RADIUS: f32 = 160.0;
+/// A plate works only this near a factory of its kind.
+pub const PLATE_RANGE: f32 = 420.0;
+const HIDDEN_STORAGE: f32 = 10_000.0;
+/// What storage reads when the game's rules did not load.
+const STORAGE_WITHOUT_RULES: f32 = 1_000_000.0;
+const TEAM_PARAMS: [&str; 9] = [
+    "OD_energyIncome",
+    "extraMetalPull",
+    "extraEnergyPull",
+    "OD_metalBase",
+    "OD_metalOverdrive",
+    "OD_metalMisc",
+    "scenario_staged",
+    "scenario_killed",
+    "scenario_lost",
+];
+/// Metal a second. A side without a mex earns 6, and one that plays has averaged far more within two minutes.
+pub const INCOME_WITHOUT_MEXES: f32 = 9.0;
+
+/// A scenario's figures by the game's own count, whatever the seat saw.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Scoreboard {
+    /// Metal a second, without reclaim.
+    pub income: f32,
+    /// The part of it that comes from spare energy.
+    pub overdrive: f32,
+    /// The value of all the enemy's units, those still to come included.
+    pub staged: f32,
+    pub killed: f32,
+    pub lost: f32,
+}
+
+fn team_param(tick: &SeatTick, name: &str) -> Option<f32> {
+    *tick.team_params.get(TEAM_PARAMS.iter().position(|known| *known == name)?)?
+}
+
+pub fn scoreboard(tick: &SeatTick) -> Scoreboard {
+    let param = |name| team_param(tick, name).unwrap_or(0.0);
+    Scoreboard {
+        income: param("OD_metalBase") + param("OD_metalOverdrive") + param("OD_metalMisc"),
+        overdrive: param("OD_metalOverdrive"),
+        staged: param("scenario_staged"),
+        killed: param("scenario_killed"),
+        lost: param("scenario_lost"),
+    }
+}
+
+pub fn is_idle_by_design(opponent: &str) -> bool {
+    ["NullAI", "Null AI"].contains(&opponent)
+}
+
+pub fn is_chicken(opponent: &str) -> bool {
+    opponent.starts_with("Chicken")
+}
+
+/// How a game against these opponents is won. Online, a side with a person lives until its last unit.
+pub fn way_to_win(opponents: &[String], is_online: bool) -> &'static str {
+    if opponents.iter().any(|name| is_chicken(name)) {
+        "Chickens come in waves from roosts that appear all over the map. Their queen comes last, and sooner for each \
+         roost that you destroy: kill her to win."
+    } else if is_online {
+        "To win, destroy every unit of a side that has a person, or every builder and factory of a side of AIs; \
+         people mostly resign before that."
+    } else {
+        "Destroy every enemy builder and factory to win."
+    }
+}
+
+/// Whether this AI is broken if it takes no metal spot.
+pub fn lives_on_mexes(opponent: &str) -> bool {
+    !is_idle_by_design(opponent) && opponent != spec::setup::SEAT && !is_chicken(opponent)
+}
+
+/// The opponents that have been seen to play on after a load.
+pub fn survives_a_load(opponent: &str) -> bool {
+    ["NullAI", "Null AI", "Seat", "CAI"].contains(&opponent)
+        || opponent.contains("CircuitAI")
+        || is_chicken(opponent)
+        || opponent.starts_with("Sparring ")
+}
+
+/// `commander` is `None` for a game that comes from a save.
+pub fn setup(init: &Init, commander: Option<&str>, lockstep: bool) -> Setup {
+    Setup {
+        lockstep,
+        resumed: commander.is_none(),
+        rules_messages: commander.map(|name| format!("ai_commander:{name}")).into_iter().collect(),
+        start: commander.map(|_| start::position(init)),
+        team_params: TEAM_PARAMS.map(String::from).into(),
+        builder_flag: "facplop".into(),
+        dead_flag: "isDead".into(),
+        unit_params: conditions::params(&init.defs),
+    }
+}
+
+pub fn rules_failed(tick: &SeatTick) -> bool {
+    tick.metal.storage == STORAGE_WITHOUT_RULES
+}
+
+pub fn economy(tick: &SeatTick) -> Economy {
+    let param = |name| team_param(tick, name);
+    let flow = |resource: Resource, income: Option<f32>, held_back: Option<f32>| {
+        let tenths = |value: f32| (value.max(0.0) * 10.0).round() / 10.0;
+        let storage = resource.storage % HIDDEN_STORAGE;
+        Flow {
+            stock: resource.stock.min(storage).round(),
+            storage: storage.round(),
+            income: tenths(income.unwrap_or(resource.income)),
+            spend: tenths(resource.spend),
+            demand: tenths(resource.demand + held_back.unwrap_or(0.0)),
+        }
+    };
+    // The engine's energy income is only what overdrive leaves.
+    Economy {
+        metal: flow(tick.metal, None, param("extraMetalPull")),
+        energy: flow(tick.energy, param("OD_energyIncome"), param("extraEnergyPull")),
+    }
+}
+
+pub fn toggle_haven(pos: Pos, height: f32) -> String {
+    format!("sethaven|{:.0}|{height:.0}|{:.0}", pos.x, pos.z)
+}
+
+fn number(params: &Params, name: &str) -> Option<f32> {
+    params.get(name)?.parse().ok().filter(|value: &f32| value.is_finite())
+}
+
+/// A switch may be `1` or `true`, and is sometimes given as off.
+fn flag(params: &Params, name: &str) -> bool {
+    params.get(name).is_some_and(|value| !["0", "false"].contains(&value.as_str()))
+}

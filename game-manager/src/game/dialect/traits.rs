@@ -1,0 +1,66 @@
+//! What a def's custom params say that it can do, or needs.
+
+use super::{flag, number};
+use spec::link::Def;
+
+const AVERAGE_WIND: f32 = 1.2;
+
+#[derive(Clone, Default)]
+pub struct Traits {
+    /// Made each second.
+    pub energy: f32,
+    pub grid_range: f32,
+    /// The energy that its grid must make for it to fire.
+    pub needs_grid: f32,
+    /// It makes units inside itself, from a queue.
+    pub has_yard: bool,
+    /// It puts up units on the ground around it, as a builder does buildings.
+    pub is_hub: bool,
+    /// It can be the commander's free factory.
+    pub is_free: bool,
+    /// The factory beside which a plate works.
+    pub plate_of: Option<String>,
+    pub is_pad: bool,
+    pub needs_ammo: bool,
+    pub jumps: bool,
+    pub hides_others: bool,
+    pub teleports: bool,
+}
+
+pub fn of(def: &Def) -> Traits {
+    let (is, amount) = (|name| flag(&def.params, name), |name| number(&def.params, name).unwrap_or(0.0));
+    let makes_units = def.speed == 0.0 && def.build_power > 0.0 && !def.build_options.is_empty();
+    Traits {
+        energy: if is("windgen") { AVERAGE_WIND } else { amount("income_energy") },
+        grid_range: amount("pylonrange"),
+        needs_grid: amount("neededlink"),
+        has_yard: makes_units && !is("isfakefactory") && !is("like_structure"),
+        is_hub: makes_units && is("isfakefactory"),
+        is_free: is("ploppable"),
+        plate_of: def.params.get("child_of_factory").cloned(),
+        is_pad: is("ispad"),
+        needs_ammo: is("requireammo") || is("reammoseconds"),
+        jumps: is("canjump") && def.speed > 0.0,
+        hides_others: is("area_cloak"),
+        teleports: is("teleporter"),
+    }
+}
+
+pub fn is_start_unit(def: &Def) -> bool {
+    def.params.contains_key("ai_start_unit")
+}
+
+pub fn is_commander(def: &Def) -> bool {
+    def.params.contains_key("commtype") || is_start_unit(def)
+}
+
+/// It lists every factory's units, of which the game lets it build one at a time.
+pub fn has_field_factory(def: &Def) -> bool {
+    flag(&def.params, "field_factory")
+}
+
+/// The names of the defs that it can turn into.
+pub fn morphs(def: &Def) -> impl Iterator<Item = &str> {
+    let targets = def.params.iter().filter(|(key, _)| key.starts_with("morphto"));
+    targets.map(|(_, name)| name.as_str())
+}

@@ -1,0 +1,146 @@
+//! What a person would see from a first look at the map: water, cliffs, narrow places, and who can go where.
+
+use super::text::{clusters, counted, some_of};
+use crate::game::board::vent_name;
+use crate::game::catalog::Kind;
+use crate::game::route::Trip;
+use crate::game::world::World;
+use spec::Pos;
+use spec::input::word;
+use spec::link::{Legs, StartBox};
+use spec::observation::{Movement, Role};
+
+const SAMPLE: f32 = 64.0;
+/// A way that is no wider than this is a choke.
+const NARROW: f32 = 520.0;
+/// How far from a builder's feet its work can be.
+const ARM: f32 = 90.0;
+const SHIPS_ARM: f32 = 230.0;
+
+pub fn lines(world: &World, walkers: Option<Legs>) -> Vec<String> {
+    let board = &world.board;
+    let mut lines = vec![ground(world, walkers)];
+    let extent = |start: &StartBox| {
+        let corner = |pick: fn(f32, f32) -> f32, inward: f32| {
+            let corner =
+                start.polygons.iter().flatten().copied().reduce(|a, b| Pos::new(pick(a.x, b.x), pick(a.z, b.z)))?;
+            Some(board.sector(corner + Pos::new(inward, inward)))
+        };
+        Some(format!("{} to {}", corner(f32::min, 1.0)?, corner(f32::max, -1.0)?))
+    };
+    let boxes: Vec<String> = board.start_boxes.iter().filter_map(extent).collect();
+    lines.extend((!boxes.is_empty()).then(|| format!("Start boxes: {}.", some_of(boxes, 8, "; "))));
+    if !board.vents.is_empty() {
+        let mut vents: Vec<_> = board.vents.iter().enumerate().collect();
+        vents.sort_by_key(|(_, vent)| vent.distance(world.base()) as u32);
+        let named = vents.iter().map(|(index, vent)| format!("{} {}", vent_name(*index), board.describe(**vent)));
+        lines.push(format!("Vents for geothermal power, nearest first: {}", some_of(named, 3, "; ")));
+    }
+    lines.extend(
+        board.wind.map(|(least, most)| format!("Wind makes {least:.1} to {most:.1} energy, and more on high ground.")),
+    );
+    lines
+}
+
+fn ground(world: &World, walkers: Option<Legs>) -> String {
+    let (board, terrain) = (&world.board, &world.board.terrain);
+    let share = |test: &dyn Fn(Pos) -> bool| {
+        board.lattice(SAMPLE).filter(|pos| test(*pos)).count() as f32 * 100.0 / board.lattice(SAMPLE).count() as f32
+    };
+    let water = share(&|pos| terrain.depth(pos) > 0.0);
+    let cliffs = share(&|pos| terrain.depth(pos) <= 0.0 && !terrain.passable(walkers, pos));
+    let part = |share: f32, name| if share < 0.5 { format!("no {name}") } else { format!("{share:.0}% {name}") };
+    let chokes = chokes(world, walkers);
+    let chokes = if chokes.is_empty() {
+        String::new()
+    } else {
+        format!(" The way to the enemy narrows at {}.", some_of(chokes, 3, ", "))
+    };
+    format!("Terrain: {}, {}.{chokes}", part(water, "water"), part(cliffs, "cliffs"))
+}
+
+fn way(world: &World, legs: Option<Legs>, from: Pos, to: Pos) -> Vec<Pos> {
+    Trip { legs, from, to, wary: None }.search(world)
+}
+
+fn chokes(world: &World, legs: Option<Legs>) -> Vec<String> {
+    let way = way(world, legs, world.base(), world.enemy_base());
+    let width = |pos: Pos, along: Pos| {
+        let open = |side: f32| {
+            let mut steps = (1..=(NARROW / 16.0) as u32).map(|step| step as f32 * 16.0);
+            let across = pos + Pos::new(along.z, -along.x) * side;
+            let is_closed = |at: Pos| !world.board.contains(at) || !world.board.terrain.passable(legs, at);
+            steps.find(|&far| is_closed(pos.towards(across, far))).unwrap_or(NARROW)
+        };
+        open(1.0) + open(-1.0)
+    };
+    let widths = way.windows(5).map(|run| (run[2], width(run[2], run[4] - run[0])));
+    let narrows = clusters(widths.filter(|(_, width)| *width < NARROW));
+    let narrowest = |widths: &[f32]| widths.iter().copied().fold(NARROW, f32::min);
+    narrows
+        .iter()
+        .map(|choke| format!("{} ({:.0} wide)", world.board.describe(choke.centre), narrowest(&choke.items)))
+        .collect()
+}
+
+/// A line for each factory that a commander can start with, those that can do least here last.
+pub fn factories(world: &World) -> Vec<String> {
+    let catalog = &world.board.catalog;
+    let free = catalog.playable().into_iter().filter(|kind| kind.traits.is_free);
+    let mut by_movement: Vec<(Movement, &Kind, Vec<&str>)> = Vec::new();
+    for factory in free {
+        let made = || catalog.options(factory);
+        // The movement of most of its units, which its constructor may lack.
+        let share = |unit: &&Kind| made().filter(|other| other.movement == unit.movement).count();
+        let Some(typical) = made().filter(|unit| unit.role != Role::Bomb).max_by_key(share) else { continue };
+        match by_movement.iter_mut().find(|(movement, ..)| *movement == typical.movement) {
+            Some((.., names)) => names.push(factory.name()),
+            None => by_movement.push((typical.movement, typical, vec![factory.name()])),
+        }
+    }
+    let mut lines: Vec<(bool, String)> = (by_movement.into_iter())
+        .map(|(movement, typical, names)| {
+            let (suits, reach) = reach(world, typical);
+            (suits, format!("{} ({}): {reach}", names.join(", "), word(movement).replace('_', "-")))
+        })
+        .collect();
+    lines.sort_by_key(|(suits, _)| !suits);
+    lines.into_iter().map(|(_, line)| line).collect()
+}
+
+/// Whether such units can get at the enemy, and how far they get.
+fn reach(world: &World, unit: &Kind) -> (bool, String) {
+    let (board, terrain, legs) = (&world.board, &world.board.terrain, unit.def.legs);
+    if legs.is_none() {
+        return (true, "flies anywhere, but is frail and takes no ground".into());
+    }
+    let open_near = |pos: Pos| {
+        pos.nearest(
+            board.lattice(SAMPLE).filter(|at| terrain.blocked_share(legs, *at, Pos::new(160.0, 160.0)) == 0.0),
+            |at| *at,
+        )
+    };
+    let Some(start) = open_near(world.base()) else {
+        return (false, "has nowhere to go on this map".into());
+    };
+    let arm = if unit.movement == Movement::Ship { SHIPS_ARM } else { ARM };
+    let spots = board.spots.iter().filter(|spot| terrain.connects(legs, start, spot.pos, arm));
+    let spots = format!("reaches {} of {}", spots.count(), counted(board.spots.len(), "spot"));
+    let enemy = world.enemy_base();
+    if matches!(unit.movement, Movement::Ship | Movement::Submarine) {
+        let is_sailed = |pos: &Pos| terrain.passable(legs, *pos) && terrain.connects(legs, start, *pos, 0.0);
+        let nearest =
+            enemy.nearest(board.lattice(SAMPLE).filter(is_sailed), |pos| *pos).unwrap_or(start).distance(enemy);
+        let (home, sea) = (start.distance(world.base()), board.describe(start));
+        let text = format!(
+            "the nearest sea is {home:.0} from your base at {sea}; from there {spots}, and comes within {nearest:.0} of the enemy's"
+        );
+        return (home < 1000.0 && nearest < 1000.0, text);
+    }
+    if !terrain.connects(legs, start, enemy, 300.0) {
+        return (false, format!("{spots}, and CANNOT reach the enemy's base"));
+    }
+    let length = way(world, legs, start, enemy).windows(2).fold(0.0, |sum, step| sum + step[0].distance(step[1]));
+    let length = (length.max(start.distance(enemy)) / 100.0).round() * 100.0;
+    (true, format!("{spots}, and the enemy's base by a way of {length}"))
+}

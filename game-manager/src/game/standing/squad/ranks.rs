@@ -1,0 +1,54 @@
+//! The order of a mixed squad: riots and assaults in front, then skirmishers, then artillery and all that is unarmed.
+
+use super::body::Body;
+use crate::game::catalog::Kind;
+use crate::game::world::Unit;
+use spec::Pos;
+use spec::observation::Role;
+
+/// Between two ranks.
+const DEPTH: f32 = 110.0;
+/// A rank aims this far ahead of its place, since the front is moving on.
+const LEAD: f32 = 170.0;
+
+pub struct Ranks {
+    first: u8,
+    /// Where that rank is, and where it is facing.
+    front: Pos,
+    facing: Pos,
+}
+
+/// Raiders go where they are needed, and have none.
+fn rank(kind: &Kind) -> Option<u8> {
+    match kind.role {
+        Role::Raider | Role::Scout | Role::Fighter | Role::Bomb => None,
+        Role::Riot | Role::Assault | Role::Commander => Some(0),
+        Role::Skirmisher | Role::Disabler | Role::AntiAir => Some(1),
+        _ => Some(2),
+    }
+}
+
+impl Ranks {
+    pub fn of(body: &Body, facing: Pos) -> Self {
+        let first = body.kinds().filter_map(rank).min().unwrap_or(0);
+        let leading = body.core.iter().filter(|unit| rank(body.world.kind(unit)) == Some(first));
+        Self { first, front: Pos::mean(leading.map(|unit| unit.pos)).unwrap_or(body.centre), facing }
+    }
+
+    fn depth(&self, body: &Body, unit: &Unit) -> f32 {
+        f32::from(rank(body.world.kind(unit)).map_or(0, |rank| rank.saturating_sub(self.first))) * DEPTH
+    }
+
+    /// Where the unit is to go while the front makes for the point that it faces.
+    pub fn marching(&self, body: &Body, unit: &Unit) -> Pos {
+        let depth = self.depth(body, unit);
+        let place = self.front.towards(self.facing, LEAD.min(self.front.distance(self.facing)) - depth);
+        if depth > 0.0 && body.world.board.terrain.passable(body.legs, place) { place } else { self.facing }
+    }
+
+    /// Its place while the front holds a post.
+    pub fn standing(&self, body: &Body, unit: &Unit, post: Pos) -> Pos {
+        let place = post.towards(self.facing, -self.depth(body, unit));
+        if body.world.board.terrain.passable(body.legs, place) { place } else { post }
+    }
+}

@@ -1,0 +1,192 @@
+//! What each task has a squad do, once it is gathered and is not falling back.
+
+use super::body::Body;
+use super::bombers::{Mission, Prey};
+use super::ferry::Crossing;
+use super::helm::Gait;
+use super::{DEFAULT_RADIUS, PATIENCE, Squad, ambush, siege, targets};
+use crate::game::report::text::tally;
+use crate::game::standing::{Circle, Output};
+use crate::game::world::{Unit, World};
+use spec::event::What;
+use spec::observation::SquadState;
+use spec::standing::Task;
+use spec::{Frame, Pos, SECOND};
+
+/// Having nothing to do for less than this is no news.
+const LULL: Frame = 10 * SECOND;
+
+impl Squad {
+    fn post(&self, world: &World) -> Circle {
+        self.area().unwrap_or(Circle { centre: self.home(world), radius: DEFAULT_RADIUS })
+    }
+
+    pub(super) fn pursue(&mut self, body: &Body, out: &mut Output) -> SquadState {
+        let (area, post) = (self.area(), self.post(body.world));
+        let is_at_post = post.centre.distance(body.centre) < post.radius + body.radius;
+        let goal = match self.brief.task {
+            Task::Gather => {
+                self.goal = Some(post.centre);
+                self.helm.send_all(body, Gait::Run, post.centre, out);
+                let together = body.stragglers.is_empty() && self.note_arrival(body, post.centre, out);
+                return if together { SquadState::Holding } else { SquadState::Gathering };
+            }
+            Task::Defend if is_at_post => {
+                self.note_arrival(body, post.centre, out);
+                return self.hold(body, post, out);
+            }
+            Task::Escort => return self.hold(body, post, out),
+            Task::Intercept => return self.intercept(body, post, out),
+            Task::Ambush if is_at_post => {
+                self.goal = Some(post.centre);
+                self.note_arrival(body, post.centre, out);
+                let is_sprung = ambush::lie(body, post, &mut self.helm, out);
+                return if is_sprung { SquadState::Fighting } else { SquadState::Holding };
+            }
+            Task::Siege => match targets::to_shell(body, post) {
+                Some(target) if target.pos.distance(body.centre) < siege::range(body) + body.radius => {
+                    self.goal = Some(body.world.board.clamp(target.pos));
+                    siege::lay(body, target, &mut self.helm, out);
+                    return SquadState::Fighting;
+                }
+                Some(target) => Some(body.world.board.clamp(target.pos)),
+                None => {
+                    self.note_arrival(body, post.centre, out);
+                    Some(post.centre)
+                }
+            },
+            Task::Move | Task::Defend | Task::Ambush | Task::Ferry => Some(post.centre),
+            Task::Attack => {
+                let there =
+                    self.note_arrival(body, post.centre, out) || self.told_arrived || !body.can_reach(post.centre);
+                Some(targets::nearest_in(body, post).filter(|_| there).unwrap_or(post.centre))
+            }
+            Task::Raid | Task::Strike => {
+                targets::prey(body, area, &self.search).or_else(|| self.search.next_for_group(body, area))
+            }
+            Task::Sweep => targets::last_buildings(body, area),
+            Task::Scout => None,
+        };
+        self.goal = goal;
+        let Some(goal) = goal else {
+            let wary = self.is_wary();
+            if self.search.spread(body, self.brief.task, area, wary, &mut self.helm, out) {
+                return SquadState::Searching;
+            }
+            return self.idle(body.world, LULL, "has nowhere left to look that it can reach safely", out);
+        };
+        self.advance(body, goal, out)
+    }
+
+    fn idle(&mut self, world: &World, patience: Frame, why: &str, out: &mut Output) -> SquadState {
+        if self.state == SquadState::Holding && world.frame - self.since >= patience {
+            self.say_blocked(why.into(), out);
+        }
+        SquadState::Holding
+    }
+
+    fn hold(&mut self, body: &Body, post: Circle, out: &mut Output) -> SquadState {
+        self.goal = Some(post.centre);
+        if self.helm.guard(body, post, out) { SquadState::Fighting } else { SquadState::Holding }
+    }
+
+    fn intercept(&mut self, body: &Body, post: Circle, out: &mut Output) -> SquadState {
+        let prey = targets::aircraft(body, self.area(), self.is_wary());
+        let Some(nearest) = body.centre.nearest(&prey, |enemy| enemy.pos) else {
+            self.goal = Some(post.centre);
+            self.helm.send_all(body, Gait::Run, post.centre, out);
+            return SquadState::Holding;
+        };
+        self.goal = Some(body.world.board.clamp(nearest.pos));
+        body.all().for_each(|unit| self.helm.set_on(body, unit, &prey, out));
+        SquadState::Fighting
+    }
+
+    fn advance(&mut self, body: &Body, goal: Pos, out: &mut Output) -> SquadState {
+        let world = body.world;
+        let gait = if matches!(self.brief.task, Task::Move | Task::Ambush) { Gait::Run } else { Gait::Fight };
+        if gait == Gait::Fight && self.helm.engage(body, &targets::in_the_way(body, goal), out) {
+            self.helm.call_stragglers(body, gait, out);
+            return SquadState::Fighting;
+        }
+        if !body.can_reach(goal) {
+            if gait == Gait::Fight && body.can_get_at(goal) {
+                // The engine takes each unit as near as it can go, which is near enough to fire.
+                self.helm.send_all(body, gait, goal, out);
+                return SquadState::Moving;
+            }
+            self.say_blocked(
+                format!("cannot reach {}: the terrain blocks every path", world.board.describe(goal)),
+                out,
+            );
+            return SquadState::Holding;
+        }
+        if body.centre.distance(goal) < body.radius * 0.5 {
+            if self.brief.task == Task::Move {
+                self.note_arrival(body, goal, out);
+            }
+            self.helm.send_all(body, gait, goal, out);
+            return SquadState::Holding;
+        }
+        if self.helm.march(body, gait, goal, self.is_wary(), out) > PATIENCE {
+            self.say_blocked(format!("is stuck at {}", world.board.describe(body.centre)), out);
+        }
+        SquadState::Moving
+    }
+
+    fn note_arrival(&mut self, body: &Body, pos: Pos, out: &mut Output) -> bool {
+        let arrived = body.centre.distance(pos) < body.radius * 0.5;
+        if arrived {
+            self.say_arrived(pos, out);
+        }
+        arrived
+    }
+
+    fn say_arrived(&mut self, pos: Pos, out: &mut Output) {
+        if !std::mem::replace(&mut self.told_arrived, true) {
+            out.tell(What::SquadArrived { squad: self.name.clone(), pos: pos.rounded() });
+        }
+    }
+
+    /// With `alone`, they are the whole squad, and its state is theirs.
+    pub(super) fn fly_bombers(&mut self, world: &World, bombers: &[&Unit], alone: bool, out: &mut Output) {
+        let post = self.post(world);
+        let (prey, area, roost) = match self.brief.task {
+            Task::Gather | Task::Move | Task::Intercept => (None, None, post.centre),
+            Task::Defend | Task::Escort | Task::Ambush => (Some(Prey::Any), Some(post), post.centre),
+            Task::Raid | Task::Sweep => (Some(Prey::Economy), self.area(), self.home(world)),
+            _ => (Some(Prey::Any), self.area(), self.home(world)),
+        };
+        let min_size = if alone { self.brief.min_size } else { 0 };
+        let mission = Mission { prey, area, roost, min_size, is_wary: self.brief.avoid_threats.unwrap_or(true) };
+        let (state, goal) = self.bombers.fly(world, bombers, &mission, &mut self.helm, out);
+        if !alone {
+            return;
+        }
+        self.goal = Some(goal);
+        let is_on_guard = matches!(self.brief.task, Task::Defend | Task::Escort | Task::Ambush);
+        if state == SquadState::Holding && prey.is_some() && !is_on_guard {
+            self.idle(world, LULL, "has no target: scout for one, or anti-air covers all that are known", out);
+        } else if self.centre.is_some_and(|centre| centre.distance(post.centre) < DEFAULT_RADIUS) && prey.is_none() {
+            self.say_arrived(post.centre, out);
+        }
+        self.enter(state, world.frame);
+    }
+
+    pub(super) fn run_ferry(&mut self, world: &World, units: &[&Unit], out: &mut Output) {
+        let goal = self.post(world).centre;
+        self.goal = Some(goal);
+        let state = match self.ferry.run(world, units, goal, self.is_wary(), &mut self.helm, out) {
+            Crossing::UnderWay => SquadState::Moving,
+            Crossing::Done => {
+                self.say_arrived(goal, out);
+                SquadState::Holding
+            }
+            Crossing::Stranded(left) => {
+                let names = tally(left.iter().map(|id| world.kind(&world.units[id]).name()));
+                self.idle(world, LULL, &format!("has no transport that can lift {names}"), out)
+            }
+        };
+        self.enter(state, world.frame);
+    }
+}
