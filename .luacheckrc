@@ -15,3 +15,4 @@ files["**/library/*.luau"] = {
   globals = { "state", "on_tick", "on_event" },
   read_globals = { "game", "units", "unit", "enemies", "distance", "towards", "note", "wake" },
 }
+files["**/sandbox/api.lua"] = { read_globals = { table = { fields = { "find" } } } }

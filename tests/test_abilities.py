@@ -37,7 +37,6 @@ def test_the_ground_is_attacked_and_targets_are_set_and_fired_at_by_hand(staged)
         ours("cloakraid", 1500, 3600),
         theirs("energysolar", 2256, 496),
         theirs("staticcon", 500, 2100),
-        
         theirs("energysolar", 1600, 3600),
         theirs("energysolar", 1350, 3600),
     )
@@ -146,7 +145,9 @@ def test_terraforming_closes_and_opens_ways(staged):
 def test_builders_find_vents_and_water_and_a_hub_follows_a_programme(staged):
     game = staged(ours("cloakcon", 900, 500), ours("cloakcon", 1000, 1000), ours("striderhub", 500, 1200), haste=10)
     briefing = game.text("game_observe", view="briefing")
-    assert "% water" in briefing and "V1 C1 (1112,408)" in briefing and "factoryship (ship): the nearest sea" in briefing
+    assert (
+        "% water" in briefing and "V1 C1 (1112,408)" in briefing and "factoryship (ship): the nearest sea" in briefing
+    )
     assert "~" in game.text("game_map", format="text")
     steam, sailor = (unit["id"] for unit in sorted(game.units("cloakcon"), key=lambda unit: unit["z"]))
     build = {"type": "build", "build_def_name": "energygeo"}

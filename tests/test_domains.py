@@ -71,7 +71,9 @@ def test_artillery_sieges_from_its_range_and_an_ambush_waits(staged):
     first, second = game.units("cloakbomb")
     assert distance(first, second) > 90 and distance(first, {"x": 500, "z": 2200}) < 250
     assert "cloaked" in first["states"] and game.squad("trap")["state"] == "holding"
-    game.play_until(lambda: game.killed("cloakskirm") or any(foe.get("states") for foe in game.enemies("cloakskirm")), 40)
+    game.play_until(
+        lambda: game.killed("cloakskirm") or any(foe.get("states") for foe in game.enemies("cloakskirm")), 40
+    )
     game.play_until(lambda: game.killed("turretlaser") == 2, 150, step=3)
     assert len(game.squad("guns")["units"]) == 7
 
@@ -106,7 +108,9 @@ def test_ships_keep_to_the_sea_and_shell_the_coast(staged):
 
 def test_a_mixed_squad_marches_with_riots_in_front_and_artillery_behind(staged):
     game = staged(
-        ours("cloakriot", 900, 400, count=3), ours("cloakskirm", 1000, 400, count=4), ours("cloakarty", 1100, 400, count=3)
+        ours("cloakriot", 900, 400, count=3),
+        ours("cloakskirm", 1000, 400, count=4),
+        ours("cloakarty", 1100, 400, count=3),
     )
     game.order(squad("main", "army", "attack", x=2900, z=400))
 

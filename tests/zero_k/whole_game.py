@@ -16,7 +16,7 @@ def test_every_factory_makes_each_of_its_units_and_each_has_a_role(staged):
     on_land = [name for name in kinds if name.startswith("factory") and name != "factoryship"]
     sites = [(1300 + 330 * index, 200) for index in range(5)] + [(200, 1300 + 330 * index) for index in range(6)]
     game = staged(
-        *(ours(name, *site) for name, site in zip(on_land, sites)),
+        *(ours(name, *site) for name, site in zip(on_land, sites, strict=False)),
         ours("factoryship", 1900, 1900),
         ours("striderhub", 850, 850),
         ours("striderhub", 2300, 2300),
@@ -107,5 +107,7 @@ def test_chickens_and_a_free_for_all_start(launch):
     game.play_until(lambda: any("chicken" in (foe["name"] or "") for foe in game.seen["enemies"]), 600, step=5)
     assert all(foe["role"] != "other" for foe in game.seen["enemies"])
     game.call("game_stop")
-    game = Game.start(client, game="Zero-K", map="Practice Duel", setup={"enemies": ["CAI", "CAI"], "free_for_all": True})
+    game = Game.start(
+        client, game="Zero-K", map="Practice Duel", setup={"enemies": ["CAI", "CAI"], "free_for_all": True}
+    )
     assert "free-for-all" in game.text("game_observe", view="briefing") and game.wait(60)["status"] != "over"

@@ -63,6 +63,11 @@ impl Kind {
         &self.def.name
     }
 
+    /// A commander's def has a long name, which changes with each level.
+    pub fn short_name(&self) -> &str {
+        if self.role == Role::Commander { "commander" } else { self.name() }
+    }
+
     pub fn is_mobile(&self) -> bool {
         self.def.speed > 0.0
     }

@@ -183,7 +183,7 @@ pub fn exactly(kind: &Kind, spot: Pos) -> Placement {
 pub fn can_reach(world: &World, builder: &Unit, pos: Pos) -> bool {
     let kind = world.kind(builder);
     if kind.is_mobile() {
-        world.board.terrain.connects(kind.def.legs, builder.pos, pos, kind.def.build_range * 0.7)
+        world.board.terrain.connects(kind.def.legs, builder.pos, pos, kind.def.build_range * 0.85)
     } else {
         builder.pos.distance(pos) <= kind.def.build_range
     }

@@ -83,7 +83,7 @@ impl Terrain {
             return true;
         };
         let regions = self.regions(legs);
-        let near = |pos, reach| self.cells(pos, Pos::new(reach, reach)).map(|cell| regions[cell]);
+        let near = |pos, reach| self.cells_within(pos, reach).map(|cell| regions[cell]);
         let mut standing_in = std::iter::once(regions[self.index(from)]).chain(near(from, 2.0 * GROUND_CELL));
         // A unit on ground that seems closed knows better than this map.
         standing_in
@@ -106,6 +106,13 @@ impl Terrain {
         let (right, bottom) = self.column_and_row(centre + half - Pos::new(1.0, 1.0));
         let columns = self.ground.columns;
         (top..=bottom).flat_map(move |row| (left..=right).map(move |column| row * columns + column))
+    }
+
+    fn cells_within(&self, centre: Pos, radius: f32) -> impl Iterator<Item = usize> + use<> {
+        let columns = self.ground.columns;
+        let middle =
+            move |cell: usize| Pos::new((cell % columns) as f32 + 0.5, (cell / columns) as f32 + 0.5) * GROUND_CELL;
+        self.cells(centre, Pos::new(radius, radius)).filter(move |&cell| middle(cell).distance(centre) <= radius)
     }
 
     fn cell_passable(&self, legs: Legs, cell: usize) -> bool {

@@ -42,7 +42,7 @@ pub fn trouble(game: &Game) -> Option<String> {
             let chosen = workers().filter(|unit| unit.has_orders() != idle);
             chosen.fold(0.0, |sum, unit| sum + world.kind(unit).def.build_power)
         };
-        let idle = workers().filter(|unit| !unit.has_orders()).map(|unit| world.kind(unit).name());
+        let idle = workers().filter(|unit| !unit.has_orders()).map(|unit| world.kind(unit).short_name());
         let cause = match power(true) >= metal.income - metal.spend {
             true => format!("{} with nothing to do", tally(idle)),
             false => format!(
@@ -98,7 +98,7 @@ pub fn view(game: &Game) -> Vec<String> {
     lines.push(format!(
         "Build power {:.0}: {}",
         finished().filter(|kind| kind.is_worker()).fold(0.0, |sum, kind| sum + kind.def.build_power),
-        tally(finished().filter(|kind| kind.is_worker()).map(|kind| kind.name()))
+        tally(finished().filter(|kind| kind.is_worker()).map(|kind| kind.short_name()))
     ));
     let sources = finished().filter(|kind| matches!(kind.role, Role::Mex | Role::Energy | Role::Pylon));
     lines.extend([

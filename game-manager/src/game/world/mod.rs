@@ -112,9 +112,7 @@ impl World {
 
     /// Such as `cloakcon 123`.
     pub fn label(&self, unit: &Unit) -> String {
-        let kind = self.kind(unit);
-        let name = if kind.role == Role::Commander { "commander" } else { kind.name() };
-        format!("{name} {}", unit.id)
+        format!("{} {}", self.kind(unit).short_name(), unit.id)
     }
 
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Unit> {
