@@ -46,7 +46,9 @@ def test_plates_grid_power_and_resurrection(staged):
         ours("energyfusion", 500, 1200),
         ours("turretheavy", 600, 2200),
         ours("athena", 2400, 500),
-        ours("cloakriot", 2500, 500),
+        ours("cloakriot", 400, 3500),
+        ours("cloakraid", 2600, 400),
+        theirs("shieldcon", 2600, 550),
         haste=10,
     )
     first, second = (unit["id"] for unit in game.units("cloakcon"))
@@ -60,9 +62,9 @@ def test_plates_grid_power_and_resurrection(staged):
     assert distance(game.unit("platecloak"), game.unit("factorycloak")) < 420
     assert "states" not in game.unit("platecloak")
     game.play_until(lambda: "states" not in game.unit("turretheavy"), 240, step=5)
-    game.play_until(lambda: not game.units("cloakriot"), 10)
-    game.order({"type": "resurrect", "units": "athena", "x": 2500, "z": 500})
-    game.play_until(lambda: game.units("cloakriot"), 60)
+    game.play_until(lambda: not game.units("cloakriot") and game.killed("shieldcon"), 30)
+    game.order({"type": "resurrect", "units": "athena", "x": 2600, "z": 550})
+    game.play_until(lambda: game.units("shieldcon"), 60)
 
 
 def test_commands_that_units_list(staged):

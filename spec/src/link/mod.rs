@@ -223,7 +223,7 @@ pub struct Condition {
     pub max_health: i32,
     pub stunned: bool,
     pub cloaked: bool,
-    /// It is well above the ground or the sea.
+    /// Its middle is well above the ground or the sea.
     pub aloft: bool,
     /// The charge of an own unit's shield.
     pub shield: Option<i32>,

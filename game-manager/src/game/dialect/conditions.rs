@@ -62,14 +62,14 @@ pub struct Fitting {
 }
 
 impl Condition {
-    pub fn new(read: &link::Condition, def: &Def) -> Self {
+    pub fn new(read: &link::Condition, is_at_a_transport: bool) -> Self {
         let param = |wanted: Param| {
             let wanted = wanted as usize;
             read.params.iter().find(|(index, _)| *index == wanted).map(|(_, value)| *value)
         };
         let is = |wanted| param(wanted).is_some_and(|value| value > 0.0);
-        // The engine stuns a transport's cargo.
-        let is_carried = read.aloft && def.legs.is_some();
+        // The engine stuns a transport's cargo. A tall unit is aloft even on the ground.
+        let is_carried = read.stunned && read.aloft && is_at_a_transport;
         let states = [
             (UnitState::Stunned, read.stunned && !is_carried),
             (UnitState::Disarmed, is(Param::Disarmed)),

@@ -15,6 +15,7 @@ const FORGET_MOBILE: Frame = 180 * SECOND;
 const FORGET_DEAD: Frame = 60 * SECOND;
 /// A morph puts the new unit where the old one stood.
 const MORPH_DISTANCE: f32 = 48.0;
+const CARGO_DISTANCE: f32 = 80.0;
 const SPEND_MEMORY: Frame = 4 * SECOND;
 const MOST_RUINS: usize = 200;
 
@@ -73,15 +74,21 @@ impl World {
 
     fn apply_conditions(&mut self, tick: &SeatTick) {
         let catalog = &self.board.catalog;
+        let own = self.units.values().map(|unit| (unit.id, unit.def, unit.pos));
+        let all = own.chain(self.enemies.values().filter_map(|enemy| Some((enemy.id, enemy.def?, enemy.pos))));
+        let transports: Vec<_> = all.filter(|(_, def, _)| catalog.get(*def).def.hold.is_some()).collect();
+        let is_at_a_transport = |id: UnitId, pos: Pos| {
+            transports.iter().any(|(transport, _, at)| *transport != id && at.distance(pos) < CARGO_DISTANCE)
+        };
         for (id, read) in &tick.conditions {
             if let Some(unit) = self.units.get_mut(id) {
                 let kind = catalog.get(unit.def);
-                unit.condition = Condition::new(read, &kind.def);
+                unit.condition = Condition::new(read, is_at_a_transport(*id, unit.pos));
                 // A commander's def mounts a shield and a stockpile, whether it has those modules or not.
                 unit.condition.stockpile.take_if(|_| !kind.arms.stockpiles);
                 unit.condition.shield.take_if(|charge| kind.arms.shield == 0.0 && *charge == 0.0);
             } else if let Some(enemy) = self.enemies.get_mut(id) {
-                enemy.condition = Condition::new(read, &catalog.get(enemy.def.unwrap_or_default()).def);
+                enemy.condition = Condition::new(read, is_at_a_transport(*id, enemy.pos));
             }
         }
     }

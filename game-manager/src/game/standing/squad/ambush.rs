@@ -7,7 +7,7 @@ use crate::game::standing::{Circle, Output};
 use crate::game::world::Enemy;
 use spec::Pos;
 use spec::geometry::cheapest;
-use spec::observation::Role;
+use spec::observation::{Role, UnitState};
 
 pub const DEFAULT_RADIUS: f32 = 350.0;
 /// One bomb's blast would set off another that lay nearer.
@@ -17,7 +17,7 @@ const SPACING: f32 = 130.0;
 pub fn lie(body: &Body, post: Circle, helm: &mut Helm, out: &mut Output) -> bool {
     let world = body.world;
     let prey: Vec<&Enemy> = targets::present(body).filter(|enemy| post.contains(enemy.pos)).collect();
-    let mut unclaimed = prey.clone();
+    let mut unclaimed: Vec<&Enemy> = targets::present(body).collect();
     let value = |enemy: &Enemy| world.enemy_kind(enemy).map_or(0.0, |kind| kind.def.cost);
     for (index, unit) in body.by_id().into_iter().enumerate() {
         let kind = world.kind(unit);
@@ -29,7 +29,10 @@ pub fn lie(body: &Body, post: Circle, helm: &mut Helm, out: &mut Output) -> bool
                     .map(|other| value(other))
                     .sum()
             };
-            let suitable = unclaimed.iter().copied().filter(|enemy| goes_for(world, unit, enemy));
+            // Hidden, it lets them come close. Once seen, it would be shot on the way back.
+            let reach = post.radius * if unit.condition.is(UnitState::Cloaked) { 0.6 } else { 1.3 };
+            let near = unclaimed.iter().copied().filter(|enemy| enemy.pos.distance(unit.pos) < reach);
+            let suitable = near.filter(|enemy| goes_for(world, unit, enemy));
             // A bomb is not spent on much less than it cost.
             if let Some(enemy) =
                 cheapest(suitable, |enemy| -caught(enemy)).filter(|enemy| caught(enemy) >= kind.def.cost * 0.7)
