@@ -207,8 +207,7 @@ async fn conclude(seat: &mut Seat<'_>, settings: &RunSettings, cut_short: bool, 
         format!("Replay: {}", seen.replay.as_deref().unwrap_or("none")),
     ];
     seat.console.line(&lines.join("\n"));
-    result.score.iter().for_each(|score| seat.console.line(&format!("Score: {score} of 100")));
-    result.faults.iter().for_each(|fault| seat.console.line(&format!("Fault: {}", fault.text)));
+    result.remarks().iter().for_each(|remark| seat.console.line(remark));
     result.debriefing.iter().for_each(|debriefing| seat.console.line(&debriefing.to_string()));
     if result.outcome == Outcome::Void {
         let way_on = if is_online {

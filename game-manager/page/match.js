@@ -160,6 +160,7 @@ export class Match {
   on_result({ frame, result }) {
     this.branches.at(-1).result = result;
     const score = result.score === undefined ? "" : `. Score: ${result.score} of 100`;
-    this.note(frame, { kind: "result", text: `${result.outcome[0].toUpperCase()}${result.outcome.slice(1)}: ${result.reason}${score}` });
+    const delegated = result.delegated ? `. Delegated to the built-in play: ${result.delegated.join(", ")}` : "";
+    this.note(frame, { kind: "result", text: `${result.outcome[0].toUpperCase()}${result.outcome.slice(1)}: ${result.reason}${score}${delegated}` });
   }
 }

@@ -2,7 +2,7 @@
 
 use crate::ability::{Cloak, Shot, Terraform, Upgrade, Use};
 use crate::select::{Selector, Where, Who};
-use crate::standing::{Cancel, DefaultJob, JobOrder, Programme, SquadOrder};
+use crate::standing::{Cancel, DefaultJob, Delegation, JobOrder, Programme, SquadOrder};
 use crate::{DefId, UnitId, input};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -150,6 +150,8 @@ pub enum Command {
     Job(JobOrder),
     /// The jobs that each new constructor or caretaker starts with.
     DefaultJob(DefaultJob),
+    /// Hand areas of the game to the built-in play. Whatever you then order yourself stays yours.
+    Delegate(Delegation),
     /// End standing orders. The units stop.
     Cancel(Cancel),
     /// Say something in the game's chat.
@@ -170,7 +172,7 @@ pub enum Command {
 
 impl Command {
     pub fn is_standing(&self) -> bool {
-        matches!(self, Self::Squad(_) | Self::Produce(_) | Self::Job(_) | Self::DefaultJob(_))
+        matches!(self, Self::Squad(_) | Self::Produce(_) | Self::Job(_) | Self::DefaultJob(_) | Self::Delegate(_))
     }
 
     /// It orders nothing.

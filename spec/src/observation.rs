@@ -3,13 +3,14 @@
 use crate::event::{Event, What};
 use crate::scenario::ScenarioView;
 use crate::setup::Rules;
-use crate::standing::{JobKind, Task};
+use crate::standing::{GameArea, JobKind, Task};
 use crate::steering::Supervision;
 use crate::tools::Clock;
 use crate::{DefId, Frame, Pos, UnitId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
+use std::collections::BTreeSet;
 
 /// The JSON answer of `lobby_start_game`, `game_observe`, `game_wait` and `game_stop`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -44,6 +45,9 @@ pub struct Observation {
     /// Seen before, and not known to be dead or gone.
     pub remembered_enemies: Vec<EnemyView>,
     pub squads: Vec<SquadView>,
+    /// The areas that the built-in play has now.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub delegated: BTreeSet<GameArea>,
     /// Since the caller's last wait.
     pub events: Vec<Event>,
     /// The user's, while one is in force.
@@ -132,12 +136,23 @@ pub struct GameResult {
     pub score: Option<f32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<Fault>,
+    /// The areas that the built-in play had at any time.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub delegated: BTreeSet<GameArea>,
 }
 
 impl GameResult {
     pub fn new(outcome: Outcome, reason: String, rewinds: u32) -> Self {
         let rewinds = (rewinds > 0).then_some(rewinds);
-        Self { outcome, reason, rewinds, debriefing: None, score: None, faults: Vec::new() }
+        Self { outcome, reason, rewinds, debriefing: None, score: None, faults: Vec::new(), delegated: BTreeSet::new() }
+    }
+
+    /// What is to be said with the outcome, a line each.
+    pub fn remarks(&self) -> Vec<String> {
+        let score = self.score.map(|score| format!("Score: {score} of 100"));
+        let delegated = format!("Delegated to the built-in play: {}", GameArea::list(&self.delegated));
+        let faults = self.faults.iter().map(|fault| format!("Fault: {}", fault.text));
+        score.into_iter().chain((!self.delegated.is_empty()).then_some(delegated)).chain(faults).collect()
     }
 
     /// The reason's first sentence. A void one goes on to quote the engine.

@@ -33,6 +33,9 @@ pub struct MatchSetup {
     /// Only Recoil takes one.
     pub seed: Option<u32>,
     pub rules: Rules,
+    /// The sides, 0 for the first seat's, on which the rule-based player sits. It may delegate whatever the rules say.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rule_based_sides: Vec<u8>,
 }
 
 /// What the seats may use.
@@ -43,11 +46,14 @@ pub struct Rules {
     pub scripts: bool,
     pub knowledge: bool,
     pub rewind: bool,
+    /// The command `delegate`.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub autopilot: bool,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { standing_orders: true, scripts: true, knowledge: true, rewind: true }
+        Self { standing_orders: true, scripts: true, knowledge: true, rewind: true, autopilot: true }
     }
 }
 
@@ -59,6 +65,7 @@ impl Rules {
             ("scripts", self.scripts),
             ("knowledge", self.knowledge),
             ("rewind", self.rewind),
+            ("autopilot", self.autopilot && self.standing_orders),
         ];
         let mut text = marked.to_owned();
         for (rule, is_on) in rules {

@@ -4,6 +4,7 @@ use crate::command::Area;
 use crate::select::{Place, Selector, Where, Who};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SquadOrder {
@@ -25,6 +26,8 @@ pub struct SquadOrder {
     pub fall_back_to: Option<Place>,
     /// Route around known enemies. Unless given, only raids and scouts do.
     pub avoid_threats: Option<bool>,
+    /// Its dearer units leave for a caretaker below this percent of health, and come back mended; 0 never do.
+    pub repair_below: Option<f32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -39,11 +42,14 @@ pub enum Task {
     Attack,
     /// Hold the position, and chase no further than the radius.
     Defend,
+    /// Answer the raids on your side of the map that it can beat. Between them, wait at the position or the front.
+    Protect,
     /// Hunt builders and buildings that are weakly guarded.
     Raid,
     /// Split up and look at the metal spots unseen for longest.
     Scout,
-    /// Destroy every known enemy building, then split up and search for the rest.
+    /// Destroy every known enemy building, factories first, then search for the rest. With `fall_back_odds`, it goes
+    /// only for those that it can take.
     Sweep,
     /// Bomb the most valuable targets that anti-air does not cover, and rearm. Other units raid.
     Strike,
@@ -85,7 +91,7 @@ pub struct MixItem {
 pub struct JobOrder {
     #[serde(flatten)]
     pub who: Who,
-    /// A builder does the first of these that has work.
+    /// A builder does the first of these that has work, but a stall and work that lies on its way go first.
     pub jobs: Vec<JobSpec>,
     /// Run from danger and come back afterwards: true unless given.
     pub flee: Option<bool>,
@@ -110,8 +116,10 @@ pub enum JobKind {
     Energy,
     /// Link weapons that need power, and then mexes, to the energy grid.
     Grid,
-    /// Add a plate beside a factory when metal comes in faster than it is spent.
-    Plate,
+    /// Add caretakers and plates as the income grows, and a factory or storage if there is none.
+    Capacity,
+    /// Put up a radar where none covers the builder.
+    Radar,
     /// Put a turret beside each mex that has none.
     Fortify,
     /// Help a factory or builder.
@@ -134,7 +142,7 @@ pub struct JobDetail {
     pub area: Area,
     /// `assist`: whom. The nearest working factory unless given.
     pub target_id: Option<Selector>,
-    /// `energy`, `fortify`: the building to use.
+    /// `energy`, `fortify`, `capacity`: the generator, turret or factory to use.
     pub name: Option<String>,
     /// `energy`: energy income wanted for each metal, 1.2 unless given.
     pub ratio: Option<f32>,
@@ -175,4 +183,55 @@ pub struct Cancel {
     /// This squad is disbanded.
     pub squad: Option<String>,
     pub default_job: Option<BuilderKind>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Delegation {
+    /// All that the built-in play is to have, in place of what it has. Left out, only the dials change.
+    pub areas: Option<Vec<GameArea>>,
+    /// 0 to 100, 50 at first: more constructors, spots further out and more spare energy, at the army's cost.
+    pub greed: Option<f32>,
+    /// 0 to 100, 50 at first: more raiders, earlier attacks and longer odds.
+    pub aggression: Option<f32>,
+    /// The army's units. An empty list leaves them to the built-in play, which goes by what it has seen.
+    pub mix: Option<Vec<Share>>,
+    /// The first factory. Unless given, one that suits the map.
+    pub factory: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Share {
+    /// A def name or a role.
+    pub name: String,
+    /// Its share of the metal: 1 unless given.
+    pub weight: Option<f32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GameArea {
+    /// The commander, constructors and caretakers.
+    Economy,
+    /// What the factories make.
+    Production,
+    /// The army answers raids. With `economy`, builders add turrets.
+    Defence,
+    /// A raider at a time scouts. With `economy`, builders add radar.
+    Scouting,
+    /// The army raids, and attacks when it is the stronger.
+    Attack,
+    All,
+    None,
+}
+
+impl GameArea {
+    pub const EACH: [Self; 5] = [Self::Economy, Self::Production, Self::Defence, Self::Scouting, Self::Attack];
+
+    /// Such as `economy, scouting`, or `all`.
+    pub fn list(areas: &BTreeSet<Self>) -> String {
+        match areas.len() == Self::EACH.len() {
+            true => crate::input::word(Self::All),
+            false => areas.iter().map(crate::input::word).collect::<Vec<_>>().join(", "),
+        }
+    }
 }

@@ -57,6 +57,7 @@ pub fn side(seats: &[Observation], courses: &BTreeMap<String, Course>, is_ours: 
         // Team-mates see the same enemies die.
         (side.killed, side.lost) = (side.killed.max(seen.totals.killed), side.lost + seen.totals.lost);
         side.faults.extend(seen.result.iter().flat_map(|result| result.faults.clone()));
+        side.delegated.extend(seen.result.iter().flat_map(|result| &result.delegated));
         let course = courses.get(&seen.game);
         is_known &= is_ours || course.is_some_and(|course| course.tokens.is_some());
         let Some(course) = course else { continue };

@@ -62,6 +62,7 @@ pub struct TypedRules {
     scripts: Option<bool>,
     knowledge: Option<bool>,
     rewind: Option<bool>,
+    autopilot: Option<bool>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -162,6 +163,7 @@ impl Plan {
             scripts: on(typed.scripts),
             knowledge: on(typed.knowledge),
             rewind: typed.rewind.unwrap_or(false),
+            autopilot: typed.autopilot.unwrap_or(false),
         }
     }
 

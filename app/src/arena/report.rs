@@ -84,6 +84,7 @@ fn game_row(listed: &Listed) -> Markup {
         td { (fixture.start_box) }
         @if let Some(score) = game.score { td { (score) " points" } } @else { td class=(outcome) title=(game.reason) { (outcome) } }
         td { (clock_time(game.frames)) }
+        td { (listed.delegated(0)) @if !listed.delegated(1).is_empty() { " (opponent: " (listed.delegated(1)) ")" } }
         td { @if let Some(page) = &game.replay { a href=(study.join(page).display()) { "replay" } } }
         td.note { (listed.caveat.unwrap_or_default()) }
     }
@@ -120,6 +121,9 @@ fn figures(section: &Section) -> Markup {
     let mishaps: Vec<Markup> = section.games.iter().flat_map(mishaps).collect();
     html! {
         p.note { (section.field) "." }
+        @if section.games.iter().any(Listed::had_help) {
+            p { b { "Some of these games were partly played by the built-in play. " } "The list of games says which areas." }
+        }
         @if !section.pairings.is_empty() {
             h2 { "Win rates" }
             p.note { "With 95% Wilson intervals. Void games are not counted." }
@@ -140,7 +144,7 @@ fn figures(section: &Section) -> Markup {
             h2 { "Cost" }
             (table(&["Player", "Model", "Tokens a game", "Decisions a game", "Median latency"], costs))
             h2 { "Games" }
-            (table(&["Player", "Against", "Map", "Start box", "Result", "Length", "", ""], section.games.iter().map(game_row)))
+            (table(&["Player", "Against", "Map", "Start box", "Result", "Length", "Delegated", "", ""], section.games.iter().map(game_row)))
         }
     }
 }

@@ -3,9 +3,11 @@
 use super::history::Listed;
 use super::tally::{Comparison, Pairing, Tally};
 use super::task::Side;
+use crate::settings::Provider;
 use spec::SECOND;
 use spec::ids::clock_time;
 use spec::input::word;
+use spec::standing::GameArea;
 
 /// A spreadsheet would run a cell that starts like a formula.
 fn as_text(text: &str) -> String {
@@ -13,6 +15,15 @@ fn as_text(text: &str) -> String {
 }
 
 impl Listed {
+    pub fn delegated(&self, side: usize) -> String {
+        self.played.sides.get(side).map(|side| GameArea::list(&side.delegated)).unwrap_or_default()
+    }
+
+    /// Whether a player other than the rule-based one left some of the game to the built-in play.
+    pub fn had_help(&self) -> bool {
+        let mut sides = self.played.fixture.players().zip(&self.played.sides);
+        sides.any(|(player, side)| player.provider != Some(Provider::Scripted) && !side.delegated.is_empty())
+    }
     /// All that went wrong in its last attempt, each with whose it was.
     pub fn faults(&self) -> impl Iterator<Item = String> {
         let sides = self.names.iter().zip(&self.played.sides);
@@ -80,6 +91,9 @@ fn cells(listed: &Listed) -> Vec<(String, String)> {
         ("void_attempts", listed.void_attempts.len().to_string()),
         ("void_causes", listed.void_attempts.join(" | ")),
         ("caveat", listed.caveat.unwrap_or_default().into()),
+        ("autopilot", (rules.autopilot && conditions.software.is_some()).to_string()),
+        ("delegated", listed.delegated(0)),
+        ("opponent_delegated", listed.delegated(1)),
     ];
     let owned = |(name, value): (&str, String)| (name.to_owned(), value);
     let sides = [(0, ""), (1, "opponent_")].into_iter().flat_map(of_side);
@@ -141,6 +155,10 @@ pub fn summary(tally: &Tally) -> Vec<String> {
         (
             plan.games.iter().filter(|game| game.caveat.is_some()).count(),
             "score(s) are from a faulty scenario, and count in no mean",
+        ),
+        (
+            plan.games.iter().filter(|game| game.had_help()).count(),
+            "game(s) were partly delegated to the built-in play, as the report shows",
         ),
         (tally.other_games().count(), "game(s) of other plans, players or versions are reported apart"),
     ];

@@ -10,8 +10,9 @@ use spec::agent::Tokens;
 use spec::observation::{Fault, Outcome};
 use spec::scenario::Scenario;
 use spec::setup::Rules;
+use spec::standing::GameArea;
 use spec::tools::Clock;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -204,6 +205,9 @@ pub struct Side {
     pub lost: f32,
     #[serde(default)]
     pub faults: Vec<Fault>,
+    /// The areas that the built-in play had at any time.
+    #[serde(default)]
+    pub delegated: BTreeSet<GameArea>,
     /// Metal a second, every 30 game seconds.
     pub income: Vec<f32>,
 }

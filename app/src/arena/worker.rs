@@ -6,7 +6,7 @@ use super::task::{self, Fixture, Opponent, Played, RESULT_FILE, TASK_FILE, Task,
 use super::{STORE_FILE, measure};
 use crate::manager::{self, Manager, Opening};
 use crate::play::Interrupted;
-use crate::settings::ManagerChoice;
+use crate::settings::{ManagerChoice, Provider};
 use crate::store::Store;
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
@@ -31,6 +31,11 @@ fn start_arguments(fixture: &Fixture) -> Value {
         start_box: Some(fixture.start_box),
         seed: Some(fixture.seed),
         rules: *rules,
+        rule_based_sides: (0..)
+            .zip(fixture.players())
+            .filter(|(_, player)| player.provider == Some(Provider::Scripted))
+            .map(|(side, _)| side)
+            .collect(),
     });
     setup["referee"] = true.into();
     let mut options = fixture.conditions.options.clone();

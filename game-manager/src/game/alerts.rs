@@ -1,17 +1,20 @@
 //! Notices the moments that a player wants to be woken for, and tells each once.
 
+use super::report::text::tally;
 use super::standing::Standing;
-use super::world::World;
+use super::world::{Errand, Unit, World};
 
 use spec::event::{Event, Own, What};
 use spec::observation::{Flow, Role};
 use spec::{Frame, Pos, SECOND, UnitId};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A hit is a new attack if there was none this near for this long.
 const FIGHT_RADIUS: f32 = 900.0;
 const BASE_RADIUS: f32 = 600.0;
 const QUIET: Frame = 20 * SECOND;
+/// A unit that covers less than a quarter of its pace for this long is getting nowhere.
+const HEADWAY: Frame = 25 * SECOND;
 
 #[derive(Clone, Default)]
 pub struct Alerts {
@@ -22,6 +25,8 @@ pub struct Alerts {
     base_hit: Option<Frame>,
     /// The last hit on a commander in danger, and its health when that was last told.
     commander_hit: Option<(Frame, f32)>,
+    /// Units on their way under a direct order: where each last made headway, and when. `None` once that is told.
+    travellers: BTreeMap<UnitId, (Pos, Option<Frame>)>,
     metal_full: bool,
     energy_stalled: bool,
 }
@@ -34,10 +39,24 @@ pub fn is_stalled(flow: &Flow) -> bool {
     flow.stock < flow.income.max(10.0) && flow.demand > flow.income * 1.05
 }
 
+fn is_on_its_way(world: &World, unit: &Unit) -> bool {
+    let kind = world.kind(unit);
+    let is_far = || {
+        let order = unit.orders().last()?;
+        let goal = order.pos().or_else(|| Some(world.enemies.get(&order.target()?)?.pos))?;
+        Some(goal.distance(unit.pos) > kind.range + 300.0)
+    };
+    kind.def.legs.is_some()
+        && !unit.condition.is_disabled()
+        && matches!(unit.errand(), Errand::Move | Errand::Attack)
+        && is_far() == Some(true)
+}
+
 impl Alerts {
     pub fn check(&mut self, world: &World, events: &[Event], standing: &Standing) -> Vec<What> {
         let mut alerts = self.attacks(world, events);
         alerts.extend(self.idlers(world, standing));
+        alerts.extend(self.stuck(world, standing));
         let (metal, energy) = (&world.economy.metal, &world.economy.energy);
         // Each is told again only after it has clearly ended.
         if is_full(metal) && !self.metal_full {
@@ -89,6 +108,23 @@ impl Alerts {
         let mut homes = world.with_role(Role::Factory).map(|factory| factory.pos).chain([world.base()]);
         let at_home = !kind.is_mobile() && homes.any(|home| home.distance(unit.pos) < BASE_RADIUS);
         (at_home && !self.base_hit.replace(world.frame).is_some_and(lately)).then(|| What::BaseAttacked(hit.clone()))
+    }
+
+    fn stuck(&mut self, world: &World, standing: &Standing) -> Option<What> {
+        let before = std::mem::take(&mut self.travellers);
+        let mut stuck = Vec::new();
+        for unit in world.units.values().filter(|unit| is_on_its_way(world, unit) && !standing.commands(unit.id)) {
+            let fair = world.kind(unit).def.speed * (HEADWAY / SECOND) as f32 / 4.0;
+            let mark = before.get(&unit.id).copied().filter(|(pos, _)| pos.distance(unit.pos) < fair);
+            let (pos, mut since) = mark.unwrap_or((unit.pos, Some(world.frame)));
+            stuck.extend(since.take_if(|since| world.frame - *since > HEADWAY).map(|_| unit));
+            self.travellers.insert(unit.id, (pos, since));
+        }
+        let place = world.board.describe(stuck.first()?.pos);
+        let names = tally(stuck.iter().map(|unit| world.kind(unit).short_name()));
+        Some(What::OrderBlocked {
+            text: format!("{names} at {place}: no headway for 25 s; the way or the line of fire may be blocked"),
+        })
     }
 
     fn idlers(&mut self, world: &World, standing: &Standing) -> Vec<What> {

@@ -6,6 +6,7 @@ pub mod board;
 pub mod catalog;
 mod counters;
 pub mod dialect;
+mod factories;
 mod grid;
 pub mod log;
 mod orders;
@@ -36,8 +37,10 @@ use outbox::Outbox;
 use spec::event::{Event, What};
 use spec::link::{Init, Order, SeatTick};
 use spec::observation::Post;
+use spec::standing::GameArea;
 use spec::{Frame, SECOND};
 use standing::Standing;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use warnings::Warnings;
 use world::World;
@@ -140,6 +143,11 @@ impl Game {
         self.plan_board.extend((!text.is_empty()).then_some(post));
         self.plan_board.drain(..self.plan_board.len().saturating_sub(MOST_POSTS));
         self.announce(What::Post { by: by.to_owned(), text });
+    }
+
+    /// Every area that has been delegated on this branch, for however short a time.
+    pub fn ever_delegated(&self) -> BTreeSet<GameArea> {
+        self.standing.autopilot.mandate.ever.clone()
     }
 
     fn is_over(&self) -> bool {

@@ -173,6 +173,9 @@ impl Outbox {
                 Some(last) => last.units.push(*id),
                 None => self.push(vec![*id], action, mode, proof, command),
             }
+            if let Some(unit) = world.units.get_mut(id) {
+                unit.is_ordered |= command.is_some() && mode != Mode::Aside;
+            }
             let copies = if let Intent::Produce(_, count) = intent { *count } else { 1 };
             if let Some(unit) = world.units.get_mut(id).filter(|_| !for_new_units) {
                 (0..copies).for_each(|_| unit.expect(self.last, mode, entry));

@@ -16,6 +16,8 @@ pub struct Trip {
     pub to: Pos,
     /// The traveller's own power, if it is to avoid enemies: the weaker, the wider it goes round.
     pub wary: Option<f32>,
+    /// Where it was turned back before.
+    pub shunned: Option<Pos>,
 }
 
 impl Trip {
@@ -44,6 +46,7 @@ impl Trip {
         let blocked = world.board.terrain.blocked_share(self.legs, pos, Pos::new(CELL, CELL));
         let domain = if self.legs.is_some() { Domain::Ground } else { Domain::Air };
         let danger = self.wary.map_or(0.0, |power| world.threat_at(domain, pos, 0.0) / power.max(1.0));
+        let danger = danger + f32::from(self.shunned.is_some_and(|shunned| shunned.distance(pos) < 500.0));
         (blocked < 0.9).then(|| (blocked * 60.0 + (danger * 20.0).min(40.0)) as u32)
     }
 

@@ -6,6 +6,7 @@
 
 use super::log::Cursor;
 use super::participant::Wake;
+use super::standing::autopilot::Mandate;
 use super::standing::jobs::Job;
 use super::standing::programme::Item;
 use super::standing::squad::Brief;
@@ -96,6 +97,8 @@ pub struct Standing {
     /// The most missiles that each of these units keeps.
     #[serde(default)]
     pub stockpiles: BTreeMap<UnitId, u16>,
+    #[serde(default)]
+    pub autopilot: Mandate,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -110,12 +113,16 @@ pub struct Squad {
     pub feared: Option<Pos>,
     pub refuge: Option<Pos>,
     pub told_arrived: bool,
+    #[serde(default)]
+    pub is_delegated: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Programme {
     pub mix: Vec<Item>,
     pub retired: Vec<Item>,
+    #[serde(default)]
+    pub is_delegated: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -125,6 +132,8 @@ pub struct Worker {
     /// It is carrying out direct orders first.
     pub overridden: bool,
     pub started: Option<Plot>,
+    #[serde(default)]
+    pub is_delegated: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]

@@ -267,6 +267,7 @@ impl Game {
             Ok(
                 Command::Pause | Command::Unpause | Command::Resign | Command::SendChat { .. } | Command::Post { .. },
             ) => Receipt::refusal("a script may not chat, post, pause or resign"),
+            Ok(Command::Delegate(_)) => Receipt::refusal("a script may not delegate"),
             Ok(order) if order.is_standing() && !script.licence.standing_orders => {
                 Receipt::refusal("this game's rules allow no standing orders")
             }

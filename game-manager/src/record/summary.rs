@@ -67,8 +67,7 @@ impl Record {
                         word(result.outcome),
                         result.reason
                     ));
-                    results.extend(result.score.map(|score| format!("Score: {score} of 100")));
-                    results.extend(result.faults.iter().map(|fault| format!("Fault: {}", fault.text)));
+                    results.extend(result.remarks());
                     results.extend(replay.as_ref().map(|path| format!("Replay: {}", path.display())));
                 }
                 _ => {}

@@ -8,6 +8,7 @@ use crate::game::{Control, Outcome};
 use crate::record::Entry;
 use serde_json::Value;
 use spec::command::{Command, Receipt};
+use spec::event::What;
 
 const MOST_COMMANDS: usize = 1000;
 
@@ -42,13 +43,22 @@ impl Session {
     }
 
     pub(super) fn one_command(&mut self, index: usize, caller: &Caller, command: &Value) -> Receipt {
-        let forbidden = Command::parse(command).ok().and_then(|command| self.forbids(&command, caller));
+        let forbidden = Command::parse(command).ok().and_then(|command| self.forbids(index, &command, caller));
         let outcome = match (self.playable(index), forbidden) {
             (Err(error), _) => return Receipt::refusal(error),
             (Ok(_), Some(why)) => Outcome { receipt: Receipt::refusal(why), control: None },
             (Ok(game), None) => game.command(command, &caller.rights),
         };
         self.note_order(index, caller, command, &outcome.receipt);
+        if caller.is_person()
+            && outcome.control.is_none()
+            && let Some(detail) = &outcome.receipt.detail
+        {
+            let text = format!("your user gave an order, so leave those units to it: {detail}");
+            if Command::parse(command).is_ok_and(|command| !command.is_talk()) {
+                self.announce(index, vec![What::Notice { text }]);
+            }
+        }
         match outcome.control {
             Some(Control::Resign) if self.is_online() => self.resign_online(),
             Some(Control::Resign) => self.end(Ending::Resigned(self.seats[index].team)),
@@ -64,13 +74,20 @@ impl Session {
         outcome.receipt
     }
 
-    fn forbids(&self, command: &Command, caller: &Caller) -> Option<&'static str> {
+    fn forbids(&self, index: usize, command: &Command, caller: &Caller) -> Option<&'static str> {
+        let setup = &self.plan.settings.setup;
+        let side = self.sides.get(self.seats[index].team.0 as usize);
         Some(match command {
             Command::Pause | Command::Unpause if self.is_online() => "an online game's clock is not ours to stop",
             Command::Pause | Command::Unpause if caller.seat.is_some() => "the clock belongs to the referee",
             Command::Unpause if self.held => "the user has paused the game; game_wait waits for them",
-            _ if command.is_standing() && !self.plan.settings.setup.rules.standing_orders => {
+            _ if command.is_standing() && !setup.rules.standing_orders => {
                 "this game's rules allow no standing orders; give direct ones"
+            }
+            Command::Delegate(_)
+                if !setup.rules.autopilot && !side.is_some_and(|side| setup.rule_based_sides.contains(side)) =>
+            {
+                "this game's rules allow no delegating; give the orders yourself"
             }
             _ => return None,
         })

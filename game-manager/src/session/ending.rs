@@ -128,6 +128,7 @@ impl Session {
             debriefing: self.remote.debriefing.clone(),
             score: scenario.filter(|_| outcome != Outcome::Void).map(|scenario| scenario.score),
             faults: scripts.chain(forfeit).collect(),
+            delegated: seat.game.iter().flat_map(|game| game.ever_delegated()).collect(),
             ..GameResult::new(outcome, reason, self.plan.rewinds)
         }
     }

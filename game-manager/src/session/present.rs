@@ -248,8 +248,7 @@ impl Session {
                 let (outcome, record) = (word(result.outcome).to_uppercase(), self.recorder.path.display());
                 let is_told = place.knows_result && result.outcome == Outcome::Void;
                 let reason = if is_told { result.cause() } else { &result.reason };
-                let remarks = (result.score.iter().map(|score| format!("\nScore: {score} of 100")))
-                    .chain(result.faults.iter().map(|fault| format!("\nFault: {}", fault.text)))
+                let remarks = (result.remarks().into_iter().map(|remark| format!("\n{remark}")))
                     .chain(result.debriefing.iter().map(|told| format!("\n{told}")));
                 format!(
                     "{start} is over. {outcome}: {reason}.{}\nReplay: {replay}\nRecord: {record}",
@@ -304,6 +303,9 @@ impl Session {
         // A client that is bound to the seat is never offered what the rules leave out.
         if !settings.setup.rules.standing_orders && caller.seat.is_none() {
             seats += " RULE: standing orders (squad, produce, job, default_job) are refused in this game; give direct orders.";
+        }
+        if !settings.setup.rules.autopilot && caller.seat.is_none() {
+            seats += " RULE: delegate is refused in this game.";
         }
         if !settings.setup.rules.scripts && caller.seat.is_none() {
             seats += " RULE: scripts are refused in this game.";

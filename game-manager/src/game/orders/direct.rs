@@ -225,7 +225,9 @@ impl Clerk<'_> {
         for unit in units.iter().map(|id| &world.units[id]) {
             let entry = intent.entry(world, unit);
             // What a standing order left in the queue is not something to wait behind.
-            if !when.queue || self.standing_has_the_queue(unit.id) {
+            let is_building =
+                self.game.standing.workers.get(&unit.id).is_some_and(|worker| worker.begun(world).is_some());
+            if !when.queue || (self.standing_has_the_queue(unit.id) && !is_building) {
                 replaced.push(unit.id);
             } else if !unit.orders().any(|order| entry.is_some_and(|entry| order.same_order(&entry))) {
                 appended.push(unit.id);

@@ -5,17 +5,17 @@ use super::direct::is_builder;
 use super::{Clerk, Done, positive};
 use crate::game::report::orders::describe_jobs;
 use crate::game::standing::Circle;
-use crate::game::standing::jobs::{Job, Listed};
+use crate::game::standing::jobs::{DEFAULT_ENERGY_RATIO, Job, Listed};
 use crate::game::standing::worker::{State, Worker};
 use spec::UnitId;
-use spec::input::word;
+use spec::input::{fold, word};
 use spec::observation::Role;
+use spec::select::Place;
 use spec::standing::{BuilderKind, DefaultJob, JobDetail, JobKind, JobOrder, JobSpec};
 
 const MOST_JOBS: usize = 16;
 const MOST_LISTED: usize = 100;
 const DEFAULT_JOB_RADIUS: f32 = 1000.0;
-const DEFAULT_ENERGY_RATIO: f32 = 1.2;
 
 impl Clerk<'_> {
     pub(super) fn job(&mut self, order: &JobOrder) -> Done {
@@ -52,10 +52,17 @@ impl Clerk<'_> {
         let flees = order.flee.unwrap_or(true);
         let directed = !from_squad && !self.standing_has_the_queue(id);
         let worker = self.game.standing.workers.entry(id).or_insert_with(|| Worker::new(id, Vec::new(), flees));
+        let begun = worker.begun(world);
+        worker.is_delegated = false;
         if order.queue || worker.jobs == jobs {
             (worker.jobs, worker.flees) = (jobs, flees);
         } else {
             worker.reassign(world, jobs, flees);
+            if let Some(building) = begun {
+                let deed = if worker.begun(world).is_some() { "first finishes" } else { "leaves" };
+                let (builder, name) = (world.label(&world.units[&id]), world.label(building));
+                self.warnings.push(format!("{builder} {deed} {name}, at {:.0}%", building.progress * 100.0));
+            }
         }
         // Buildings that the player ordered directly are put up first.
         let unit = &world.units[&id];
@@ -98,11 +105,11 @@ impl Clerk<'_> {
     }
 
     fn one_job(&self, detail: &JobDetail, builders: &[UnitId]) -> Result<Job, String> {
-        use JobKind::{Assist, Build, Energy, Fortify};
+        use JobKind::{Assist, Build, Capacity, Energy, Fortify};
         let (world, kind) = (&self.game.world, detail.job);
         let misplaced = [
             ("target_id", detail.target_id.is_some() && kind != Assist),
-            ("name", detail.name.is_some() && !matches!(kind, Energy | Fortify)),
+            ("name", detail.name.is_some() && !matches!(kind, Energy | Fortify | Capacity)),
             ("ratio", detail.ratio.is_some() && kind != Energy),
             ("list", detail.list.is_some() && kind != Build),
         ];
@@ -123,6 +130,7 @@ impl Clerk<'_> {
         let def = detail.name.as_deref().map(building).transpose()?;
         if let Some(def) = def.filter(|def| match kind {
             Energy => def.role != Role::Energy,
+            Capacity => def.role != Role::Factory,
             _ => !matches!(def.role, Role::Turret | Role::AntiAir),
         }) {
             return Err(format!("{} does not suit the job {}", def.name(), word(kind)));
@@ -134,8 +142,13 @@ impl Clerk<'_> {
         }
         let mut list = std::collections::VecDeque::new();
         for item in detail.list.iter().flatten() {
-            let near = self.game.locate_optional(&item.site)?.or(centre);
-            let listed = Listed { def: building(&item.name)?.def.id, near, tries: 0 };
+            let is_factory = |listed: &Listed| world.board.catalog.get(listed.def).role == Role::Factory;
+            let by_factory = list.iter().any(is_factory)
+                && matches!(item.site.place(), Ok(Some(Place::Name(name))) if fold(&name) == "factory");
+            let site = if by_factory { Ok(None) } else { self.game.locate_optional(&item.site) };
+            let site = site.map_err(|why| format!("the list's {}: {why}", spec::input::shorten(&item.name, 40)))?;
+            let near = site.or(centre).filter(|_| !by_factory);
+            let listed = Listed { def: building(&item.name)?.def.id, near, tries: 0, by_factory };
             list.extend(std::iter::repeat_n(listed, counted(item.count, MOST_LISTED as u16)?.into()));
             if list.len() > MOST_LISTED {
                 return Err(format!("a list holds at most {MOST_LISTED} buildings"));
@@ -159,6 +172,7 @@ impl Clerk<'_> {
             def: def.map(|kind| kind.def.id),
             ratio: positive("ratio", detail.ratio)?.unwrap_or(DEFAULT_ENERGY_RATIO),
             list,
+            reach: None,
         })
     }
 }

@@ -4,6 +4,7 @@ mod abilities;
 mod build;
 mod cancel;
 mod chat;
+mod delegate;
 mod direct;
 mod job;
 mod listed;
@@ -118,6 +119,7 @@ impl Clerk<'_> {
             Command::Produce(programme) => self.produce(programme),
             Command::Job(order) => self.job(order),
             Command::DefaultJob(default) => self.default_job(default),
+            Command::Delegate(order) => self.delegate(order),
             Command::Cancel(cancel) => self.cancel(cancel),
             Command::SendChat { text, to } => self.send_chat(text, *to),
             Command::Post { text } => self.post(text),

@@ -19,7 +19,9 @@ impl Clerk<'_> {
             self.game.commands_future(self.rights, role)
         };
         let is_covered = match command {
-            Command::Pause | Command::Unpause | Command::Resign => *self.rights == Rights::Command,
+            Command::Pause | Command::Unpause | Command::Resign | Command::Delegate(_) => {
+                *self.rights == Rights::Command
+            }
             Command::DefaultJob(DefaultJob { builder, .. })
             | Command::Cancel(Cancel { default_job: Some(builder), .. }) => commands_future(*builder),
             Command::Produce(programme) if !programme.who.is_given() => commands_future(BuilderKind::Factory),

@@ -30,6 +30,10 @@ impl Clerk<'_> {
         let index = self.ensure_squad(&name);
         let (world, squad) = (&self.game.world, &mut self.game.standing.squads[index]);
         joining.iter().for_each(|id| squad.join(world, &world.units[id]));
+        if squad.is_delegated && brief != squad.brief {
+            squad.is_delegated = false;
+            self.warnings.push("it is yours now, and new units still join it; `delegate` hands it back".into());
+        }
         squad.set_brief(brief, world.frame);
         self.warnings.extend(squad.lack(world).map(|lack| format!("it has {lack} yet")));
         let size = counted(squad.units(world).count(), "unit");
@@ -107,6 +111,12 @@ impl Clerk<'_> {
                 return Err("`fall_back_loss` is a percent from 1 to 100, or 0 for never".into());
             }
             brief.fall_back_loss = (percent > 0.0).then_some(percent / 100.0);
+        }
+        if let Some(percent) = order.repair_below {
+            if percent != 0.0 && !(1.0..=80.0).contains(&percent) {
+                return Err("`repair_below` is a percent from 1 to 80, or 0 for never".into());
+            }
+            brief.repair_below = (percent > 0.0).then_some(percent / 100.0);
         }
         if let Some(odds) = order.fall_back_odds {
             brief.fall_back_odds = positive("fall_back_odds", Some(odds).filter(|odds| *odds != 0.0))?;

@@ -60,7 +60,7 @@ fn ground(world: &World, walkers: Option<Legs>) -> String {
 }
 
 fn way(world: &World, legs: Option<Legs>, from: Pos, to: Pos) -> Vec<Pos> {
-    Trip { legs, from, to, wary: None }.search(world)
+    Trip { legs, from, to, wary: None, shunned: None }.search(world)
 }
 
 fn chokes(world: &World, legs: Option<Legs>) -> Vec<String> {

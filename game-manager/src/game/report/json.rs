@@ -45,6 +45,7 @@ pub fn observation(game: &Game, units: &[&Unit], enemies: &[&Enemy]) -> Observat
         remembered_enemies: enemies(false),
         squads: squads(game).collect(),
         plan_board: game.plan_board.clone(),
+        delegated: game.standing.autopilot.mandate.areas.clone(),
         ..Observation::default()
     };
     (observation.map.width, observation.map.height) = (world.board.size().x, world.board.size().z);

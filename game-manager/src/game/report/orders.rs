@@ -3,6 +3,7 @@
 use super::text::{some_of, tally};
 use crate::game::Game;
 use crate::game::dialect::cmd;
+use crate::game::standing::autopilot::{Autopilot, Choice};
 use crate::game::standing::jobs::Job;
 use crate::game::standing::programme::Item;
 use crate::game::standing::squad::{Brief, Squad};
@@ -11,6 +12,7 @@ use crate::game::world::{Unit, World};
 use spec::input::word;
 use spec::link::Queued;
 use spec::observation::SquadState;
+use spec::standing::GameArea;
 
 /// The order that a unit is carrying out.
 pub fn doing(world: &World, unit: &Unit) -> Option<String> {
@@ -116,6 +118,7 @@ pub fn describe_brief(world: &World, brief: &Brief) -> String {
         (brief.min_size > 0).then(|| format!("sets out with {}", brief.min_size)),
         brief.fall_back_loss.map(|share| format!("falls back at {:.0}% lost", share * 100.0)),
         brief.fall_back_odds.map(|odds| format!("falls back from odds over {odds}")),
+        brief.repair_below.map(|share| format!("sends units for repair below {:.0}%", share * 100.0)),
         brief.fall_back_to.map(|pos| format!("home {pos}")),
         brief.avoid_threats.map(|avoid| if avoid { "avoids threats" } else { "goes straight" }.into()),
     ];
@@ -154,6 +157,21 @@ pub fn describe_mix(world: &World, mix: &[Item]) -> String {
     some_of(mix.iter().map(describe), 16, ", ")
 }
 
+/// `None` if nothing is delegated.
+pub fn describe_mandate(game: &Game) -> Option<String> {
+    let Autopilot { mandate, reasoning, .. } = &game.standing.autopilot;
+    let areas = Some(GameArea::list(&mandate.areas)).filter(|_| !mandate.areas.is_empty())?;
+    let shares = mandate.mix.iter().map(|(choice, share)| match choice {
+        Choice::Role(role) => format!("{:.0}% {}", share * 100.0, word(role)),
+        Choice::Def(def) => format!("{:.0}% {}", share * 100.0, game.world.board.catalog.get(*def).name()),
+    });
+    let dials =
+        [format!("greed {:.0}", mandate.greed * 100.0), format!("aggression {:.0}", mandate.aggression * 100.0)];
+    let dials = some_of(dials.into_iter().chain(shares), 18, ", ");
+    let army = reasoning.as_ref().map_or(String::new(), |reasoning| format!("; auto_main {reasoning}"));
+    Some(format!("Delegated: {areas} ({dials}){army}"))
+}
+
 /// Every standing order.
 pub fn view(game: &Game) -> Vec<String> {
     let (world, standing) = (&game.world, &game.standing);
@@ -174,5 +192,13 @@ pub fn view(game: &Game) -> Vec<String> {
         standing.default_mix.iter().map(|mix| format!("Programme of each new factory: {}", describe_mix(world, mix)));
     let scripts = game.scripts.iter().filter(|script| script.is_running());
     let scripts = scripts.map(|script| format!("Script {} of {} is running", script.view.name, script.view.owner));
-    squads.chain(scripts).chain(programmes).chain(usual).chain(defaults).chain(workers).collect()
+    describe_mandate(game)
+        .into_iter()
+        .chain(squads)
+        .chain(scripts)
+        .chain(programmes)
+        .chain(usual)
+        .chain(defaults)
+        .chain(workers)
+        .collect()
 }

@@ -55,6 +55,7 @@ pub fn report(game: &Game, since: Bookmark) -> String {
     lines.extend(
         enemy.chain(enemies::commander(world)).chain(enemies::constructors(world)).chain(enemies::buildings(world)),
     );
+    lines.extend(orders::describe_mandate(game));
     lines.extend(squads(game));
     lines.extend(readiness(game));
     let scripts = game
@@ -83,13 +84,14 @@ fn squads(game: &Game) -> Vec<String> {
     let world = &game.world;
     let mut squads: Vec<&Squad> = game.standing.squads.iter().collect();
     squads.sort_by_cached_key(|squad| -squad.value(world) as i64);
-    let empty = squads.split_off(squads.iter().filter(|squad| squad.value(world) > 0.0).count());
+    let mut empty = squads.split_off(squads.iter().filter(|squad| squad.value(world) > 0.0).count());
     let mut lines: Vec<String> = squads.iter().take(MOST).map(|squad| orders::squad_line(world, squad)).collect();
     let small = squads
         .iter()
         .skip(MOST)
         .map(|squad| format!("{} ({:.0}) {}", squad.name, squad.value(world), word(squad.state)));
     lines.extend((squads.len() > MOST).then(|| format!("Smaller squads: {}", some_of(small, 10, ", "))));
+    empty.retain(|squad| !squad.is_delegated);
     let names = empty.iter().map(|squad| format!("{} ({})", squad.name, word(squad.brief.task)));
     lines.extend((!empty.is_empty()).then(|| format!("Squads with no units: {}", some_of(names, 8, ", "))));
     lines

@@ -1,5 +1,6 @@
 //! Standing orders: squads, factory programmes and builder jobs. A unit is under at most one.
 
+pub mod autopilot;
 pub mod jobs;
 pub mod kite;
 pub mod luau;
@@ -11,6 +12,7 @@ pub mod worker;
 use super::outbox::{Intent, Outbox};
 use super::saved;
 use super::world::{Unit, World};
+use autopilot::Autopilot;
 use jobs::Job;
 use programme::{Item, Programme};
 use schemars::JsonSchema;
@@ -20,7 +22,7 @@ use spec::input::{fold, unknown};
 use spec::link::Mode;
 use spec::observation::Role;
 use spec::select::Place;
-use spec::standing::BuilderKind;
+use spec::standing::{BuilderKind, JobKind};
 use spec::{Frame, Pos, UnitId};
 use squad::Squad;
 use std::collections::BTreeMap;
@@ -29,6 +31,11 @@ use worker::Worker;
 /// Something that plays part of the game: world in, orders out.
 pub trait Behaviour {
     fn tick(&mut self, world: &World, out: &mut Output);
+
+    /// The player did not set it, and is not told of its troubles.
+    fn is_delegated(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Default)]
@@ -75,6 +82,7 @@ pub struct Standing {
     pub default_mix: Option<Vec<Item>>,
     /// The most missiles that each of these units keeps.
     pub stockpiles: BTreeMap<UnitId, u16>,
+    pub autopilot: Autopilot,
     next_stocktaking: Frame,
 }
 
@@ -87,6 +95,7 @@ impl Standing {
             default_jobs: self.default_jobs.clone(),
             default_mix: self.default_mix.clone(),
             stockpiles: self.stockpiles.clone(),
+            autopilot: self.autopilot.mandate.clone(),
         }
     }
 
@@ -99,6 +108,7 @@ impl Standing {
             default_jobs: saved.default_jobs,
             default_mix: saved.default_mix,
             stockpiles: saved.stockpiles,
+            autopilot: Autopilot::new(saved.autopilot),
             next_stocktaking: 0,
         }
     }
@@ -112,8 +122,10 @@ impl Standing {
                 _ => {}
             }
         }
-        self.workers.retain(|id, worker| world.units.contains_key(id) && !worker.jobs.is_empty());
+        worker::hand_on_lists(&mut self.workers, world, &mut out);
+        self.workers.retain(|_, worker| !worker.jobs.is_empty());
         self.programmes.retain(|id, _| world.units.contains_key(id));
+        self.run_autopilot(world);
         worker::dismiss_helpers(&mut self.workers);
         self.follow_the_escorted(world);
         for programme in self.programmes.values_mut() {
@@ -123,7 +135,11 @@ impl Standing {
         let programmes = self.programmes.values_mut().map(|programme| programme as &mut dyn Behaviour);
         let workers = self.workers.values_mut().map(|worker| worker as &mut dyn Behaviour);
         for behaviour in squads.chain(programmes).chain(workers) {
+            let told = out.news.len();
             behaviour.tick(world, &mut out);
+            if behaviour.is_delegated() {
+                out.news.truncate(told);
+            }
             // At once, so that the next builder sees the site as taken.
             for (unit, intent, mode) in out.orders.drain(..) {
                 outbox.give(world, &[unit], &intent, mode, None);
@@ -155,9 +171,20 @@ impl Standing {
         let Some(unit) = world.units.get(&id).filter(|_| !self.commands(id)) else {
             return;
         };
-        if let Some(mix) = self.default_mix.as_ref().filter(|mix| programme::suits(world, unit, mix)) {
+        let parent = world.kind(unit).traits.plate_of.as_ref().and_then(|name| {
+            let is_parent = |factory: &&Unit| world.kind(factory).name() == name;
+            let parent = unit.pos.nearest(world.with_role(Role::Factory).filter(is_parent), |factory| factory.pos)?;
+            self.programmes.get(&parent.id).filter(|programme| !programme.is_delegated)
+        });
+        // What the job `capacity` puts up is to add to the factory's work.
+        let maker = unit.maker.and_then(|maker| self.workers.get(&maker));
+        let is_capacity = maker
+            .is_some_and(|maker| !maker.is_delegated && maker.jobs.iter().any(|job| job.kind == JobKind::Capacity));
+        let usual = self.default_mix.as_ref().filter(|mix| programme::suits(world, unit, mix));
+        if let Some(mix) = usual.or(parent.filter(|_| is_capacity).map(|programme| &programme.mix)) {
             self.programmes.insert(id, Programme::new(id, mix.clone(), world.frame));
         }
+        let assist = (is_capacity && world.kind(unit).role == Role::Caretaker).then(|| vec![Job::new(JobKind::Assist)]);
         let item = unit.maker.and_then(|maker| self.programmes.get(&maker)?.item(unit.def)).cloned();
         let default = match world.kind(unit).role {
             Role::Constructor => self.default_jobs.get(&BuilderKind::Constructor),
@@ -169,8 +196,11 @@ impl Standing {
             if let Some(squad) = self.squad_mut(&name) {
                 squad.join(world, unit);
             }
-        } else if let Some(jobs) = jobs.or(default.cloned()) {
+        } else if let Some(jobs) = jobs.or(default.cloned()).or(assist) {
             self.workers.insert(id, Worker::new(id, jobs, true));
+        }
+        if !self.commands(id) && !unit.is_ordered {
+            self.adopt(world, unit);
         }
     }
 
@@ -179,7 +209,9 @@ impl Standing {
             return;
         };
         if let Some(worker) = self.workers.remove(&old).filter(|_| world.kind(unit).is_builder()) {
-            self.workers.insert(new, Worker::new(new, worker.jobs, worker.flees));
+            let mut heir = Worker::new(new, worker.jobs, worker.flees);
+            heir.is_delegated = worker.is_delegated;
+            self.workers.insert(new, heir);
         }
         if let Some(squad) = self.squads.iter_mut().find(|squad| squad.has(old)) {
             squad.leave(old);

@@ -21,6 +21,8 @@ const STUCK: Frame = 30 * SECOND;
 pub struct Programme {
     factory: UnitId,
     pub mix: Vec<Item>,
+    /// Its mix is the autopilot's.
+    pub is_delegated: bool,
     /// Kinds that an earlier mix left in the queue, so that they still go where it said.
     retired: Vec<Item>,
     last_busy: Frame,
@@ -35,15 +37,16 @@ pub struct Item {
     pub keep: u32,
     pub squad: Option<String>,
     pub jobs: Option<Vec<Job>>,
-    /// Ordered for its weight so far.
-    made: u32,
+    /// How many of it the mix owes.
+    #[serde(default)]
+    credit: f32,
     #[serde(skip)]
     in_squad: usize,
 }
 
 impl Item {
     pub fn new(def: DefId, weight: f32, keep: u32, squad: Option<String>, jobs: Option<Vec<Job>>) -> Self {
-        Self { def, weight, keep, squad, jobs, made: 0, in_squad: 0 }
+        Self { def, weight, keep, squad, jobs, credit: 0.0, in_squad: 0 }
     }
 
     fn is_short(&self, world: &World) -> bool {
@@ -64,15 +67,23 @@ pub fn suits(world: &World, unit: &Unit, mix: &[Item]) -> bool {
 
 impl Programme {
     pub fn new(factory: UnitId, mix: Vec<Item>, frame: Frame) -> Self {
-        Self { factory, mix, retired: Vec::new(), last_busy: frame, told_stuck: false, next_try: 0 }
+        Self {
+            factory,
+            mix,
+            is_delegated: false,
+            retired: Vec::new(),
+            last_busy: frame,
+            told_stuck: false,
+            next_try: 0,
+        }
     }
 
     pub fn save(&self) -> saved::Programme {
-        saved::Programme { mix: self.mix.clone(), retired: self.retired.clone() }
+        saved::Programme { mix: self.mix.clone(), retired: self.retired.clone(), is_delegated: self.is_delegated }
     }
 
     pub fn restore(factory: UnitId, saved: saved::Programme, frame: Frame) -> Self {
-        Self { retired: saved.retired, ..Self::new(factory, saved.mix, frame) }
+        Self { retired: saved.retired, is_delegated: saved.is_delegated, ..Self::new(factory, saved.mix, frame) }
     }
 
     /// A hub needs a site for each unit, and the last may still be standing on it.
@@ -95,10 +106,16 @@ impl Programme {
                 self.retired.extend(old.item(item.def).cloned());
             }
         }
-        let shares = |programme: &Self| programme.mix.iter().map(|item| (item.def, item.weight)).collect::<Vec<_>>();
-        if shares(self) == shares(old) {
-            self.mix.iter_mut().zip(&old.mix).for_each(|(new, old)| new.made = old.made);
+        for item in self.mix.iter_mut().filter(|item| item.weight > 0.0) {
+            let same = old.mix.iter().find(|old| old.weight > 0.0 && old.def == item.def && old.squad == item.squad);
+            item.credit = same.map_or(0.0, |old| old.credit);
         }
+    }
+
+    pub fn change_mix(&mut self, mix: Vec<Item>) {
+        let old = self.clone();
+        (self.mix, self.retired) = (mix, Vec::new());
+        self.follow(&old);
     }
 
     /// The item that a new unit of this def belongs to: one that is short, if there are two.
@@ -120,14 +137,19 @@ impl Programme {
         if let Some(item) = self.mix.iter().find(|item| item.keep > 0 && item.is_short(world)) {
             return Some(item.def);
         }
-        let weighted = self.mix.iter_mut().filter(|item| item.weight > 0.0);
-        let item = cheapest(weighted, |item| (item.made as f32 + 0.5) / item.weight)?;
-        item.made += 1;
+        let total: f32 = self.mix.iter().map(|item| item.weight).sum();
+        let mut weighted: Vec<_> = self.mix.iter_mut().filter(|item| item.weight > 0.0).collect();
+        weighted.iter_mut().for_each(|item| item.credit += item.weight / total);
+        let item = cheapest(weighted, |item| -item.credit)?;
+        item.credit -= 1.0;
         Some(item.def)
     }
 }
 
 impl Behaviour for Programme {
+    fn is_delegated(&self) -> bool {
+        self.is_delegated
+    }
     fn tick(&mut self, world: &World, out: &mut Output) {
         let Some(factory) = world.units.get(&self.factory).filter(|unit| unit.is_finished()) else {
             self.last_busy = world.frame;

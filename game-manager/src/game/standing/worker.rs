@@ -2,13 +2,17 @@
 
 use super::jobs::{Foreman, Job};
 use super::{Behaviour, Output};
+use crate::game::dialect::cmd;
 use crate::game::outbox::Intent;
+use crate::game::report::text::tally;
 use crate::game::saved;
 use crate::game::world::{Plot, Unit, World};
 use spec::input::word;
+use spec::link::Mode;
+use spec::observation::Role;
 use spec::standing::JobKind;
 use spec::{Frame, Pos, SECOND, UnitId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 /// How long it keeps away after the last sight of danger.
 const CALM: Frame = 5 * SECOND;
@@ -24,12 +28,16 @@ pub struct Worker {
     pub jobs: Vec<Job>,
     pub flees: bool,
     pub state: State,
+    /// Its jobs are the autopilot's.
+    pub is_delegated: bool,
     /// A building that it started and has yet to finish.
     started: Option<Plot>,
     shunned: Vec<(Pos, Frame)>,
     next_thought: Frame,
     last_moved: (Pos, Frame),
     told_blocked: bool,
+    /// The last building that it put first in the queue for metal.
+    favoured: Option<UnitId>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -60,22 +68,39 @@ impl Worker {
             next_thought: 0,
             last_moved: (Pos::default(), 0),
             told_blocked: false,
+            is_delegated: false,
+            favoured: None,
         }
     }
 
     pub fn save(&self) -> saved::Worker {
         let overridden = self.state == State::Overridden;
-        saved::Worker { jobs: self.jobs.clone(), flees: self.flees, overridden, started: self.started }
+        let Self { flees, started, is_delegated, .. } = *self;
+        saved::Worker { jobs: self.jobs.clone(), flees, overridden, started, is_delegated }
     }
 
     pub fn restore(unit: UnitId, saved: saved::Worker) -> Self {
         let state = if saved.overridden { State::Overridden } else { State::Waiting(String::new()) };
-        Self { state, started: saved.started, ..Self::new(unit, saved.jobs, saved.flees) }
+        Self {
+            state,
+            started: saved.started,
+            is_delegated: saved.is_delegated,
+            ..Self::new(unit, saved.jobs, saved.flees)
+        }
     }
 
-    /// Takes new jobs without walking away from a building that it has begun.
+    /// The building that it has begun and is to finish.
+    pub fn begun<'a>(&self, world: &'a World) -> Option<&'a Unit> {
+        world.building_on(&self.started?).filter(|building| !building.is_finished())
+    }
+
+    /// Takes new jobs at once, unless the building that it has begun is nearly done.
     pub fn reassign(&mut self, world: &World, jobs: Vec<Job>, flees: bool) {
-        let started = self.started.filter(|plot| world.building_on(plot).is_some());
+        const NEARLY_S: f32 = 10.0;
+        let power = world.units.get(&self.unit).map_or(0.0, |unit| world.kind(unit).def.build_power);
+        let is_nearly_done =
+            |building: &&Unit| world.kind(building).def.cost * (1.0 - building.progress) < power * NEARLY_S;
+        let started = self.begun(world).filter(is_nearly_done).map(Unit::plot);
         *self = Self { started, shunned: std::mem::take(&mut self.shunned), ..Self::new(self.unit, jobs, flees) };
     }
 
@@ -90,17 +115,49 @@ impl Worker {
         let Some(source) = Pos::mean(near.map(|threat| threat.pos)) else {
             return fleeing;
         };
-        if world.odds(kind.domain(), unit.pos, 0.0, 400.0) <= 0.8 {
+        let is_hurt = kind.role == Role::Commander && unit.health < world.max_health(unit) * 0.6;
+        if world.odds(kind.domain(), unit.pos, 0.0, 400.0) <= if is_hurt { 0.3 } else { 0.8 } {
             return fleeing;
         }
         if !fleeing || !unit.has_orders() {
-            let base = world.base();
-            let homeward = base.distance(source) > base.distance(unit.pos) && base.distance(unit.pos) > 200.0;
-            let refuge = if homeward { base } else { unit.pos.towards(source, -500.0) };
-            out.order(self.unit, Intent::Move(world.board.clamp(refuge)));
+            out.order(self.unit, Intent::Move(world.board.clamp(world.refuge(unit.pos, source))));
         }
         self.state = State::Fleeing { until: world.frame + CALM };
         true
+    }
+
+    fn foreman<'a>(&self, world: &'a World, unit: &'a Unit, shunned: &'a [Pos]) -> Foreman<'a> {
+        Foreman { world, unit, shunned, careful: self.flees, axis: world.axis() }
+    }
+
+    /// A mex pays for itself within a minute, so it should not wait behind the factories.
+    fn favour_a_mex(&mut self, world: &World, out: &mut Output) {
+        const HIGH: f32 = 2.0;
+        let is_mex = self.started.is_some_and(|plot| world.board.catalog.get(plot.def).role == Role::Mex);
+        if is_mex
+            && let Some(mex) = self.begun(world)
+            && self.favoured.replace(mex.id) != Some(mex.id)
+        {
+            out.orders.push((mex.id, Intent::custom(cmd::PRIORITY, [HIGH], None), Mode::Aside));
+        }
+    }
+
+    /// Whether it is on its way to a site that enemies have since come near.
+    fn walks_into_danger(&mut self, world: &World, unit: &Unit) -> bool {
+        let State::Working { job, intent, .. } = &self.state else {
+            return false;
+        };
+        let site = match intent {
+            Intent::Build(placement) if *job != JobKind::Build => placement.plot.pos,
+            Intent::ReclaimArea(pos, _) => *pos,
+            _ => return false,
+        };
+        if world.frame < self.next_thought || site.distance(unit.pos) < 300.0 {
+            return false;
+        }
+        let is_unsafe = !self.foreman(world, unit, &[]).is_safe(site);
+        self.next_thought = if is_unsafe { 0 } else { world.frame + RETHINK };
+        is_unsafe
     }
 
     /// Whether its present work should go on.
@@ -135,7 +192,7 @@ impl Worker {
     fn choose(&mut self, world: &World, unit: &Unit, out: &mut Output) {
         self.shunned.retain(|(_, until)| world.frame < *until);
         let shunned: Vec<Pos> = self.shunned.iter().map(|(pos, _)| *pos).collect();
-        let foreman = Foreman { world, unit, shunned: &shunned, careful: self.flees };
+        let foreman = self.foreman(world, unit, &shunned);
         let begun = self.started.and_then(|plot| world.building_on(&plot));
         if let Some(begun) = begun {
             self.jobs.iter_mut().for_each(|job| job.note_begun(begun.def));
@@ -147,10 +204,16 @@ impl Worker {
         let resumed = unfinished.filter(|begun| foreman.accepts(begun.pos));
         let mut work = resumed.map(|begun| (JobKind::Build, Intent::Repair(begun.id)));
         let mut reasons = Vec::new();
-        for job in &mut self.jobs {
+        // Lists at the head of its jobs go before anything else.
+        let first_open = self.jobs.iter().position(|job| job.kind != JobKind::Build);
+        for index in 0..self.jobs.len() {
+            if work.is_none() && Some(index) == first_open {
+                work = foreman.pressing(&self.jobs);
+            }
             if work.is_some() {
                 break;
             }
+            let job = &mut self.jobs[index];
             match foreman.work(job, out) {
                 Ok(intent) => work = Some((job.kind, intent)),
                 Err(_) if job.is_done() => {}
@@ -176,7 +239,15 @@ impl Worker {
     }
 
     fn wait(&mut self, world: &World, unit: &Unit, reasons: String, out: &mut Output) {
-        if unit.has_orders() && matches!(self.state, State::Working { .. }) {
+        let is_stranded = self.flees
+            && !self.jobs.is_empty()
+            && self.jobs.iter().all(|job| job.area.is_none())
+            && world.kind(unit).is_mobile()
+            && world.axis().forwardness(unit.pos) > 0.5;
+        let was_working = matches!(self.state, State::Working { .. });
+        if is_stranded && (was_working || !unit.has_orders()) {
+            out.order(self.unit, Intent::Move(world.board.clamp(world.front())));
+        } else if was_working && unit.has_orders() {
             out.order(self.unit, Intent::Stop);
         }
         if !self.jobs.is_empty() && !std::mem::replace(&mut self.told_blocked, true) {
@@ -194,11 +265,44 @@ impl Behaviour for Worker {
         if self.state == State::Overridden && unit.has_orders() {
             return;
         }
-        if self.flee(world, unit, out) || self.is_busy(world, unit) || world.frame < self.next_thought {
+        self.favour_a_mex(world, out);
+        if self.flee(world, unit, out) {
+            return;
+        }
+        let is_busy = self.is_busy(world, unit) && !self.walks_into_danger(world, unit);
+        if is_busy || world.frame < self.next_thought {
             return;
         }
         self.next_thought = world.frame + RETHINK;
         self.choose(world, unit, out);
+    }
+
+    fn is_delegated(&self) -> bool {
+        self.is_delegated
+    }
+}
+
+/// Passes the list of a builder that has died to one that was helping it.
+pub fn hand_on_lists(workers: &mut BTreeMap<UnitId, Worker>, world: &World, out: &mut Output) {
+    let dead: Vec<_> = workers.extract_if(.., |id, _| !world.units.contains_key(id)).collect();
+    for (id, leader) in dead {
+        let list: VecDeque<_> = leader.jobs.iter().flat_map(|job| job.list.iter().cloned()).collect();
+        let helps = |job: &Job| job.kind == JobKind::Build && job.target == Some(id);
+        let heir = workers.values().find(|worker| worker.jobs.iter().any(helps)).map(|worker| worker.unit);
+        if heir.is_none() && !list.is_empty() {
+            let names = tally(list.iter().map(|item| world.board.catalog.get(item.def).name()));
+            out.blocked(format!("builder {id} is gone, and nobody has the rest of its list: {names}"));
+        }
+        let mut list = Some(list);
+        for worker in workers.values_mut() {
+            for job in worker.jobs.iter_mut().filter(|job| helps(job)) {
+                job.target = heir.filter(|heir| *heir != worker.unit);
+                if job.target.is_none() {
+                    (job.list, worker.started) = (list.take().unwrap_or_default(), leader.started);
+                    worker.state = State::Waiting(String::new());
+                }
+            }
+        }
     }
 }
 

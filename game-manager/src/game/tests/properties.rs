@@ -36,8 +36,11 @@ fn command() -> impl Strategy<Value = Value> {
         "siege",
         "ambush",
         "ferry",
+        "protect",
     ]);
-    let job = select(vec!["expand", "energy", "grid", "plate", "fortify", "assist", "reclaim", "repair", "rebuild"]);
+    let job = select(vec![
+        "expand", "energy", "grid", "capacity", "radar", "fortify", "assist", "reclaim", "repair", "rebuild",
+    ]);
     (who, at, task, job).prop_flat_map(|(who, at, task, job)| {
         select(vec![
             json!({"type": "fight", "units": who, "at": at}),
@@ -47,6 +50,8 @@ fn command() -> impl Strategy<Value = Value> {
             json!({"type": "job", "units": who, "jobs": [job]}),
             json!({"type": "produce", "mix": [{"name": "cloakraid", "squad": "alpha"}]}),
             json!({"type": "cancel", "squad": "alpha"}),
+            json!({"type": "delegate", "areas": "all"}),
+            json!({"type": "delegate", "areas": ["economy", "scouting"], "greed": 100}),
             json!({"type": "attack_ground", "units": who, "at": at, "first": true}),
             json!({"type": "load", "units": who, "target_id": "army"}),
         ])
@@ -133,7 +138,7 @@ proptest! {
         let members = |game: &Game| crate::game::report::json::squads(game).map(|squad| squad.units).collect::<Vec<_>>();
         prop_assert_eq!(members(&game), members(&copy));
         // The dead are dropped from a squad, and the dying are listed until the engine's first tick.
-        for part in ["/log", "/unsent", "/standing/workers", "/standing/programmes", "/world/enemies", "/world/last_seen"] {
+        for part in ["/log", "/unsent", "/standing/workers", "/standing/programmes", "/standing/autopilot", "/world/enemies", "/world/last_seen"] {
             let (original, restored) = (stored(&game), stored(&copy));
             prop_assert_eq!(original.pointer(part).unwrap(), restored.pointer(part).unwrap());
         }

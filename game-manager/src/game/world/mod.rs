@@ -2,11 +2,13 @@
 
 mod enemy;
 mod saving;
+mod territory;
 mod threat;
 mod unit;
 mod update;
 
 pub use enemy::Enemy;
+pub use territory::Axis;
 pub use threat::Threat;
 pub use unit::{Errand, Unit};
 
@@ -47,6 +49,7 @@ pub struct World {
     pub havens: Vec<Pos>,
     /// Of metal and energy, over the last few seconds.
     mean_spend: [f32; 2],
+    deaths: Vec<territory::Death>,
     wrecks: Vec<Wreck>,
     hidden_wrecks: Vec<Wreck>,
     start: Option<Pos>,
@@ -86,6 +89,7 @@ impl World {
             wrecks: Vec::new(),
             hidden_wrecks: Vec::new(),
             mean_spend: [0.0; 2],
+            deaths: Vec::new(),
             ruins: Vec::new(),
             havens: Vec::new(),
             start: None,

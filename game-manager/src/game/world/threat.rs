@@ -7,7 +7,7 @@ use spec::{Frame, Pos, SECOND};
 
 /// How long a unit that went out of sight is taken to be still there.
 const MEMORY: Frame = 30 * SECOND;
-/// A radar contact counts as a light unit.
+/// A radar contact counts as the mean of the army seen, or at first as a light unit.
 const UNKNOWN_POWER: f32 = 90.0;
 const UNKNOWN_RANGE: f32 = 300.0;
 
@@ -18,6 +18,7 @@ pub struct Threat {
     pub range: f32,
     pub power: f32,
     pub mobile: bool,
+    pub speed: f32,
     pub present: bool,
     /// Where it is itself.
     domain: Domain,
@@ -37,11 +38,39 @@ fn fighting_power(kind: &Kind, against: Domain, health: f32, condition: &Conditi
 
 impl World {
     pub(super) fn refresh_threats(&mut self) {
+        let blip = self.power_of_a_blip();
         self.threats = [Domain::Ground, Domain::Air]
-            .map(|domain| self.enemies.values().filter_map(|enemy| self.threat(enemy, domain)).collect());
+            .map(|domain| self.enemies.values().filter_map(|enemy| self.threat(enemy, domain, blip)).collect());
     }
 
-    fn threat(&self, enemy: &Enemy, to: Domain) -> Option<Threat> {
+    fn power_of_a_blip(&self) -> f32 {
+        let army = self.enemies.values().filter_map(|enemy| self.enemy_kind(enemy)).filter(|kind| kind.is_army());
+        let (sum, count) = army.fold((UNKNOWN_POWER, 1.0), |(sum, count), kind| (sum + kind.def.cost, count + 1.0));
+        (sum / count).min(3.0 * UNKNOWN_POWER)
+    }
+
+    /// The enemy's army wherever it is, against the ground. A blip may be a unit that is remembered elsewhere.
+    pub fn enemy_army(&self) -> f32 {
+        let (mut present, mut remembered, mut blips) = (0.0, 0.0, 0.0_f32);
+        for enemy in self.enemies.values() {
+            match self.enemy_kind(enemy) {
+                Some(kind) if kind.is_army() && enemy.present => present += kind.power(Domain::Ground),
+                Some(kind) if kind.is_army() => remembered += kind.power(Domain::Ground),
+                None if enemy.present && enemy.heading().is_some() => blips += 1.0,
+                _ => {}
+            }
+        }
+        present + (blips * self.power_of_a_blip()).max(remembered)
+    }
+
+    /// What an attack on this point would meet: the turrets that cover it, and the units that would come.
+    pub fn resistance_at(&self, to: Domain, pos: Pos) -> f32 {
+        let near = self.threats_near(to, pos, 600.0);
+        let meeting = near.filter(|threat| threat.mobile || threat.pos.distance(pos) < threat.reach() + 150.0);
+        meeting.fold(0.0, |sum, threat| sum + threat.power)
+    }
+
+    fn threat(&self, enemy: &Enemy, to: Domain, blip: f32) -> Option<Threat> {
         let (kind, mobile) = (self.enemy_kind(enemy), !self.is_enemy_building(enemy));
         let stale = mobile && (enemy.moved_on || self.frame - enemy.last_seen > MEMORY);
         let (range, power) = match kind {
@@ -50,13 +79,14 @@ impl World {
                 (kind.range_in(to), fighting_power(kind, to, enemy.health.unwrap_or(kind.def.health), &enemy.condition))
             }
             None if enemy.is_still() || to == Domain::Air => (UNKNOWN_RANGE, UNKNOWN_POWER / 2.0),
-            None => (UNKNOWN_RANGE, UNKNOWN_POWER),
+            None => (UNKNOWN_RANGE, blip),
         };
         (!stale && power > 0.0).then(|| Threat {
             pos: enemy.pos,
             range,
             power,
             mobile,
+            speed: kind.map_or(0.0, |kind| kind.def.speed),
             present: enemy.present,
             domain: kind.map_or(Domain::Ground, Kind::domain),
             water_only: kind.is_some_and(Kind::hits_only_water),

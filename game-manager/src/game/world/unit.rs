@@ -19,6 +19,8 @@ pub struct Unit {
     pub facing: u8,
     pub condition: Condition,
     pub has_free_factory: bool,
+    /// The player has given it a direct order.
+    pub is_ordered: bool,
     /// The factory or builder that started it.
     pub maker: Option<UnitId>,
     /// Who hit it last. The engine names no attacker for a plane that crashes.

@@ -38,6 +38,7 @@ impl World {
             .filter_map(|(frame, happening)| Some(Event { what: self.take_in(happening, tick)?, frame: *frame }))
             .collect();
         events.iter().for_each(|event| self.count(event));
+        self.note_deaths(&events);
         tick.units_gone.iter().for_each(|id| self.unlist(*id));
         events.extend(tick.units_gone.iter().filter_map(|id| self.capture(*id)).map(|what| Event { what, frame }));
         if let Some(sight) = &tick.sight {

@@ -143,7 +143,7 @@ impl Bombers {
 
 fn approach(world: &World, unit: &Unit, enemy: &Enemy, is_wary: bool, helm: &mut Helm, out: &mut Output) {
     let gap = unit.pos.distance(enemy.pos);
-    let trip = |to| Trip { legs: None, from: unit.pos, to, wary: Some(world.kind(unit).def.cost) };
+    let trip = |to| Trip { legs: None, from: unit.pos, to, wary: Some(world.kind(unit).def.cost), shunned: None };
     if is_wary && gap > RUN_IN && !trip(enemy.pos.towards(unit.pos, RUN_IN)).is_straight(world) {
         helm.send(world, unit, Gait::Run, trip(enemy.pos).waypoint(world, RUN_IN * 0.8), out);
     } else {

@@ -91,8 +91,13 @@ impl Ferry {
 }
 
 fn deliver(world: &World, transport: &Unit, goal: Pos, is_wary: bool) -> Intent {
-    let trip =
-        Trip { legs: None, from: transport.pos, to: goal, wary: is_wary.then_some(world.kind(transport).def.cost) };
+    let trip = Trip {
+        legs: None,
+        from: transport.pos,
+        to: goal,
+        wary: is_wary.then_some(world.kind(transport).def.cost),
+        shunned: None,
+    };
     if trip.is_straight(world) || transport.pos.distance(goal) < 2.0 * LANDING {
         Intent::Unload(goal)
     } else {

@@ -1,7 +1,9 @@
 //! Steers a squad's units, giving an order only when it differs from the last.
 
 use super::body::{Body, goes_for};
+use super::convoy::Convoy;
 use super::ranks::Ranks;
+use crate::game::dialect::COMMANDER_BLAST;
 use crate::game::outbox::Intent;
 use crate::game::route::Trip;
 use crate::game::standing::{Circle, Output};
@@ -20,6 +22,8 @@ const CHARGE: f32 = 420.0;
 /// How far behind the others a unit keeps when it has no part in a fight.
 const REAR: f32 = 160.0;
 const REROUTE: Frame = 4 * SECOND;
+/// How long a wary squad keeps off a road on which it was turned back.
+const WARINESS: Frame = 120 * SECOND;
 /// Enough to choose from, and a bound on the cost of a large fight.
 const MOST_TARGETS: usize = 40;
 
@@ -38,6 +42,8 @@ pub struct Helm {
     last_orders: BTreeMap<UnitId, (Gait, Pos, Frame)>,
     leg: Option<Leg>,
     last_progress: (Pos, Frame),
+    convoy: Convoy,
+    turned_back: Option<(Pos, Frame)>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +80,10 @@ impl Helm {
         self.last_orders.remove(&unit);
     }
 
+    pub fn turned_back_at(&mut self, pos: Pos, frame: Frame) {
+        self.turned_back = Some((pos, frame));
+    }
+
     pub fn send(&mut self, world: &World, unit: &Unit, gait: Gait, to: Pos, out: &mut Output) {
         let to = world.board.clamp(to).rounded();
         let still_good = self.last_orders.get(&unit.id).is_some_and(|&(last_gait, last_to, frame)| {
@@ -107,7 +117,11 @@ impl Helm {
     }
 
     pub fn call_stragglers(&mut self, body: &Body, gait: Gait, out: &mut Output) {
-        for unit in &body.stragglers {
+        let (camp, held) = self.convoy.held(body);
+        for (index, unit) in held.iter().enumerate() {
+            self.send(body.world, unit, gait, slot(body, camp, index), out);
+        }
+        for unit in body.stragglers.iter().filter(|unit| !held.iter().any(|other| other.id == unit.id)) {
             // From far off, the body's small movements do not matter.
             let slack = unit.pos.distance(body.centre) * 0.3;
             let last = self.last_orders.get(&unit.id).map(|order| order.1);
@@ -131,7 +145,8 @@ impl Helm {
         });
         let leg = current.unwrap_or_else(|| {
             let from = if world.board.terrain.passable(body.legs, body.centre) { body.centre } else { body.foothold };
-            let trip = Trip { legs: body.legs, from, to: goal, wary: wary.then_some(body.power) };
+            let shunned = self.turned_back.filter(|(_, when)| wary && frame - when < WARINESS).map(|(pos, _)| pos);
+            let trip = Trip { legs: body.legs, from, to: goal, wary: wary.then_some(body.power), shunned };
             // A column in a pass can stall on a near waypoint; the engine's own route clears it.
             let stalled = frame - self.last_progress.1 > 2 * REROUTE;
             let stride = if stalled { 3.0 * stride } else { stride };
@@ -167,9 +182,24 @@ impl Helm {
         let world = body.world;
         let intruders = super::targets::present(body).filter(|enemy| post.contains(enemy.pos));
         let intruders: Vec<&Enemy> = intruders.take(MOST_TARGETS).collect();
+        let nearest = body.centre.nearest(&intruders, |enemy| enemy.pos).map(|enemy| world.board.clamp(enemy.pos));
+        let is_serious = nearest.is_some_and(|pos| body.threat_at(pos, 0.0) > body.power * 0.25) && body.legs.is_some();
+        if let Some(pos) = nearest.filter(|pos| is_serious && pos.distance(body.centre) > body.radius + 250.0) {
+            self.march(body, Gait::Fight, pos, false, out);
+            return true;
+        }
         let line = Line::of(body, &intruders);
         let ranks = Ranks::of(body, world.enemy_base());
+        let (camp, held) = self.convoy.held(body);
         for (index, unit) in body.by_id().into_iter().enumerate() {
+            if held.iter().any(|other| other.id == unit.id) {
+                self.send(world, unit, Gait::Fight, slot(body, camp, index), out);
+                continue;
+            }
+            if is_serious && unit.pos.distance(body.centre) > body.radius + 200.0 {
+                self.send(world, unit, Gait::Fight, body.foothold, out);
+                continue;
+            }
             // A plane's turns alone take it out of most circles.
             let has_strayed = !post.contains(unit.pos) && world.kind(unit).movement != Movement::Plane;
             if intruders.is_empty() || has_strayed {
@@ -208,6 +238,11 @@ impl Helm {
         if enemy.present && (kind.role == Role::Bomb || (kind.def.flies && world.flies(enemy))) {
             return self.send(world, unit, Gait::Hunt(enemy.id), enemy.pos, out);
         }
+        if let Some(commander) =
+            about_to_blow(body, enemies).filter(|pos| pos.distance(unit.pos) < COMMANDER_BLAST + 120.0)
+        {
+            return self.send(world, unit, Gait::Run, commander.towards(unit.pos, COMMANDER_BLAST + 250.0), out);
+        }
         let keeps_range = matches!(kind.role, Role::Skirmisher | Role::Artillery);
         let too_close = keeps_range
             && world.enemy_kind(enemy).is_some_and(|other| {
@@ -227,6 +262,16 @@ impl Helm {
             self.send(world, unit, Gait::Fight, enemy.pos, out);
         }
     }
+}
+
+/// A dying commander that the squad can finish from beyond its blast.
+fn about_to_blow(body: &Body, enemies: &[&Enemy]) -> Option<Pos> {
+    let commander = enemies.iter().find(|enemy| {
+        body.world.enemy_kind(enemy).is_some_and(|kind| {
+            kind.role == Role::Commander && enemy.in_sight && enemy.health.is_some_and(|it| it < kind.def.health * 0.3)
+        })
+    })?;
+    (body.kinds().filter(|kind| kind.range > COMMANDER_BLAST + 150.0).count() >= 3).then_some(commander.pos)
 }
 
 /// A place in a round formation, or its middle where that place is off the walkable ground.

@@ -1,10 +1,12 @@
-//! A named group with one task. This file decides whether it gathers, goes on or falls back.
+//! A named group with one task. This file decides whether it gathers or goes on.
 
 mod ambush;
 mod body;
 mod bombers;
+mod convoy;
 mod ferry;
 mod helm;
+mod nerve;
 mod ranks;
 mod search;
 mod siege;
@@ -18,11 +20,11 @@ use crate::game::{places, saved};
 use body::Body;
 use bombers::Bombers;
 use ferry::Ferry;
-use helm::{Gait, Helm};
+use helm::Helm;
 use schemars::JsonSchema;
 use search::Search;
 use serde::{Deserialize, Serialize};
-use spec::event::What;
+
 use spec::observation::{Role, SquadState};
 use spec::select::Place;
 use spec::standing::Task;
@@ -50,6 +52,9 @@ pub struct Brief {
     pub fall_back_odds: Option<f32>,
     pub fall_back_to: Option<Pos>,
     pub avoid_threats: Option<bool>,
+    /// 0 to 1.
+    #[serde(default)]
+    pub repair_below: Option<f32>,
 }
 
 #[derive(Clone, Default)]
@@ -58,6 +63,10 @@ pub struct Squad {
     pub brief: Brief,
     pub state: SquadState,
     pub goal: Option<Pos>,
+    /// Its brief is the autopilot's.
+    pub is_delegated: bool,
+    /// Those that have left to be mended, and when.
+    mending: BTreeMap<UnitId, Frame>,
     /// Each with its cost, which outlives it.
     members: BTreeMap<UnitId, f32>,
     since: Frame,
@@ -84,15 +93,25 @@ impl Squad {
     }
 
     pub fn save(&self) -> saved::Squad {
-        let Self { state, since, lost, feared, refuge, told_arrived, .. } = *self;
+        let Self { state, since, lost, feared, refuge, told_arrived, is_delegated, .. } = *self;
         let (name, brief, members) = (self.name.clone(), self.brief.clone(), self.members.keys().copied().collect());
-        saved::Squad { name, brief, members, state, since, lost, feared, refuge, told_arrived }
+        saved::Squad { name, brief, members, state, since, lost, feared, refuge, told_arrived, is_delegated }
     }
 
     pub fn restore(saved: saved::Squad, world: &World) -> Self {
-        let saved::Squad { name, brief, members, state, since, lost, feared, refuge, told_arrived } = saved;
-        let mut squad =
-            Self { brief, state, since, lost, feared, refuge, told_arrived, ..Self::new(name, world.frame) };
+        let saved::Squad { name, brief, members, state, since, lost, feared, refuge, told_arrived, is_delegated } =
+            saved;
+        let mut squad = Self {
+            brief,
+            state,
+            since,
+            lost,
+            feared,
+            refuge,
+            told_arrived,
+            is_delegated,
+            ..Self::new(name, world.frame)
+        };
         members.iter().filter_map(|id| world.units.get(id)).for_each(|unit| squad.join(world, unit));
         squad
     }
@@ -170,9 +189,11 @@ impl Squad {
         world.kind(unit).role == Role::Bomber && self.brief.task != Task::Scout
     }
 
-    /// Bombers are no part of it.
+    /// Bombers are no part of it, nor are those away for repair.
     fn body<'a>(&self, world: &'a World) -> Option<Body<'a>> {
-        let units = self.units(world).filter(|unit| unit.is_finished() && !self.is_bombing(world, unit));
+        let units = self
+            .units(world)
+            .filter(|unit| unit.is_finished() && !self.is_bombing(world, unit) && !self.is_mending(world, unit));
         Body::of(world, units.collect(), self.centre)
     }
 
@@ -236,12 +257,13 @@ impl Squad {
         let world = body.world;
         let waited = world.frame - self.since;
         let short = self.members.len() < self.brief.min_size;
+        let is_incomplete = body.core.len() < self.brief.min_size.min(body.all().count()) && waited < 3 * GATHER;
         let loose = matches!(self.brief.task, Task::Gather | Task::Scout | Task::Escort | Task::Intercept)
             || body.is_all_planes();
-        let scattered = body.core.len() * 10 < body.all().count() * 7 && waited < GATHER;
+        let scattered = is_incomplete || (body.core.len() * 10 < body.all().count() * 7 && waited < GATHER);
         let regrouping = self.state == SquadState::Regrouping;
         let outmatched = self.feared.zip(self.brief.fall_back_odds).is_some_and(|(pos, odds)| {
-            !matches!(self.brief.task, Task::Raid | Task::Strike)
+            !matches!(self.brief.task, Task::Raid | Task::Strike | Task::Sweep | Task::Protect)
                 && body.threat_at(pos, 250.0) > body.power * odds * 0.8
         });
         if !(short || (scattered && !loose) || outmatched || (regrouping && waited < REST)) {
@@ -270,58 +292,19 @@ impl Squad {
         }
         false
     }
-
-    /// Starts falling back if the player's limits are passed.
-    fn breaks_off(&mut self, body: &Body, out: &mut Output) -> bool {
-        let world = body.world;
-        if body.centre.distance(self.home(world)) < 400.0 {
-            return false;
-        }
-        let loss = self.lost / (self.lost + self.value(world));
-        let odds = || world.odds(body.domain(), body.centre, 250.0, body.radius + 200.0);
-        let reason = if self.brief.fall_back_loss.is_some_and(|limit| loss >= limit) {
-            self.feared = None;
-            format!("lost {:.0}% of its value", loss * 100.0)
-        } else if self.brief.fall_back_odds.is_some_and(|limit| odds() > limit) {
-            self.feared = Some(body.centre);
-            format!("met odds of {:.1} to 1", odds())
-        } else {
-            return false;
-        };
-        self.refuge = None;
-        self.search.shun(self.goal, world.frame);
-        self.enter(SquadState::FallingBack, world.frame);
-        out.tell(What::SquadFellBack { squad: self.name.clone(), pos: body.centre.rounded(), reason });
-        true
-    }
-
-    fn fall_back(&mut self, body: &Body, out: &mut Output) {
-        let (world, home) = (body.world, self.home(body.world));
-        self.goal = Some(home);
-        let pursued = world.threats_near(body.domain(), body.centre, 400.0).any(|threat| threat.present);
-        // From long odds, and with no place named, getting clear is enough.
-        let clear = self.feared.is_some_and(|pos| pos.distance(body.centre) > 500.0) && !pursued;
-        if clear && self.brief.fall_back_to.is_none() {
-            self.refuge = Some(body.centre);
-        }
-        if self.refuge.is_some()
-            || body.centre.distance(home) < body.radius * 0.7
-            || world.frame - self.since > 2 * PATIENCE
-        {
-            self.enter(SquadState::Regrouping, world.frame);
-        } else {
-            self.helm.send_all(body, Gait::Run, home, out);
-        }
-    }
 }
 
 impl Behaviour for Squad {
+    fn is_delegated(&self) -> bool {
+        self.is_delegated
+    }
     fn tick(&mut self, world: &World, out: &mut Output) {
         if world.frame < self.next_thought {
             return;
         }
         self.next_thought = world.frame + THINK;
         self.count_the_dead(world);
+        self.send_back_the_hurt(world, out);
         if let Some((place, pos)) = &mut self.brief.place {
             *pos = places::locate(world, place).unwrap_or(*pos);
         }
@@ -340,7 +323,7 @@ impl Behaviour for Squad {
             }
         }
         let Some(body) = self.body(world) else {
-            if self.centre.take().is_some() && self.lost > 0.0 {
+            if self.centre.take().is_some() && self.lost > 0.0 && self.members.is_empty() {
                 out.blocked(format!("squad {} has been wiped out", self.name));
             }
             (self.lost, self.feared, self.refuge) = (0.0, None, None);

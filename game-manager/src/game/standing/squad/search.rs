@@ -107,7 +107,7 @@ impl Search {
                 .is_none_or(|(pos, made)| world.frame - made > 2 * SECOND || pos.distance(unit.pos) < 200.0);
             if wary && stale && plans < MOST_PLANS {
                 plans += 1;
-                let trip = Trip { legs: body.legs, from: unit.pos, to: errand.to, wary: Some(bearable) };
+                let trip = Trip { legs: body.legs, from: unit.pos, to: errand.to, wary: Some(bearable), shunned: None };
                 let ahead = (world.kind(unit).def.speed * 4.0).max(500.0);
                 errand.waypoint = Some((trip.waypoint(world, ahead), world.frame));
             }

@@ -79,17 +79,62 @@ pub fn prey(body: &Body, area: Option<Circle>, search: &Search) -> Option<Pos> {
     nearest(body, soft)
 }
 
-/// The nearest of what keeps the enemy in the game, or of its other buildings.
-pub fn last_buildings(body: &Body, area: Option<Circle>) -> Option<Pos> {
+pub enum Objective {
+    At(Pos),
+    /// All that is known is too well held.
+    Guarded,
+    Unknown,
+}
+
+/// What to destroy next: near, worth much, and held by no more than is `bearable`. It keeps to its `present` choice.
+pub fn objective(body: &Body, area: Option<Circle>, bearable: f32, present: Option<Pos>, search: &Search) -> Objective {
     let world = body.world;
-    let counts = |enemy: &&Enemy| match world.enemy_kind(enemy) {
-        Some(kind) => !kind.is_army(),
-        None => enemy.is_still(),
+    let worth = |enemy: &Enemy| match world.enemy_kind(enemy) {
+        Some(kind) if kind.is_army() => None,
+        Some(kind) => Some(match kind.role {
+            Role::Factory | Role::Superweapon => 2.5,
+            Role::Commander | Role::Caretaker => 1.5,
+            Role::Mex => 1.2,
+            Role::Constructor if enemy.heading().is_some() => 0.5,
+            _ => 0.9,
+        }),
+        None => enemy.is_still().then_some(0.8),
     };
-    nearest(body, known(body).filter(counts).filter(|enemy| area.is_none_or(|area| area.contains(enemy.pos)))).or_else(
-        || {
-            Some(world.enemy_base())
-                .filter(|&base| area.is_none() && world.last_seen(base).is_none() && body.can_reach(base))
-        },
-    )
+    let known = known(body).filter_map(|enemy| Some((world.board.clamp(enemy.pos), worth(enemy)?)));
+    let unseen_base = Some(world.enemy_base()).filter(|&base| area.is_none() && world.last_seen(base).is_none());
+    let mut goals: Vec<(Pos, f32)> = known.chain(unseen_base.map(|base| (base, 0.8))).collect();
+    goals.retain(|(pos, _)| area.is_none_or(|area| area.contains(*pos)) && body.can_get_at(*pos));
+    let cost = |&(pos, worth): &(Pos, f32)| {
+        let is_present = present.is_some_and(|present| present.distance(pos) < 300.0);
+        (pos.distance(body.centre) + 400.0) / worth * if is_present { 0.6 } else { 1.0 }
+    };
+    let open = goals.iter().copied().filter(|(pos, _)| {
+        bearable == f32::MAX
+            || (!search.shuns(*pos, world.frame) && world.resistance_at(body.domain(), *pos) <= bearable)
+    });
+    match spec::geometry::cheapest(open, cost) {
+        Some((pos, _)) => Objective::At(pos),
+        None if goals.is_empty() => Objective::Unknown,
+        None => Objective::Guarded,
+    }
+}
+
+/// The most pressing of the enemies at our buildings or on our ground that the squad can beat, and that is worth its walk.
+pub fn raid(body: &Body, bearable: f32) -> Option<Pos> {
+    let (world, axis) = (body.world, body.world.axis());
+    let mexes: Vec<Pos> = world.with_role(Role::Mex).map(|mex| mex.pos).collect();
+    let is_inside = |pos: Pos| {
+        axis.forwardness(pos) < 0.42
+            || (axis.forwardness(pos) < 0.62 && mexes.iter().any(|mex| mex.distance(pos) < 650.0))
+    };
+    let intruders = known(body).filter(|enemy| world.frame - enemy.last_seen < 6 * SECOND && is_inside(enemy.pos));
+    let on_foot = intruders.filter(|enemy| !world.flies(enemy) || body.domain() == Domain::Air);
+    let weighed = on_foot.filter_map(|enemy| {
+        let (pos, far) = (world.board.clamp(enemy.pos), enemy.pos.distance(body.centre));
+        let power = body.threat_at(pos, 100.0).max(50.0);
+        let help = world.army_at(pos, 700.0) * f32::from(far > body.radius + 700.0);
+        let is_worth_it = power > body.power * 0.1 || far < 900.0;
+        (is_worth_it && power <= bearable + help && body.can_get_at(pos)).then(|| (pos, (far + 500.0) / power.sqrt()))
+    });
+    spec::geometry::cheapest(weighed, |(_, cost)| *cost).map(|(pos, _)| pos)
 }

@@ -4,6 +4,7 @@ use super::body::Body;
 use super::bombers::{Mission, Prey};
 use super::ferry::Crossing;
 use super::helm::Gait;
+use super::targets::Objective;
 use super::{DEFAULT_RADIUS, PATIENCE, Squad, ambush, siege, targets};
 use crate::game::report::text::tally;
 use crate::game::standing::{Circle, Output};
@@ -64,7 +65,22 @@ impl Squad {
             Task::Raid | Task::Strike => {
                 targets::prey(body, area, &self.search).or_else(|| self.search.next_for_group(body, area))
             }
-            Task::Sweep => targets::last_buildings(body, area),
+            Task::Protect => match targets::raid(body, self.bearable(body)) {
+                None => return self.stand_by(body, area.map(|area| area.centre), out),
+                raid => raid,
+            },
+            Task::Sweep => match targets::objective(body, area, self.bearable(body), self.goal, &self.search) {
+                Objective::At(pos) => Some(pos),
+                Objective::Guarded => match self.search.next_for_group(body, area) {
+                    None => return self.stand_by(body, None, out),
+                    look => look,
+                },
+                // It splits up only once there is no army left to meet.
+                Objective::Unknown if body.world.enemy_army() > body.power * 0.15 => {
+                    self.search.next_for_group(body, area)
+                }
+                Objective::Unknown => None,
+            },
             Task::Scout => None,
         };
         self.goal = goal;
@@ -76,6 +92,22 @@ impl Squad {
             return self.idle(body.world, LULL, "has nowhere left to look that it can reach safely", out);
         };
         self.advance(body, goal, out)
+    }
+
+    /// The most that it seeks out.
+    fn bearable(&self, body: &Body) -> f32 {
+        self.brief.fall_back_odds.map_or(f32::MAX, |odds| body.power * odds * 0.85)
+    }
+
+    /// Waits at the place, or else at the front.
+    fn stand_by(&mut self, body: &Body, place: Option<Pos>, out: &mut Output) -> SquadState {
+        let front = Some(body.world.board.clamp(body.world.front())).filter(|pos| body.can_reach(*pos));
+        let post = Circle { centre: place.or(front).unwrap_or_else(|| self.home(body.world)), radius: DEFAULT_RADIUS };
+        if post.contains(body.centre) {
+            return self.hold(body, post, out);
+        }
+        self.goal = Some(post.centre);
+        self.advance(body, post.centre, out)
     }
 
     fn idle(&mut self, world: &World, patience: Frame, why: &str, out: &mut Output) -> SquadState {
@@ -154,6 +186,11 @@ impl Squad {
         let (prey, area, roost) = match self.brief.task {
             Task::Gather | Task::Move | Task::Intercept => (None, None, post.centre),
             Task::Defend | Task::Escort | Task::Ambush => (Some(Prey::Any), Some(post), post.centre),
+            Task::Protect => (
+                Some(Prey::Any),
+                Some(Circle { centre: world.base(), radius: world.base().distance(world.enemy_base()) / 2.0 }),
+                post.centre,
+            ),
             Task::Raid | Task::Sweep => (Some(Prey::Economy), self.area(), self.home(world)),
             _ => (Some(Prey::Any), self.area(), self.home(world)),
         };
@@ -164,7 +201,7 @@ impl Squad {
             return;
         }
         self.goal = Some(goal);
-        let is_on_guard = matches!(self.brief.task, Task::Defend | Task::Escort | Task::Ambush);
+        let is_on_guard = matches!(self.brief.task, Task::Defend | Task::Protect | Task::Escort | Task::Ambush);
         if state == SquadState::Holding && prey.is_some() && !is_on_guard {
             self.idle(world, LULL, "has no target: scout for one, or anti-air covers all that are known", out);
         } else if self.centre.is_some_and(|centre| centre.distance(post.centre) < DEFAULT_RADIUS) && prey.is_none() {

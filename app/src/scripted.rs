@@ -1,18 +1,13 @@
-//! A rule-based player. It decides at a model's pace, from what it observes, and leaves the rest
-//! to standing orders.
-
-mod army;
-mod economy;
+//! The players without a model. The rule-based one is the manager's built-in play, with everything delegated to it.
 
 use crate::provider::{Call, Exchange};
 use crate::seat::Seat;
 use crate::store::Step;
 use serde_json::{Value, json};
 use spec::command::Receipts;
-use spec::observation::{EnemyView, Observation, Role, Status, UnitView};
+use spec::observation::{Observation, Status};
 use spec::steering::AgentState;
-use spec::{Frame, Pos, SECOND};
-use std::collections::BTreeMap;
+use spec::{Frame, SECOND};
 
 const DECISION_INTERVAL: Frame = 15 * SECOND;
 const NO_WORDS: &str = "I play by fixed rules, so I can neither answer questions nor follow directives.";
@@ -77,72 +72,21 @@ async fn order(seat: &mut Seat<'_>, (text, commands): (String, Vec<Value>), fram
     seat.keep(&Step { frame_seen: frame, frame_applied, exchange, ..Step::default() }).await
 }
 
+/// It delegates once, so that a person who takes an area or a unit back keeps it.
 #[derive(Default)]
 pub struct Player {
-    army: army::Army,
-    orders: Orders,
+    has_delegated: bool,
 }
 
 impl Decider for Player {
     fn forget(&mut self) {
-        *self = Self::default();
+        self.has_delegated = false;
     }
 
     fn decide(&mut self, seen: &Observation) -> (String, Vec<Value>) {
-        let view = View(seen);
-        economy::decide(&view, &mut self.orders, self.army.attacking);
-        (self.army.decide(&view, &mut self.orders), std::mem::take(&mut self.orders.commands))
-    }
-}
-
-#[derive(Default)]
-struct Orders {
-    commands: Vec<Value>,
-    standing: BTreeMap<String, Value>,
-}
-
-impl Orders {
-    fn give(&mut self, command: Value) {
-        self.commands.push(command);
-    }
-
-    /// Gives a standing order unless it is the one last given under this key. Returns whether it did.
-    fn keep(&mut self, key: impl Into<String>, command: Value) -> bool {
-        let is_new = self.standing.insert(key.into(), command.clone()).as_ref() != Some(&command);
-        if is_new {
-            self.give(command);
+        if std::mem::replace(&mut self.has_delegated, true) || !seen.delegated.is_empty() {
+            return Default::default();
         }
-        is_new
+        ("The built-in play takes over every area.".into(), vec![json!({"type": "delegate", "areas": "all"})])
     }
-}
-
-struct View<'a>(&'a Observation);
-
-impl View<'_> {
-    fn seconds(&self) -> u32 {
-        self.0.frame / SECOND
-    }
-
-    fn own(&self, role: Role) -> impl Iterator<Item = &UnitView> {
-        self.0.units.iter().filter(move |unit| unit.role == role)
-    }
-
-    fn enemies(&self) -> impl Iterator<Item = &EnemyView> {
-        self.0.enemies.iter().chain(&self.0.remembered_enemies)
-    }
-
-    fn enemy_value(&self, roles: &[Role]) -> f32 {
-        let matching = self.enemies().filter(|enemy| enemy.role.is_some_and(|role| roles.contains(&role)));
-        matching.filter_map(|enemy| enemy.cost).fold(0.0, |sum, cost| sum + cost)
-    }
-
-    /// A share of the way from our base to the enemy's, coarse enough to stay the same for a while.
-    fn on_the_way(&self, share: f32) -> Pos {
-        coarse(self.0.base + (self.0.enemy_base - self.0.base) * share)
-    }
-}
-
-fn coarse(pos: Pos) -> Pos {
-    const STEP: f32 = 100.0;
-    Pos::new((pos.x / STEP).floor() * STEP, (pos.z / STEP).floor() * STEP)
 }

@@ -1,0 +1,82 @@
+//! The `delegate` command.
+
+use super::{Clerk, Done};
+use crate::game::report::orders::describe_mandate;
+use crate::game::standing::autopilot::Choice;
+use spec::input::parse;
+use spec::observation::Role;
+use spec::standing::{Delegation, GameArea, Share};
+
+const MOST_SHARES: usize = 16;
+
+fn dial(name: &str, percent: Option<f32>, present: f32) -> Result<f32, String> {
+    match percent {
+        None => Ok(present),
+        Some(percent) if percent == 0.0 || (1.0..=100.0).contains(&percent) => Ok(percent / 100.0),
+        Some(_) => Err(format!("`{name}` is a whole number from 0 to 100, and 50 unless given")),
+    }
+}
+
+impl Clerk<'_> {
+    pub(super) fn delegate(&mut self, order: &Delegation) -> Done {
+        let mut mandate = self.game.standing.autopilot.mandate.clone();
+        match &order.areas {
+            Some(areas) if areas.contains(&GameArea::None) && areas.len() > 1 => {
+                return Err("`none` takes every area back, so it stands alone".into());
+            }
+            Some(areas) if areas.contains(&GameArea::All) => mandate.areas = GameArea::EACH.into(),
+            Some(areas) => mandate.areas = areas.iter().copied().filter(|area| *area != GameArea::None).collect(),
+            None if mandate.areas.is_empty() => {
+                return Err(
+                    "nothing is delegated; give `areas`: economy, production, defence, scouting, attack or all".into(),
+                );
+            }
+            None => {}
+        }
+        mandate.greed = dial("greed", order.greed, mandate.greed)?;
+        mandate.aggression = dial("aggression", order.aggression, mandate.aggression)?;
+        if let Some(mix) = &order.mix {
+            mandate.mix = self.shares(mix)?;
+        }
+        let world = &self.game.world;
+        if let Some(name) = &order.factory {
+            let kind = world.board.catalog.named(name)?;
+            if !kind.traits.is_free {
+                return Err(format!("{} is no factory to start with; the briefing lists those", kind.name()));
+            }
+            if world.with_role(Role::Factory).next().is_some() {
+                self.warnings
+                    .push("you have a factory, so that is built only if all are lost; `build` adds one".into());
+            }
+            mandate.factory = Some(kind.def.id);
+        }
+        let is_unmade = |choice: &Choice| {
+            let mut made =
+                world.with_role(Role::Factory).flat_map(|unit| world.board.catalog.options(world.kind(unit)));
+            !made.any(|kind| [Choice::Def(kind.def.id), Choice::Role(kind.role)].contains(choice))
+        };
+        let has_factory = world.with_role(Role::Factory).next().is_some();
+        if order.mix.is_some() && has_factory && mandate.mix.iter().any(|(choice, _)| is_unmade(choice)) {
+            self.warnings.push("no factory of yours makes all of that mix; the rest is left out".into());
+        }
+        self.game.standing.delegate(world, mandate);
+        Ok(describe_mandate(self.game).unwrap_or("nothing is delegated; units keep the orders that they have".into()))
+    }
+
+    fn shares(&self, mix: &[Share]) -> Result<Vec<(Choice, f32)>, String> {
+        if mix.len() > MOST_SHARES {
+            return Err(format!("`mix` takes at most {MOST_SHARES} items"));
+        }
+        let catalog = &self.game.world.board.catalog;
+        let mut shares = Vec::new();
+        for Share { name, weight } in mix {
+            let choice = match (catalog.find(name), parse::<Role>(name.as_str().into())) {
+                (None, Ok(role)) => Choice::Role(role),
+                _ => Choice::Def(catalog.named(name)?.def.id),
+            };
+            shares.push((choice, super::positive("weight", *weight)?.unwrap_or(1.0).min(1e6)));
+        }
+        let total: f32 = shares.iter().map(|(_, weight)| weight).sum();
+        Ok(shares.into_iter().map(|(choice, weight)| (choice, weight / total)).collect())
+    }
+}

@@ -1,0 +1,165 @@
+//! The built-in play, for the areas of the game that the player has delegated. It gives standing orders, as a player
+//! would, and leaves alone whatever the player has ordered.
+
+mod army;
+mod economy;
+mod production;
+
+use super::Standing;
+use super::programme::Programme;
+use super::worker::Worker;
+use crate::game::world::{Unit, World};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use spec::observation::Role;
+use spec::standing::GameArea;
+use spec::{DefId, Frame, SECOND, UnitId};
+use std::collections::{BTreeMap, BTreeSet};
+
+const DECISION_INTERVAL: Frame = 15 * SECOND;
+/// A unit that the player ordered is theirs until it has stood idle this long.
+const ABANDONED: Frame = 30 * SECOND;
+const MIDDLE: f32 = 0.5;
+
+/// What the player has delegated, and how it is to be played.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Mandate {
+    pub areas: BTreeSet<GameArea>,
+    /// All that have been delegated on this branch.
+    pub ever: BTreeSet<GameArea>,
+    /// Both are 0 to 1.
+    pub greed: f32,
+    pub aggression: f32,
+    /// Shares of the metal. Empty leaves them to the autopilot.
+    pub mix: Vec<(Choice, f32)>,
+    pub factory: Option<DefId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    Role(Role),
+    Def(DefId),
+}
+
+impl Default for Mandate {
+    fn default() -> Self {
+        let (areas, ever) = Default::default();
+        Self { areas, ever, greed: MIDDLE, aggression: MIDDLE, mix: Vec::new(), factory: None }
+    }
+}
+
+impl Mandate {
+    fn has(&self, area: GameArea) -> bool {
+        self.areas.contains(&area)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Autopilot {
+    pub mandate: Mandate,
+    /// What the army is doing and why.
+    pub reasoning: Option<String>,
+    next_decision: Frame,
+    idle_since: BTreeMap<UnitId, Frame>,
+    is_attacking: bool,
+    next_scout: Frame,
+}
+
+impl Autopilot {
+    pub fn new(mandate: Mandate) -> Self {
+        Self { mandate, ..Self::default() }
+    }
+}
+
+fn belongs_to(world: &World, unit: &Unit, area: GameArea) -> bool {
+    let kind = world.kind(unit);
+    match area {
+        GameArea::Economy => kind.is_worker() && !kind.makes_units(),
+        GameArea::Production => kind.traits.has_yard && kind.role == Role::Factory,
+        GameArea::Defence | GameArea::Attack => kind.is_army(),
+        GameArea::Scouting | GameArea::All | GameArea::None => false,
+    }
+}
+
+impl Standing {
+    /// An area that is handed over loses the player's standing orders. One that is taken back keeps the autopilot's.
+    pub fn delegate(&mut self, world: &World, mut mandate: Mandate) {
+        let old = &self.autopilot.mandate;
+        let added: Vec<GameArea> = mandate.areas.difference(&old.areas).copied().collect();
+        mandate.ever.extend(&added);
+        self.autopilot.mandate = mandate;
+        self.autopilot.next_decision = 0;
+        if added.contains(&GameArea::Economy) {
+            self.default_jobs.clear();
+        }
+        if added.contains(&GameArea::Production) {
+            self.default_mix = None;
+        }
+        self.hand_back();
+        self.recall_squads();
+        for unit in world.units.values().filter(|unit| unit.is_finished()) {
+            if added.iter().any(|&area| belongs_to(world, unit, area)) {
+                self.release(unit.id);
+                self.adopt(world, unit);
+            }
+        }
+    }
+
+    fn hand_back(&mut self) {
+        let mandate = &self.autopilot.mandate;
+        self.workers.values_mut().for_each(|worker| worker.is_delegated &= mandate.has(GameArea::Economy));
+        self.programmes.values_mut().for_each(|it| it.is_delegated &= mandate.has(GameArea::Production));
+    }
+
+    /// Takes on a unit that is under no standing order, if its area is delegated.
+    pub(super) fn adopt(&mut self, world: &World, unit: &Unit) {
+        let mandate = &self.autopilot.mandate;
+        let is_in = |area| mandate.has(area) && belongs_to(world, unit, area);
+        if is_in(GameArea::Economy) {
+            let mut worker = Worker::new(unit.id, economy::jobs(world, unit, mandate), true);
+            worker.is_delegated = true;
+            self.workers.insert(unit.id, worker);
+        } else if is_in(GameArea::Production) {
+            let mut programme = Programme::new(unit.id, production::mix(world, unit, mandate), world.frame);
+            programme.is_delegated = true;
+            self.programmes.insert(unit.id, programme);
+        } else if world.kind(unit).is_army() {
+            self.post_to_a_squad(world, unit);
+        }
+    }
+
+    pub(super) fn run_autopilot(&mut self, world: &World) {
+        if self.autopilot.mandate.areas.is_empty() {
+            return;
+        }
+        self.adopt_the_abandoned(world);
+        if world.frame < self.autopilot.next_decision {
+            return;
+        }
+        self.autopilot.next_decision = world.frame + DECISION_INTERVAL;
+        let mandate = &self.autopilot.mandate;
+        for (id, worker) in self.workers.iter_mut().filter(|(_, worker)| worker.is_delegated) {
+            worker.jobs = economy::jobs(world, &world.units[id], mandate);
+        }
+        for (id, old) in self.programmes.iter_mut().filter(|(_, programme)| programme.is_delegated) {
+            old.change_mix(production::mix(world, &world.units[id], mandate));
+        }
+        self.brief_the_squads(world);
+    }
+
+    fn adopt_the_abandoned(&mut self, world: &World) {
+        let before = std::mem::take(&mut self.autopilot.idle_since);
+        for unit in world.units.values().filter(|unit| world.is_idle(unit)) {
+            if self.commands(unit.id) {
+                continue;
+            }
+            let since = before.get(&unit.id).copied().unwrap_or(world.frame);
+            if world.frame - since >= ABANDONED {
+                self.adopt(world, unit);
+            } else {
+                self.autopilot.idle_since.insert(unit.id, since);
+            }
+        }
+    }
+}

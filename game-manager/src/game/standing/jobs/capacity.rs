@@ -1,0 +1,47 @@
+//! The job `capacity`: enough build power at the factories to spend the income.
+
+use super::{Foreman, Job, Work};
+use crate::game::factories;
+use spec::observation::{Role, UnitState};
+
+/// With more, a yard's time goes on waiting for each unit to leave.
+const CARETAKERS_TO_A_YARD: usize = 2;
+
+impl Foreman<'_> {
+    pub(super) fn capacity(&self, job: &Job) -> Work {
+        let (world, metal, energy) = (self.world, &self.world.economy.metal, &self.world.economy.energy);
+        let count = |role| self.plots().filter(|(_, kind)| kind.role == role).count();
+        if !self.plots().any(|(_, kind)| kind.role == Role::Factory && kind.traits.plate_of.is_none()) {
+            let chosen = job.def.or_else(|| factories::best(world, self.unit).map(|kind| kind.def.id));
+            let kind = self.option(Role::Factory, chosen, "")?;
+            return self.build(kind, self.unit.pos.towards(world.board.centre(), 110.0), None);
+        }
+        let working = world.with_role(Role::Factory).filter(|unit| {
+            unit.is_finished()
+                && unit.has_orders()
+                && !unit.condition.is(UnitState::NoFactory)
+                && world.kind(unit).traits.has_yard
+        });
+        let (pos, factory) =
+            self.nearest(job, working.map(|unit| (unit.pos, unit))).ok_or("no working factory in safe reach")?;
+        let behind = pos.towards(self.axis.enemy, -140.0);
+        if metal.storage == 0.0 && count(Role::Storage) == 0 {
+            return self.build(self.option(Role::Storage, None, "")?, behind, None);
+        }
+        let makers = self.plots().filter(|(_, kind)| matches!(kind.role, Role::Factory | Role::Caretaker));
+        let power = makers.fold(0.0, |sum, (_, kind)| sum + kind.def.build_power);
+        // Builders in the field spend the rest, unless the store shows that they do not.
+        let share = if metal.stock > metal.storage * 0.5 { 1.1 } else { 0.6 };
+        if power + 3.0 >= metal.income.min(energy.income) * share {
+            return Err("the factories keep up with the metal".into());
+        }
+        let name = world.kind(factory).traits.plate_of.as_deref().unwrap_or(world.kind(factory).name());
+        let mut options = world.board.catalog.options(world.kind(self.unit));
+        let plate = options.find(|plate| plate.traits.plate_of.as_deref() == Some(name));
+        let plate = plate.filter(|_| count(Role::Caretaker) >= count(Role::Factory) * CARETAKERS_TO_A_YARD);
+        match plate.and_then(|plate| self.build(plate, pos, None).ok()) {
+            Some(work) => Ok(work),
+            None => self.build(self.option(Role::Caretaker, None, "")?, behind, None),
+        }
+    }
+}

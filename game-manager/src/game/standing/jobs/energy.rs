@@ -1,0 +1,143 @@
+//! The jobs `energy` and `grid`.
+
+use super::{Foreman, Job, Work};
+use crate::game::catalog::Kind;
+use crate::game::dialect::DEFAULT_GENERATOR;
+use crate::game::grid::{self, Node};
+use crate::game::outbox::Intent;
+use crate::game::sites;
+use crate::game::world::{Plot, Unit};
+use spec::Pos;
+use spec::geometry::cheapest;
+use spec::observation::Role;
+
+/// With less metal a second, a geothermal plant takes too long.
+const INCOME_FOR_A_VENT: f32 = 18.0;
+/// How far out of its way a builder goes for one.
+const VENT_DETOUR: f32 = 900.0;
+/// A generator that costs more is slow to come, and no answer to a stall.
+pub const QUICK_COST: f32 = 300.0;
+/// A large generator is built once it costs no more than this many seconds of income.
+const PLANT_SECONDS: f32 = 28.0;
+
+/// A linked mex yields less and less for more spare energy than this.
+const SPARE_FOR_A_MEX: f32 = 3.0;
+
+impl<'a> Foreman<'a> {
+    /// What the generators that are planned or going up will make.
+    fn energy_to_come(&self, most_cost: f32) -> f32 {
+        let is_unfinished =
+            |plot: &Plot| self.world.building_on(plot).is_none_or(|unit| !unit.is_finished() || self.is_new(unit));
+        let generators = self.plots().filter(|(_, kind)| kind.traits.energy > 0.0 && kind.def.cost <= most_cost);
+        generators.filter(|(plot, _)| is_unfinished(plot)).map(|(_, kind)| kind.traits.energy).sum()
+    }
+
+    /// Whether metal will go unspent for want of energy.
+    pub(super) fn lacks_energy(&self, job: &Job) -> bool {
+        let (metal, energy) = (&self.world.economy.metal, &self.world.economy.energy);
+        let is_draining = energy.stock < energy.storage * 0.25 && metal.stock > energy.stock;
+        let needed = metal.income * job.ratio.min(1.0) + if is_draining { 3.0 + metal.income * 0.1 } else { 0.0 };
+        energy.stock < energy.storage * 0.9 && energy.income + self.energy_to_come(QUICK_COST) < needed
+    }
+
+    pub(super) fn energy(&self, job: &Job) -> Work {
+        let world = self.world;
+        let generator = self.option(Role::Energy, job.def, DEFAULT_GENERATOR)?;
+        let is_urgent = self.lacks_energy(job);
+        let wanted = world.economy.metal.income * job.ratio;
+        if !is_urgent && world.economy.energy.income + self.energy_to_come(f32::MAX) >= wanted {
+            return Err("energy is ahead of metal".into());
+        }
+        let abandoned = world.abandoned().filter(|unit| world.kind(unit).role == Role::Energy);
+        let handy = abandoned.filter(|unit| !is_urgent || unit.pos.distance(self.unit.pos) < VENT_DETOUR);
+        if let Some((_, unit)) = self.nearest(job, handy.map(|unit| (unit.pos, unit))) {
+            return Ok(Intent::Repair(unit.id));
+        }
+        if let Some(work) = self.on_a_vent(job, generator, is_urgent).or_else(|| self.plant(job)) {
+            return Ok(work);
+        }
+        self.build(generator, self.beside_a_mex(job), None)
+    }
+
+    /// One large generator at a time, at home, where caretakers can help.
+    fn plant(&self, job: &Job) -> Option<Intent> {
+        let world = self.world;
+        let most = world.economy.metal.income.min(world.economy.energy.income) * PLANT_SECONDS;
+        let options = world.board.catalog.options(world.kind(self.unit));
+        let plants = options.filter(|kind| kind.role == Role::Energy && !kind.def.needs_vent);
+        let plant = cheapest(plants.filter(|kind| (QUICK_COST..most).contains(&kind.def.cost)), |kind| kind.def.cost)?;
+        let factory = self.factory_near().filter(|factory| job.def.is_none() && job.covers(factory.pos))?;
+        if self.energy_to_come(f32::MAX) > self.energy_to_come(QUICK_COST) {
+            return None;
+        }
+        self.build(plant, factory.pos.towards(world.enemy_base(), -330.0), None).ok()
+    }
+
+    /// Spare energy raises the yield of a mex that it touches, and the more evenly it is spread the more.
+    fn beside_a_mex(&self, job: &Job) -> Pos {
+        let here = job.area.filter(|area| !area.contains(self.unit.pos)).map_or(self.unit.pos, |area| area.centre);
+        let generators: Vec<Pos> =
+            self.plots().filter(|(_, kind)| kind.role == Role::Energy).map(|(plot, _)| plot.pos).collect();
+        let served = |mex: &Unit| generators.iter().filter(|pos| pos.distance(mex.pos) < 160.0).count() as f32;
+        let near = self.world.with_role(Role::Mex).filter(|mex| mex.pos.distance(here) < 500.0);
+        cheapest(near, |mex| mex.pos.distance(here) + served(mex) * 150.0)
+            .map_or(here, |mex| mex.pos.towards(here, 60.0))
+    }
+
+    /// A plant is the cheapest energy, but slow to come, so a stall is met with something else.
+    fn on_a_vent(&self, job: &Job, generator: &Kind, is_urgent: bool) -> Option<Intent> {
+        let world = self.world;
+        let is_named = generator.def.needs_vent;
+        let is_worth_it = job.def.is_none() && !is_urgent && world.economy.metal.income >= INCOME_FOR_A_VENT;
+        let mut options = world.board.catalog.options(world.kind(self.unit));
+        let plant = if is_named { generator } else { options.find(|kind| kind.def.needs_vent && is_worth_it)? };
+        let vents = world.free_vents(&[self.unit.id]).into_iter();
+        let handy = vents.filter(|vent| is_named || vent.distance(self.unit.pos) < VENT_DETOUR);
+        let (vent, ()) = self.nearest(job, handy.map(|vent| (vent, ())))?;
+        Some(Intent::Build(sites::exactly(plant, vent)))
+    }
+
+    /// Finished too lately to show in the income.
+    fn is_new(&self, unit: &Unit) -> bool {
+        self.world.frame - unit.finished_at < 2 * spec::SECOND
+    }
+
+    pub(super) fn grid(&self, job: &Job) -> Work {
+        let grids = grid::grids(self.plots().map(|(plot, kind)| Node { pos: plot.pos, kind }));
+        let (main, apart) =
+            grids.split_first().filter(|(main, _)| grid::energy(main) > 0.0).ok_or("no generator to link")?;
+        let generator = self.option(Role::Energy, None, DEFAULT_GENERATOR)?;
+        let is_dark =
+            |grid: &[Node], node: &Node| node.kind.traits.needs_grid > grid::energy(grid) && job.covers(node.pos);
+        let weapons: Vec<&Node> =
+            apart.iter().flat_map(|grid| grid.iter().filter(|node| is_dark(grid, node))).collect();
+        if let Some(weapon) = main.iter().find(|node| is_dark(main, node)).filter(|_| weapons.is_empty()) {
+            return self.power(job, main, weapon, generator);
+        }
+        let mexes = apart.iter().flatten().filter(|node| node.kind.role == Role::Mex && job.covers(node.pos));
+        let is_for_mexes = weapons.is_empty();
+        let (metal, energy) = (&self.world.economy.metal, &self.world.economy.energy);
+        let linked = main.iter().filter(|node| node.kind.role == Role::Mex).count() as f32;
+        if is_for_mexes && energy.income - metal.income <= linked * SPARE_FOR_A_MEX {
+            return Err("the mexes that are linked take all the spare energy".into());
+        }
+        let goals = if is_for_mexes { mexes.collect() } else { weapons };
+        let pairs = goals.into_iter().flat_map(|goal| main.iter().map(move |node| (node, goal)));
+        let (node, goal) = cheapest(pairs, |(node, goal)| node.gap(goal)).ok_or("every mex is linked")?;
+        let far = node.gap(goal) > generator.traits.grid_range * 4.0;
+        let link = self.option(Role::Pylon, None, "").ok().filter(|_| far).unwrap_or(generator);
+        let step = (node.kind.traits.grid_range + link.traits.grid_range).min(node.pos.distance(goal.pos)) * 0.8;
+        self.build(link, node.pos.towards(goal.pos, step), None)
+    }
+
+    /// Adds to a grid that makes too little for its weapon: the largest generator that is not too much.
+    fn power(&self, job: &Job, grid: &[Node], weapon: &Node, smallest: &'a Kind) -> Work {
+        let short = weapon.kind.traits.needs_grid - grid::energy(grid);
+        let options = self.world.board.catalog.options(self.world.kind(self.unit));
+        let fitting = options.filter(|kind| !kind.def.needs_vent && kind.traits.energy <= short * 1.5);
+        let generator = cheapest(fitting, |kind| -kind.traits.energy).filter(|kind| kind.role == Role::Energy);
+        let (pos, ()) =
+            self.nearest(job, grid.iter().map(|node| (node.pos, ()))).ok_or("the grid is out of safe reach")?;
+        self.build(generator.unwrap_or(smallest), pos, None)
+    }
+}

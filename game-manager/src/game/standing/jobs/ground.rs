@@ -1,0 +1,76 @@
+//! The jobs `expand`, `fortify` and `radar`.
+
+use super::{Foreman, Job, Work};
+use crate::game::dialect::DEFAULT_TURRET;
+use crate::game::outbox::Intent;
+use crate::game::sites;
+use spec::geometry::cheapest;
+use spec::observation::{Role, SpotOwner};
+use spec::{Frame, Pos, SECOND};
+
+/// A turret this near a mex covers it.
+const COVER: f32 = 400.0;
+const RADAR_SPACING: f32 = 1500.0;
+/// No raid comes sooner.
+const PEACE: Frame = 75 * SECOND;
+
+impl Foreman<'_> {
+    pub(super) fn is_exposed(&self) -> bool {
+        self.world.frame > PEACE
+    }
+
+    pub(super) fn free_spots(&self) -> impl Iterator<Item = Pos> {
+        let spots = self.world.board.spots.iter().zip(self.world.spot_owners(&[self.unit.id]));
+        spots.filter(|(_, owner)| matches!(owner, SpotOwner::Free | SpotOwner::Unseen)).map(|(spot, _)| spot.pos)
+    }
+
+    pub(super) fn expand(&self, job: &Job) -> Work {
+        let world = self.world;
+        let mex = self.option(Role::Mex, None, "")?;
+        let free = self.free_spots().map(|pos| (pos, Intent::Build(sites::exactly(mex, pos))));
+        let abandoned = world.abandoned().filter(|unit| unit.def == mex.def.id);
+        let work = free.chain(abandoned.map(|unit| (unit.pos, Intent::Repair(unit.id))));
+        let claims = world.planned().filter(|(builder, plot)| *builder != self.unit.id && plot.def == mex.def.id);
+        let claims: Vec<Pos> = claims.map(|(_, plot)| plot.pos).collect();
+        let cost = |pos: Pos, _: &Intent| {
+            let walk = pos.distance(self.unit.pos);
+            // A far cluster is left to the builder that is bound there, and spots towards home can be held.
+            let is_anothers = walk > 600.0 && claims.iter().any(|claim| claim.distance(pos) < 450.0);
+            walk + pos.distance(world.base()) * 0.3 + if is_anothers { 700.0 } else { 0.0 }
+        };
+        let why = match world.board.spots.is_empty() {
+            true => "this map has no metal spots",
+            false => "no free, safe metal spot on your side or near your army",
+        };
+        let work = work.filter(|(pos, _)| self.dares(job, *pos));
+        self.best(job, work, cost).map(|(_, intent)| intent).ok_or_else(|| why.into())
+    }
+
+    pub(super) fn fortify(&self, job: &Job, within: f32) -> Work {
+        let turret = self.option(Role::Turret, job.def, DEFAULT_TURRET)?;
+        let turrets: Vec<Pos> =
+            self.plots().filter(|(_, kind)| kind.role == turret.role).map(|(plot, _)| plot.pos).collect();
+        let mexes = self.world.with_role(Role::Mex).map(|mex| mex.pos);
+        let bare = mexes.filter(|&mex| {
+            mex.distance(self.unit.pos) < within
+                && !turrets.iter().any(|pos| pos.distance(mex) < COVER)
+                && self.dares(job, mex)
+        });
+        let (mex, ()) = self.nearest(job, bare.map(|mex| (mex, ()))).ok_or("every safe mex has a turret")?;
+        let cluster = self.world.board.spots.iter().map(|spot| spot.pos).filter(|pos| pos.distance(mex) < COVER * 1.2);
+        let middle = Pos::mean(cluster).unwrap_or(mex);
+        self.build(turret, middle.towards(self.axis.enemy, 70.0), None)
+    }
+
+    /// On the highest ground near the builder, since hills block radar.
+    pub(super) fn radar(&self, job: &Job) -> Work {
+        let radar = self.option(Role::Radar, None, "")?;
+        let here = job.area.map_or(self.unit.pos, |area| area.centre);
+        if self.plots().any(|(plot, kind)| kind.role == Role::Radar && plot.pos.distance(here) < RADAR_SPACING) {
+            return Err("radar covers this place".into());
+        }
+        let around = (0..8u8).map(|step| f32::from(step).sin_cos()).map(|(sin, cos)| here + Pos::new(cos, sin) * 120.0);
+        let top = cheapest(around, |pos| -self.world.board.terrain.height(*pos)).unwrap_or(here);
+        self.build(radar, self.world.board.clamp(top), None)
+    }
+}

@@ -1,0 +1,209 @@
+//! What each kind of job gives a builder to do next.
+
+mod capacity;
+mod energy;
+mod ground;
+mod list;
+mod upkeep;
+
+use super::{Circle, Output};
+use crate::game::catalog::Kind;
+use crate::game::outbox::Intent;
+use crate::game::world::{Axis, Plot, Unit, World};
+use crate::game::{route, sites};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use spec::geometry::cheapest;
+use spec::observation::Role;
+use spec::standing::JobKind;
+use spec::{DefId, Pos, UnitId};
+use std::collections::VecDeque;
+
+pub const DEFAULT_ENERGY_RATIO: f32 = 1.2;
+/// The share of the way to the enemy that a builder goes with no army beside it.
+const DEFAULT_REACH: f32 = 0.55;
+/// Work this near is done in passing.
+const NEARBY: f32 = 450.0;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Job {
+    pub kind: JobKind,
+    pub area: Option<Circle>,
+    /// Whom to assist; for a list, the builder that leads it.
+    pub target: Option<UnitId>,
+    pub def: Option<DefId>,
+    pub ratio: f32,
+    pub list: VecDeque<Listed>,
+    /// In place of [`DEFAULT_REACH`].
+    #[serde(default)]
+    pub reach: Option<f32>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Listed {
+    pub def: DefId,
+    pub near: Option<Pos>,
+    pub tries: u8,
+    /// Beside the factory, which may be one that the list has yet to put up.
+    #[serde(default)]
+    pub by_factory: bool,
+}
+
+impl Job {
+    pub fn new(kind: JobKind) -> Self {
+        Self {
+            kind,
+            area: None,
+            target: None,
+            def: None,
+            ratio: DEFAULT_ENERGY_RATIO,
+            list: VecDeque::new(),
+            reach: None,
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.kind == JobKind::Build && self.list.is_empty() && self.target.is_none()
+    }
+
+    /// Strikes off the list's next building, if that is the one that now stands.
+    pub fn note_begun(&mut self, def: DefId) {
+        if self.list.front().is_some_and(|item| item.def == def && item.tries > 0) {
+            self.list.pop_front();
+        }
+    }
+
+    fn covers(&self, pos: Pos) -> bool {
+        self.area.is_none_or(|area| area.contains(pos))
+    }
+}
+
+/// Finds work for one builder. An error says why a job has none.
+pub struct Foreman<'a> {
+    pub world: &'a World,
+    pub unit: &'a Unit,
+    pub shunned: &'a [Pos],
+    /// Keep away from known enemies.
+    pub careful: bool,
+    pub axis: Axis,
+}
+
+type Work = Result<Intent, String>;
+
+impl<'a> Foreman<'a> {
+    pub fn work(&self, job: &mut Job, out: &mut Output) -> Work {
+        match job.kind {
+            JobKind::Expand => self.expand(job),
+            JobKind::Energy => self.energy(job),
+            JobKind::Grid => self.grid(job),
+            JobKind::Capacity => self.capacity(job),
+            JobKind::Fortify => self.fortify(job, f32::MAX),
+            JobKind::Radar => self.radar(job),
+            JobKind::Assist => self.assist(job),
+            JobKind::Reclaim => self.reclaim(job, f32::MAX),
+            JobKind::Repair => self.repair(job),
+            JobKind::Rebuild => self.rebuild(job),
+            JobKind::Build => self.build_list(job, out),
+        }
+    }
+
+    /// The work that goes before the list's order: what the whole economy waits for, and what lies on the way.
+    pub fn pressing(&self, jobs: &[Job]) -> Option<(JobKind, Intent)> {
+        use JobKind::{Capacity, Energy, Fortify, Radar, Reclaim};
+        let has_factory = self.world.with_role(Role::Factory).next().is_some();
+        let order = if has_factory { [Energy, Capacity, Fortify, Radar, Reclaim] } else { [Capacity; 5] };
+        order.into_iter().find_map(|kind| {
+            let job = jobs.iter().find(|job| job.kind == kind)?;
+            let work = match kind {
+                Energy if self.lacks_energy(job) => self.energy(job),
+                Capacity if !has_factory || self.factory_near().is_some() => self.capacity(job),
+                Fortify if self.is_exposed() => self.fortify(job, NEARBY),
+                Radar if self.is_exposed() => self.radar(job),
+                Reclaim => self.reclaim(job, NEARBY),
+                _ => return None,
+            };
+            Some((kind, work.ok()?))
+        })
+    }
+
+    fn factory_near(&self) -> Option<&'a Unit> {
+        let factory = self.unit.pos.nearest(self.world.with_role(Role::Factory), |unit| unit.pos);
+        factory.filter(|factory| factory.pos.distance(self.unit.pos) < 1000.0)
+    }
+
+    /// Whether a place is on our side and quiet, or else under our army's guns. An area that the player named is.
+    fn dares(&self, job: &Job, pos: Pos) -> bool {
+        let forward = self.axis.forwardness(pos);
+        let reach = job.reach.unwrap_or(DEFAULT_REACH);
+        let is_quiet = || self.world.toll(pos, 500.0, 30 * spec::SECOND).lost == 0.0;
+        let is_commander = self.world.kind(self.unit).role == Role::Commander;
+        job.area.is_some()
+            || !self.careful
+            || (forward <= reach && is_quiet())
+            || ((forward <= reach || !is_commander) && self.world.army_at(pos, 900.0) >= 500.0)
+    }
+
+    /// Whether the builder can get to a place and work there.
+    pub fn accepts(&self, pos: Pos) -> bool {
+        !self.shunned.iter().any(|shunned| shunned.distance(pos) < 48.0)
+            && sites::can_reach(self.world, self.unit, pos)
+            && self.is_safe(pos)
+    }
+
+    pub fn is_safe(&self, pos: Pos) -> bool {
+        !route::along(self.unit.pos, pos, 300.0).any(|point| self.is_outgunned_at(point))
+    }
+
+    fn is_outgunned_at(&self, pos: Pos) -> bool {
+        let (world, kind) = (self.world, self.world.kind(self.unit));
+        self.careful
+            && kind.is_mobile()
+            && world.threat_at(kind.domain(), pos, 50.0) > world.strength(self.unit) * 0.5
+            && world.odds(kind.domain(), pos, 50.0, 400.0) > 0.5
+    }
+
+    /// The cheapest of the items that lies in the job's area and that the builder accepts.
+    fn best<T>(
+        &self,
+        job: &Job,
+        items: impl Iterator<Item = (Pos, T)>,
+        cost: impl Fn(Pos, &T) -> f32,
+    ) -> Option<(Pos, T)> {
+        let mut items: Vec<_> = items.filter(|(pos, _)| job.covers(*pos)).collect();
+        items.sort_by_cached_key(|(pos, item)| cost(*pos, item) as i64);
+        items.into_iter().take(40).find(|(pos, _)| self.accepts(*pos))
+    }
+
+    fn nearest<T>(&self, job: &Job, items: impl Iterator<Item = (Pos, T)>) -> Option<(Pos, T)> {
+        self.best(job, items, |pos, _| pos.distance(self.unit.pos))
+    }
+
+    /// What to build for a role: the job's choice, the usual one, or the cheapest.
+    fn option(&self, role: Role, chosen: Option<DefId>, usual: &str) -> Result<&'a Kind, String> {
+        let options = self.world.board.catalog.options(self.world.kind(self.unit));
+        let fitting = options.filter(|kind| chosen.map_or(kind.role == role, |def| kind.def.id == def));
+        cheapest(fitting, |kind| if kind.name() == usual { 0.0 } else { kind.def.cost })
+            .ok_or_else(|| "it cannot build that".into())
+    }
+
+    fn build(&self, kind: &Kind, near: Pos, facing: Option<u8>) -> Work {
+        let request = sites::Request { builder: self.unit, kind, near, facing, replanning: &[self.unit.id] };
+        let mut placement = sites::place(self.world, &request)?;
+        while !self.accepts(placement.plot.pos) {
+            if placement.spares.is_empty() {
+                return Err(format!("the site for {} near {near} is unsafe or blocked", kind.name()));
+            }
+            placement.plot.pos = placement.spares.remove(0);
+        }
+        Ok(Intent::Build(placement))
+    }
+
+    /// Own buildings, and those that other builders are on their way to start.
+    fn plots(&self) -> impl Iterator<Item = (Plot, &'a Kind)> {
+        let world = self.world;
+        let planned =
+            world.planned().filter(|(builder, plot)| *builder != self.unit.id && world.building_on(plot).is_none());
+        let plots = world.buildings().map(Unit::plot).chain(planned.map(|(_, plot)| plot));
+        plots.map(|plot| (plot, world.board.catalog.get(plot.def)))
+    }
+}

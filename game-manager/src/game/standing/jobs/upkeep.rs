@@ -1,0 +1,89 @@
+//! The jobs `assist`, `reclaim`, `repair` and `rebuild`.
+
+use super::energy::QUICK_COST;
+use super::{Foreman, Job, Work};
+use crate::game::outbox::Intent;
+use crate::game::sites;
+use crate::game::world::Unit;
+use spec::Pos;
+use spec::observation::Role;
+
+/// How far a builder goes to mend something, where its job names no area.
+const ERRAND: f32 = 1200.0;
+
+impl Foreman<'_> {
+    pub(super) fn assist(&self, job: &Job) -> Work {
+        let world = self.world;
+        if let Some(id) = job.target {
+            let target = world.units.get(&id).ok_or_else(|| format!("unit {id} is gone"))?;
+            return Ok(if target.is_finished() { Intent::Guard(id) } else { Intent::Repair(id) });
+        }
+        let is_handy = |unit: &&Unit| job.covers(unit.pos) && sites::can_reach(world, self.unit, unit.pos);
+        let plants = world.with_role(Role::Energy).filter(|plant| {
+            !plant.is_finished() && world.kind(plant).def.cost > QUICK_COST && plant.pos.distance(self.unit.pos) < 600.0
+        });
+        if let Some(plant) = self.unit.pos.nearest(plants.filter(is_handy), |plant| plant.pos) {
+            return Ok(Intent::Repair(plant.id));
+        }
+        // The way home is taken whatever lies on it, since to stay out is no safer.
+        let factories = world.with_role(Role::Factory).filter(|unit| unit.has_orders() || !unit.is_finished());
+        let factory = self.unit.pos.nearest(factories.filter(is_handy), |unit| unit.pos);
+        match factory.ok_or("no factory in its reach is at work")? {
+            factory if self.is_outgunned_at(factory.pos) => Err("enemies are at the factory".into()),
+            factory => Ok(Intent::Guard(factory.id)),
+        }
+    }
+
+    pub(super) fn reclaim(&self, job: &Job, within: f32) -> Work {
+        const SWEEP: f32 = 160.0;
+        let metal = &self.world.economy.metal;
+        if metal.stock > metal.storage * 0.85 {
+            return Err("the metal store is full".into());
+        }
+        let others =
+            self.world.units.values().filter(|unit| unit.id != self.unit.id && self.world.kind(unit).is_builder());
+        let claimed: Vec<Pos> = others.filter_map(|unit| unit.orders().last()?.pos()).collect();
+        let wrecks = self.world.wrecks().filter(|wreck| {
+            wreck.metal >= 10.0 && wreck.pos.distance(self.unit.pos) < within && self.dares(job, wreck.pos)
+        });
+        let cost = |pos: Pos, metal: &f32| {
+            let crowd = claimed.iter().filter(|other| other.distance(pos) < SWEEP).count() as f32;
+            pos.distance(self.unit.pos) - metal.min(300.0) * 2.0 + crowd * 400.0
+        };
+        let (pos, _) = self.best(job, wrecks.map(|wreck| (wreck.pos, wreck.metal)), cost).ok_or("no safe wreck")?;
+        Ok(Intent::ReclaimArea(pos, SWEEP))
+    }
+
+    pub(super) fn repair(&self, job: &Job) -> Work {
+        let world = self.world;
+        let needy = world.units.values().filter(|unit| {
+            let kind = world.kind(unit);
+            let in_factory = kind.is_mobile() && !unit.is_finished();
+            // It does not chase units about the map.
+            let within = match kind.is_mobile() && unit.has_orders() {
+                true => world.kind(self.unit).def.build_range,
+                false => job.area.map_or(ERRAND, |_| f32::MAX),
+            };
+            let own_work = self.unit.orders().any(|order| order.target() == Some(unit.id));
+            let limit = if own_work { 1.0 } else { 0.9 };
+            unit.id != self.unit.id
+                && !in_factory
+                && unit.pos.distance(self.unit.pos) < within
+                && unit.health < world.max_health(unit) * limit
+                && (own_work || !world.is_tended(unit))
+        });
+        let (_, id) = self.nearest(job, needy.map(|unit| (unit.pos, unit.id))).ok_or("nothing to mend")?;
+        Ok(Intent::Repair(id))
+    }
+
+    pub(super) fn rebuild(&self, job: &Job) -> Work {
+        let world = self.world;
+        let taken: Vec<Pos> = self.plots().map(|(plot, _)| plot.pos).collect();
+        let ruins = world.ruins.iter().filter(|ruin| {
+            world.kind(self.unit).def.build_options.contains(&ruin.def)
+                && !taken.iter().any(|pos| pos.distance(ruin.pos) < 64.0)
+        });
+        let (_, ruin) = self.nearest(job, ruins.map(|ruin| (ruin.pos, ruin))).ok_or("nothing to rebuild in safety")?;
+        self.build(world.board.catalog.get(ruin.def), ruin.pos, Some(ruin.facing))
+    }
+}
