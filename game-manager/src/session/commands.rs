@@ -76,7 +76,8 @@ impl Session {
 
     fn forbids(&self, index: usize, command: &Command, caller: &Caller) -> Option<&'static str> {
         let setup = &self.plan.settings.setup;
-        let side = self.sides.get(self.seats[index].team.0 as usize);
+        let side_of = |index: usize| self.sides.get(self.seats[index].team.0 as usize);
+        let is_rule_based = setup.rule_based_sides.contains(&u8::from(side_of(index) != side_of(0)));
         Some(match command {
             Command::Pause | Command::Unpause if self.is_online() => "an online game's clock is not ours to stop",
             Command::Pause | Command::Unpause if caller.seat.is_some() => "the clock belongs to the referee",
@@ -84,9 +85,7 @@ impl Session {
             _ if command.is_standing() && !setup.rules.standing_orders => {
                 "this game's rules allow no standing orders; give direct ones"
             }
-            Command::Delegate(_)
-                if !setup.rules.autopilot && !side.is_some_and(|side| setup.rule_based_sides.contains(side)) =>
-            {
+            Command::Delegate(_) if !setup.rules.autopilot && !is_rule_based => {
                 "this game's rules allow no delegating; give the orders yourself"
             }
             _ => return None,

@@ -118,9 +118,14 @@ impl Standing {
 
     fn decide(&mut self, world: &World) -> (Task, String) {
         let mandate = &self.autopilot.mandate;
-        let (ours, theirs) = (self.value_on(world, Duty::Main), world.enemy_army());
-        let to_set_out = (theirs * (1.6 - mandate.aggression * 0.8)).max(2400.0 * (1.0 - mandate.aggression));
-        let needed = if self.autopilot.is_attacking { to_set_out * 0.7 } else { to_set_out };
+        let ours = self.squad(Duty::Main.name()).map_or(0.0, |squad| squad.power(world));
+        let theirs = world.enemy_army();
+        let to_set_out = {
+            // The enemy's army has never all been seen, and it grows while ours is on its way.
+            let unseen = 600.0 + (world.frame / SECOND).min(900) as f32 * 3.0;
+            theirs.max(unseen) * (1.6 - mandate.aggression)
+        };
+        let needed = if self.autopilot.is_attacking { to_set_out * 0.6 } else { to_set_out };
         let (may_attack, defends) = (mandate.has(GameArea::Attack), mandate.has(GameArea::Defence));
         self.autopilot.is_attacking = may_attack && ours >= needed;
         let axis = world.axis();
@@ -133,7 +138,7 @@ impl Standing {
         } else if self.autopilot.is_attacking {
             (Task::Sweep, format!("attacks, against {theirs:.0} seen"))
         } else if may_attack {
-            (Task::Protect, format!("holds until it is worth {needed:.0}"))
+            (Task::Protect, format!("holds until {needed:.0} of it is together"))
         } else {
             (Task::Protect, "holds".into())
         }

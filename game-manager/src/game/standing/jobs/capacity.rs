@@ -31,7 +31,7 @@ impl Foreman<'_> {
         let makers = self.plots().filter(|(_, kind)| matches!(kind.role, Role::Factory | Role::Caretaker));
         let power = makers.fold(0.0, |sum, (_, kind)| sum + kind.def.build_power);
         // Builders in the field spend the rest, unless the store shows that they do not.
-        let share = if metal.stock > metal.storage * 0.5 { 1.1 } else { 0.6 };
+        let share = if metal.stock > metal.storage * 0.5 { 1.2 } else { 0.7 };
         if power + 3.0 >= metal.income.min(energy.income) * share {
             return Err("the factories keep up with the metal".into());
         }

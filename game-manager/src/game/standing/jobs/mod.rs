@@ -116,7 +116,7 @@ impl<'a> Foreman<'a> {
             let job = jobs.iter().find(|job| job.kind == kind)?;
             let work = match kind {
                 Energy if self.lacks_energy(job) => self.energy(job),
-                Capacity if !has_factory || self.factory_near().is_some() => self.capacity(job),
+                Capacity if !has_factory || self.is_at_home() => self.capacity(job),
                 Fortify if self.is_exposed() => self.fortify(job, NEARBY),
                 Radar if self.is_exposed() => self.radar(job),
                 Reclaim => self.reclaim(job, NEARBY),
@@ -124,6 +124,14 @@ impl<'a> Foreman<'a> {
             };
             Some((kind, work.ok()?))
         })
+    }
+
+    /// The fuller the store, the further a builder comes back to spend it.
+    fn is_at_home(&self) -> bool {
+        let metal = &self.world.economy.metal;
+        let within = if metal.stock > metal.storage * 0.5 { 1800.0 } else { 1000.0 };
+        self.world.kind(self.unit).role == Role::Commander
+            || self.world.with_role(Role::Factory).any(|factory| factory.pos.distance(self.unit.pos) < within)
     }
 
     fn factory_near(&self) -> Option<&'a Unit> {

@@ -19,8 +19,14 @@ impl Foreman<'_> {
             return Ok(if target.is_finished() { Intent::Guard(id) } else { Intent::Repair(id) });
         }
         let is_handy = |unit: &&Unit| job.covers(unit.pos) && sites::can_reach(world, self.unit, unit.pos);
-        let plants = world.with_role(Role::Energy).filter(|plant| {
-            !plant.is_finished() && world.kind(plant).def.cost > QUICK_COST && plant.pos.distance(self.unit.pos) < 600.0
+        let is_full = world.economy.metal.stock > world.economy.metal.storage * 0.4;
+        let plants = world.buildings().filter(|site| {
+            let kind = world.kind(site);
+            let is_awaited = match kind.role {
+                Role::Energy => kind.def.cost > QUICK_COST,
+                role => is_full && matches!(role, Role::Caretaker | Role::Factory),
+            };
+            !site.is_finished() && is_awaited && site.pos.distance(self.unit.pos) < 600.0
         });
         if let Some(plant) = self.unit.pos.nearest(plants.filter(is_handy), |plant| plant.pos) {
             return Ok(Intent::Repair(plant.id));

@@ -3,6 +3,7 @@
 use crate::game::catalog::{Domain, Kind};
 use crate::game::world::{Enemy, Unit, World};
 use spec::Pos;
+use spec::geometry::cheapest;
 use spec::link::Legs;
 use spec::observation::Movement;
 use std::collections::BTreeMap;
@@ -26,13 +27,16 @@ pub struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    /// It stays with the group around `previous` until another is twice as large.
+    /// It stays with the group around `previous` until another is far larger.
     pub fn of(world: &'a World, units: Vec<&'a Unit>, previous: Option<Pos>) -> Option<Self> {
         let (units, cut_off) = reunite(world, units)?;
         let radius = 400.0 + 25.0 * (units.len() as f32).sqrt();
         let around = |pos: Pos| units.iter().map(|unit| unit.pos).filter(move |other| other.distance(pos) < radius);
-        let densest = densest(&units)?;
-        let seed = previous.filter(|&pos| around(pos).count() * 2 > around(densest).count()).unwrap_or(densest);
+        // Newcomers crowd the way from the factory, and are not to draw the rest back to it.
+        let axis = world.axis();
+        let weight = |pos: Pos| around(pos).count() as f32 * (0.5 + axis.forwardness(pos));
+        let rival = cheapest(crowds(&units), |(_, pos)| -weight(*pos))?.1;
+        let seed = previous.filter(|&pos| weight(pos) * 2.0 > weight(rival)).unwrap_or(rival);
         let centre = Pos::mean(around(seed))?;
         let (core, stragglers): (Vec<&Unit>, _) = units.iter().partition(|unit| unit.pos.distance(centre) < radius);
         Some(Self {
@@ -131,11 +135,16 @@ fn reunite<'a>(world: &World, units: Vec<&'a Unit>) -> Option<(Vec<&'a Unit>, Ve
 
 /// A unit's position in the most crowded part of the map.
 fn densest(units: &[&Unit]) -> Option<Pos> {
+    crowds(units).max_by_key(|(count, _)| *count).map(|(_, pos)| pos)
+}
+
+/// For each part of the map, how many units are in it and where one stands.
+fn crowds(units: &[&Unit]) -> impl Iterator<Item = (u32, Pos)> + use<> {
     const CELL: f32 = 512.0;
     let mut cells = BTreeMap::new();
     for unit in units {
         let cell = ((unit.pos.x / CELL) as i32, (unit.pos.z / CELL) as i32);
         cells.entry(cell).or_insert((0, unit.pos)).0 += 1;
     }
-    cells.into_values().max_by_key(|(count, _)| *count).map(|(_, pos)| pos)
+    cells.into_values()
 }

@@ -15,7 +15,7 @@ use spec::{Frame, Pos, SECOND, UnitId};
 use std::collections::BTreeMap;
 
 /// How far ahead of the body a waypoint lies. Fast units wait there for the slow.
-const STRIDE: f32 = 450.0;
+const STRIDE: f32 = 700.0;
 const PLANES_STRIDE: f32 = 1500.0;
 /// Fast units leave the line for an enemy this near it.
 const CHARGE: f32 = 420.0;

@@ -14,7 +14,7 @@ mod targets;
 mod tasks;
 
 use super::{Behaviour, Circle, Output};
-use crate::game::catalog::Kind;
+use crate::game::catalog::{Domain, Kind};
 use crate::game::world::{Unit, World};
 use crate::game::{places, saved};
 use body::Body;
@@ -180,6 +180,11 @@ impl Squad {
         (!self.members.is_empty() && !self.units(world).any(|unit| meets(world.kind(unit)))).then_some(lack)
     }
 
+    /// Of those that are together.
+    pub fn power(&self, world: &World) -> f32 {
+        self.body(world).map_or(0.0, |body| body.power)
+    }
+
     /// Members that are apart from the main body.
     pub fn stragglers(&self, world: &World) -> usize {
         self.body(world).map_or(0, |body| body.stragglers.len())
@@ -205,7 +210,16 @@ impl Squad {
 
     fn home(&self, world: &World) -> Pos {
         let usual = world.base().towards(world.board.centre(), 450.0);
-        self.brief.fall_back_to.unwrap_or_else(|| {
+        let is_in_the_field = matches!(self.brief.task, Task::Sweep | Task::Protect | Task::Raid);
+        let front = || {
+            let (axis, front, centre) = (world.axis(), world.board.clamp(world.front()), self.centre?);
+            let legs = self.units(world).find_map(|unit| world.kind(unit).def.legs);
+            let is_held = world.resistance_at(Domain::Ground, front) < self.value(world) * 0.3;
+            let is_behind = axis.forwardness(front) < axis.forwardness(centre) + 0.05;
+            (is_held && is_behind && world.board.terrain.connects(legs, centre, front, 100.0)).then_some(front)
+        };
+        let is_mustered = self.members.len() >= self.brief.min_size;
+        self.brief.fall_back_to.or_else(|| (is_in_the_field && is_mustered).then(front)?).unwrap_or_else(|| {
             // Ships go to their yard.
             let legs =
                 self.units(world).next().and_then(|unit| world.kind(unit).def.legs).filter(|legs| legs.highest < 0);
@@ -258,8 +272,9 @@ impl Squad {
         let waited = world.frame - self.since;
         let short = self.members.len() < self.brief.min_size;
         let is_incomplete = body.core.len() < self.brief.min_size.min(body.all().count()) && waited < 3 * GATHER;
-        let loose = matches!(self.brief.task, Task::Gather | Task::Scout | Task::Escort | Task::Intercept)
-            || body.is_all_planes();
+        let loose =
+            matches!(self.brief.task, Task::Gather | Task::Protect | Task::Scout | Task::Escort | Task::Intercept)
+                || body.is_all_planes();
         let scattered = is_incomplete || (body.core.len() * 10 < body.all().count() * 7 && waited < GATHER);
         let regrouping = self.state == SquadState::Regrouping;
         let outmatched = self.feared.zip(self.brief.fall_back_odds).is_some_and(|(pos, odds)| {

@@ -13,7 +13,7 @@ use spec::{Frame, SECOND};
 const TRADE: Frame = 15 * SECOND;
 /// A lighter unit dies before it gets away, and costs less than the walk.
 const WORTH_MENDING: f32 = 200.0;
-const LONGEST_MENDING: Frame = 120 * SECOND;
+const LONGEST_MENDING: Frame = 180 * SECOND;
 
 /// Those that are catching up count, once they are near.
 fn odds(body: &Body) -> f32 {

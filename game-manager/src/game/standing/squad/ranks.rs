@@ -11,8 +11,12 @@ const DEPTH: f32 = 110.0;
 /// A rank aims this far ahead of its place, since the front is moving on.
 const LEAD: f32 = 170.0;
 
+/// Raiders wait for the front this far ahead of it.
+const VANGUARD: f32 = 260.0;
+
 pub struct Ranks {
     first: u8,
+    is_all_raiders: bool,
     /// Where that rank is, and where it is facing.
     front: Pos,
     facing: Pos,
@@ -32,7 +36,8 @@ impl Ranks {
     pub fn of(body: &Body, facing: Pos) -> Self {
         let first = body.kinds().filter_map(rank).min().unwrap_or(0);
         let leading = body.core.iter().filter(|unit| rank(body.world.kind(unit)) == Some(first));
-        Self { first, front: Pos::mean(leading.map(|unit| unit.pos)).unwrap_or(body.centre), facing }
+        let is_all_raiders = body.kinds().all(|kind| rank(kind).is_none());
+        Self { first, is_all_raiders, front: Pos::mean(leading.map(|unit| unit.pos)).unwrap_or(body.centre), facing }
     }
 
     fn depth(&self, body: &Body, unit: &Unit) -> f32 {
@@ -42,8 +47,11 @@ impl Ranks {
     /// Where the unit is to go while the front makes for the point that it faces.
     pub fn marching(&self, body: &Body, unit: &Unit) -> Pos {
         let depth = self.depth(body, unit);
-        let place = self.front.towards(self.facing, LEAD.min(self.front.distance(self.facing)) - depth);
-        if depth > 0.0 && body.world.board.terrain.passable(body.legs, place) { place } else { self.facing }
+        let is_vanguard = !self.is_all_raiders && rank(body.world.kind(unit)).is_none();
+        let lead = if is_vanguard { VANGUARD } else { LEAD };
+        let place = self.front.towards(self.facing, lead.min(self.front.distance(self.facing)) - depth);
+        let keeps_step = (depth > 0.0 || is_vanguard) && body.world.board.terrain.passable(body.legs, place);
+        if keeps_step { place } else { self.facing }
     }
 
     /// Its place while the front holds a post.
