@@ -9,6 +9,8 @@ use spec::link::Legs;
 const CELL: f32 = 96.0;
 const STEP_COST: u32 = 10;
 const DIAGONAL_COST: u32 = 14;
+/// For a step whose straight line is closed. It is not forbidden, since a narrow ramp may run askew to the cells.
+const CLIFF: u32 = 150;
 
 pub struct Trip {
     pub legs: Option<Legs>,
@@ -47,7 +49,7 @@ impl Trip {
         let domain = if self.legs.is_some() { Domain::Ground } else { Domain::Air };
         let danger = self.wary.map_or(0.0, |power| world.threat_at(domain, pos, 0.0) / power.max(1.0));
         let danger = danger + f32::from(self.shunned.is_some_and(|shunned| shunned.distance(pos) < 500.0));
-        (blocked < 0.9).then(|| (blocked * 60.0 + (danger * 20.0).min(40.0)) as u32)
+        (blocked < 0.9).then(|| ((blocked * 12.0).ceil() + (danger * 20.0).min(40.0)) as u32)
     }
 
     /// The middles of the cells on the way; none if there is no way.
@@ -64,13 +66,16 @@ impl Trip {
             let mut steps = Vec::with_capacity(8);
             for (dx, dz) in [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)] {
                 let next = (x + dx, z + dz);
-                // A diagonal step brushes both neighbours, so it cannot slip through a thin cliff.
+                // A diagonal step brushes both neighbours.
                 let worst = [next, (x + dx, z), (x, z + dz)]
                     .into_iter()
                     .filter(|&brushed| brushed != (x, z))
                     .try_fold(0, |worst, brushed| Some(penalty(brushed)?.max(worst)));
                 let length = if dx != 0 && dz != 0 { DIAGONAL_COST } else { STEP_COST };
-                steps.extend(worst.map(|worst| (next, length * (1 + worst))));
+                let is_closed = || {
+                    !along(middle((x, z)), middle(next), 12.0).all(|pos| world.board.terrain.passable(self.legs, pos))
+                };
+                steps.extend(worst.map(|worst| (next, length * (1 + worst + if is_closed() { CLIFF } else { 0 }))));
             }
             steps
         };

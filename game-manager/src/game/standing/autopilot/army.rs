@@ -70,9 +70,9 @@ impl Standing {
                 Duty::Scout => is_fast && value == 0.0 && world.frame >= self.autopilot.next_scout,
                 Duty::Raid => {
                     let is_guarded = !self.is_delegated(Duty::Guard) || self.value_on(world, Duty::Guard) >= value;
-                    is_fast && is_guarded && value < (300.0 + army * 0.2) * self.autopilot.mandate.aggression
+                    is_fast && is_guarded && value < (400.0 + army * 0.12) * self.autopilot.mandate.aggression
                 }
-                Duty::Guard => is_fast && value < 400.0 + army * 0.1,
+                Duty::Guard => is_fast && value < 400.0 + army * 0.07,
                 Duty::Main => true,
             }
         };
@@ -125,15 +125,22 @@ impl Standing {
             let unseen = 600.0 + (world.frame / SECOND).min(900) as f32 * 3.0;
             theirs.max(unseen) * (1.6 - mandate.aggression)
         };
-        let needed = if self.autopilot.is_attacking { to_set_out * 0.6 } else { to_set_out };
+        let axis = world.axis();
+        let centre = self.squad(Duty::Main.name()).and_then(|squad| squad.last_centre(world));
+        let forwardness = centre.map_or(0.0, |centre| axis.forwardness(centre));
+        let needed = match self.autopilot.is_attacking {
+            // Out there it sees what it is up against, and the squad's own odds bring it back.
+            true if forwardness > 0.55 => theirs * 0.5,
+            true => to_set_out * 0.6,
+            false => to_set_out,
+        };
         let (may_attack, defends) = (mandate.has(GameArea::Attack), mandate.has(GameArea::Defence));
         self.autopilot.is_attacking = may_attack && ours >= needed;
-        let axis = world.axis();
         let inside = world.enemies.values().filter(|enemy| enemy.present && axis.forwardness(enemy.pos) < 0.4);
         let invaders = inside.map(|enemy| world.threat_at(Domain::Ground, enemy.pos, 200.0)).fold(0.0, f32::max);
-        let centre = self.squad(Duty::Main.name()).and_then(|squad| squad.last_centre(world));
-        let is_at_their_base = centre.is_some_and(|centre| axis.forwardness(centre) > 0.75);
-        if defends && invaders > ours * if is_at_their_base { 0.7 } else { 0.35 } {
+        // From their half it would come too late, and newcomers wait at the front meanwhile.
+        let all = self.value_on(world, Duty::Main);
+        if defends && invaders > all * if forwardness > 0.6 { 0.6 } else { 0.25 } {
             (Task::Protect, format!("meets invaders worth {invaders:.0}"))
         } else if self.autopilot.is_attacking {
             (Task::Sweep, format!("attacks, against {theirs:.0} seen"))

@@ -17,6 +17,7 @@ pub fn jobs(world: &World, builder: &Unit, mandate: &Mandate) -> Vec<Job> {
     let is_wanted = |kind: &&JobKind| match kind {
         Fortify => mandate.has(GameArea::Defence) && mandate.greed < 0.9,
         Radar => mandate.has(GameArea::Scouting) || mandate.has(GameArea::Defence),
+        Grid => world.scoreboard.income > 40.0,
         _ => true,
     };
     // Spare energy raises the yield of mexes, which pays once the game has lasted.

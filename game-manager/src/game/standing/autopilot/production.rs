@@ -31,7 +31,7 @@ pub fn mix(world: &World, factory: &Unit, mandate: &Mandate) -> Vec<Item> {
             .collect()
     };
     let any = [Role::Raider, Role::Skirmisher, Role::Bomber].map(|role| (Choice::Role(role), 0.3));
-    let lists = [&mandate.mix[..], &shares(world), &any];
+    let lists = [&mandate.mix[..], &shares(world, made(Choice::Role(Role::Skirmisher))), &any];
     mix.extend(lists.into_iter().map(weighed).find(|items| !items.is_empty()).unwrap_or_default());
     mix
 }
@@ -67,18 +67,22 @@ fn constructors(world: &World, mandate: &Mandate) -> u32 {
     (needed.min(by_now) * (0.5 + mandate.greed)).clamp(1.0, 14.0) as u32
 }
 
-fn shares(world: &World) -> Vec<(Choice, f32)> {
+fn shares(world: &World, skirmisher: Option<&Kind>) -> Vec<(Choice, f32)> {
     use Role::{Artillery, Assault, Raider, Riot, Scout, Skirmisher, Turret};
     if world.frame < RAIDERS_ONLY_S * SECOND {
         return vec![(Choice::Role(Raider), 1.0)];
     }
     let all = seen(world, |kind| kind.is_army() || kind.role == Turret) + 500.0;
     let part = |roles: &[Role]| seen(world, |kind| roles.contains(&kind.role)) / all;
+    // Skirmishers are the line, unless the factory has none or the enemy's reach further.
+    let line = 0.42 + 0.3 * part(&[Riot, Assault]);
+    let outranged = skirmisher
+        .map_or(1.0, |ours| (seen(world, |kind| kind.is_army() && kind.range > ours.range) * 1.6 / all).min(0.8));
     let shares = [
-        (Raider, 0.12 + 0.3 * part(&[Skirmisher, Artillery])),
+        (Raider, 0.1 + 0.2 * part(&[Skirmisher, Artillery])),
         (Riot, 0.12 + 0.35 * part(&[Raider, Scout])),
-        (Skirmisher, 0.4 + 0.3 * part(&[Riot, Assault])),
-        (Assault, 0.3 * part(&[Turret])),
+        (Skirmisher, line * (1.0 - outranged)),
+        (Assault, line * outranged + 0.3 * part(&[Turret])),
         (Artillery, 0.15 * part(&[Turret])),
     ];
     shares.map(|(role, share)| (Choice::Role(role), share)).into()

@@ -22,6 +22,7 @@ const PLANT_SECONDS: f32 = 28.0;
 
 /// A linked mex yields less and less for more spare energy than this.
 const SPARE_FOR_A_MEX: f32 = 3.0;
+const LONGEST_LINK: f32 = 900.0;
 
 impl<'a> Foreman<'a> {
     /// What the generators that are planned or going up will make.
@@ -124,6 +125,9 @@ impl<'a> Foreman<'a> {
         let goals = if is_for_mexes { mexes.collect() } else { weapons };
         let pairs = goals.into_iter().flat_map(|goal| main.iter().map(move |node| (node, goal)));
         let (node, goal) = cheapest(pairs, |(node, goal)| node.gap(goal)).ok_or("every mex is linked")?;
+        if is_for_mexes && job.area.is_none() && node.gap(goal) > LONGEST_LINK {
+            return Err("the other mexes are too far off for a link to pay; name an area to link them anyway".into());
+        }
         let far = node.gap(goal) > generator.traits.grid_range * 4.0;
         let link = self.option(Role::Pylon, None, "").ok().filter(|_| far).unwrap_or(generator);
         let step = (node.kind.traits.grid_range + link.traits.grid_range).min(node.pos.distance(goal.pos)) * 0.8;
