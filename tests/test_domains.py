@@ -119,3 +119,16 @@ def test_a_mixed_squad_marches_with_riots_in_front_and_artillery_behind(staged):
 
     game.play_until(lambda: mean_x("cloakriot") > 2300, 60)
     assert mean_x("cloakriot") > mean_x("cloakskirm") + 30 > mean_x("cloakarty") + 60
+
+
+def test_a_minute_of_a_mixed_fight_of_fifty_a_side_is_short_to_read(staged):
+    army = {"cloakraid": 18, "cloakskirm": 10, "cloakriot": 6, "cloakarty": 4, "cloakaa": 4, "gunshipraid": 4}
+    army |= {"planefighter": 2, "bomberprec": 2}
+    game = staged(
+        *(ours(name, 900, 300 + 60 * row, count) for row, (name, count) in enumerate(army.items())),
+        *(theirs(name, 2700, 200 + 60 * row, count, to=(900, 500)) for row, (name, count) in enumerate(army.items())),
+    )
+    game.order(squad("main", "army", "attack", x=2700, z=400))
+    characters = sum(len(game.text("game_wait", seconds=10, until=[])) for _ in range(6))
+    print(f"{characters} characters")
+    assert characters <= 4000 and game.observe()["totals"]["killed"] > 2000

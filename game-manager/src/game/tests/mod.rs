@@ -1,5 +1,7 @@
 //! The game's rules without an engine: ticks in, orders and text out.
 
+mod autopilot;
+mod builders;
 mod domains;
 mod kinds;
 mod placing;
@@ -8,13 +10,16 @@ mod reports;
 mod roles;
 mod scripts;
 mod selecting;
+mod squads;
 
 use super::Game;
 use super::board::Board;
 use super::participant::Bookmark;
 use serde_json::Value;
 use spec::command::Receipt;
-use spec::link::{Contact, Def, Ground, Happening, Init, Legs, MetalSpot, Mount, OwnUnit, SeatTick, Seen, WeaponDef};
+use spec::link::{
+    Action, Contact, Def, Ground, Happening, Init, Legs, MetalSpot, Mount, OwnUnit, SeatTick, Seen, WeaponDef,
+};
 use spec::tools::Rights;
 use spec::{DefId, Frame, OrderId, Pos, SECOND, UnitId, WeaponId};
 
@@ -175,6 +180,20 @@ impl Game {
         let params = params.iter().map(|&(name, value)| (index(name), value)).collect();
         let conditions = vec![(UnitId(id), spec::link::Condition { params, ..condition })];
         self.after(1, SeatTick { conditions, ..SeatTick::default() });
+    }
+
+    /// The orders of the next second.
+    fn next_actions(&mut self, unit: i32) -> Vec<Action> {
+        self.after(1, SeatTick::default());
+        self.actions(unit)
+    }
+
+    fn actions(&mut self, unit: i32) -> Vec<Action> {
+        self.poll_orders()
+            .into_iter()
+            .filter(|order| order.units.contains(&UnitId(unit)))
+            .map(|order| order.action)
+            .collect()
     }
 
     fn report(&self) -> String {

@@ -1,7 +1,7 @@
 use super::*;
 use crate::game::dialect;
 use serde_json::json;
-use spec::link::{Action, StartBox};
+use spec::link::StartBox;
 
 fn sites(game: &mut Game, name: &str, at: [i32; 2], count: u16) -> Vec<Pos> {
     let build = json!({"type": "build", "unit_id": 1, "build_def_name": name, "at": at, "count": count, "queue": true});

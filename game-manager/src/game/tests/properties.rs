@@ -6,7 +6,6 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
-use spec::link::Action;
 
 #[derive(Debug, Clone)]
 enum Step {

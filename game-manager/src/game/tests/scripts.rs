@@ -4,7 +4,6 @@ use super::*;
 use crate::game::participant::{Wake, Watch};
 use crate::game::scripts::Licence;
 use spec::learning::{Edition, ScriptStatus, ScriptView};
-use spec::link::Action;
 
 fn load_as(game: &mut Game, rights: Rights, source: &str) -> Result<ScriptView, String> {
     let edition = Edition { name: "test".into(), version: None, source: Some(source.into()) };

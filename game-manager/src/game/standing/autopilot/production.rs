@@ -30,8 +30,12 @@ pub fn mix(world: &World, factory: &Unit, mandate: &Mandate) -> Vec<Item> {
             .map(|(kind, share)| Item::new(kind.def.id, (share * 1e4 / kind.def.cost).round() / 10.0, 0, None, None))
             .collect()
     };
+    // One dear unit would hold up a young factory for minutes.
+    let most = (world.economy.metal.income + (world.frame / SECOND) as f32 / 30.0) * 22.0;
+    let mut own = shares(world, made(Choice::Role(Role::Skirmisher)));
+    own.retain(|&(choice, _)| made(choice).is_some_and(|kind| kind.def.cost < most));
     let any = [Role::Raider, Role::Skirmisher, Role::Bomber].map(|role| (Choice::Role(role), 0.3));
-    let lists = [&mandate.mix[..], &shares(world, made(Choice::Role(Role::Skirmisher))), &any];
+    let lists = [&mandate.mix[..], &own, &any];
     mix.extend(lists.into_iter().map(weighed).find(|items| !items.is_empty()).unwrap_or_default());
     mix
 }

@@ -76,7 +76,7 @@ impl Foreman<'_> {
                 && !in_factory
                 && unit.pos.distance(self.unit.pos) < within
                 && unit.health < world.max_health(unit) * limit
-                && (own_work || !world.is_tended(unit))
+                && (own_work || !world.kind(self.unit).is_mobile() || !world.is_tended(unit))
         });
         let (_, id) = self.nearest(job, needy.map(|unit| (unit.pos, unit.id))).ok_or("nothing to mend")?;
         Ok(Intent::Repair(id))

@@ -52,6 +52,12 @@ impl<'a> Body<'a> {
         })
     }
 
+    /// The power of the stragglers that will soon be up with it.
+    pub fn coming(&self) -> f32 {
+        let near = self.stragglers.iter().filter(|unit| unit.pos.distance(self.centre) < 2000.0);
+        near.fold(0.0, |sum, unit| sum + self.world.strength(unit))
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &'a Unit> {
         self.core.iter().chain(&self.stragglers).copied()
     }

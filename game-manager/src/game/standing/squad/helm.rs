@@ -22,6 +22,8 @@ const CHARGE: f32 = 420.0;
 /// How far behind the others a unit keeps when it has no part in a fight.
 const REAR: f32 = 160.0;
 const REROUTE: Frame = 4 * SECOND;
+/// The longest halt for stragglers, and the shortest march between two.
+const HALT: Frame = 20 * SECOND;
 /// How long a wary squad keeps off a road on which it was turned back.
 const WARINESS: Frame = 120 * SECOND;
 /// Enough to choose from, and a bound on the cost of a large fight.
@@ -43,6 +45,8 @@ pub struct Helm {
     leg: Option<Leg>,
     last_progress: (Pos, Frame),
     convoy: Convoy,
+    /// When it last stopped for its stragglers.
+    halted: Option<Frame>,
     turned_back: Option<(Pos, Frame)>,
 }
 
@@ -130,6 +134,20 @@ impl Helm {
         }
     }
 
+    /// Halts while much of the squad is close behind, which at the same pace would never catch up. Returns whether it does.
+    pub fn closes_up(&mut self, body: &Body, out: &mut Output) -> bool {
+        let frame = body.world.frame;
+        self.halted.take_if(|since| frame - *since > 2 * HALT);
+        if body.legs.is_none() || body.coming() < body.power * 0.5 || frame - *self.halted.get_or_insert(frame) > HALT {
+            return false;
+        }
+        for (index, unit) in body.core.iter().enumerate() {
+            self.send(body.world, unit, Gait::Fight, slot(body, body.foothold, index), out);
+        }
+        self.call_stragglers(body, Gait::Fight, out);
+        true
+    }
+
     /// Moves the body on together. Returns how long it has made no headway.
     pub fn march(&mut self, body: &Body, gait: Gait, goal: Pos, wary: bool, out: &mut Output) -> Frame {
         let (world, frame) = (body.world, body.world.frame);
@@ -202,7 +220,15 @@ impl Helm {
             }
             // A plane's turns alone take it out of most circles.
             let has_strayed = !post.contains(unit.pos) && world.kind(unit).movement != Movement::Plane;
-            if intruders.is_empty() || has_strayed {
+            let kind = world.kind(unit);
+            let is_worth_a_chase = |enemy: &&Enemy| {
+                enemy.pos.distance(unit.pos) < kind.range + 100.0
+                    || enemy.heading().is_none()
+                    || world.enemy_kind(enemy).is_none_or(|other| other.def.speed < kind.def.speed * 1.3)
+            };
+            if !intruders.iter().any(|enemy| is_serious || kind.hunts_aircraft() || is_worth_a_chase(enemy))
+                || has_strayed
+            {
                 let place = slot(body, ranks.standing(body, unit, post.centre), index);
                 // A unit left to itself may give chase, so the leash calls it back.
                 if !post.contains(unit.pos) && unit.orders().any(|order| order.target().is_some()) {

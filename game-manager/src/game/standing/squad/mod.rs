@@ -180,9 +180,9 @@ impl Squad {
         (!self.members.is_empty() && !self.units(world).any(|unit| meets(world.kind(unit)))).then_some(lack)
     }
 
-    /// Of those that are together.
+    /// Of those that are together, or soon will be.
     pub fn power(&self, world: &World) -> f32 {
-        self.body(world).map_or(0.0, |body| body.power)
+        self.body(world).map_or(0.0, |body| body.power + body.coming())
     }
 
     /// Members that are apart from the main body.

@@ -89,7 +89,7 @@ impl Squad {
         self.mending.retain(|id, _| units.iter().any(|unit| unit.id == *id && health(unit) < 0.9));
         for unit in units.into_iter().filter(|unit| self.is_mending(world, unit)).collect::<Vec<_>>() {
             let caretakers = world.with_role(Role::Caretaker).filter(|unit| unit.is_finished());
-            let ward = unit.pos.nearest(caretakers, |it| it.pos).map(|it| it.pos.towards(world.board.centre(), 330.0));
+            let ward = unit.pos.nearest(caretakers, |it| it.pos).map(|it| it.pos.towards(world.board.centre(), 220.0));
             self.helm.send(world, unit, Gait::Run, ward.unwrap_or_else(|| self.home(world)), out);
         }
     }

@@ -129,11 +129,12 @@ pub fn raid(body: &Body, bearable: f32) -> Option<Pos> {
     };
     let intruders = known(body).filter(|enemy| world.frame - enemy.last_seen < 6 * SECOND && is_inside(enemy.pos));
     let on_foot = intruders.filter(|enemy| !world.flies(enemy) || body.domain() == Domain::Air);
+    let is_fast = body.kinds().all(|kind| matches!(kind.role, Role::Raider | Role::Scout) || kind.def.flies);
     let weighed = on_foot.filter_map(|enemy| {
         let (pos, far) = (world.board.clamp(enemy.pos), enemy.pos.distance(body.centre));
         let power = body.threat_at(pos, 100.0).max(50.0);
         let help = world.army_at(pos, 700.0) * f32::from(far > body.radius + 700.0);
-        let is_worth_it = power > body.power * 0.1 || far < 900.0;
+        let is_worth_it = power > (body.power + body.coming()) * if is_fast { 0.05 } else { 0.2 } || far < 700.0;
         (is_worth_it && power <= bearable + help && body.can_get_at(pos)).then(|| (pos, (far + 500.0) / power.sqrt()))
     });
     spec::geometry::cheapest(weighed, |(_, cost)| *cost).map(|(pos, _)| pos)

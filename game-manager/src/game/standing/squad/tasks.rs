@@ -160,6 +160,9 @@ impl Squad {
             self.helm.send_all(body, gait, goal, out);
             return SquadState::Holding;
         }
+        if gait == Gait::Fight && self.brief.task != Task::Protect && self.helm.closes_up(body, out) {
+            return SquadState::Moving;
+        }
         if self.helm.march(body, gait, goal, self.is_wary(), out) > PATIENCE {
             self.say_blocked(format!("is stuck at {}", world.board.describe(body.centre)), out);
         }

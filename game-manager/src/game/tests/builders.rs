@@ -1,0 +1,96 @@
+//! Builders keep to one plan for the economy, and lists survive what happens to them.
+
+use super::*;
+use serde_json::json;
+use spec::link::Resource;
+
+fn built(actions: &[Action]) -> Option<(DefId, Pos)> {
+    actions.iter().find_map(|action| match action {
+        Action::Build { def, sites, .. } => Some((*def, sites[0])),
+        _ => None,
+    })
+}
+
+#[test]
+fn an_energy_stall_goes_before_the_order_of_the_jobs() {
+    let first_building = |energy_income| {
+        let mut game = game_with([own(2, FACTORY, 600, 300)]);
+        game.obey(json!({"type": "job", "units": 1, "jobs": ["expand", "energy"]}));
+        let flow = |stock, income| Resource { stock, storage: 500.0, income, ..Resource::default() };
+        game.after(1, SeatTick { metal: flow(300.0, 20.0), energy: flow(200.0, energy_income), ..SeatTick::default() });
+        built(&game.actions(1)).unwrap().0
+    };
+    assert_eq!((first_building(10.0), first_building(22.0)), (SOLAR, MEX));
+}
+
+#[test]
+fn expanding_stops_short_of_the_enemy_unless_the_army_is_there() {
+    let site = |escort: i32| {
+        let taken = [(200, 200), (400, 200), (200, 400), (700, 700)]
+            .into_iter()
+            .zip(2..)
+            .map(|((x, z), id)| own(id, MEX, x, z));
+        let mut game = game_with(taken.chain((0..escort).map(|n| own(20 + n, RAIDER, 1400, 1400))));
+        game.obey(json!({"type": "job", "units": 1, "jobs": [{"job": "expand", "at": "M5"}]}));
+        let named = built(&game.next_actions(1)).is_some();
+        game.obey(json!({"type": "job", "units": 1, "jobs": ["expand"]}));
+        (named, built(&game.next_actions(1)).is_some())
+    };
+    // A commander does not follow the army either.
+    assert_eq!((site(0), site(12)), ((true, false), (true, false)));
+}
+
+#[test]
+fn a_listed_mex_takes_the_nearest_free_spot_however_far() {
+    let mut game =
+        game_with([own(2, MEX, 200, 200), own(3, MEX, 400, 200), own(4, MEX, 200, 400), own(5, MEX, 700, 700)]);
+    game.obey(json!({"type": "job", "units": 1, "jobs": [{"job": "build", "list": [{"name": "staticmex"}]}]}));
+    assert_eq!(built(&game.next_actions(1)), Some((MEX, Pos::new(1500.0, 1500.0))));
+}
+
+#[test]
+fn a_list_can_name_the_factory_that_it_builds_and_a_refusal_names_the_item() {
+    let mut game = game_with([]);
+    let list = |items: Value| json!({"type": "job", "units": 1, "jobs": [{"job": "build", "list": items}]});
+    let turret = json!({"name": "turretlaser", "at": "factory"});
+    assert_eq!(game.obey(list(json!([turret]))).error.unwrap(), "the list's turretlaser: you have no factory");
+    assert_eq!(game.obey(list(json!([{"name": "factorycloak"}, turret]))).error, None);
+}
+
+#[test]
+fn new_jobs_leave_a_building_that_is_far_from_done_and_say_so() {
+    let warning = |percent_built| {
+        let mut game = game_with([]);
+        game.obey(json!({"type": "job", "units": 1, "jobs": [{"job": "build", "list": [{"name": "factorycloak"}]}]}));
+        let (_, site) = built(&game.next_actions(1)).unwrap();
+        let frame = OwnUnit { percent_built, ..own(2, FACTORY, site.x as i32, site.z as i32) };
+        game.handle_tick(game.world.frame + 6, &SeatTick { units: vec![frame], ..SeatTick::default() });
+        game.obey(json!({"type": "job", "units": 1, "jobs": ["energy"]})).warnings.concat()
+    };
+    assert_eq!(warning(8), "commander 1 leaves factorycloak 2, at 8%");
+    assert_eq!(warning(96), "commander 1 first finishes factorycloak 2, at 96%");
+}
+
+#[test]
+fn a_helper_takes_over_the_list_of_a_builder_that_dies() {
+    let mut game = game_with([own(2, COMMANDER, 400, 400)]);
+    let list = json!([{"job": "build", "list": [{"name": "energysolar", "count": 2}]}]);
+    game.obey(json!({"type": "job", "units": [1, 2], "jobs": list}));
+    assert_eq!(built(&game.next_actions(2)), None);
+    game.after(2, SeatTick::default());
+    game.hears([Happening::Destroyed { unit: seen(1, 300, 300), attacker: None }]);
+    game.after(2, SeatTick::default());
+    assert_eq!(built(&game.actions(2)).unwrap().0, SOLAR);
+    game.hears([Happening::Destroyed { unit: seen(2, 400, 400), attacker: None }]);
+    assert!(game.report().contains("nobody has the rest of its list: 2 energysolar"));
+}
+
+#[test]
+fn repair_does_not_walk_across_the_map() {
+    let orders = |x| {
+        let mut game = game_with([OwnUnit { health: 50, ..own(2, RAIDER, x, 300) }]);
+        game.obey(json!({"type": "job", "units": 1, "jobs": ["repair"]}));
+        game.next_actions(1).len()
+    };
+    assert_eq!((orders(800), orders(1700)), (1, 0));
+}
