@@ -275,7 +275,11 @@ impl Squad {
         let loose =
             matches!(self.brief.task, Task::Gather | Task::Protect | Task::Scout | Task::Escort | Task::Intercept)
                 || body.is_all_planes();
-        let scattered = is_incomplete || (body.core.len() * 10 < body.all().count() * 7 && waited < GATHER);
+        let scattered = {
+            // A sweep closes up on the march.
+            let is_strung_out = body.core.len() * 10 < body.all().count() * 7 && self.brief.task != Task::Sweep;
+            is_incomplete || (is_strung_out && waited < GATHER)
+        };
         let regrouping = self.state == SquadState::Regrouping;
         let outmatched = self.feared.zip(self.brief.fall_back_odds).is_some_and(|(pos, odds)| {
             !matches!(self.brief.task, Task::Raid | Task::Strike | Task::Sweep | Task::Protect)

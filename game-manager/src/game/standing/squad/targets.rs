@@ -92,21 +92,22 @@ pub fn objective(body: &Body, area: Option<Circle>, bearable: f32, present: Opti
     let worth = |enemy: &Enemy| match world.enemy_kind(enemy) {
         Some(kind) if kind.is_army() => None,
         Some(kind) => Some(match kind.role {
-            Role::Factory | Role::Superweapon => 2.5,
-            Role::Commander | Role::Caretaker => 1.5,
-            Role::Mex => 1.2,
-            Role::Constructor if enemy.heading().is_some() => 0.5,
-            _ => 0.9,
+            Role::Factory | Role::Superweapon => 4.0,
+            Role::Commander | Role::Caretaker => 2.5,
+            Role::Constructor if enemy.heading().is_some() => 0.6,
+            Role::Mex | Role::Constructor => 1.2,
+            Role::Radar => 0.4,
+            _ => 0.8,
         }),
         None => enemy.is_still().then_some(0.8),
     };
     let known = known(body).filter_map(|enemy| Some((world.board.clamp(enemy.pos), worth(enemy)?)));
     let unseen_base = Some(world.enemy_base()).filter(|&base| area.is_none() && world.last_seen(base).is_none());
-    let mut goals: Vec<(Pos, f32)> = known.chain(unseen_base.map(|base| (base, 0.8))).collect();
+    let mut goals: Vec<(Pos, f32)> = known.chain(unseen_base.map(|base| (base, 1.5))).collect();
     goals.retain(|(pos, _)| area.is_none_or(|area| area.contains(*pos)) && body.can_get_at(*pos));
     let cost = |&(pos, worth): &(Pos, f32)| {
         let is_present = present.is_some_and(|present| present.distance(pos) < 300.0);
-        (pos.distance(body.centre) + 400.0) / worth * if is_present { 0.6 } else { 1.0 }
+        (pos.distance(body.centre) + 400.0) / worth * if is_present { 0.5 } else { 1.0 }
     };
     let open = goals.iter().copied().filter(|(pos, _)| {
         bearable == f32::MAX
