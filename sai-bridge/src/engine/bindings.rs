@@ -301,6 +301,86 @@ pub type UnitDef_WeaponMount_getWeaponDef = ::std::option::Option<
         mount: ::std::os::raw::c_int,
     ) -> ::std::os::raw::c_int,
 >;
+pub type UnitDef_getCategory = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        def: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type UnitDef_getArmorType = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        def: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type UnitDef_getMass = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> f32,
+>;
+pub type UnitDef_getStorage = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        def: ::std::os::raw::c_int,
+        resource: ::std::os::raw::c_int,
+    ) -> f32,
+>;
+pub type UnitDef_getJammerRadius = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        def: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type UnitDef_isAbleToResurrect = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool,
+>;
+pub type UnitDef_isHoverAttack = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool,
+>;
+pub type UnitDef_isFloater = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool,
+>;
+pub type UnitDef_isAbleToCloak = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool,
+>;
+pub type UnitDef_isAbleToKamikaze = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool,
+>;
+pub type UnitDef_isNeedGeo = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool,
+>;
+pub type UnitDef_isNotTransportable = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool,
+>;
+pub type UnitDef_getTransportCapacity = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        def: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type UnitDef_getTransportSize = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        def: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type UnitDef_getTransportMass = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> f32,
+>;
+pub type UnitDef_getSelfDExplosion = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        def: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type UnitDef_MoveData_isSubMarine = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool,
+>;
+pub type UnitDef_WeaponMount_getOnlyTargetCategory = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        def: ::std::os::raw::c_int,
+        mount: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
 pub type WeaponDef_getRange = ::std::option::Option<
     unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
 >;
@@ -332,6 +412,68 @@ pub type WeaponDef_isShield = ::std::option::Option<
         ai: ::std::os::raw::c_int,
         weapon: ::std::os::raw::c_int,
     ) -> bool,
+>;
+pub type WeaponDef_getName = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> *const ::std::os::raw::c_char,
+>;
+pub type WeaponDef_getType = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> *const ::std::os::raw::c_char,
+>;
+pub type WeaponDef_getAreaOfEffect = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
+>;
+pub type WeaponDef_isImpactOnly = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> bool,
+>;
+pub type WeaponDef_isWaterWeapon = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> bool,
+>;
+pub type WeaponDef_isParalyzer = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> bool,
+>;
+pub type WeaponDef_isManualFire = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> bool,
+>;
+pub type WeaponDef_isStockpileable = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> bool,
+>;
+pub type WeaponDef_getInterceptor = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type WeaponDef_Shield_getPower = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
+>;
+pub type WeaponDef_getCustomParams = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+        keys: *mut *const ::std::os::raw::c_char,
+        values: *mut *const ::std::os::raw::c_char,
+    ) -> ::std::os::raw::c_int,
 >;
 pub type Unit_getMax = ::std::option::Option<
     unsafe extern "C" fn(ai: ::std::os::raw::c_int) -> ::std::os::raw::c_int,
@@ -434,6 +576,64 @@ pub type Unit_SupportedCommand_getId = ::std::option::Option<
         index: ::std::os::raw::c_int,
     ) -> ::std::os::raw::c_int,
 >;
+pub type Unit_getMaxHealth = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int) -> f32,
+>;
+pub type Unit_isParalyzed = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int) -> bool,
+>;
+pub type Unit_isCloaked = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int) -> bool,
+>;
+pub type Unit_getStockpile = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        unit: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type Unit_getStockpileQueued = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        unit: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type Unit_Weapon_getShieldPower = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        unit: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> f32,
+>;
+pub type Unit_CurrentCommand_getTag = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        unit: ::std::os::raw::c_int,
+        index: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type Unit_SupportedCommand_getName = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        unit: ::std::os::raw::c_int,
+        index: ::std::os::raw::c_int,
+    ) -> *const ::std::os::raw::c_char,
+>;
+pub type Unit_SupportedCommand_getToolTip = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        unit: ::std::os::raw::c_int,
+        index: ::std::os::raw::c_int,
+    ) -> *const ::std::os::raw::c_char,
+>;
+pub type Unit_SupportedCommand_getParams = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        unit: ::std::os::raw::c_int,
+        index: ::std::os::raw::c_int,
+        params: *mut *const ::std::os::raw::c_char,
+        capacity: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
 pub type Map_getWidth = ::std::option::Option<
     unsafe extern "C" fn(ai: ::std::os::raw::c_int) -> ::std::os::raw::c_int,
 >;
@@ -511,43 +711,9 @@ pub type FeatureDef_isReclaimable = ::std::option::Option<
         feature_def: ::std::os::raw::c_int,
     ) -> bool,
 >;
-pub type UnitDef_getCategory = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type UnitDef_getArmorType = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type UnitDef_getMass = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> f32>;
-pub type UnitDef_getStorage = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int, resource: ::std::os::raw::c_int) -> f32>;
-pub type UnitDef_getJammerRadius = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type UnitDef_isAbleToResurrect = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool>;
-pub type UnitDef_isHoverAttack = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool>;
-pub type UnitDef_isFloater = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool>;
-pub type UnitDef_isAbleToCloak = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool>;
-pub type UnitDef_isAbleToKamikaze = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool>;
-pub type UnitDef_isNeedGeo = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool>;
-pub type UnitDef_isNotTransportable = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool>;
-pub type UnitDef_getTransportCapacity = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type UnitDef_getTransportSize = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type UnitDef_getTransportMass = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> f32>;
-pub type UnitDef_getSelfDExplosion = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type UnitDef_MoveData_isSubMarine = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int) -> bool>;
-pub type UnitDef_WeaponMount_getOnlyTargetCategory = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, def: ::std::os::raw::c_int, mount: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type WeaponDef_getName = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> *const ::std::os::raw::c_char>;
-pub type WeaponDef_getType = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> *const ::std::os::raw::c_char>;
-pub type WeaponDef_getAreaOfEffect = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32>;
-pub type WeaponDef_isImpactOnly = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> bool>;
-pub type WeaponDef_isWaterWeapon = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> bool>;
-pub type WeaponDef_isParalyzer = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> bool>;
-pub type WeaponDef_isManualFire = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> bool>;
-pub type WeaponDef_isStockpileable = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> bool>;
-pub type WeaponDef_getInterceptor = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type WeaponDef_Shield_getPower = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32>;
-pub type WeaponDef_getCustomParams = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int, keys: *mut *const ::std::os::raw::c_char, values: *mut *const ::std::os::raw::c_char) -> ::std::os::raw::c_int>;
-pub type Unit_getMaxHealth = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int) -> f32>;
-pub type Unit_isParalyzed = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int) -> bool>;
-pub type Unit_isCloaked = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int) -> bool>;
-pub type Unit_getStockpile = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type Unit_getStockpileQueued = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type Unit_Weapon_getShieldPower = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32>;
-pub type Unit_CurrentCommand_getTag = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int, index: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type Unit_SupportedCommand_getName = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int, index: ::std::os::raw::c_int) -> *const ::std::os::raw::c_char>;
-pub type Unit_SupportedCommand_getToolTip = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int, index: ::std::os::raw::c_int) -> *const ::std::os::raw::c_char>;
-pub type Unit_SupportedCommand_getParams = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, unit: ::std::os::raw::c_int, index: ::std::os::raw::c_int, params: *mut *const ::std::os::raw::c_char, capacity: ::std::os::raw::c_int) -> ::std::os::raw::c_int>;
-pub type FeatureDef_isGeoThermal = ::std::option::Option<unsafe extern "C" fn(ai: ::std::os::raw::c_int, feature_def: ::std::os::raw::c_int) -> bool>;
+pub type FeatureDef_isGeoThermal = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        feature_def: ::std::os::raw::c_int,
+    ) -> bool,
+>;

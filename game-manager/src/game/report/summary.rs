@@ -290,6 +290,7 @@ fn builders(game: &Game) -> Option<String> {
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     for unit in counted {
         let activity = orders::activity(game, unit).replace("going to build", "building");
+        let activity = if activity.starts_with("making") { "producing".into() } else { activity };
         let words = if activity.starts_with("building") { 2 } else { 1 };
         *counts.entry(activity.split(' ').take(words).collect::<Vec<_>>().join(" ")).or_default() += 1;
     }

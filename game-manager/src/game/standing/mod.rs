@@ -131,6 +131,9 @@ impl Standing {
         for programme in self.programmes.values_mut() {
             programme.count_squads(world, &self.squads);
         }
+        for squad in &mut self.squads {
+            squad.is_fed = self.programmes.values().any(|programme| programme.feeds(world, &squad.name));
+        }
         let squads = self.squads.iter_mut().map(|squad| squad as &mut dyn Behaviour);
         let programmes = self.programmes.values_mut().map(|programme| programme as &mut dyn Behaviour);
         let workers = self.workers.values_mut().map(|worker| worker as &mut dyn Behaviour);

@@ -126,6 +126,11 @@ impl Programme {
         short.or_else(|| items().find(|item| item.weight > 0.0)).or_else(any)
     }
 
+    pub fn feeds(&self, world: &World, squad: &str) -> bool {
+        let mut queue = world.units.get(&self.factory).into_iter().flat_map(Unit::orders);
+        queue.any(|order| order.built_def().and_then(|def| self.item(def)?.squad.as_deref()) == Some(squad))
+    }
+
     pub fn count_squads(&mut self, world: &World, squads: &[Squad]) {
         for item in self.mix.iter_mut().filter(|item| item.keep > 0) {
             let squad = squads.iter().find(|squad| Some(&squad.name) == item.squad.as_ref());

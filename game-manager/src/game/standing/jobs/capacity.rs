@@ -2,6 +2,8 @@
 
 use super::{Foreman, Job, Work};
 use crate::game::factories;
+use crate::game::outbox::Intent;
+use spec::Pos;
 use spec::observation::{Role, UnitState};
 
 /// With more, a yard's time goes on waiting for each unit to leave.
@@ -38,10 +40,20 @@ impl Foreman<'_> {
         let name = world.kind(factory).traits.plate_of.as_deref().unwrap_or(world.kind(factory).name());
         let mut options = world.board.catalog.options(world.kind(self.unit));
         let plate = options.find(|plate| plate.traits.plate_of.as_deref() == Some(name));
-        let plate = plate.filter(|_| count(Role::Caretaker) >= count(Role::Factory) * CARETAKERS_TO_A_YARD);
-        match plate.and_then(|plate| self.build(plate, pos, None).ok()) {
-            Some(work) => Ok(work),
-            None => self.build(self.option(Role::Caretaker, None, "")?, behind, None),
+        let add_a_plate = || self.build(plate.ok_or("there is no room for a caretaker near the factory")?, pos, None);
+        if count(Role::Caretaker) >= count(Role::Factory) * CARETAKERS_TO_A_YARD
+            && let Ok(work) = add_a_plate()
+        {
+            return Ok(work);
         }
+        let caretaker = self.option(Role::Caretaker, None, "")?;
+        let is_in_range = |site: Pos| {
+            world.with_role(Role::Factory).any(|it| it.pos.distance(site) < caretaker.def.build_range - 20.0)
+        };
+        let sides = [behind, pos, pos.towards(self.axis.enemy, 300.0)];
+        let mut sites = sides.into_iter().filter_map(|near| self.build(caretaker, near, None).ok());
+        sites
+            .find(|work| matches!(work, Intent::Build(site) if is_in_range(site.plot.pos)))
+            .map_or_else(add_a_plate, Ok)
     }
 }

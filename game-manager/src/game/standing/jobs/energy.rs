@@ -22,6 +22,7 @@ const PLANT_SECONDS: f32 = 28.0;
 
 /// A linked mex yields less and less for more spare energy than this.
 const SPARE_FOR_A_MEX: f32 = 3.0;
+const YARD: f32 = 420.0;
 const LONGEST_LINK: f32 = 900.0;
 
 impl<'a> Foreman<'a> {
@@ -80,9 +81,14 @@ impl<'a> Foreman<'a> {
         let generators: Vec<Pos> =
             self.plots().filter(|(_, kind)| kind.role == Role::Energy).map(|(plot, _)| plot.pos).collect();
         let served = |mex: &Unit| generators.iter().filter(|pos| pos.distance(mex.pos) < 160.0).count() as f32;
-        let near = self.world.with_role(Role::Mex).filter(|mex| mex.pos.distance(here) < 500.0);
+        // The ground around a factory is for its caretakers and plates.
+        let is_clear = |pos: Pos| self.world.with_role(Role::Factory).all(|factory| factory.pos.distance(pos) > YARD);
+        let is_crowded = |mex: &Unit| served(mex) >= 2.0 && !is_clear(mex.pos);
+        let near = self.world.with_role(Role::Mex).filter(|mex| mex.pos.distance(here) < 500.0 && !is_crowded(mex));
+        let factory = self.factory_near().filter(|_| job.area.is_none() && !is_clear(here));
+        let here = factory.map_or(here, |factory| factory.pos.towards(here, YARD + 150.0));
         cheapest(near, |mex| mex.pos.distance(here) + served(mex) * 150.0)
-            .map_or(here, |mex| mex.pos.towards(here, 60.0))
+            .map_or(self.world.board.clamp(here), |mex| mex.pos.towards(here, 60.0))
     }
 
     /// A plant is the cheapest energy, but slow to come, so a stall is met with something else.

@@ -134,11 +134,14 @@ impl Helm {
         }
     }
 
-    /// Halts while much of the squad is close behind, which at the same pace would never catch up. Returns whether it does.
+    /// Halts while much of the squad is behind, which at the same pace would never catch up. Returns whether it does.
     pub fn closes_up(&mut self, body: &Body, out: &mut Output) -> bool {
         let frame = body.world.frame;
         self.halted.take_if(|since| frame - *since > 2 * HALT);
-        if body.legs.is_none() || body.coming() < body.power * 0.5 || frame - *self.halted.get_or_insert(frame) > HALT {
+        let behind = body.stragglers.iter().fold(0.0, |sum, unit| sum + body.world.strength(unit));
+        let is_a_vanguard = behind > body.power * 1.5 && body.world.enemy_army() > body.power * 0.6;
+        let is_strung_out = body.coming() > body.power * 0.5 || is_a_vanguard;
+        if body.legs.is_none() || !is_strung_out || frame - *self.halted.get_or_insert(frame) > HALT {
             return false;
         }
         for (index, unit) in body.core.iter().enumerate() {

@@ -65,6 +65,8 @@ pub struct Squad {
     pub goal: Option<Pos>,
     /// Its brief is the autopilot's.
     pub is_delegated: bool,
+    /// A working factory makes units for it.
+    pub is_fed: bool,
     /// Those that have left to be mended, and when.
     mending: BTreeMap<UnitId, Frame>,
     /// Each with its cost, which outlives it.
@@ -297,7 +299,7 @@ impl Squad {
         };
         self.goal = Some(spot);
         self.helm.guard(body, Circle { centre: spot, radius: DEFAULT_RADIUS }, out);
-        if world.frame - self.since.max(self.last_joined) > PATIENCE {
+        if world.frame - self.since.max(self.last_joined) > PATIENCE && !(short && self.is_fed) {
             let why = if short {
                 format!(
                     "has {} of the {} units it waits for, and none are coming",
