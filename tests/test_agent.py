@@ -34,7 +34,7 @@ def test_a_model_wins_in_real_time_through_every_kind_of_fault(serve, provider):
 
     asked = server.requests
     assert asked[1].time - asked[0].time >= 1
-    assert "cloakraid" in json.dumps(
+    assert "factorycloak" in json.dumps(
         asked[0].body["messages"][0] if provider != "anthropic" else asked[0].body["system"]
     )
     assert ("[picture]" in asked[0].text) == (provider == "anthropic")
@@ -191,7 +191,7 @@ def test_the_scripted_player_needs_no_key_and_the_example_env_works(tmp_path):
     agent = Agent(tmp_path)
     output = agent.run()
     assert "so it is scripted" in output and "on Practice Hills" in output and "Result: win" in output
-    assert output.rstrip().endswith(".sdfz") and ": win at " in agent.run("log", "--list")
+    assert output.endswith(".sdfz\nDelegated to the built-in play: all\n") and ": win at " in agent.run("log", "--list")
     with sqlite3.connect(tmp_path / "data/store") as store:
         with pytest.raises(sqlite3.IntegrityError, match="append-only"):
             store.execute("DELETE FROM steps")

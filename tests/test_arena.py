@@ -64,7 +64,7 @@ def test_two_scripted_players_finish_a_game_and_teams_play_too(study):
     study.plan(f'games = 1\ngame = "Practice"\ntime_limit_s = 3600\n{players}{players.replace("base", "other")}')
     assert "within noise" in study.run(*COMMAND)
     [row] = study.rows()
-    assert row["outcome"] in ("win", "loss") and int(row["decisions"]) > 5 < int(row["opponent_decisions"])
+    assert row["outcome"] in ("win", "loss") and row["delegated"] == row["opponent_delegated"] == "all"
     study.plan(f"games = 1\nteam_size = 2\ntime_limit_s = 90\n{players}{players.replace('base', 'other')}").run(
         *COMMAND
     )

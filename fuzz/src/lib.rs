@@ -2,13 +2,14 @@
 
 use game_manager::checkpoint;
 use game_manager::game::Game;
+use game_manager::game::dialect::cmd;
 use game_manager::game::participant::Bookmark;
 use game_manager::game::report::{summary, views};
 use game_manager::lobby::{Client, secrets::Secrets};
 use game_manager::record;
 use serde_json::Value;
 use spec::command::Command;
-use spec::link::{Action, Def, FromBridge, Init, Mount, WeaponDef};
+use spec::link::{Action, Def, FromBridge, Init, Mount, Offer, SeatTick, WeaponDef};
 use spec::select::Selector;
 use spec::tools::Rights;
 use spec::{Pos, SECOND};
@@ -42,7 +43,12 @@ fn game() -> Game {
         let packed = &include_bytes!("../../tests/formats/1/checkpoint/state.json.gz")[..];
         let mut seat = checkpoint::read_state(packed, 1).expect("the sample opens").remove(0);
         seat.scripts.clear();
-        Game::restore(seat, defs_of(packed), Default::default())
+        let mut game = Game::restore(seat, defs_of(packed), Default::default());
+        // An engine's first tick says which commands each unit lists.
+        let offers = [cmd::RETREAT, cmd::LEVEL, cmd::SET_TARGET].map(|id| Offer { id, ..Offer::default() });
+        let offers = game.world.units.values().map(|unit| (unit.def, offers.to_vec())).collect();
+        game.handle_tick(game.world.frame, &SeatTick { offers, ..SeatTick::default() });
+        game
     });
     SAVED.clone()
 }

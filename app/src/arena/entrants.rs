@@ -27,7 +27,7 @@ fn about(player: &Player, conditions: &Conditions) -> String {
         ("scripts", rules.scripts),
         ("knowledge", rules.knowledge),
         ("rewind", rules.rewind),
-        ("autopilot", rules.autopilot && conditions.software.is_some()),
+        ("autopilot", rules.autopilot),
     ];
     let mut parts = vec![player.provider.map_or("external".into(), word)];
     parts.extend(

@@ -91,7 +91,7 @@ fn cells(listed: &Listed) -> Vec<(String, String)> {
         ("void_attempts", listed.void_attempts.len().to_string()),
         ("void_causes", listed.void_attempts.join(" | ")),
         ("caveat", listed.caveat.unwrap_or_default().into()),
-        ("autopilot", (rules.autopilot && conditions.software.is_some()).to_string()),
+        ("autopilot", rules.autopilot.to_string()),
         ("delegated", listed.delegated(0)),
         ("opponent_delegated", listed.delegated(1)),
     ];

@@ -29,6 +29,7 @@ pub struct Conditions {
     pub time_limit_s: u32,
     pub max_tokens: Option<u64>,
     pub team_size: usize,
+    #[serde(with = "StoredRules")]
     pub rules: Rules,
     pub options: BTreeMap<String, String>,
     /// A hash of the lessons and scripts in the plan's library, if it has one.
@@ -36,6 +37,18 @@ pub struct Conditions {
     /// Version 1 did not keep it.
     #[serde(default)]
     pub software: Option<Software>,
+}
+
+/// In a study the autopilot is off unless it is named, as it was for games from before there was one.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Rules")]
+struct StoredRules {
+    standing_orders: bool,
+    scripts: bool,
+    knowledge: bool,
+    rewind: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    autopilot: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

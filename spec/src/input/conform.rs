@@ -76,7 +76,7 @@ fn word(value: &Value, words: &[&str], field: &str) -> Result<Value, String> {
     let folded = fold(&typed);
     match words.iter().find(|word| fold(word) == folded) {
         Some(word) => Ok((*word).into()),
-        None if words.len() > 10 => Err(unknown(&format!("`{field}`"), &typed, words)),
+        None if words.len() > 16 => Err(unknown(&format!("`{field}`"), &typed, words)),
         None => Err(mismatch(field, &format!("one of {}", words.join(", ")), value)),
     }
 }

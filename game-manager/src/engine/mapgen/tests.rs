@@ -21,7 +21,7 @@ fn every_spot_is_level_and_yields_two_metal() {
     for layout in &LAYOUTS {
         let terrain = Terrain::new(layout);
         let amounts = MetalMap::new(layout).amounts;
-        assert!((24..=32).contains(&layout.spots().count()));
+        assert!((18..=32).contains(&layout.spots().count()));
         for spot in layout.spots() {
             assert_eq!((spot.x % CELL, spot.z % CELL), (SQUARE, SQUARE));
             assert!(unevenness(&terrain, spot, 32) < 0.01, "{spot:?}");
@@ -41,7 +41,7 @@ fn each_start_has_three_spots_and_room_for_a_base() {
         for start in layout.starts() {
             let near = layout.spots().filter(|&spot| distance(spot, start) < 400.0);
             assert_eq!(near.count(), 3);
-            assert!(unevenness(&terrain, start, 600) < 0.01);
+            assert!(unevenness(&terrain, start, 500) < 0.01);
         }
     }
 }

@@ -35,7 +35,7 @@ impl<'a> Body<'a> {
         // Newcomers crowd the way from the factory, and are not to draw the rest back to it.
         let axis = world.axis();
         let weight = |pos: Pos| around(pos).count() as f32 * (0.5 + axis.forwardness(pos));
-        let rival = cheapest(crowds(&units), |(_, pos)| -weight(*pos))?.1;
+        let rival = cheapest(crowds(&units), |pos| -weight(*pos))?;
         let seed = previous.filter(|&pos| weight(pos) * 2.0 > weight(rival)).unwrap_or(rival);
         let centre = Pos::mean(around(seed))?;
         let (core, stragglers): (Vec<&Unit>, _) = units.iter().partition(|unit| unit.pos.distance(centre) < radius);
@@ -141,16 +141,12 @@ fn reunite<'a>(world: &World, units: Vec<&'a Unit>) -> Option<(Vec<&'a Unit>, Ve
 
 /// A unit's position in the most crowded part of the map.
 fn densest(units: &[&Unit]) -> Option<Pos> {
-    crowds(units).max_by_key(|(count, _)| *count).map(|(_, pos)| pos)
+    crowds(units).max_by_key(|pos| units.iter().filter(|unit| unit.pos.distance(*pos) < 400.0).count())
 }
 
-/// For each part of the map, how many units are in it and where one stands.
-fn crowds(units: &[&Unit]) -> impl Iterator<Item = (u32, Pos)> + use<> {
+/// Where one unit stands, for each part of the map that has any.
+fn crowds(units: &[&Unit]) -> impl Iterator<Item = Pos> + use<> {
     const CELL: f32 = 512.0;
-    let mut cells = BTreeMap::new();
-    for unit in units {
-        let cell = ((unit.pos.x / CELL) as i32, (unit.pos.z / CELL) as i32);
-        cells.entry(cell).or_insert((0, unit.pos)).0 += 1;
-    }
-    cells.into_values()
+    let cells = units.iter().map(|unit| (((unit.pos.x / CELL) as i32, (unit.pos.z / CELL) as i32), unit.pos));
+    cells.collect::<BTreeMap<_, _>>().into_values()
 }
