@@ -284,8 +284,9 @@ impl Behaviour for Worker {
 
 /// Passes the list of a builder that has died to one that was helping it.
 pub fn hand_on_lists(workers: &mut BTreeMap<UnitId, Worker>, world: &World, out: &mut Output) {
-    let dead: Vec<_> = workers.extract_if(.., |id, _| !world.units.contains_key(id)).collect();
-    for (id, leader) in dead {
+    let dead: Vec<UnitId> = workers.keys().copied().filter(|id| !world.units.contains_key(id)).collect();
+    for id in dead {
+        let Some(leader) = workers.remove(&id) else { continue };
         let list: VecDeque<_> = leader.jobs.iter().flat_map(|job| job.list.iter().cloned()).collect();
         let helps = |job: &Job| job.kind == JobKind::Build && job.target == Some(id);
         let heir = workers.values().find(|worker| worker.jobs.iter().any(helps)).map(|worker| worker.unit);
