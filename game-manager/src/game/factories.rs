@@ -22,7 +22,7 @@ pub fn best<'a>(world: &'a World, builder: &Unit) -> Option<&'a Kind> {
             false => 100.0,
         };
         let missed = world.board.spots.iter().filter(|spot| !terrain.connects(legs, from, spot.pos, 110.0)).count();
-        (factory, rank as f32 * 0.25 + detour + 3.0 * missed as f32 / world.board.spots.len().max(1) as f32)
+        (factory, rank as f32 * 0.4 + detour + 3.0 * missed as f32 / world.board.spots.len().max(1) as f32)
     });
     cheapest(costs, |(_, cost)| *cost).map(|(factory, _)| factory)
 }

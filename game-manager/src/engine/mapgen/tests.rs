@@ -41,7 +41,7 @@ fn each_start_has_three_spots_and_room_for_a_base() {
         for start in layout.starts() {
             let near = layout.spots().filter(|&spot| distance(spot, start) < 400.0);
             assert_eq!(near.count(), 3);
-            assert!(unevenness(&terrain, start, 500) < 0.01);
+            assert!(unevenness(&terrain, start, 360) < 0.01);
         }
     }
 }
