@@ -148,6 +148,12 @@ def test_a_mistake_is_named_with_its_line_before_any_game(study, old, new, line,
     assert f"plan.toml, line {line}: " in said and cause in said and not (study.out / "work/matches").exists()
 
 
+def test_a_flag_names_the_install_unless_the_plan_does(study):
+    flags = (*COMMAND, "--report-only", "--spring-home", "nowhere")
+    assert "nowhere" in study.plan(SMALLEST).run(*flags, code=1)
+    assert "0 of 2 games" in study.plan('spring_home = "."\n' + SMALLEST).run(*flags)
+
+
 def test_the_ladder_is_a_preset(study):
     assert "0 of 14 games" in study.plan(SMALLEST.replace('"NullAI"', '"Ladder"')).run(*COMMAND, "--report-only")
 

@@ -60,7 +60,8 @@ async fn judge(manager: &Manager, request: &Promote) -> anyhow::Result<()> {
         written.and_then(|()| std::fs::write(&plan, plan_text(request, &folder, &candidate, holder.as_deref())));
     written.with_context(|| format!("cannot write {}", plan.display()))?;
     let (executor, game_manager_bin) = (request.executor, request.manager.game_manager_bin.clone());
-    let games = arena::run(Arena { plan, out, executor, report_only: false, game_manager_bin }).await?;
+    let arena = Arena { plan, out, executor, report_only: false, spring_home: None, game_manager_bin };
+    let games = arena::run(arena).await?;
 
     let (promoted, evidence) = match failure(&games, &candidate) {
         Some(failure) => (false, failure),
