@@ -14,7 +14,7 @@ def test_a_cloak_hides_and_a_stun_shows(staged):
         ours("cloakassault", 2300, 500, count=2),
         ours("staticshield", 700, 1000),
         theirs("turretemp", 2620, 500),
-        theirs("cloakheavyraid", 1400, 300, second=20, to=(600, 600)),
+        theirs("cloakheavyraid", 1400, 300, second=20, to=(420, 420)),
     )
     game.order({"type": "set_fire_state", "units": "cloakassault", "state": 0})
     game.play_until(lambda: "cloaked" in states(game.unit("cloakheavyraid")), 15)
@@ -110,7 +110,9 @@ def test_a_commander_upgrades_with_named_modules_and_keeps_its_jobs(staged):
 
 
 def test_terraforming_closes_and_opens_ways(staged):
-    game = staged(ours("cloakcon", 2800, 620, count=8), ours("cloakraid", 2000, 300), haste=10)
+    # Changed ground is known where it is seen, and a mound hides its far side from its builders.
+    lookout = ours("cloakriot", 2250, 850)
+    game = staged(ours("cloakcon", 2800, 620, count=8), ours("cloakraid", 2000, 300), lookout, haste=10)
 
     def is_cut_off(x, z):
         receipt = game.order({"type": "move", "units": "cloakraid", "x": x, "z": z})
@@ -136,10 +138,10 @@ def test_terraforming_closes_and_opens_ways(staged):
     assert is_cut_off(2300, 300)
     shape(shape="level", x=2300, z=300, radius=200, height=100)
     assert not is_cut_off(2300, 300)
-    shape(shape="wall", x=2700, z=0, to=[2700, 250])
+    shape(shape="wall", x=2700, z=0, to=[2700, 250], height=100)
     assert "needs `to`" in game.refusal({"type": "terraform", "units": "cloakcon", "shape": "wall", "at": "base"})
-    build = {"type": "build", "units": "cloakcon", "build_def_name": "turretlaser", "x": 2720, "z": 128}
-    assert "(2720,128)" not in game.order(build)["detail"] and not game.events_of("command_error")
+    build = {"type": "build", "units": "cloakcon", "build_def_name": "turretlaser", "x": 2736, "z": 128}
+    assert "(2736,128)" not in game.order(build)["detail"] and not game.events_of("command_error")
 
 
 def test_builders_find_vents_and_water_and_a_hub_follows_a_programme(staged):
