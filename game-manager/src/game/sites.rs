@@ -62,6 +62,18 @@ impl Rect {
     }
 }
 
+/// The ground in front of the factory that this unit stands in, which makes nothing until it has left.
+pub fn way_out(world: &World, unit: &Unit) -> Option<Pos> {
+    let kind = world.kind(unit);
+    if !kind.is_mobile() || kind.def.flies {
+        return None;
+    }
+    world.buildings().filter(|building| world.kind(building).traits.has_yard).find_map(|factory| {
+        let yard = Rect { centre: factory.pos, size: world.kind(factory).footprint(factory.facing) };
+        yard.within(0.0, Rect { centre: unit.pos, size: Pos::default() }).then(|| yard.exit(factory.facing).centre)
+    })
+}
+
 pub fn place(world: &World, request: &Request) -> Result<Placement, String> {
     if request.kind.role == Role::Mex && !world.board.spots.is_empty() {
         return place_mex(world, request);

@@ -5,8 +5,8 @@ use super::{Behaviour, Output};
 use crate::game::dialect::cmd;
 use crate::game::outbox::Intent;
 use crate::game::report::text::tally;
-use crate::game::saved;
 use crate::game::world::{Plot, Unit, World};
+use crate::game::{saved, sites};
 use spec::input::word;
 use spec::link::Mode;
 use spec::observation::Role;
@@ -222,19 +222,24 @@ impl Worker {
         }
         self.jobs.retain(|job| !job.is_done());
         match work {
-            Some((job, intent)) => self.begin(world, job, intent, out),
+            Some((job, intent)) => self.begin(world, unit, job, intent, out),
             None => self.wait(world, unit, reasons.join("; "), out),
         }
     }
 
-    fn begin(&mut self, world: &World, job: JobKind, intent: Intent, out: &mut Output) {
+    fn begin(&mut self, world: &World, unit: &Unit, job: JobKind, intent: Intent, out: &mut Output) {
         if matches!(&self.state, State::Working { intent: present, .. } if *present == intent) {
             return;
         }
         if let Intent::Build(placement) = &intent {
             self.started = Some(placement.plot);
         }
-        out.order(self.unit, intent.clone());
+        if let Some(outside) = sites::way_out(world, unit) {
+            out.order(self.unit, Intent::Move(world.board.clamp(outside)));
+            out.orders.push((self.unit, intent.clone(), Mode::Append));
+        } else {
+            out.order(self.unit, intent.clone());
+        }
         self.state = State::Working { job, intent, since: world.frame };
     }
 

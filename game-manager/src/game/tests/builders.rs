@@ -24,6 +24,18 @@ fn an_energy_stall_goes_before_the_order_of_the_jobs() {
 }
 
 #[test]
+fn a_builder_leaves_a_factorys_yard_before_it_works() {
+    let actions = |factory_x| {
+        let mut game = game_with([own(2, FACTORY, factory_x, 300)]);
+        game.obey(json!({"type": "job", "units": 1, "jobs": ["expand"]}));
+        game.next_actions(1)
+    };
+    let [Action::Command { params, .. }, Action::Build { .. }] = &actions(310)[..] else { panic!("no step out") };
+    assert_eq!((params[0], params[2]), (310.0, 444.0));
+    assert!(matches!(actions(600)[..], [Action::Build { .. }]));
+}
+
+#[test]
 fn expanding_stops_short_of_the_enemy_unless_the_army_is_there() {
     let site = |escort: i32| {
         let taken = [(200, 200), (400, 200), (200, 400), (700, 700)]
