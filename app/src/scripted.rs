@@ -6,6 +6,7 @@ use crate::store::Step;
 use serde_json::{Value, json};
 use spec::command::Receipts;
 use spec::observation::{Observation, Status};
+use spec::scenario::Scenario;
 use spec::steering::AgentState;
 use spec::{Frame, SECOND};
 
@@ -86,6 +87,10 @@ impl Decider for Player {
     fn decide(&mut self, seen: &Observation) -> (String, Vec<Value>) {
         if std::mem::replace(&mut self.has_delegated, true) || !seen.delegated.is_empty() {
             return Default::default();
+        }
+        if seen.scenario.as_ref().is_some_and(|scenario| scenario.name == Scenario::Raid) {
+            let order = json!({"type": "delegate", "areas": ["economy", "production", "defence"], "greed": 20});
+            return ("The goal is to defend, so the built-in play stays at home.".into(), vec![order]);
         }
         ("The built-in play takes over every area.".into(), vec![json!({"type": "delegate", "areas": "all"})])
     }
