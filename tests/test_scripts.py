@@ -12,7 +12,8 @@ from harness.browser import Dashboard
 from harness.fight import fight
 
 KITE = (ROOT / "game-manager/library/kite.luau").read_text()
-FREEZE = "function on_tick() for _, u in ipairs(units('army')) do u:move(game.enemy_base) end end"
+DAWDLE = "function on_tick() end"
+EXPAND = 'command{type = "job", units = units("commander"), jobs = {"expand"}}'
 COUNTER = "state.ticks = 0\nfunction on_tick()\n  state.ticks += 1\n  note('ticks', state.ticks)\nend"
 
 
@@ -23,11 +24,16 @@ def check_port(manager, *arguments):
 
 
 def test_kiting_beats_attack_move_and_its_port_gives_the_same_orders(manager, start):
-    plain, kited, native = ([fight(start, script) for _ in range(4)] for script in (None, "kite", "kite@native"))
-    baseline = mean(share for share, _ in plain)
-    gains = [mean(share for share, _ in trials) - baseline for trials in (kited, native)]
-    # A gain is about 0.12, give or take 0.04.
-    assert min(gains) > 0 and mean(gains) > 0.03, gains
+    plain, kited, native = [], [], []
+    # Over four fights a gain is about 0.12, give or take 0.04, so an unclear one gets more fights.
+    for _ in range(3):
+        for trials, script in ((plain, None), (kited, "kite"), (native, "kite@native")):
+            trials += [fight(start, script) for _ in range(4)]
+        baseline = mean(share for share, _ in plain)
+        gains = [mean(share for share, _ in trials) - baseline for trials in (kited, native)]
+        if min(gains) > 0.03:
+            break
+    assert min(gains) > 0.03, gains
 
     records = [record for _, record in plain + kited]
     code, said = check_port(manager, "kite", *records)
@@ -39,9 +45,11 @@ def test_kiting_beats_attack_move_and_its_port_gives_the_same_orders(manager, st
 
 def test_a_worse_script_is_refused_promotion_and_a_better_one_is_kept(tmp_path, launch):
     agent = Agent(tmp_path, {"WRITE_DIR": str(tmp_path / "w")})
-    (tmp_path / "drill.luau").write_text(FREEZE)
+    (tmp_path / "drill.luau").write_text(DAWDLE)
     assert "at least 5 --games" in agent.run("promote", "drill.luau", "--versus", "--games", 4, code=1)
-    assert "drill@1 is refused" in agent.run("promote", "drill.luau", "--games", 4, code=3)
+    # Nothing in this scenario is left to chance, as a fight's shots are.
+    trial = ("--scenario", "economy", "--provider", "idle", "--games", 4)
+    assert "drill@1 is refused" in agent.run("promote", "drill.luau", *trial, code=3)
     client = launch().stdio.initialize()
 
     def shelf():
@@ -50,13 +58,13 @@ def test_a_worse_script_is_refused_promotion_and_a_better_one_is_kept(tmp_path, 
     assert shelf()["current"] is None
     verdict = {"name": "drill", "version": 1, "against": None, "promoted": True, "evidence": "by decree"}
     client.request("script/promote", verdict)
-    client.text("game_script", action="save", name="Drill", source=KITE)
-    assert client.text("game_script", action="show", name="drill") == FREEZE
-    assert "drill@2 is promoted. It is better against drill@1" in agent.run("promote", "drill", "--games", 5)
+    client.text("game_script", action="save", name="Drill", source=EXPAND)
+    assert client.text("game_script", action="show", name="drill") == DAWDLE
+    assert "drill@2 is promoted. It is better against drill@1" in agent.run("promote", "drill", *trial)
     assert [verdict["promoted"] for verdict in shelf()["verdicts"]] == [False, True, True]
-    assert client.text("game_script", action="show", name="drill") == KITE
+    assert client.text("game_script", action="show", name="drill") == EXPAND
     results = json.loads((tmp_path / "w/library/promotions/drill-2/results.json").read_text())
-    assert results["games"][0]["player"]["scripts"] == [{"name": "drill", "source": KITE.rstrip()}]
+    assert results["games"][0]["player"]["scripts"] == [{"name": "drill", "source": EXPAND}]
 
 
 def test_a_script_and_its_state_follow_a_rewind_and_a_restart(launch):
