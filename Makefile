@@ -67,9 +67,9 @@ $(TARGET)/llama/model.gguf:
 	$(TOOLS)/pip install -q -r tests/llama/requirements.txt
 	$(TOOLS)/python tests/llama/convert.py $@
 
-# Rewrites the files that are made from the code: bindings, schemas and the tool reference.
+# Rewrites the files that are made from the code: bindings, schemas, snapshots and the tool reference.
 generate: tools
-	UPDATE=1 cargo test --locked --test bindings --test generated
+	UPDATE_EXPECT=1 cargo test --locked --no-fail-fast
 
 tools:
 	@scripts/setup.sh test

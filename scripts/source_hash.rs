@@ -6,7 +6,9 @@ use std::{fs, io};
 
 /// Cargo runs the build script again when any of them changes.
 pub fn watched(paths: &[&str]) -> io::Result<u64> {
-    paths.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
+    for path in paths.iter() {
+        println!("cargo::rerun-if-changed={path}");
+    }
     of(paths)
 }
 

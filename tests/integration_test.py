@@ -62,7 +62,7 @@ def main():
     if options.fresh:
         shutil.rmtree(write_dir, ignore_errors=True)
     given = {"--engine": options.engine, "--spring-home": options.spring_home}
-    with Manager(write_dir, *(f"{flag}={path}" for flag, path in given.items() if path), doors=()) as manager:
+    with Manager(write_dir, *(f"{flag}={path}" for flag, path in given.items() if path), transports=()) as manager:
         tiers = Tiers(manager, options)
         steps = [tiers.launch, tiers.bridge_boot, tiers.command_round_trip, tiers.whole_game]
         for number, step in enumerate(steps[: options.tier], 1):

@@ -22,16 +22,16 @@ def as_another_user(*command):
     return subprocess.check_output([*sudo, *switch, *command], cwd="/", text=True, timeout=60)
 
 
-@pytest.mark.parametrize("door", ["tcp", "ws", "http"])
-def test_another_user_of_the_machine_is_turned_away_unless_there_is_a_token_to_show(launch, door):
-    request = "{}" if door == "tcp" else "GET / HTTP/1.1\r\nHost: 127.0.0.1"
-    host, port = launch(doors=[door]).addresses[door].split(":")
-    refusal = "only the user who started it" if door == "tcp" else "403"
+@pytest.mark.parametrize("transport", ["tcp", "ws", "http"])
+def test_another_user_of_the_machine_is_turned_away_unless_there_is_a_token_to_show(launch, transport):
+    request = "{}" if transport == "tcp" else "GET / HTTP/1.1\r\nHost: 127.0.0.1"
+    host, port = launch(transports=[transport]).addresses[transport].split(":")
+    refusal = "only the user who started it" if transport == "tcp" else "403"
     assert refusal in as_another_user("bash", "-c", KNOCK, host, port, request)
     with socket.create_connection((host, int(port))) as link:
         link.sendall(f"{request}\r\n\r\n".encode())
         assert refusal not in link.makefile().readline()
-    host, port = launch("--token=shared", doors=[door]).addresses[door].split(":")
+    host, port = launch("--token=shared", transports=[transport]).addresses[transport].split(":")
     assert refusal not in as_another_user("bash", "-c", KNOCK, host, port, request)
 
 

@@ -129,15 +129,15 @@ def test_a_budget_prunes_old_games_but_never_those_kept_or_running(launch):
     assert sorted(path.name for path in matches.iterdir()) == ["g1", "g3", "g4", "g6", "g7", "g8"]
 
 
-@pytest.mark.parametrize("door", ["tcp", "ws", "http"])
-def test_a_connection_past_the_limit_is_told_why(launch, door):
-    manager = launch(doors=[door])
-    host, port = manager.addresses[door].split(":")
+@pytest.mark.parametrize("transport", ["tcp", "ws", "http"])
+def test_a_connection_past_the_limit_is_told_why(launch, transport):
+    manager = launch(transports=[transport])
+    host, port = manager.addresses[transport].split(":")
 
     def answer():
         with socket.create_connection((host, int(port))) as link:
             link.sendall(b"{}\n\n")
-            return link.makefile("rb").read(200) if door != "tcp" else link.makefile("rb").readline()
+            return link.makefile("rb").read(200) if transport != "tcp" else link.makefile("rb").readline()
 
     with ExitStack() as held:
         for _ in range(128):

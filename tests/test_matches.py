@@ -15,7 +15,7 @@ MOVE = {"type": "move", "units": "commander", "at": "centre"}
 
 
 def test_a_bound_client_can_neither_read_nor_command_another_seat(launch):
-    manager = launch(f"--token={TOKEN}", doors=("tcp", "http"))
+    manager = launch(f"--token={TOKEN}", transports=("tcp", "http"))
     referee = Game.start(manager.stdio.initialize(), opponent="Seat", setup={"referee": True})
     token = referee.client.request("seat/token", {"game": "g1b"})["token"]
     assert (

@@ -24,7 +24,7 @@ def test_each_mistake_is_refused_with_its_cause_and_changes_nothing(game):
         ({**move, "at": "moon"}, "unknown place"),
         (build("cloakraid", {"at": "base"}), "which is built by factorycloak"),
         (build("energysolr", {"at": "base"}), "nearest: energysolar"),
-        ({"type": "build", "units": "commander", "build_def_id": -65, "at": "base"}, "no def has id -65"),
+        ({"type": "build", "units": "commander", "at": "base"}, "`build_def_name` is missing"),
         ({"type": "attack", "units": "commander", "target_id": commander["id"]}, "is your own"),
         ({"type": "jump", "units": "commander", "at": "centre"}, "cannot jump"),
         ({"type": "morph", "units": "commander"}, "cannot morph"),

@@ -10,10 +10,10 @@ from harness import OPENING, ROOT, program
 from harness.manager import private_environment
 
 
-@pytest.mark.parametrize("door", ["stdio", "http"])
-def test_the_sdk_wins_a_game(launch, tmp_path, door):
-    if door == "http":
-        server = [f"http://{launch(doors=['http']).addresses['http']}/mcp"]
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+def test_the_sdk_wins_a_game(launch, tmp_path, transport):
+    if transport == "http":
+        server = [f"http://{launch(transports=['http']).addresses['http']}/mcp"]
     else:
         server = [program("game-manager"), "--stdio", "--write-dir", tmp_path]
     command = ["node", ROOT / "tests/sdk/play.js", json.dumps(OPENING), *server]

@@ -54,12 +54,12 @@ def test_a_shell_plays_with_a_copy_of_the_binary_and_keeps_its_place_between_cal
     assert failed.returncode == 1 and "nearest: game_wait" in failed.stdout
 
 
-@pytest.mark.parametrize("door", ["tcp", "ws"])
-def test_a_host_drops_comes_back_and_finds_its_game(launch, door):
-    manager = launch(doors=DOORS)
+@pytest.mark.parametrize("transport", ["tcp", "ws"])
+def test_a_host_drops_comes_back_and_finds_its_game(launch, transport):
+    manager = launch(transports=DOORS)
 
     def arrive():
-        client = manager.connect() if door == "tcp" else websocket(manager)
+        client = manager.connect() if transport == "tcp" else websocket(manager)
         return Host(client, participant="regular")
 
     host = arrive()
@@ -73,10 +73,10 @@ def test_a_host_drops_comes_back_and_finds_its_game(launch, door):
     assert "Finished: 1 staticmex" in host.incoming()["report"]
 
 
-@pytest.mark.parametrize("door", ["stdio", "tcp", "ws"])
-def test_a_bad_message_gets_an_error_and_the_connection_lives(launch, door):
-    manager = launch(doors=DOORS)
-    client = {"stdio": lambda: manager.stdio, "tcp": manager.connect, "ws": lambda: websocket(manager)}[door]()
+@pytest.mark.parametrize("transport", ["stdio", "tcp", "ws"])
+def test_a_bad_message_gets_an_error_and_the_connection_lives(launch, transport):
+    manager = launch(transports=DOORS)
+    client = {"stdio": lambda: manager.stdio, "tcp": manager.connect, "ws": lambda: websocket(manager)}[transport]()
     client.initialize()
     for line, code in [("{nonsense", -32700), ("[" * 1000, -32700), ('"' + "x" * (5 << 20), -32600), ("[1]", -32600)]:
         client.write(line + "\n")
@@ -109,7 +109,7 @@ def test_a_client_that_never_reads_stalls_nobody(manager):
 
 
 def test_another_origin_is_refused(launch):
-    manager = launch(doors=DOORS)
+    manager = launch(transports=DOORS)
     assert http_status(manager) == 200
     assert http_status(manager, Origin="https://page.example") == http_status(manager, Host="page.example") == 403
     with pytest.raises(websockets.InvalidStatus, match="403"):
@@ -121,7 +121,7 @@ def test_another_origin_is_refused(launch):
 
 
 def test_a_token_guards_every_door_and_reaches_no_log(launch):
-    manager = launch("--token", "open sesame", doors=DOORS)
+    manager = launch("--token", "open sesame", transports=DOORS)
     assert (http_status(manager), http_status(manager, Authorization="Bearer open sesame")) == (401, 200)
     with pytest.raises(websockets.InvalidStatus, match="401"):
         websocket(manager, "?token=wrong")
@@ -133,8 +133,8 @@ def test_a_token_guards_every_door_and_reaches_no_log(launch):
     assert "sesame" not in (manager.write_dir / "game-manager.log").read_text()
 
 
-@pytest.mark.parametrize("door", DOORS)
-def test_an_address_beyond_loopback_needs_a_token(tmp_path, door):
-    command = [program("game-manager"), "--write-dir", tmp_path, f"--{door}", "0.0.0.0:0"]
+@pytest.mark.parametrize("transport", DOORS)
+def test_an_address_beyond_loopback_needs_a_token(tmp_path, transport):
+    command = [program("game-manager"), "--write-dir", tmp_path, f"--{transport}", "0.0.0.0:0"]
     refused = subprocess.run(command, capture_output=True, text=True, timeout=60, env={})
     assert refused.returncode == 2 and "needs --token" in refused.stderr

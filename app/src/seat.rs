@@ -1,7 +1,7 @@
 //! Our seat in one game, and the account of it that goes to the store and to the manager.
 
+use crate::client::{Answer, Manager};
 use crate::console::Console;
-use crate::manager::{Answer, Manager};
 use crate::provider::Exchange;
 use crate::store::{Kind, Run, RunId, RunSettings, Step, StepId, Store};
 use anyhow::{Context, bail, ensure};
@@ -11,7 +11,8 @@ use spec::agent::{CallReport, REPORT_METHOD, Report, ReportKind, Tokens};
 use spec::checkpoint::{CheckpointView, Checkpoints};
 use spec::ids::clock_time;
 use spec::input::word;
-use spec::observation::{GameResult, Observation, Outcome, Status};
+use spec::observation::{Observation, Status};
+use spec::result::{GameResult, Outcome};
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
@@ -54,15 +55,17 @@ impl<'a> Seat<'a> {
         if seen.briefing.is_none() {
             seen = manager.json("game_observe", json!({"game": seen.game, "view": "briefing"})).await?;
         }
-        let briefing = seen.briefing.as_deref().unwrap_or(&seen.map.name);
         let role = settings.role.as_ref().map_or(String::new(), |role| format!("{role}: "));
-        let title = format!("{role}{player}, {}", briefing.split(". ").next().unwrap_or_default());
+        let title = format!("{role}{player}, {} on {} against {}", seen.archive, seen.map.name, seen.opponent);
         let run = store.add_run(&seen, &title, settings)?;
         let mut seat = Self { branch: Some(seen.rewinds), ..Self::of(manager, store, run, seen.game, player)? };
         if settings.role.is_none() {
             seat.console.line(&format!("Game {}: {title}", seat.game));
         }
-        for script in settings.player.scripts.iter().filter(|_| seen.status != Status::Over) {
+        if seen.status == Status::Over {
+            return Ok(seat);
+        }
+        for script in &settings.player.scripts {
             let loaded = seat.text("game_script", json!(script)).await?;
             seat.console.line(&loaded);
         }
@@ -78,7 +81,9 @@ impl<'a> Seat<'a> {
     ) -> anyhow::Result<Self> {
         let steps = store.steps(run)?;
         let mut spent = Tokens::default();
-        steps.iter().for_each(|stored| spent += stored.step.tokens);
+        for stored in steps.iter() {
+            spent += stored.step.tokens;
+        }
         let decisions = steps.iter().filter(|stored| stored.step.kind == Kind::Decision).count();
         let head = steps.last().map(|stored| stored.id);
         Ok(Self {
@@ -125,11 +130,13 @@ impl<'a> Seat<'a> {
             seat.console.line(&format!("Game {} is still running; playing on.", run.game));
             return Ok(Some(seat));
         }
-        stored.damaged.iter().for_each(|why| seat.console.line(&format!("Passing over checkpoint {why}.")));
+        for why in stored.damaged.iter() {
+            seat.console.line(&format!("Passing over checkpoint {why}."));
+        }
         let Some(latest) = &stored.latest else {
             return Ok(None);
         };
-        seat.rewind(stored.named(latest).map_err(anyhow::Error::msg)?, "resumed").await?;
+        seat.rewind(stored.named(latest)?, "resumed").await?;
         seat.was_restored = true;
         Ok(Some(seat))
     }

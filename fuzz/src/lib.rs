@@ -8,7 +8,7 @@ use game_manager::game::report::{summary, views};
 use game_manager::lobby::{Client, secrets::Secrets};
 use game_manager::record;
 use serde_json::Value;
-use spec::command::Command;
+use spec::command::{Command, GivenCommand};
 use spec::link::{Action, Def, FromBridge, Init, Mount, Offer, SeatTick, WeaponDef};
 use spec::select::Selector;
 use spec::tools::Rights;
@@ -37,12 +37,11 @@ fn defs_of(packed: &[u8]) -> Init {
     Init { defs: kinds.values().map(def).collect(), weapons: vec![gun], ..Init::default() }
 }
 
-/// A real game with squads, jobs and enemies. Its scripts are left out, since each would start a thread.
+/// A real game with squads, jobs and enemies.
 fn game() -> Game {
     static SAVED: LazyLock<Game> = LazyLock::new(|| {
         let packed = &include_bytes!("../../tests/formats/1/checkpoint/state.json.gz")[..];
-        let mut seat = checkpoint::read_state(packed, 1).expect("the sample opens").remove(0);
-        seat.scripts.clear();
+        let seat = checkpoint::read_state(packed, 1).expect("the sample opens").remove(0);
         let mut game = Game::restore(seat, defs_of(packed), Default::default());
         // An engine's first tick says which commands each unit lists.
         let offers = [cmd::RETREAT, cmd::LEVEL, cmd::SET_TARGET].map(|id| Offer { id, ..Offer::default() });
@@ -56,12 +55,13 @@ fn game() -> Game {
 /// A command that is accepted reads back the same, and orders only living units to points on the map.
 pub fn commands(bytes: &[u8]) -> bool {
     let Ok(typed) = serde_json::from_slice::<Value>(bytes) else { return false };
-    if let Ok(command) = Command::parse(&typed) {
-        assert_eq!(Command::parse(&serde_json::json!(command)), Ok(command));
+    let given = GivenCommand::new(typed);
+    if let Ok(command) = &given.command {
+        assert_eq!(Command::parse(&serde_json::json!(command)), given.command);
     }
     let mut game = game();
     game.poll_orders();
-    let receipt = game.command(&typed, &Rights::Command).receipt;
+    let receipt = game.command(&given, &Rights::Command).receipt;
     assert!(receipt.ok || game.clone().poll_orders().is_empty(), "a refused command gave orders");
     game.handle_tick(game.world.frame + SECOND, &Default::default());
     for order in game.poll_orders() {
@@ -81,7 +81,7 @@ pub fn selectors(bytes: &[u8]) -> bool {
     let Ok(selector) = spec::input::parse::<Selector>(typed) else { return false };
     let game = game();
     let answers = [views::units(&game, Some(&selector)), views::enemies(&game, Some(&selector))];
-    assert!(answers.iter().all(|(Ok(text) | Err(text))| text.len() < LONGEST_TEXT));
+    assert!(answers.iter().all(|(Ok(text) | Err(spec::Error { message: text, .. }))| text.len() < LONGEST_TEXT));
     answers[0].is_ok()
 }
 
@@ -105,7 +105,9 @@ pub fn bridge_link(bytes: &[u8]) -> bool {
     let Ok(message) = serde_json::from_slice::<FromBridge>(bytes) else { return false };
     if let FromBridge::Tick(tick) | FromBridge::Saved(tick) = message {
         let mut game = game();
-        tick.seats.iter().for_each(|seat| game.handle_tick(game.world.frame + SECOND, seat));
+        for seat in &tick.seats {
+            game.handle_tick(game.world.frame + SECOND, seat);
+        }
         assert!(summary::report(&game, Bookmark::default()).len() < LONGEST_TEXT);
     }
     true

@@ -1,15 +1,12 @@
-//! The schemas and the tool reference are committed for readers. `UPDATE=1` rewrites them.
+//! The schemas and the tool reference are committed for readers. `make generate` rewrites them.
 
 use schemars::schema_for;
-use spec::{command, event, mcpl, observation};
+use spec::{command, event, mcpl, observation, standing};
 use std::path::Path;
 
 fn check(path: &str, fresh: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);
-    if std::env::var_os("UPDATE").is_some() {
-        std::fs::write(&path, fresh).unwrap();
-    }
-    assert!(std::fs::read_to_string(&path).unwrap() == fresh, "{} is stale: run `make generate`", path.display());
+    expect_test::expect_file![path].assert_eq(fresh);
 }
 
 #[test]
@@ -20,10 +17,11 @@ fn schemas_match_the_types() {
         ("dashboard-state", schema_for!(spec::steering::Overview)),
         ("catalog", schema_for!(observation::CatalogView)),
         ("checkpoint", schema_for!(spec::checkpoint::CheckpointView)),
-        ("checkpoint-state", schema_for!(Vec<game_manager::game::saved::Seat>)),
+        ("checkpoint-state", schema_for!(Vec<game_manager::game::saved::SavedSeat>)),
         ("checkpoints", schema_for!(spec::checkpoint::Checkpoints)),
         ("command", schema_for!(command::Command)),
         ("digest", schema_for!(mcpl::Digest)),
+        ("error", schema_for!(spec::Error)),
         ("event", schema_for!(event::Event)),
         ("lessons", schema_for!(spec::learning::LessonList)),
         ("scripts", schema_for!(spec::learning::Scripts)),
@@ -47,7 +45,20 @@ fn schemas_match_the_types() {
 /// Every request to a model pays for the list, so growing it is a decision. docs/performance.md has its size.
 #[test]
 fn the_tool_list_stays_small() {
-    assert!(serde_json::to_string(&game_manager::mcp::tool_list()).unwrap().len() < 16_000);
+    assert!(serde_json::to_string(&game_manager::mcp::tool_list()).unwrap().len() < 16_500);
+}
+
+#[test]
+fn a_model_is_told_of_every_command_task_and_job() {
+    let tools = game_manager::mcp::tool_list();
+    let told = tools.iter().find(|tool| tool.name == "game_command").unwrap().description.as_ref().unwrap();
+    let words: Vec<&str> = told.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    for schema in [schema_for!(command::Command), schema_for!(standing::Task), schema_for!(standing::JobKind)] {
+        for choice in schema.as_value()["oneOf"].as_array().unwrap() {
+            let name = choice.pointer("/properties/type/const").unwrap_or(&choice["const"]).as_str().unwrap();
+            assert!(words.contains(&name), "add {name} to game-manager/src/mcp/text/game_command.txt");
+        }
+    }
 }
 
 #[test]

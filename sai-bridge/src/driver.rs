@@ -2,7 +2,7 @@
 
 use crate::link::Link;
 use crate::orders::Dispatcher;
-use crate::process::Seat;
+use crate::seat::Seat;
 use crate::server_thread::ServerThread;
 use crate::snapshot::Snapshot;
 use crate::start;
@@ -112,7 +112,9 @@ impl Driver {
     }
 
     pub fn loaded(&mut self, seat: &Seat) {
-        self.seats.iter_mut().filter(|live| std::ptr::eq(&*live.seat, seat)).for_each(|live| live.loading = false);
+        for live in self.seats.iter_mut().filter(|live| std::ptr::eq(&*live.seat, seat)) {
+            live.loading = false;
+        }
     }
 
     pub fn update(&mut self, seat: &Seat) {
@@ -234,13 +236,19 @@ impl Driver {
         match message {
             ToBridge::Orders { team, orders } => {
                 for live in self.seats.iter_mut().filter(|live| live.seat.engine.team == team) {
-                    orders.iter().for_each(|order| live.dispatcher.give(&live.seat, order));
+                    for order in orders.iter() {
+                        live.dispatcher.give(&live.seat, order);
+                    }
                 }
             }
             ToBridge::Step { frames } => {
                 // Steps share a queue with orders, so the orders land first.
-                (0..frames).for_each(|_| seat.engine.single_step());
-                self.server.iter_mut().for_each(ServerThread::give_way);
+                for _ in 0..frames {
+                    seat.engine.single_step();
+                }
+                if let Some(server) = &mut self.server {
+                    server.give_way();
+                }
                 self.pace = Pace::HoldAt(seat.engine.frame() + frames);
             }
             ToBridge::Save { name } if matches!(self.pace, Pace::Free { .. }) => seat.engine.save(&name),

@@ -9,6 +9,7 @@ mod engine;
 mod link;
 mod orders;
 mod process;
+mod seat;
 mod server_thread;
 mod snapshot;
 mod start;

@@ -1,7 +1,7 @@
 //! Gives orders, then watches the queues: games drop orders without a word.
 
 use crate::engine::{Engine, Keys};
-use crate::process::Seat;
+use crate::seat::Seat;
 use spec::link::{Action, Happening, Mode, Order, Proof, Queued, Rejection};
 use spec::{DefId, Frame, OrderId, Pos, UnitId};
 use std::ffi::CString;

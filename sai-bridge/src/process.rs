@@ -4,30 +4,14 @@
 //! engine call: the driver is taken out of its slot while it works, and an event that arrives
 //! meanwhile only adds to its seat's backlog.
 
-use crate::backlog::Backlog;
 use crate::driver::{Driver, FENCE};
 use crate::engine::{Engine, SERVER, Signal, Table};
+use crate::seat::Seat;
 use spec::link::{Happening, SYNC_MARK};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 static SEATS: Mutex<Vec<Arc<Seat>>> = Mutex::new(Vec::new());
 static DRIVER: Mutex<Option<Driver>> = Mutex::new(None);
-
-pub struct Seat {
-    pub engine: Engine,
-    backlog: Mutex<Backlog>,
-}
-
-impl Seat {
-    pub fn record(&self, happening: Happening) {
-        let frame = self.engine.frame();
-        self.backlog().push(frame, happening);
-    }
-
-    pub fn backlog(&self) -> MutexGuard<'_, Backlog> {
-        lock(&self.backlog)
-    }
-}
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -39,7 +23,7 @@ pub fn join(ai: i32, table: Table) -> Result<(), String> {
         *lock(&DRIVER) = Some(driver);
     }
     let engine = Engine::new(ai, table).inspect_err(|reason| drive(|d| d.refuse(reason)))?;
-    lock(&SEATS).push(Arc::new(Seat { engine, backlog: Mutex::default() }));
+    lock(&SEATS).push(Arc::new(Seat::new(engine)));
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! The bindings are committed so that users need no libclang. `UPDATE=1` rewrites them.
+//! The bindings are committed so that users need no libclang. `make generate` rewrites them.
 
 #[test]
 fn bindings_match_the_header() {
@@ -11,8 +11,8 @@ fn bindings_match_the_header() {
         .unwrap()
         .to_string();
     let path = root.join("src/engine/bindings.rs");
-    if std::env::var_os("UPDATE").is_some() {
+    if std::env::var_os("UPDATE_EXPECT").is_some() {
         std::fs::write(&path, &fresh).unwrap();
     }
-    assert_eq!(std::fs::read_to_string(path).unwrap(), fresh, "run with UPDATE=1");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), fresh, "run with make generate");
 }

@@ -1,9 +1,8 @@
 //! Orders for what only some units can do.
 
 use crate::UnitId;
-use crate::command::{Area, When};
 use crate::link::Key;
-use crate::select::{Place, Selector, Where, Who};
+use crate::select::{Area, Place, Selector, When, Where, Who};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,8 @@
 //! Checkpoints as clients see them, and which one a player means.
 
-use crate::Frame;
 use crate::input::{fold, shorten, tidy};
-use crate::observation::GameResult;
+use crate::result::GameResult;
+use crate::{Frame, Result, error};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +38,7 @@ pub struct Checkpoints {
 
 impl Checkpoints {
     /// By its id, such as `g1-c2` or `c2`, or its label. Of several with one label, the newest.
-    pub fn named(&self, typed: &str) -> Result<&CheckpointView, String> {
+    pub fn named(&self, typed: &str) -> Result<&CheckpointView> {
         let spellings: [fn(&str) -> String; 3] = [tidy, |text| tidy(text).to_lowercase(), fold];
         for spelling in spellings {
             let wanted = spelling(typed);
@@ -50,14 +50,18 @@ impl Checkpoints {
             let Some(newest) = meant.next() else { continue };
             return match meant.find(|other| other.label != newest.label) {
                 None => Ok(newest),
-                Some(other) => Err(format!(
+                Some(other) => Err(error!(
+                    Invalid,
                     "{typed:?} could be {} {:?} or {} {:?}; give the id",
-                    other.checkpoint, other.label, newest.checkpoint, newest.label
+                    other.checkpoint,
+                    other.label,
+                    newest.checkpoint,
+                    newest.label
                 )),
             };
         }
         let damaged: String = self.damaged.iter().take(3).map(|why| format!("; {why}")).collect();
-        Err(format!("no checkpoint {:?}{damaged}; game_checkpoint with `list` shows them", shorten(typed, 80)))
+        Err(error!(NotFound, "no checkpoint {:?}{damaged}; game_checkpoint with `list` shows them", shorten(typed, 80)))
     }
 }
 
@@ -81,7 +85,7 @@ mod tests {
         let found = ["army +10", " ARMY -10", "★", "C4", "g1-c4", "cafe\u{301}!", "again"]
             .map(|typed| all.named(typed).unwrap().checkpoint.as_str());
         assert_eq!(found, ["g1-c1", "g1-c2", "g1-c3", "g1-c4", "g1-c4", "g1-c5", "g1-c7"]);
-        assert!(all.named("army 10").unwrap_err().contains("could be g1-c1"));
-        assert!(all.named("☆").unwrap_err().starts_with("no checkpoint"));
+        assert!(all.named("army 10").unwrap_err().message.contains("could be g1-c1"));
+        assert!(all.named("☆").unwrap_err().message.starts_with("no checkpoint"));
     }
 }

@@ -1,11 +1,17 @@
 //! What a player can order.
 
 use crate::ability::{Cloak, Shot, Terraform, Upgrade, Use};
-use crate::select::{Selector, Where, Who};
+use crate::event::What;
+use crate::select::{Area, Selector, When, Where, Who};
 use crate::standing::{Cancel, DefaultJob, Delegation, JobOrder, Programme, SquadOrder};
-use crate::{DefId, UnitId, input};
+use crate::{Error, ErrorKind, Result, UnitId, fail, input};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The key in `_meta` under which the text answer of `game_command` also has its [`Receipts`].
+pub const RECEIPTS_META: &str = "zk/receipts";
+const MOST_COMMANDS: usize = 1000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -181,20 +187,39 @@ impl Command {
     }
 
     /// Reads a command as a player typed it.
-    pub fn parse(value: &serde_json::Value) -> Result<Self, String> {
+    pub fn parse(value: &Value) -> Result<Self> {
         input::parse(value.clone())
     }
 }
 
-/// Where an order goes in a unit's queue. With neither, it replaces the queue.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct When {
-    /// After the orders that it has.
-    #[serde(default)]
-    pub queue: bool,
-    /// Before them.
-    #[serde(default)]
-    pub first: bool,
+/// A command as it was given, read once where it came in. One that is unsound goes on all the same, since it gets a
+/// receipt in its turn and a line in the record.
+#[derive(Debug, Clone)]
+pub struct GivenCommand {
+    pub typed: Value,
+    pub command: Result<Command>,
+}
+
+impl GivenCommand {
+    pub fn new(typed: Value) -> Self {
+        Self { command: Command::parse(&typed), typed }
+    }
+
+    pub fn list(typed: Vec<Value>) -> Result<Vec<Self>> {
+        if typed.len() > MOST_COMMANDS {
+            fail!(Invalid, "at most {MOST_COMMANDS} commands in one call; a selector orders many units at once");
+        }
+        Ok(typed.into_iter().map(Self::new).collect())
+    }
+
+    pub fn is_talk(&self) -> bool {
+        self.command.as_ref().is_ok_and(Command::is_talk)
+    }
+
+    /// The event that tells of its refusal, for a giver who will not see the receipt.
+    pub fn failure(self, receipt: Receipt) -> Option<What> {
+        Some(What::CommandError { error: receipt.error?, command: self.typed })
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -216,34 +241,18 @@ pub struct Aim {
     pub when: When,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Area {
-    #[serde(flatten)]
-    pub centre: Where,
-    pub radius: Option<f32>,
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Build {
     #[serde(flatten)]
     pub who: Who,
-    pub build_def_name: Option<String>,
-    pub build_def_id: Option<DefId>,
+    pub build_def_name: String,
     #[serde(flatten)]
     pub site: Where,
     /// Left out, a factory faces the middle of the map.
-    pub facing: Option<Facing>,
+    pub facing: Option<Compass>,
     pub count: Option<u16>,
     #[serde(flatten)]
     pub when: When,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-pub enum Facing {
-    /// 0 south, 1 east, 2 north, 3 west.
-    Number(u8),
-    Word(Compass),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -292,6 +301,8 @@ pub struct Receipt {
     /// Why it was refused, and the way out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error_kind: Option<ErrorKind>,
     /// What was ordered, after selectors and sites were worked out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -306,8 +317,16 @@ pub struct Receipt {
 }
 
 impl Receipt {
-    pub fn refusal(why: impl Into<String>) -> Self {
-        Self { error: Some(why.into()), ..Self::default() }
+    pub fn done(detail: String) -> Self {
+        Self { ok: true, detail: Some(detail), ..Self::default() }
+    }
+
+    pub fn pending(why: impl Into<String>) -> Self {
+        Self { pending: true, ..Self::done(why.into()) }
+    }
+
+    pub fn refusal(why: Error) -> Self {
+        Self { error: Some(why.message), error_kind: Some(why.kind), ..Self::default() }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a seat is told has happened. What it cannot know is left out.
 
-use crate::observation::{GameResult, SpotView};
+use crate::geometry::SpotView;
+use crate::result::GameResult;
 use crate::{Frame, Pos, UnitId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -122,7 +123,7 @@ pub enum What {
     /// Minor events were dropped because nobody read them.
     EventsLost { count: u64 },
     /// The game is over.
-    Release { reason: String, result: GameResult },
+    Release { result: GameResult },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]

@@ -79,3 +79,25 @@ impl std::fmt::Display for Pos {
         write!(f, "({:.0},{:.0})", self.x, self.z)
     }
 }
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SpotView {
+    pub name: String,
+    pub x: f32,
+    pub z: f32,
+    pub metal: f32,
+    pub owner: SpotOwner,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SpotOwner {
+    Ours,
+    /// One of our builders has the order to take it.
+    Planned,
+    Ally,
+    Enemy,
+    /// Empty when last seen.
+    Free,
+    Unseen,
+}

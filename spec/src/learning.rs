@@ -18,6 +18,13 @@ pub struct Script {
     pub source: Option<String>,
 }
 
+impl Script {
+    pub fn action(&self) -> ScriptAction {
+        let is_named = self.name.is_some() || self.source.is_some();
+        self.action.unwrap_or(if is_named { ScriptAction::Run } else { ScriptAction::List })
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ScriptAction {

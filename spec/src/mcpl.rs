@@ -2,7 +2,8 @@
 
 use crate::Frame;
 use crate::event::Event;
-use crate::observation::{Economy, GameResult, Status};
+use crate::observation::{Economy, Status};
+use crate::result::GameResult;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;

@@ -1,6 +1,6 @@
 //! How a player names units and places.
 
-use crate::{Pos, UnitId};
+use crate::{Pos, Result, UnitId, error};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -101,13 +101,31 @@ pub struct Where {
 }
 
 impl Where {
-    pub fn place(&self) -> Result<Option<Place>, String> {
+    pub fn place(&self) -> Result<Option<Place>> {
         match (self.x, self.z, &self.at) {
             (Some(x), Some(z), None) => Ok(Some(Place::Pair([x, z]))),
             (None, None, at) => Ok(at.clone()),
-            (_, _, Some(_)) => Err("give either x and z or `at`, not both".into()),
-            (None, ..) => Err("x is missing: a position is x and z".into()),
-            (_, None, _) => Err("z is missing: a position is x and z (y is height)".into()),
+            (_, _, Some(_)) => Err(error!(Invalid, "give either x and z or `at`, not both")),
+            (None, ..) => Err(error!(Invalid, "x is missing: a position is x and z")),
+            (_, None, _) => Err(error!(Invalid, "z is missing: a position is x and z (y is height)")),
         }
     }
+}
+
+/// Where an order goes in a unit's queue. With neither, it replaces the queue.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct When {
+    /// After the orders that it has.
+    #[serde(default)]
+    pub queue: bool,
+    /// Before them.
+    #[serde(default)]
+    pub first: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Area {
+    #[serde(flatten)]
+    pub centre: Where,
+    pub radius: Option<f32>,
 }

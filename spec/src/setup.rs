@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::net::SocketAddr;
 
 /// In place of an AI's name: a seat for another client.
 pub const SEAT: &str = "Seat";
@@ -9,6 +10,17 @@ pub const SEAT: &str = "Seat";
 pub const SEAT_TOKEN_METHOD: &str = "seat/token";
 /// A request with a [`Forfeit`] as its params, by which a referee ends the game as that seat's loss.
 pub const FORFEIT_METHOD: &str = "seat/forfeit";
+
+/// A request without params, answered by [`Addresses`].
+pub const ADDRESSES_METHOD: &str = "manager/addresses";
+
+/// Where the manager listens, with the ports that it got for a port of 0.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Addresses {
+    pub tcp: Option<SocketAddr>,
+    pub ws: Option<SocketAddr>,
+    pub http: Option<SocketAddr>,
+}
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Forfeit {
@@ -67,16 +79,21 @@ impl Rules {
             ("rewind", self.rewind),
             ("autopilot", self.autopilot && self.standing_orders),
         ];
-        let mut text = marked.to_owned();
-        for (rule, is_on) in rules {
-            let (open, close) = (format!("<{rule}>"), format!("</{rule}>"));
-            while let Some((before, rest)) = text.split_once(&open) {
-                let (inside, after) = rest.split_once(&close).unwrap_or((rest, ""));
-                text = [before, if is_on { inside } else { "" }, after].concat();
-            }
-        }
-        text
+        trim_tags(marked, &rules)
     }
+}
+
+/// Takes these tags out of the text, and with each one that is off whatever it encloses.
+pub fn trim_tags(marked: &str, tags: &[(&str, bool)]) -> String {
+    let mut text = marked.to_owned();
+    for &(tag, is_on) in tags {
+        let (open, close) = (format!("<{tag}>"), format!("</{tag}>"));
+        while let Some((before, rest)) = text.split_once(&open) {
+            let (inside, after) = rest.split_once(&close).unwrap_or((rest, ""));
+            text = [before, if is_on { inside } else { "" }, after].concat();
+        }
+    }
+    text
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -91,4 +108,23 @@ pub struct SetupRequest {
     /// Start nothing, and answer with the settings that the game would have.
     #[serde(default)]
     pub dry_run: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Clock {
+    #[default]
+    Lockstep,
+    Realtime,
+    Charged,
+}
+
+/// What becomes of the orders that clients give.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Supervision {
+    #[default]
+    None,
+    Approve,
+    Advise,
 }

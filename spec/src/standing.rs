@@ -1,7 +1,6 @@
 //! Standing orders: given once, carried out by the manager until cancelled.
 
-use crate::command::Area;
-use crate::select::{Place, Selector, Where, Who};
+use crate::select::{Area, Place, Selector, Where, Who};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;

@@ -1,13 +1,22 @@
 //! What a person sees of the games and their agents, and how they steer them.
 
 use crate::observation::GameSummary;
+use crate::setup::Supervision;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// The key under `capabilities.experimental` for `{"state": ...}`. A client that declares it is sent [`Control`].
+/// The key under `capabilities.experimental` for an [`AgentOffer`]. A client that declares it is sent [`Control`].
 pub const AGENT_CAPABILITY: &str = "zk/agent";
 /// A notification to an agent, with a [`Control`] as its params.
 pub const CONTROL_METHOD: &str = "agent/control";
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct AgentOffer {
+    pub state: AgentState,
+    /// Its own code starts games and keeps the clock, so the texts for its model speak of neither.
+    pub manages_games: bool,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -66,16 +75,6 @@ impl AgentState {
             _ => self,
         }
     }
-}
-
-/// What becomes of the orders that clients give.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Supervision {
-    #[default]
-    None,
-    Approve,
-    Advise,
 }
 
 /// The answer of `GET /api/state`.

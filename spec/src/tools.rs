@@ -3,8 +3,7 @@
 use crate::UnitId;
 use crate::event::EventType;
 use crate::select::Selector;
-use crate::setup::SetupRequest;
-use crate::steering::Supervision;
+use crate::setup::{Clock, SetupRequest, Supervision};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,15 +23,6 @@ pub enum Format {
     #[default]
     Text,
     Json,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Clock {
-    #[default]
-    Lockstep,
-    Realtime,
-    Charged,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]

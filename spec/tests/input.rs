@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use spec::command::Command;
 
 fn refusal(command: Value) -> String {
-    Command::parse(&command).unwrap_err()
+    Command::parse(&command).unwrap_err().message
 }
 
 #[test]
@@ -85,7 +85,7 @@ proptest! {
                 let written = serde_json::to_value(&command).unwrap();
                 prop_assert_eq!(Command::parse(&written), Ok(command));
             }
-            Err(error) => prop_assert!(error.contains('`') && error.len() < 400, "{}", error),
+            Err(spec::Error { message: error, .. }) => prop_assert!(error.contains('`') && error.len() < 400, "{}", error),
         }
     }
 }

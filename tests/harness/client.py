@@ -15,7 +15,9 @@ class RpcError(Exception):
 
 
 class ToolError(Exception):
-    pass
+    def __init__(self, text, kind):
+        super().__init__(text)
+        self.kind = kind
 
 
 class Client:
@@ -114,7 +116,7 @@ class Client:
         result = self.finish(number)
         text = "\n".join(block["text"] for block in result["content"] if block["type"] == "text")
         if result.get("isError"):
-            raise ToolError(text)
+            raise ToolError(text, result["_meta"]["zk/error"]["kind"])
         return text
 
     def text(self, tool, /, **arguments):

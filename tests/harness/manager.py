@@ -35,9 +35,9 @@ def private_environment(home):
 
 
 class Manager:
-    def __init__(self, write_dir, *flags, doors=("tcp",), binary=None, environment=None):
+    def __init__(self, write_dir, *flags, transports=("tcp",), binary=None, environment=None):
         self.write_dir = Path(write_dir)
-        listening = [part for door in doors for part in (f"--{door}", "127.0.0.1:0")]
+        listening = [part for transport in transports for part in (f"--{transport}", "127.0.0.1:0")]
         self.process = subprocess.Popen(
             [binary or program("game-manager"), "--stdio", "--write-dir", write_dir, *listening, *flags],
             stdin=subprocess.PIPE,
@@ -47,12 +47,12 @@ class Manager:
             env=private_environment(write_dir) | (environment or {}),
         )
         self.addresses = {}
-        for _ in doors:
+        for _ in transports:
             line = self.process.stderr.readline()
             while line and not line.startswith(("game-manager: ", "error: ")):
                 line = self.process.stderr.readline()
             assert " on " in line, line
-            _, door, _, self.addresses[door] = line.split()
+            _, transport, _, self.addresses[transport] = line.split()
         self.stdio = Client(self.process.stdout, self._write, self.process.stdin.close)
 
     def _write(self, line):

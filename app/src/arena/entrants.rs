@@ -69,7 +69,9 @@ impl Entrants {
     }
 
     pub fn name(&mut self, games: &mut [Listed]) {
-        games.iter_mut().for_each(|game| game.names = self.of(&game.played.fixture));
+        for game in games.iter_mut() {
+            game.names = self.of(&game.played.fixture);
+        }
     }
 
     pub fn players(self) -> Vec<Entrant> {

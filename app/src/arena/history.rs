@@ -4,7 +4,7 @@ use super::task::{Fixture, Makeup, Played};
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
-use spec::observation::Outcome;
+use spec::result::Outcome;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

@@ -13,15 +13,10 @@ use tokio::task::JoinSet;
 /// An engine keeps one core busy, and waiting for a model takes none.
 pub fn usual_parallel(study: &Study) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let info = std::fs::read_to_string("/proc/meminfo").unwrap_or_default();
-    let free_kb = info
-        .lines()
-        .find_map(|line| line.strip_prefix("MemAvailable:")?.split_whitespace().next()?.parse::<u64>().ok());
-    let limit_kb = std::fs::read_to_string("/sys/fs/cgroup/memory.max")
-        .ok()
-        .and_then(|bytes| bytes.trim().parse::<u64>().ok())
-        .map(|bytes| bytes / 1024);
-    let by_memory = free_kb.into_iter().chain(limit_kb).min().map_or(1, |kb| kb / 1024 / u64::from(study.memory_mb()));
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let free = system.available_memory().min(system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory));
+    let by_memory = (free >> 20) / u64::from(study.memory_mb());
     cores.min(by_memory as usize).max(1)
 }
 

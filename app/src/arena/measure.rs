@@ -65,7 +65,9 @@ pub fn side(seats: &[Observation], courses: &BTreeMap<String, Course>, is_ours: 
         tokens += course.tokens.unwrap_or_default();
         latencies.extend(&course.latencies);
         side.income.resize(side.income.len().max(course.income.len()), 0.0);
-        side.income.iter_mut().zip(&course.income).for_each(|(sum, income)| *sum += income);
+        for (sum, income) in side.income.iter_mut().zip(&course.income) {
+            *sum += income;
+        }
     }
     latencies.sort_unstable();
     Side {

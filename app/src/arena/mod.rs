@@ -22,7 +22,7 @@ pub mod worker;
 pub use task::Played;
 
 use crate::console::printable;
-use crate::play::{Interrupted, until_signal};
+use crate::interrupt::{Interrupted, until_signal};
 use crate::settings::{Arena, Executor};
 use anyhow::{Context, bail, ensure};
 use history::History;
@@ -68,7 +68,9 @@ pub async fn run(request: Arena) -> anyhow::Result<Vec<Played>> {
     for (file, bytes) in OUTPUTS.iter().zip(outputs) {
         task::write(&out.join(file), &bytes)?;
     }
-    table::summary(&tally).iter().for_each(|line| println!("{}", printable(line)));
+    for line in table::summary(&tally).iter() {
+        println!("{}", printable(line));
+    }
     println!(
         "{} of {} games have a result. Report: {}",
         tally.decided(),
@@ -96,7 +98,9 @@ async fn play_missing(study: &Study, out: &Path, executor: Executor) -> anyhow::
             paid_seats += fixture.players().filter(|player| player.is_paid()).count() * fixture.conditions.team_size;
         }
     }
-    if let Some(each) = study.fixtures[0].conditions.max_tokens.filter(|_| paid_seats > 0) {
+    if let Some(each) = study.fixtures[0].conditions.max_tokens
+        && paid_seats > 0
+    {
         let all = each.saturating_mul(paid_seats as u64);
         println!(
             "Models may use up to {each} tokens for each seat and try, or {all} if none is void; `max_tokens` changes that."

@@ -136,12 +136,7 @@ impl Plan {
 
     /// It is read from the plan's own folder.
     pub fn existing(&self, given: &Text) -> anyhow::Result<PathBuf> {
-        let path = Path::new(given.get_ref().trim());
-        let path = path
-            .strip_prefix("~")
-            .ok()
-            .zip(std::env::home_dir())
-            .map_or_else(|| self.folder.join(path), |(rest, home)| home.join(rest));
+        let path = self.folder.join(shellexpand::path::tilde(given.get_ref().trim()));
         path.canonicalize().map_err(|error| self.mistake(given.span(), format!("{}: {error}", path.display())))
     }
 
@@ -229,7 +224,7 @@ impl Plan {
         }
         let within = |file: PathBuf| file.strip_prefix(&self.folder).map_or(file.clone(), Path::to_owned);
         let files = typed.files.iter().map(|file| self.existing(file).map(within)).collect::<Result<_, _>>()?;
-        let tidy = |text: &Option<String>| text.as_ref().map(|text| text.replace("\r\n", "\n").trim().to_owned());
+        let tidy = |text: &Option<String>| text.as_ref().map(|text| text.trim().to_owned());
         let (command, model, effort) = (tidy(&typed.command), tidy(&typed.model), tidy(&typed.effort));
         Ok(Player {
             name,

@@ -5,7 +5,7 @@ use crate::console::Console;
 use anyhow::Context;
 use spec::ids::clock_time;
 use spec::input::{shorten, word};
-use spec::observation::Outcome;
+use spec::result::Outcome;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;

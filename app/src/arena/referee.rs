@@ -2,16 +2,17 @@
 
 use super::task::{Opponent, Player, Task};
 use super::{STORE_FILE, outsider, survey};
-use crate::agent::DoesNotAct;
-use crate::manager::{Manager, Opening};
-use crate::mind::Mind;
-use crate::play::{Interrupted, unless_interrupted};
+use crate::client::{Manager, Opening};
+use crate::interrupt::{Interrupted, unless_interrupted};
+use crate::players::Mind;
+use crate::players::agent::DoesNotAct;
 use crate::seat::Seat;
 use crate::store::Store;
 use anyhow::{Context, bail};
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
-use spec::observation::{Attendance, Fault, FaultKind, Observation, Status};
+use spec::observation::{Attendance, Observation, Status};
+use spec::result::{Fault, FaultKind};
 use spec::setup::{FORFEIT_METHOD, Forfeit, SEAT_TOKEN_METHOD};
 use std::cell::Cell;
 use std::path::Path;
@@ -72,7 +73,9 @@ impl<'a> Referee<'a> {
         let mut seats = Vec::new();
         for entrant in &entrants {
             let mut seen = self.look(entrant).await?;
-            if let Some(result) = seen.result.as_mut().filter(|_| entrant.ran_out.get()) {
+            if entrant.ran_out.get()
+                && let Some(result) = &mut seen.result
+            {
                 let text = "it reached `max_tokens`, and gave no more orders".into();
                 result.faults.push(Fault { kind: FaultKind::TokenLimit, text });
             }

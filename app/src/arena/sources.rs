@@ -105,7 +105,9 @@ mod tests {
             std::fs::write(folder.path().join(name), text).unwrap();
         };
         let files = ["my bot.py", "helper.py", "tactics/kite.py", "other.py", "out.log", "prompt.txt"];
-        files.iter().for_each(|name| write(name, "from tactics import kite\n"));
+        for name in files.iter() {
+            write(name, "from tactics import kite\n");
+        }
         write("my bot.py", "import helper\nother = 1\n");
         let of = |command| hashes(command, &["prompt.txt".into()], folder.path()).unwrap();
         let before = of("python3 'my bot.py' > out.log");

@@ -1,5 +1,7 @@
 //! Win rates with intervals, and Bradley-Terry ratings on the Elo scale.
 
+use nalgebra::{DMatrix, DVector};
+
 /// Standard deviations on either side that hold 95%.
 const Z: f64 = 1.96;
 const MEAN_RATING: f64 = 1500.0;
@@ -34,30 +36,28 @@ pub fn chance_of_lead(first: &[f64], second: &[f64]) -> f64 {
 
 pub struct Ratings {
     pub points: Vec<f64>,
-    covariance: Vec<Vec<f64>>,
+    covariance: DMatrix<f64>,
 }
 
 impl Ratings {
     /// A game is two entrants and the first one's score: 1, a half, or 0. Newton's method finds the likeliest ratings.
     pub fn fit(count: usize, games: &[(usize, usize, f64)]) -> Self {
         let prior = (PRIOR_DEVIATION * LOGITS_PER_POINT).powi(-2);
-        let (mut strengths, mut covariance) = (vec![0.0; count], Vec::new());
+        let (mut strengths, mut covariance) = (DVector::zeros(count), DMatrix::zeros(count, count));
         for _ in 0..200 {
-            let mut slope: Vec<f64> = strengths.iter().map(|strength| -prior * strength).collect();
-            let mut curvature = diagonal(count, prior);
+            let (mut slope, mut curvature) = (&strengths * -prior, DMatrix::from_diagonal_element(count, count, prior));
             for &(a, b, score) in games {
                 let expected = 1.0 / (1.0 + f64::exp(strengths[b] - strengths[a]));
                 for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
                     slope[own] += sign * (score - expected);
-                    curvature[own][own] += expected * (1.0 - expected);
-                    curvature[own][other] -= expected * (1.0 - expected);
+                    curvature[(own, own)] += expected * (1.0 - expected);
+                    curvature[(own, other)] -= expected * (1.0 - expected);
                 }
             }
-            covariance = inverse(curvature);
-            let steps: Vec<f64> =
-                covariance.iter().map(|row| row.iter().zip(&slope).map(|(a, b)| a * b).sum()).collect();
-            let longest = steps.iter().fold(0.0, |longest, step: &f64| step.abs().max(longest));
-            strengths.iter_mut().zip(steps).for_each(|(strength, step)| *strength += step / longest.max(1.0));
+            covariance = curvature.try_inverse().expect("the prior makes it positive definite");
+            let steps: DVector<f64> = &covariance * slope;
+            let longest = steps.amax();
+            strengths += steps / longest.max(1.0);
             if longest < 1e-9 {
                 break;
             }
@@ -70,36 +70,16 @@ impl Ratings {
 
     /// Half the 95% interval of a rating, taken against the mean of all.
     pub fn margin(&self, index: usize) -> f64 {
-        let (count, sum) = (self.points.len() as f64, |row: &Vec<f64>| row.iter().sum::<f64>());
-        let of_mean = self.covariance.iter().map(sum).sum::<f64>() / (count * count);
-        Z * (self.covariance[index][index] - 2.0 * sum(&self.covariance[index]) / count + of_mean).sqrt()
+        let covariance = &self.covariance;
+        Z * (covariance[(index, index)] - 2.0 * covariance.row(index).mean() + covariance.mean()).sqrt()
             / LOGITS_PER_POINT
     }
 
     /// Half the 95% interval of the difference between two ratings.
     pub fn margin_between(&self, a: usize, b: usize) -> f64 {
-        Z * (self.covariance[a][a] + self.covariance[b][b] - 2.0 * self.covariance[a][b]).sqrt() / LOGITS_PER_POINT
+        Z * (self.covariance[(a, a)] + self.covariance[(b, b)] - 2.0 * self.covariance[(a, b)]).sqrt()
+            / LOGITS_PER_POINT
     }
-}
-
-fn diagonal(count: usize, value: f64) -> Vec<Vec<f64>> {
-    (0..count).map(|row| (0..count).map(|column| if row == column { value } else { 0.0 }).collect()).collect()
-}
-
-/// Gauss-Jordan, which needs no pivoting on a positive definite matrix.
-fn inverse(matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    let count = matrix.len();
-    let mut rows: Vec<Vec<f64>> =
-        matrix.into_iter().zip(diagonal(count, 1.0)).map(|(left, right)| [left, right].concat()).collect();
-    for index in 0..count {
-        let pivot: Vec<f64> = rows[index].iter().map(|value| value / rows[index][index]).collect();
-        for row in &mut rows {
-            let factor = row[index];
-            row.iter_mut().zip(&pivot).for_each(|(value, by)| *value -= factor * by);
-        }
-        rows[index] = pivot;
-    }
-    rows.into_iter().map(|row| row[count..].to_vec()).collect()
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::plan::{Plan, Slurm, Text, USUAL_TEAM};
 use super::survey::{self, Resolved};
 use super::task::{Conditions, Fixture, Opponent, Player, Site, is_practice};
-use crate::manager::{Manager, Opening};
+use crate::client::{Manager, Opening};
 use crate::settings::{Arena, ScriptChoice, USUAL_MAX_TOKENS, script_in};
 use serde_json::{Value, json};
 use spec::SECOND;
@@ -11,8 +11,7 @@ use spec::input::{fold, word};
 use spec::learning::Edition;
 use spec::observation::{Observation, Status};
 use spec::scenario::{self, Scenario};
-use spec::setup::SEAT;
-use spec::tools::Clock;
+use spec::setup::{Clock, SEAT};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -101,7 +100,7 @@ impl Checker<'_> {
             named => show(&named).await.map(|Edition { name, source, .. }| ScriptChoice { name, source })?,
         };
         let Some(source) = source else { return Ok(ScriptChoice { name: format!("{name}@native"), source: None }) };
-        let script = ScriptChoice { name, source: Some(source.replace("\r\n", "\n").trim_end().to_owned()) };
+        let script = ScriptChoice { name, source: Some(source) }.tidied();
         if !self.report_only {
             show(&script).await?;
         }
@@ -127,7 +126,7 @@ impl Checker<'_> {
         }
         for (file, team) in teams {
             for role in team {
-                crate::team::check_units(role, &self.manager, &seen.game)
+                crate::players::team::check_units(role, &self.manager, &seen.game)
                     .await
                     .map_err(|why| self.plan.mistake(file.span(), why))?;
             }
@@ -138,7 +137,9 @@ impl Checker<'_> {
     async fn conditions(&self) -> anyhow::Result<(Conditions, String)> {
         let (plan, typed) = (self.plan, &self.plan.typed);
         let usual = self.resolve(typed.game.as_ref().map_or(0..0, Text::span), json!({"setup": {"seed": 1}})).await?;
-        if let Some(seed) = typed.seed.as_ref().filter(|_| usual.setup.seed.is_none()) {
+        if let Some(seed) = typed.seed.as_ref()
+            && usual.setup.seed.is_none()
+        {
             println!("Note: {}", plan.mistake(seed.span(), usual.warnings.join("; ")));
         }
         let options = match &typed.options {

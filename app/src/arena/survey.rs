@@ -2,8 +2,8 @@
 
 use super::sources;
 use super::task::{Conditions, Makeup, Player, Site, Software};
-use crate::manager::Manager;
-use crate::mind::Mind;
+use crate::client::Manager;
+use crate::players::Mind;
 use crate::settings::{self, ManagerChoice};
 use crate::store::RunSettings;
 use serde::Deserialize;

@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use spec::SECOND;
 use spec::ids::clock_time;
-use spec::observation::Outcome;
+use spec::result::Outcome;
 use spec::scenario::Scenario;
 use std::collections::BTreeSet;
 use std::hash::Hash;
@@ -108,7 +108,9 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 
 fn grouped<K: Hash + Eq, V>(items: impl Iterator<Item = (K, V)>) -> IndexMap<K, Vec<V>> {
     let mut groups: IndexMap<K, Vec<V>> = IndexMap::new();
-    items.for_each(|(key, value)| groups.entry(key).or_default().push(value));
+    for (key, value) in items {
+        groups.entry(key).or_default().push(value);
+    }
     groups
 }
 
@@ -133,7 +135,9 @@ impl Tally {
         let mut entrants = Entrants::default();
         // A plan's player keeps its name also before it has played.
         let tried = games.iter().map(|game| &game.played.fixture);
-        tried.chain(fixtures).for_each(|fixture| drop(entrants.of(fixture)));
+        for fixture in tried.chain(fixtures) {
+            entrants.of(fixture);
+        }
         entrants.name(&mut games);
         entrants.name(&mut others);
         let tried = games.iter().map(|game| &game.played.fixture);

@@ -7,11 +7,10 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use spec::Frame;
 use spec::agent::Tokens;
-use spec::observation::{Fault, Outcome};
+use spec::result::{Fault, Outcome};
 use spec::scenario::Scenario;
-use spec::setup::Rules;
+use spec::setup::{Clock, Rules};
 use spec::standing::GameArea;
-use spec::tools::Clock;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -97,10 +96,7 @@ impl Player {
     }
 
     pub fn as_planned(&self) -> Self {
-        let scripts = self.scripts.iter().map(|script| ScriptChoice {
-            source: script.source.as_ref().map(|source| source.replace("\r\n", "\n").trim_end().to_owned()),
-            name: script.name.clone(),
-        });
+        let scripts = self.scripts.iter().map(ScriptChoice::tidied);
         Self { makeup: Makeup::default(), scripts: scripts.collect(), ..self.clone() }
     }
 }
@@ -268,11 +264,9 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
 /// Whole or not at all, whatever kills us.
 pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let write = || {
-        let folder = path.parent().unwrap_or(path);
-        let mut draft = tempfile::Builder::new().prefix(".").make_in(folder, |path| std::fs::File::create_new(path))?;
+        let mut draft = atomic_write_file::AtomicWriteFile::open(path)?;
         draft.write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        std::io::Result::Ok(draft.persist(path).map(drop)?)
+        draft.commit()
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -4,13 +4,14 @@ use super::referee::{Referee, Ruling};
 use super::survey::{self, Resolved};
 use super::task::{self, Fixture, Opponent, Played, RESULT_FILE, TASK_FILE, Task, Versions};
 use super::{STORE_FILE, measure};
-use crate::manager::{self, Manager, Opening};
-use crate::play::Interrupted;
+use crate::client::{self, Manager, Opening};
+use crate::interrupt::Interrupted;
 use crate::settings::{ManagerChoice, Provider};
 use crate::store::Store;
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
-use spec::observation::{FaultKind, Observation, Outcome};
+use spec::observation::Observation;
+use spec::result::{FaultKind, Outcome};
 use spec::setup::{MatchSetup, SEAT};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -89,10 +90,13 @@ async fn play(task: &Task, folder: &Path) -> anyhow::Result<Played> {
     let out = folder.ancestors().nth(2).context("the game's folder is in no study")?;
     let (choice, fixture) = (task.site.manager(out), &task.fixture);
     let flags = ["--tcp=127.0.0.1:0", "--http=127.0.0.1:0"].map(String::from).into();
-    let opening = Opening { flags, token: Some(manager::fresh_token()), ..Opening::default() };
-    let (mut manager, _) = Manager::open(&choice, opening).await?;
+    let opening = Opening { flags, token: Some(client::fresh_token()), ..Opening::default() };
+    let (manager, _) = Manager::open(&choice, opening).await?;
     let ruled = async {
-        let (tcp, http) = (manager.next_address().await?, manager.next_address().await?);
+        let (tcp, http) = (
+            manager.tcp_address().await?,
+            manager.addresses().await?.http.context("the manager serves no HTTP")?.to_string(),
+        );
         let versions = check_conditions(&manager, task).await?;
         let referee = Referee::new(task, folder, &manager, tcp, http);
         let mut start = start_arguments(fixture);
@@ -110,7 +114,7 @@ async fn play(task: &Task, folder: &Path) -> anyhow::Result<Played> {
         // What it cost and how it went are in the record.
         if let Some(cut) = result.faults.iter().find(|fault| fault.kind == FaultKind::RecordCut) {
             (result.outcome, result.reason, result.score) = (Outcome::Void, cut.text.clone(), None);
-        } else if let Some(why) = failure.as_ref().filter(|_| result.outcome == Outcome::Void) {
+        } else if let (Some(why), Outcome::Void) = (&failure, result.outcome) {
             result.reason.clone_from(why);
         }
     }
@@ -148,6 +152,6 @@ fn note_results(store: &Path, seats: &[Observation]) -> anyhow::Result<()> {
 
 async fn export(choice: &ManagerChoice, record: &str, folder: &Path) -> Option<PathBuf> {
     let page = folder.join(REPLAY_PAGE);
-    let status = manager::launcher(choice).args(["replay", record, "--out"]).arg(&page).status().await;
+    let status = client::launcher(choice).args(["replay", record, "--out"]).arg(&page).status().await;
     status.is_ok_and(|status| status.success()).then_some(page)
 }

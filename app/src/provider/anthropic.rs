@@ -100,7 +100,9 @@ impl Reader for Stream {
                         if let Value::String(so_far) = block.entry(field).or_insert("".into()) {
                             *so_far += piece;
                         }
-                        voice.into_iter().for_each(|voice| heard(voice, piece));
+                        if let Some(voice) = voice {
+                            heard(voice, piece);
+                        }
                     }
                 }
             }

@@ -166,7 +166,9 @@ impl Model {
             }
             Err(Failure::passing("the answer broke off"))
         };
-        streamed.await.map_err(|failure| failure.map_text(|text| self.server.without_key(text)))
+        let answer = streamed.await.map_err(|failure| failure.map_text(|text| self.server.without_key(text)));
+        tracing::info!(model = self.name, %tokens, failure = ?answer.as_ref().err(), "asked");
+        answer
     }
 }
 

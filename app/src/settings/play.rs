@@ -121,6 +121,14 @@ pub struct ScriptChoice {
     pub source: Option<String>,
 }
 
+impl ScriptChoice {
+    /// Without what an editor may change unasked, which would make it another player in a study.
+    pub fn tidied(&self) -> Self {
+        let source = self.source.as_ref().map(|source| source.replace("\r\n", "\n").trim_end().to_owned());
+        Self { name: self.name.clone(), source }
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Pace {
     pub seconds: f32,

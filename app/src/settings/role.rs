@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use spec::event::EventType;
+use spec::fail;
 use spec::input::{fold, is_name_of, parse, tidy};
 use spec::select::Selector;
 use spec::tools::{Identity, Rights};
@@ -45,7 +46,7 @@ pub fn read_team(path: Option<&Path>) -> anyhow::Result<Vec<Role>> {
 
 fn roles(source: &str) -> anyhow::Result<Vec<Role>> {
     ensure!(source.len() <= LARGEST_FILE, "it is over {LARGEST_FILE} bytes");
-    let file: File = parse(toml::from_str(source)?).map_err(|why| anyhow!(why))?;
+    let file: File = parse(toml::from_str(source)?)?;
     ensure!((1..=MOST_ROLES).contains(&file.roles.len()), "a team has 1 to {MOST_ROLES} [[roles]]");
     let mut roles: Vec<Role> = Vec::new();
     for (number, typed) in (1..).zip(file.roles) {
@@ -57,21 +58,21 @@ fn roles(source: &str) -> anyhow::Result<Vec<Role>> {
     Ok(roles)
 }
 
-fn checked(role: Role, earlier: &[Role]) -> Result<Role, String> {
+fn checked(role: Role, earlier: &[Role]) -> spec::Result<Role> {
     let name = tidy(&role.name).to_lowercase().replace(' ', "-");
     let is_plain = is_name_of(&name, LONGEST_NAME, "_-");
     let taken = earlier.iter().map(|other| other.name.as_str()).chain(["", "zk-agent"]);
     if !is_plain || taken.map(fold).any(|other| other == fold(&name)) {
-        return Err(format!("it needs a name of its own, of at most {LONGEST_NAME} letters, digits, _ or -"));
+        fail!(Invalid, "it needs a name of its own, of at most {LONGEST_NAME} letters, digits, _ or -");
     }
     if !(2.0..=600.0).contains(&role.pace_s) {
-        return Err("`pace_s` is 2 to 600 game seconds".into());
+        fail!(Invalid, "`pace_s` is 2 to 600 game seconds");
     }
     if role.except.is_some() && role.units.is_none() {
-        return Err("`except` needs `units`".into());
+        fail!(Invalid, "`except` needs `units`");
     }
     let trimmed = |text: Option<String>| text.map(|text| text.trim().to_owned());
-    let prompt = role.prompt.replace("\r\n", "\n").trim().to_owned();
+    let prompt = role.prompt.trim().to_owned();
     Ok(Role { name, prompt, model: trimmed(role.model), effort: trimmed(role.effort), ..role })
 }
 

@@ -36,11 +36,7 @@ pub fn count(typed: &str) -> Result<u64, &'static str> {
 
 /// No shell expands a `~` in `.env`.
 pub fn path(typed: &str) -> std::io::Result<PathBuf> {
-    let typed = Path::new(typed.trim());
-    match (typed.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => Ok(home.join(rest)),
-        _ => std::path::absolute(typed),
-    }
+    std::path::absolute(shellexpand::path::tilde(typed.trim()))
 }
 
 pub fn script(typed: &str) -> Result<ScriptChoice, String> {

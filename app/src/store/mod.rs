@@ -4,11 +4,13 @@ use crate::provider::Exchange;
 use crate::settings::{GameChoice, ManagerChoice, Player, Role};
 use anyhow::{Context, bail};
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use spec::Frame;
 use spec::agent::Tokens;
 use spec::input::word;
-use spec::observation::{GameResult, Observation};
+use spec::observation::Observation;
+use spec::result::GameResult;
 use std::path::Path;
 
 pub const VERSION: i32 = 1;

@@ -50,7 +50,9 @@ fn world(mut world: Value) -> Value {
         ("wrecks", items(&mut wrecks).map(Value::take).chain(hidden).collect()),
         ("last_seen", last_seen.into()),
     ];
-    changed.into_iter().for_each(|(field, value)| set(&mut world, field, value));
+    for (field, value) in changed {
+        set(&mut world, field, value);
+    }
     world
 }
 

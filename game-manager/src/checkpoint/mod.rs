@@ -4,14 +4,16 @@
 mod migration;
 
 use crate::engine::process::is_whole_gzip;
-use crate::files::{self, numbered};
-use crate::game::saved;
+use crate::game::saved::SavedSeat;
 use crate::record::{self, Ledger, Settings};
-use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use crate::system::files::{self, numbered};
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 use spec::checkpoint::{CheckpointView, Checkpoints};
 use spec::input::shorten;
-
+use spec::{Result, error, fail};
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read};
 use std::path::{Path, PathBuf};
@@ -45,7 +47,7 @@ pub struct Checkpoint {
 }
 
 /// Reads the contents of a state file of this version.
-pub fn read_state(packed: impl Read, version: u32) -> io::Result<Vec<saved::Seat>> {
+pub fn read_state(packed: impl Read, version: u32) -> io::Result<Vec<SavedSeat>> {
     let unpacked = BufReader::new(GzDecoder::new(packed));
     if version == VERSION {
         return Ok(serde_json::from_reader(unpacked)?);
@@ -67,12 +69,12 @@ pub fn claim(game_folder: &Path) -> io::Result<(String, PathBuf)> {
 }
 
 /// Each that was taken and has not been emptied, the oldest first.
-fn opened(game_folder: &Path) -> impl Iterator<Item = Result<Checkpoint, String>> {
+fn opened(game_folder: &Path) -> impl Iterator<Item = Result<Checkpoint>> {
     let folders = numbered(&game_folder.join(FOLDER), "c").into_iter().map(|(_, folder)| folder);
     let has = |folder: &Path, file| folder.join(file).exists();
     let kept =
         folders.filter(move |folder| has(folder, LABEL_FILE) && (has(folder, SAVE_FILE) || has(folder, STATE_FILE)));
-    kept.map(|folder| Checkpoint::open(&folder).map_err(|why| format!("{}: {why}", id_of(&folder))))
+    kept.map(|folder| Checkpoint::open(&folder).map_err(|why| why.context(id_of(&folder))))
 }
 
 pub fn list(game_folder: &Path) -> Vec<Checkpoint> {
@@ -80,7 +82,7 @@ pub fn list(game_folder: &Path) -> Vec<Checkpoint> {
 }
 
 /// Where the record is lost, the checkpoints tell what they can.
-pub fn ledger(game_folder: &Path) -> Result<Ledger, String> {
+pub fn ledger(game_folder: &Path) -> Result<Ledger> {
     record::read_game(game_folder).map(|record| record.ledger()).or_else(|why| {
         let all = list(game_folder);
         let rewinds = all.last().ok_or(why)?.view.rewinds;
@@ -93,7 +95,7 @@ pub fn ledger(game_folder: &Path) -> Result<Ledger, String> {
 }
 
 /// What a game can be rewound to.
-pub fn listing(game_folder: &Path) -> Result<Checkpoints, String> {
+pub fn listing(game_folder: &Path) -> Result<Checkpoints> {
     let ledger = ledger(game_folder)?;
     let mut listing = Checkpoints {
         started: ledger.started.clone(),
@@ -103,7 +105,7 @@ pub fn listing(game_folder: &Path) -> Result<Checkpoints, String> {
     for checkpoint in opened(game_folder) {
         match checkpoint {
             Ok(checkpoint) => listing.checkpoints.push(checkpoint.view),
-            Err(why) => listing.damaged.push(why),
+            Err(why) => listing.damaged.push(why.message),
         }
     }
     for candidate in on_last_branch(game_folder, &ledger) {
@@ -135,22 +137,23 @@ pub fn folder_of(matches: &Path, id: &str) -> Option<PathBuf> {
     files::number(game, "g").and(files::number(name, "c")).map(|_| matches.join(game).join(FOLDER).join(name))
 }
 
-pub fn find(matches: &Path, id: &str) -> Result<Checkpoint, String> {
-    let folder = folder_of(matches, id).ok_or_else(|| "a checkpoint's id looks like g1-c2".to_owned());
-    (folder.and_then(|folder| Checkpoint::open(&folder)))
-        .map_err(|why| format!("no checkpoint {:?}: {why}; game_checkpoint with `list` shows them", shorten(id, 40)))
+pub fn find(matches: &Path, id: &str) -> Result<Checkpoint> {
+    let folder = folder_of(matches, id).ok_or_else(|| error!(Invalid, "a checkpoint's id looks like g1-c2"));
+    (folder.and_then(|folder| Checkpoint::open(&folder))).map_err(|why| {
+        why.context(format!("no checkpoint {:?}", shorten(id, 40))).advise("game_checkpoint with `list` shows them")
+    })
 }
 
 impl Checkpoint {
-    fn open(folder: &Path) -> Result<Self, String> {
-        let bytes = fs::read(folder.join(LABEL_FILE)).map_err(|_| "there is none of that id")?;
-        let damaged = |error| format!("its {LABEL_FILE} is damaged ({error})");
+    fn open(folder: &Path) -> Result<Self> {
+        let bytes = fs::read(folder.join(LABEL_FILE)).map_err(|_| error!(NotFound, "there is none of that id"))?;
+        let damaged = |error| error!(Storage, "its {LABEL_FILE} is damaged ({error})");
         let label: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
         if label["version"].as_u64() > Some(VERSION.into()) {
-            return Err(format!("its format version {} needs a newer game-manager", label["version"]));
+            fail!(Storage, "its format version {} needs a newer game-manager", label["version"]);
         }
         if !folder.join(SAVE_FILE).exists() {
-            return Err("its save has been removed".into());
+            fail!(Storage, "its save has been removed");
         }
         let mut checkpoint = Self { folder: folder.to_owned(), ..serde_json::from_value(label).map_err(damaged)? };
         let then = format!("{}-", checkpoint.game());
@@ -181,7 +184,7 @@ impl Checkpoint {
     }
 
     /// Blocks until the engine has finished `save`, which it writes in the background.
-    pub fn write(&self, save: &Path, seats: &[saved::Seat]) -> io::Result<()> {
+    pub fn write(&self, save: &Path, seats: &[SavedSeat]) -> io::Result<()> {
         let mut state =
             BufWriter::new(GzEncoder::new(File::create(self.folder.join(STATE_FILE))?, Compression::fast()));
         serde_json::to_writer(&mut state, seats)?;
@@ -200,17 +203,17 @@ impl Checkpoint {
         files::replace(&self.folder.join(LABEL_FILE), &serde_json::to_vec_pretty(self)?)
     }
 
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<()> {
         match self.large_files().iter().find(|file| !is_whole_gzip(file)) {
-            Some(file) => Err(format!("its {} is damaged", file.file_name().unwrap_or_default().display())),
+            Some(file) => Err(error!(Storage, "its {} is damaged", file.file_name().unwrap_or_default().display())),
             None => Ok(()),
         }
     }
 
-    pub fn read_state(&self) -> Result<Vec<saved::Seat>, String> {
+    pub fn read_state(&self) -> Result<Vec<SavedSeat>> {
         self.check()?;
         let path = self.folder.join(STATE_FILE);
         let seats = File::open(&path).and_then(|file| read_state(file, self.version));
-        seats.map_err(|error| format!("cannot read {}: {error}", path.display()))
+        seats.map_err(|error| error!(Storage, "cannot read {}: {error}", path.display()))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::lua::{self, Table};
 use super::{cache, rapid};
-use crate::files::children;
+use crate::system::files::children;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fs::{self, File};

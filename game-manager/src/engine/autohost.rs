@@ -46,7 +46,7 @@ impl Autohost {
         let mut datagram = [0; 1024];
         loop {
             if let Ok((length, from)) = socket.recv_from(&mut datagram).await
-                && (self.server.is_some() || crate::owner::sends_from(from))
+                && (self.server.is_some() || crate::system::same_user::sends_from(from))
                 && *self.server.get_or_insert(from) == from
                 && let Some(notice) = parse(&datagram[..length])
             {

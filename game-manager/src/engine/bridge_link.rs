@@ -58,12 +58,12 @@ impl BridgeLink {
     }
 
     /// An error comes once, when the link ends. Safe to cancel.
-    pub async fn next(&mut self) -> Result<FromBridge, String> {
+    pub async fn next(&mut self) -> io::Result<FromBridge> {
         let message = self.exchange().await;
         if message.is_err() {
             self.state = State::Closed;
         }
-        message.map_err(|error| error.to_string())
+        message
     }
 
     async fn exchange(&mut self) -> io::Result<FromBridge> {

@@ -1,7 +1,7 @@
 //! The engine's caches of archives and paths take minutes to build on a large install. Each engine
 //! gets a copy, since two must not write one file, and what it adds is kept for the next.
 
-use crate::files::descendants as files;
+use crate::system::files::descendants as files;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -30,9 +30,13 @@ fn carry(file: &Path, from: &Path, to: &Path) -> io::Result<()> {
 /// Fills an engine's folder from ours or, the first time, from the installs' own. A failure costs only time.
 pub fn lend(shared: &Path, installs: &[PathBuf], folder: &Path) {
     for install in installs.iter().rev().filter(|_| !shared.is_dir()) {
-        archive_caches(install).for_each(|file| drop(carry(&file, install, folder)));
+        for file in archive_caches(install) {
+            drop(carry(&file, install, folder));
+        }
     }
-    files(&shared.join("cache")).iter().for_each(|file| drop(carry(file, shared, folder)));
+    for file in files(&shared.join("cache")).iter() {
+        drop(carry(file, shared, folder));
+    }
 }
 
 /// Asking an engine costs as much as starting a game, so its answer is kept until its file changes.
@@ -45,7 +49,7 @@ pub fn version(shared: &Path, program: &Path, ask: impl FnOnce() -> Option<Strin
     }
     let version = ask()?;
     let answer = serde_json::to_vec(&(stamp, &version)).ok()?;
-    drop(fs::create_dir_all(file.with_file_name("")).and_then(|()| crate::files::replace(&file, &answer)));
+    drop(fs::create_dir_all(file.with_file_name("")).and_then(|()| crate::system::files::replace(&file, &answer)));
     Some(version)
 }
 
@@ -59,7 +63,9 @@ fn stamp(program: &Path) -> Option<String> {
 
 /// For an engine that has ended cleanly, whose files are whole.
 pub fn take_back(shared: &Path, folder: &Path) {
-    files(&folder.join("cache")).iter().for_each(|file| drop(carry(file, folder, shared)));
+    for file in files(&folder.join("cache")).iter() {
+        drop(carry(file, folder, shared));
+    }
     drop(fs::remove_dir_all(folder.join("cache")));
 }
 

@@ -54,7 +54,7 @@ fn write_all(root: &Path) -> io::Result<Manifest> {
     fs::write(ai.join("libSkirmishAI.so"), BRIDGE)?;
     fs::write(ai.join("AIInfo.lua"), ai_info())?;
     let mut manifest = Manifest::new();
-    for file in crate::files::descendants(root) {
+    for file in crate::system::files::descendants(root) {
         manifest.insert(file.strip_prefix(root).map_err(io::Error::other)?.to_owned(), checksum(&file)?);
     }
     fs::write(root.join(MANIFEST), serde_json::to_vec(&manifest)?)?;

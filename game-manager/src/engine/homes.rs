@@ -1,7 +1,7 @@
 //! Where Zero-K and its engines are usually installed.
 
 use super::process;
-use crate::files::children;
+use crate::system::files::children;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
@@ -23,9 +23,8 @@ const SYSTEM_PROGRAMS: [&str; 2] = ["/usr/games", "/usr/local/games"];
 /// The installs of the user whose home this is: Steam's in any library, the launcher's, and Spring's own.
 pub fn usual(home: &Path) -> Vec<PathBuf> {
     let libraries = STEAM_ROOTS.iter().map(|root| home.join(root)).flat_map(|root| {
-        let listed = fs::read_to_string(root.join("steamapps/libraryfolders.vdf")).unwrap_or_default();
-        let path = |line: &str| Some(line.trim().strip_prefix("\"path\"")?.trim().trim_matches('"').into());
-        std::iter::once(root).chain(listed.lines().filter_map(path)).collect::<Vec<PathBuf>>()
+        let listed = steamlocate::SteamDir::from_dir(&root).and_then(|steam| steam.library_paths());
+        std::iter::once(root).chain(listed.unwrap_or_default())
     });
     let steam = libraries.map(|library| library.join("steamapps/common/Zero-K"));
     let holds_content =

@@ -8,6 +8,7 @@ use super::{cache, rapid};
 use md5::{Digest, Md5};
 use spec::input::{fold, shorten, unknown};
 use spec::observation::{Installed, InstalledGame};
+use spec::{Result, error, fail};
 use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -64,10 +65,11 @@ pub struct Install {
 }
 
 impl Install {
-    pub fn scan(locations: &Locations) -> Result<Self, String> {
+    pub fn scan(locations: &Locations) -> Result<Self> {
         let write_dir = &locations.write_dir;
-        let content = content::unpack(write_dir)
-            .map_err(|error| format!("cannot write to {}: {error}; choose another --write-dir", write_dir.display()))?;
+        let content = content::unpack(write_dir).map_err(|error| {
+            error!(Storage, "cannot write to {}: {error}; choose another --write-dir", write_dir.display())
+        })?;
         let downloads = write_dir.join("downloads");
         let usual = std::env::home_dir().map(|home| homes::usual(&home)).unwrap_or_default();
         let homes = locations.spring_homes.iter().cloned().chain(usual).chain([downloads.clone()]);
@@ -76,7 +78,9 @@ impl Install {
         let homes: Vec<PathBuf> = homes.filter(|home| is_new(home)).collect();
         let found = homes.iter().flat_map(|home| Engine::bundled(home)).chain(Engine::of_system());
         let mut engines: Vec<Engine> = locations.engine.clone().map(Engine::at).into_iter().collect();
-        engines.iter().for_each(|named| _ = is_new(&named.path));
+        for named in engines.iter() {
+            is_new(&named.path);
+        }
         engines.extend(found.filter(|engine| is_new(&engine.path)));
         let data_dirs: Vec<PathBuf> = std::iter::once(content).chain(homes).collect();
         let mut install =
@@ -96,18 +100,19 @@ impl Install {
     }
 
     /// The engine of this version, or else the preferred one.
-    pub fn program(&self, version: Option<&str>, headless: bool) -> Result<Program, String> {
-        let engine = self.engines.iter().find(|engine| version.is_none_or(|version| engine.is(version))).ok_or(
-            "no engine found: install one (Debian and Ubuntu: apt-get install spring), or name it with --engine or --spring-home",
-        )?;
+    pub fn program(&self, version: Option<&str>, headless: bool) -> Result<Program> {
+        let engine = self.engines.iter().find(|engine| version.is_none_or(|version| engine.is(version))).ok_or_else(|| error!(NotInstalled, "no engine found: install one (Debian and Ubuntu: apt-get install spring), or name it with --engine or --spring-home"))?;
         let path = if headless { engine.path.clone() } else { engine.path.with_file_name("spring") };
-        let mode =
-            path.metadata().map_err(|_| format!("there is no engine at {}", path.display()))?.permissions().mode();
+        let mode = path
+            .metadata()
+            .map_err(|_| error!(NotInstalled, "there is no engine at {}", path.display()))?
+            .permissions()
+            .mode();
         if mode & 0o111 == 0 {
-            return Err(format!("the engine may not be run; mend that with: chmod +x '{}'", path.display()));
+            fail!(NotInstalled, "the engine may not be run; mend that with: chmod +x '{}'", path.display());
         }
         if !headless && ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none()) {
-            return Err("`headless: false` needs a display, and the manager was started without DISPLAY".into());
+            fail!(NotInstalled, "`headless: false` needs a display, and the manager was started without DISPLAY");
         }
         Ok(Program {
             path,
@@ -155,7 +160,7 @@ impl Install {
         self.archives.iter().filter(move |archive| archive.is_map == is_map)
     }
 
-    pub fn game(&self, typed: Option<&str>) -> Result<&Archive, String> {
+    pub fn game(&self, typed: Option<&str>) -> Result<&Archive> {
         let find =
             |typed| self.tagged(typed).map_or_else(|| pick("game", typed, self.of_kind(false), |game| &game.name), Ok);
         typed.map_or_else(|| find(STABLE_TAG).or_else(|_| find(PRACTICE_GAME)), find)
@@ -175,7 +180,7 @@ impl Install {
             })
     }
 
-    pub fn map(&self, typed: &str) -> Result<String, String> {
+    pub fn map(&self, typed: &str) -> Result<String> {
         pick("map", typed, self.of_kind(true), |map| &map.name).map(|map| map.name.clone())
     }
 
@@ -184,17 +189,17 @@ impl Install {
         self.map(ZERO_K_MAP).ok()
     }
 
-    pub fn map_for(&self, typed: Option<&str>, game: &Archive) -> Result<String, String> {
+    pub fn map_for(&self, typed: Option<&str>, game: &Archive) -> Result<String> {
         let usual = self.usual_map().filter(|_| game.name.starts_with(ZERO_K));
         self.map(typed.or(usual.as_deref()).unwrap_or(DEFAULT_MAP))
     }
 
-    pub fn opponent_in(&self, typed: &str, game: &str) -> Result<Ai, String> {
+    pub fn opponent_in(&self, typed: &str, game: &str) -> Result<Ai> {
         self.opponent(typed, self.game(Some(game))?)
     }
 
     /// Zero-K's AIs have names such as `1052188CircuitAINovice64`, which start with their engine's number.
-    pub fn opponent(&self, typed: &str, game: &Archive) -> Result<Ai, String> {
+    pub fn opponent(&self, typed: &str, game: &Archive) -> Result<Ai> {
         let opponents = self.opponents(game);
         let bare = |name: &str| fold(name).trim_matches(|c: char| c.is_ascii_digit()).to_owned();
         let found = pick(&format!("opponent for {}", game.name), typed, opponents.iter(), |ai| &ai.name);
@@ -238,7 +243,7 @@ fn pick<'a, T>(
     typed: &str,
     items: impl Iterator<Item = &'a T> + Clone,
     name: impl Fn(&T) -> &String,
-) -> Result<&'a T, String> {
+) -> Result<&'a T> {
     let folded = fold(typed);
     let unversioned = |item: &&T| {
         name(item).rsplit_once(' ').is_some_and(|(stem, version)| {
@@ -249,7 +254,8 @@ fn pick<'a, T>(
         .or_else(|| items.clone().find(|item| fold(name(item)) == folded))
         .or_else(|| items.clone().filter(unversioned).max_by_key(|item| numbers(name(item))))
         .ok_or_else(|| {
-            unknown(what, typed, items.map(|item| shown_name(name(item)))) + "; game_list shows what is installed"
+            let why = unknown(what, typed, items.map(|item| shown_name(name(item))));
+            error!(NotInstalled, "{why}; game_list shows what is installed")
         })
 }
 
@@ -264,6 +270,6 @@ mod tests {
         assert_eq!(find(" sparring_easy "), Ok("Sparring Easy"));
         assert_eq!(find("zerok"), Ok("Zero-K v1.14.1"));
         assert_eq!(find("Zero-K v1.9.2"), Ok("Zero-K v1.9.2"));
-        assert!(find("Sparring").unwrap_err().contains("nearest: Sparring Easy, Sparring Hard"));
+        assert!(find("Sparring").unwrap_err().message.contains("nearest: Sparring Easy, Sparring Hard"));
     }
 }

@@ -1,7 +1,7 @@
 //! One engine process, in a folder of its own that is also its `HOME`.
 
 use super::cache;
-use crate::files::children;
+use crate::system::files::children;
 use md5::{Digest, Md5};
 use nix::sys::prctl;
 use nix::sys::signal::Signal;

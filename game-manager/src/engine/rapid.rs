@@ -1,7 +1,7 @@
 //! Rapid, the package store of installs that do not come from Steam: a package lists its files, and
 //! each file is gzipped in a pool under its hash.
 
-use crate::files::children;
+use crate::system::files::children;
 use flate2::read::GzDecoder;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};

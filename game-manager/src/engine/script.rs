@@ -3,6 +3,7 @@
 use super::content::{BRIDGE_NAME, BRIDGE_VERSION};
 use super::install::Ai;
 use spec::input::shorten;
+use spec::{Result, error, fail};
 use std::collections::BTreeMap;
 
 pub const HOST: &str = "Host";
@@ -36,47 +37,44 @@ pub fn bridge_ai() -> Ai {
 }
 
 /// Mod options as the engine wants them.
-pub fn mod_options(typed: &BTreeMap<String, serde_json::Value>) -> Result<BTreeMap<String, String>, String> {
+pub fn mod_options(typed: &BTreeMap<String, serde_json::Value>) -> Result<BTreeMap<String, String>> {
     use serde_json::Value;
     if typed.len() > MOST_OPTIONS {
-        return Err(format!("`options` takes at most {MOST_OPTIONS} entries"));
+        fail!(Invalid, "`options` takes at most {MOST_OPTIONS} entries");
     }
     let option = |(key, value): (&String, &Value)| {
         let key = key.trim().to_lowercase();
         if key.is_empty() || key.len() > 64 || !key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-            return Err(format!("the option name {:?} may hold only letters, digits and _", shorten(&key, 40)));
+            fail!(Invalid, "the option name {:?} may hold only letters, digits and _", shorten(&key, 40));
         }
         if key == "minspeed" || key == "maxspeed" {
-            return Err(format!("set the pace with `clock` and `speed`, not the option {key}"));
+            fail!(Invalid, "set the pace with `clock` and `speed`, not the option {key}");
         }
         let text = match value {
             Value::String(text) => text.trim().to_owned(),
             Value::Bool(on) => u8::from(*on).to_string(),
             Value::Number(number) => number.to_string(),
-            _ => return Err(format!("the option {key} must be text, a number, true or false")),
+            _ => fail!(Invalid, "the option {key} must be text, a number, true or false"),
         };
         check(&key, &text).map(|()| (key, text))
     };
     typed.iter().map(option).collect()
 }
 
-pub fn check(key: &str, value: &str) -> Result<(), String> {
+pub fn check(key: &str, value: &str) -> Result<()> {
     let breaks_out =
         value.contains(|c: char| c.is_control() || ";{}".contains(c)) || value.contains("//") || value.contains("/*");
     if breaks_out || value.len() > LONGEST_VALUE {
-        return Err(format!(
+        fail!(
+            Invalid,
             "{key} = {:?} cannot go into a start script: no ; {{ }} // /* or line ends, and at most {LONGEST_VALUE} bytes",
             shorten(value, 40)
-        ));
+        );
     }
     Ok(())
 }
 
-fn section<K: AsRef<str>>(
-    name: &str,
-    fields: impl IntoIterator<Item = (K, String)>,
-    inner: &str,
-) -> Result<String, String> {
+fn section<K: AsRef<str>>(name: &str, fields: impl IntoIterator<Item = (K, String)>, inner: &str) -> Result<String> {
     let mut text = format!("[{name}]\n{{\n");
     for (key, value) in fields {
         check(key.as_ref(), &value)?;
@@ -100,13 +98,13 @@ fn hosting(autohost_port: u16) -> Vec<(&'static str, String)> {
 }
 
 /// Goes on from a save in the engine's folder, which holds the rest of the script.
-pub fn resume(save: &str, autohost_port: u16) -> Result<String, String> {
+pub fn resume(save: &str, autohost_port: u16) -> Result<String> {
     section("GAME", hosting(autohost_port).into_iter().chain([("SaveFile", save.to_owned())]), "")
 }
 
 /// Joins a game that another machine hosts.
-pub fn client(address: &str, port: u16, name: &str, password: &str) -> Result<String, String> {
-    check("", password).map_err(|_| "the server's script password cannot go into a start script")?;
+pub fn client(address: &str, port: u16, name: &str, password: &str) -> Result<String> {
+    check("", password).map_err(|_| error!(Lobby, "the server's script password cannot go into a start script"))?;
     let fields = [
         ("IsHost", "0"),
         ("HostIP", address),
@@ -118,7 +116,7 @@ pub fn client(address: &str, port: u16, name: &str, password: &str) -> Result<St
 }
 
 impl Script {
-    pub fn render(&self, autohost_port: u16) -> Result<String, String> {
+    pub fn render(&self, autohost_port: u16) -> Result<String> {
         let role = if self.player_mode { ("Team", "0".into()) } else { ("Spectator", "1".into()) };
         let speeds = ["minspeed", "maxspeed"].map(|key| (key.to_owned(), self.speed.to_string()));
         let mut inner = section("MODOPTIONS", self.options.clone().into_iter().chain(speeds), "")?;
@@ -162,7 +160,7 @@ mod tests {
     use super::*;
     use serde_json::json;
 
-    fn options(value: serde_json::Value) -> Result<BTreeMap<String, String>, String> {
+    fn options(value: serde_json::Value) -> Result<BTreeMap<String, String>> {
         mod_options(&serde_json::from_value(value).unwrap())
     }
 
@@ -175,8 +173,8 @@ mod tests {
     #[test]
     fn no_option_can_break_out_of_its_value() {
         for bad in ["1;HostIP=0.0.0.0", "}", "a\nb", "a//b", "a/*"] {
-            assert!(options(json!({"army": bad})).unwrap_err().contains("cannot go into"), "{bad}");
+            assert!(options(json!({"army": bad})).unwrap_err().message.contains("cannot go into"), "{bad}");
         }
-        assert!(options(json!({"a=b": 1})).unwrap_err().contains("only letters"));
+        assert!(options(json!({"a=b": 1})).unwrap_err().message.contains("only letters"));
     }
 }

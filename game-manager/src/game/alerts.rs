@@ -1,9 +1,8 @@
 //! Notices the moments that a player wants to be woken for, and tells each once.
 
-use super::report::text::tally;
 use super::standing::Standing;
+use super::text::tally;
 use super::world::{Errand, Unit, World};
-
 use spec::event::{Event, Own, What};
 use spec::observation::{Flow, Role};
 use spec::{Frame, Pos, SECOND, UnitId};

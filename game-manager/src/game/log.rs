@@ -1,6 +1,5 @@
 //! A seat's recent events. Each reader keeps its own place in them.
 
-use super::saved;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::event::{Event, EventType};
@@ -23,11 +22,11 @@ pub struct EventLog {
 }
 
 impl EventLog {
-    pub(super) fn save(&self) -> saved::Log {
-        saved::Log { events: self.events.clone().into(), end: self.end }
+    pub(super) fn save(&self) -> SavedLog {
+        SavedLog { events: self.events.clone().into(), end: self.end }
     }
 
-    pub(super) fn restore(log: saved::Log) -> Self {
+    pub(super) fn restore(log: SavedLog) -> Self {
         Self { events: log.events.into(), end: log.end }
     }
 
@@ -72,6 +71,12 @@ pub fn is_minor(kind: EventType) -> bool {
     matches!(kind, Update | UnitDamaged | CommandFinished | UnitIdle | EnemyEnterLos | EnemyLeaveLos | EnemyEnterRadar)
 }
 
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SavedLog {
+    pub events: Vec<(Cursor, Event)>,
+    pub end: Cursor,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -81,7 +86,9 @@ mod tests {
     fn old_minor_events_go_and_are_counted() {
         let mut log = EventLog::default();
         log.push(Event { what: What::MetalFull, frame: 0 });
-        (1..=3600).for_each(|second| log.push(Event { what: What::Update, frame: second * SECOND }));
+        for second in 1..=3600 {
+            log.push(Event { what: What::Update, frame: second * SECOND });
+        }
         let kept: Vec<Frame> = log.since(Cursor::default()).map(|event| event.frame).take(2).collect();
         assert_eq!((kept, log.lost_since(Cursor::default())), (vec![0, 50 * MINUTE], 2999));
     }

@@ -17,13 +17,15 @@ pub mod report;
 mod rights;
 mod route;
 pub mod saved;
+pub mod scenario;
 pub mod scripts;
 mod select;
 mod sites;
 mod standing;
 mod terrain;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
+pub mod text;
 mod warnings;
 pub mod world;
 
@@ -34,6 +36,7 @@ use board::Board;
 use dialect::upgrades::Upgrades;
 use log::EventLog;
 use outbox::Outbox;
+use saved::SavedSeat;
 use spec::event::{Event, What};
 use spec::link::{Init, Order, SeatTick};
 use spec::observation::Post;
@@ -85,8 +88,8 @@ impl Game {
         game
     }
 
-    /// Takes in a tick and runs the standing orders. Chat is the caller's to announce.
-    pub fn handle_tick(&mut self, frame: Frame, tick: &SeatTick) {
+    /// Takes in a tick, runs the standing orders, and returns the events. Chat and scripts are the caller's to see to.
+    pub fn handle_tick(&mut self, frame: Frame, tick: &SeatTick) -> Vec<Event> {
         let seconds = self.world.frame / SECOND + 1..=frame / SECOND;
         let mut events = self.outbox.handle_tick(&self.world, frame, tick);
         events.extend(self.world.apply(frame, tick));
@@ -99,13 +102,15 @@ impl Game {
         }
         events.sort_by_key(|event| event.frame);
         events.extend(news.into_iter().map(|what| Event { what, frame: self.world.frame }));
-        events.iter().for_each(|event| self.log.push(event.clone()));
-        self.tick_scripts(&events);
+        for event in &events {
+            self.log.push(event.clone());
+        }
+        events
     }
 
     /// All but the wake conditions, which are the session's.
-    pub fn save(&self) -> saved::Seat {
-        saved::Seat {
+    pub fn save(&self) -> SavedSeat {
+        SavedSeat {
             world: self.world.save(),
             log: self.log.save(),
             standing: self.standing.save(),
@@ -117,7 +122,7 @@ impl Game {
     }
 
     /// `init` is from the engine that has loaded the same checkpoint. Its first tick completes the game.
-    pub fn restore(seat: saved::Seat, init: Init, upgrades: Upgrades) -> Self {
+    pub fn restore(seat: SavedSeat, init: Init, upgrades: Upgrades) -> Self {
         let log = EventLog::restore(seat.log);
         let mut world = World::restore(seat.world, init, upgrades, &log);
         Self {

@@ -1,9 +1,10 @@
 //! Turns what units should do into orders on the link, and tells the player of those that fail.
 
 use super::dialect::cmd;
-use super::saved;
 use super::sites::Placement;
 use super::world::{Unit, World};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use spec::event::{Event, What};
 use spec::link::{Action, Happening, Key, Mode, Order, Proof, Queued, Rejection, SeatTick};
@@ -127,14 +128,14 @@ pub enum Failure {
 }
 
 impl Outbox {
-    pub fn save(&self) -> Vec<saved::Order> {
+    pub fn save(&self) -> Vec<SavedOrder> {
         let orders = self.unsent.iter().cloned();
-        orders.map(|Order { units, action, mode, .. }| saved::Order { units, action, mode }).collect()
+        orders.map(|Order { units, action, mode, .. }| SavedOrder { units, action, mode }).collect()
     }
 
-    pub fn restore(unsent: Vec<saved::Order>, world: &mut World) -> Self {
+    pub fn restore(unsent: Vec<SavedOrder>, world: &mut World) -> Self {
         let mut outbox = Self::default();
-        for saved::Order { units, action, mode } in unsent {
+        for SavedOrder { units, action, mode } in unsent {
             outbox.push(units.clone(), action.clone(), mode, None, None);
             for unit in world.units.values_mut().filter(|unit| units.contains(&unit.id)) {
                 unit.expect(outbox.last, mode, entry_of(&action));
@@ -177,8 +178,12 @@ impl Outbox {
                 unit.is_ordered |= command.is_some() && mode != Mode::Aside;
             }
             let copies = if let Intent::Produce(_, count) = intent { *count } else { 1 };
-            if let Some(unit) = world.units.get_mut(id).filter(|_| !for_new_units) {
-                (0..copies).for_each(|_| unit.expect(self.last, mode, entry));
+            if let Some(unit) = world.units.get_mut(id)
+                && !for_new_units
+            {
+                for _ in 0..copies {
+                    unit.expect(self.last, mode, entry);
+                }
             }
         }
     }
@@ -236,7 +241,7 @@ impl Outbox {
 }
 
 fn explain(why: Rejection, units: &[UnitId]) -> String {
-    let units = super::report::text::some_of(units.iter().map(UnitId::to_string), 5, ", ");
+    let units = super::text::some_of(units.iter().map(UnitId::to_string), 5, ", ");
     match why {
         Rejection::NotOurUnit => format!("unit {units} was gone before the order arrived"),
         Rejection::BadArgument => "the engine refused the order".into(),
@@ -246,4 +251,11 @@ fn explain(why: Rejection, units: &[UnitId]) -> String {
              The target may be gone, or one that the unit cannot act on"
         ),
     }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SavedOrder {
+    pub units: Vec<UnitId>,
+    pub action: Action,
+    pub mode: Mode,
 }

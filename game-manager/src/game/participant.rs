@@ -52,6 +52,32 @@ impl Default for Wake {
     }
 }
 
+/// Why a wait ended.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Woke {
+    Start,
+    Time,
+    Event(EventType),
+    ValueLost,
+    Paused,
+    Rewound,
+    GameOver,
+}
+
+impl std::fmt::Display for Woke {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Start => "start",
+            Self::Time => "time",
+            Self::Event(kind) => return f.write_str(&word(kind)),
+            Self::ValueLost => "value_lost",
+            Self::Paused => "the game is paused; send `unpause`",
+            Self::Rewound => "rewound",
+            Self::GameOver => "game over",
+        })
+    }
+}
+
 /// Wake conditions, applied to the events as they come.
 pub struct Watch {
     pub wake: Wake,
@@ -61,7 +87,7 @@ pub struct Watch {
     lost: f32,
     /// How long to go on after a match, so that the rest of a burst comes in the same report.
     pub linger: Frame,
-    matched: Option<(String, Frame)>,
+    matched: Option<(Woke, Frame)>,
 }
 
 impl Watch {
@@ -70,19 +96,19 @@ impl Watch {
     }
 
     /// The reason to wake, if there is one by now. When time is up, nothing lingers.
-    pub fn check(&mut self, game: &Game, time_is_up: bool) -> Option<String> {
+    pub fn check(&mut self, game: &Game, time_is_up: bool) -> Option<Woke> {
         self.matched = self.matched.take().or_else(|| self.first_match(game));
         let due = self.matched.take_if(|(_, frame)| time_is_up || game.world.frame >= *frame + self.linger);
-        due.map(|(reason, _)| reason).or_else(|| time_is_up.then(|| "time".into()))
+        due.map(|(reason, _)| reason).or(time_is_up.then_some(Woke::Time))
     }
 
-    fn first_match(&mut self, game: &Game) -> Option<(String, Frame)> {
+    fn first_match(&mut self, game: &Game) -> Option<(Woke, Frame)> {
         let events = game.log.since(std::mem::replace(&mut self.read, game.log.end()));
         for event in events {
             if matches!(event.what, What::Directive { .. } | What::Question { .. }) {
                 // The game may be paused, and then no time passes to linger in.
                 self.linger = 0;
-                return Some((word(event.kind()), event.frame));
+                return Some((Woke::Event(event.kind()), event.frame));
             }
             let is_wanted = match &event.what {
                 What::ScriptWake { owner, .. } if *owner == self.name => true,
@@ -95,13 +121,13 @@ impl Watch {
                 _ => self.wake.events.contains(&event.kind()),
             };
             if is_wanted && still_matters(game, event) {
-                return Some((word(event.kind()), event.frame));
+                return Some((Woke::Event(event.kind()), event.frame));
             }
             if let What::UnitDestroyed { value, .. } = event.what {
                 self.lost += value;
             }
             if self.wake.value_lost.is_some_and(|limit| self.lost >= limit) {
-                return Some(("value_lost".into(), event.frame));
+                return Some((Woke::ValueLost, event.frame));
             }
         }
         None

@@ -3,45 +3,49 @@
 use super::Game;
 use super::board::SECTORS;
 use super::world::World;
-use spec::Pos;
 use spec::input::{fold, shorten};
 use spec::observation::Role;
 use spec::select::{Place, Where};
+use spec::{Pos, Result, error};
 
 impl Game {
-    pub(super) fn locate(&self, place: &Place) -> Result<Pos, String> {
+    pub(super) fn locate(&self, place: &Place) -> Result<Pos> {
         let squad = match place {
             Place::Name(name) => self.standing.squad(name),
             _ => None,
         };
         match squad {
-            Some(squad) => squad.centre(&self.world).ok_or_else(|| format!("squad {} has no units", squad.name)),
+            Some(squad) => {
+                squad.centre(&self.world).ok_or_else(|| error!(NotFound, "squad {} has no units", squad.name))
+            }
             None => locate(&self.world, place),
         }
     }
 
-    pub(super) fn locate_optional(&self, position: &Where) -> Result<Option<Pos>, String> {
+    pub(super) fn locate_optional(&self, position: &Where) -> Result<Option<Pos>> {
         position.place()?.map(|place| self.locate(&place)).transpose()
     }
 
-    pub(super) fn locate_required(&self, position: &Where) -> Result<Pos, String> {
-        self.locate_optional(position)?
-            .ok_or_else(|| "the position is missing: give x and z, or `at` with a place such as \"base\"".into())
+    pub(super) fn locate_required(&self, position: &Where) -> Result<Pos> {
+        self.locate_optional(position)?.ok_or_else(|| {
+            error!(Invalid, "the position is missing: give x and z, or `at` with a place such as \"base\"")
+        })
     }
 }
 
 /// Any place but a squad.
-pub fn locate(world: &World, place: &Place) -> Result<Pos, String> {
+pub fn locate(world: &World, place: &Place) -> Result<Pos> {
     match place {
         Place::Pair([x, z]) => on_map(world, Pos::new(*x, *z)),
         Place::Point(point) => on_map(world, Pos::new(point.x, point.z)),
         Place::Unit(id) => {
             let own = world.units.get(id).map(|unit| unit.pos);
             let pos = own.or(world.enemies.get(id).map(|enemy| enemy.pos));
-            pos.map(|pos| world.board.clamp(pos)).ok_or_else(|| format!("no unit {id} is known, own or enemy"))
+            pos.map(|pos| world.board.clamp(pos)).ok_or_else(|| error!(NotFound, "no unit {id} is known, own or enemy"))
         }
         Place::Name(name) => named(world, name).unwrap_or_else(|| {
-            Err(format!(
+            Err(error!(
+                NotFound,
                 "unknown place {:?}; use base, enemy_base, centre, factory, commander, enemy_commander, a metal spot \
                  (M1 to M{}), a vent (V1), a sector (A1 to H8), a squad, a unit id or [x,z]",
                 shorten(name, 40),
@@ -57,20 +61,25 @@ pub fn is_reserved(world: &World, name: &str) -> bool {
 }
 
 /// `None` if the name is not that of a place.
-fn named(world: &World, name: &str) -> Option<Result<Pos, String>> {
+fn named(world: &World, name: &str) -> Option<Result<Pos>> {
     let name = fold(name);
     let pos = match name.as_str() {
         "base" | "home" => Ok(world.base()),
         "enemybase" => Ok(world.enemy_base()),
         "centre" | "center" | "middle" => Ok(world.board.centre()),
-        "commander" => world.with_role(Role::Commander).next().map(|unit| unit.pos).ok_or("you have no commander"),
+        "commander" => world
+            .with_role(Role::Commander)
+            .next()
+            .map(|unit| unit.pos)
+            .ok_or_else(|| error!(NotFound, "you have no commander")),
         "factory" => {
             let factory = world.base().nearest(world.with_role(Role::Factory), |unit| unit.pos);
-            factory.map(|unit| unit.pos).ok_or("you have no factory")
+            factory.map(|unit| unit.pos).ok_or_else(|| error!(NotFound, "you have no factory"))
         }
-        "enemycommander" => {
-            world.enemy_commander().map(|enemy| enemy.pos).ok_or("no living enemy commander has been seen")
-        }
+        "enemycommander" => world
+            .enemy_commander()
+            .map(|enemy| enemy.pos)
+            .ok_or_else(|| error!(NotFound, "no living enemy commander has been seen")),
         _ => {
             let (letter, number) = name.split_at_checked(1)?;
             let index = number.parse::<usize>().ok()?.checked_sub(1)?;
@@ -84,14 +93,14 @@ fn named(world: &World, name: &str) -> Option<Result<Pos, String>> {
             }
         }
     };
-    Some(pos.map_err(String::from))
+    Some(pos)
 }
 
-fn on_map(world: &World, pos: Pos) -> Result<Pos, String> {
+fn on_map(world: &World, pos: Pos) -> Result<Pos> {
     let size = world.board.size();
     if world.board.contains(pos) {
         Ok(world.board.clamp(pos))
     } else {
-        Err(format!("{pos} is off the map: x is 0 to {} and z is 0 to {}", size.x, size.z))
+        Err(error!(Invalid, "{pos} is off the map: x is 0 to {} and z is 0 to {}", size.x, size.z))
     }
 }

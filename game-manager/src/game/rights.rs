@@ -2,15 +2,15 @@
 
 use super::Game;
 use super::select::names_role;
-use spec::UnitId;
 use spec::observation::Role;
 use spec::select::{Selector, Term};
 use spec::tools::Rights;
+use spec::{Result, UnitId};
 use std::collections::BTreeSet;
 
 impl Game {
     /// `None` for all of them.
-    pub(super) fn commanded(&self, rights: &Rights) -> Result<Option<BTreeSet<UnitId>>, String> {
+    pub(super) fn commanded(&self, rights: &Rights) -> Result<Option<BTreeSet<UnitId>>> {
         Ok(match rights {
             Rights::Command => None,
             Rights::Units(ids) => Some(ids.clone()),
@@ -23,12 +23,12 @@ impl Game {
     }
 
     /// A role may name a squad before there is one.
-    fn members(&self, selector: &Selector) -> Result<BTreeSet<UnitId>, String> {
+    fn members(&self, selector: &Selector) -> Result<BTreeSet<UnitId>> {
         let is_to_come = |name: &String| spec::input::fold(name) != "none" && self.standing.squad(name).is_none();
         let exists =
             |term: &&Term| !matches!(term, Term::Filter(filter) if filter.squad.as_ref().is_some_and(is_to_come));
         let selection = self.select(selector.terms().iter().filter(exists), true);
-        Ok(selection.map_err(|why| format!("your role's units are wrongly named: {why}"))?.units.into_iter().collect())
+        Ok(selection.map_err(|why| why.context("your role's units are wrongly named"))?.units.into_iter().collect())
     }
 
     /// Whether units of this role will be the participant's as they are built.

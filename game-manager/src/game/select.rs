@@ -6,7 +6,7 @@ use super::world::{Enemy, Unit};
 use spec::input::{self, fold, unknown};
 use spec::observation::Role;
 use spec::select::{Filter, Selector, Term};
-use spec::{DefId, Pos, UnitId};
+use spec::{DefId, Pos, Result, UnitId, fail};
 use std::collections::BTreeSet;
 
 const DEFAULT_RADIUS: f32 = 600.0;
@@ -79,10 +79,10 @@ pub fn names_role(game: &Game, word: &str, role: Role) -> bool {
     Class::of_role(word).is_some_and(|class| kinds.iter().all(|kind| kind.role != role || class.holds(kind)))
 }
 
-fn limited<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Result<Vec<&'a Term>, String> {
+fn limited<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Result<Vec<&'a Term>> {
     let terms: Vec<&Term> = terms.into_iter().collect();
     if terms.iter().filter(|term| !matches!(term, Term::Id(_))).count() > MOST_SEARCHES {
-        return Err(format!("a selector has at most {MOST_SEARCHES} words and filters"));
+        fail!(Invalid, "a selector has at most {MOST_SEARCHES} words and filters");
     }
     Ok(terms)
 }
@@ -109,11 +109,7 @@ pub struct Selection {
 
 impl Game {
     /// Words and filters leave out unfinished units, unless `unfinished` is set.
-    pub(super) fn select<'a>(
-        &self,
-        terms: impl IntoIterator<Item = &'a Term>,
-        unfinished: bool,
-    ) -> Result<Selection, String> {
+    pub(super) fn select<'a>(&self, terms: impl IntoIterator<Item = &'a Term>, unfinished: bool) -> Result<Selection> {
         let mut selection = Selection::default();
         let mut seen = BTreeSet::new();
         for term in limited(terms)? {
@@ -130,7 +126,7 @@ impl Game {
         Ok(selection)
     }
 
-    pub(super) fn select_enemies(&self, selector: &Selector) -> Result<Vec<&Enemy>, String> {
+    pub(super) fn select_enemies(&self, selector: &Selector) -> Result<Vec<&Enemy>> {
         let mut chosen = BTreeSet::new();
         for term in limited(selector.terms())? {
             let filter = match term {
@@ -164,7 +160,7 @@ impl Game {
         format!("unit {id} {why}; game_observe with view \"units\" lists yours")
     }
 
-    fn word_filter(&self, word: &str) -> Result<Filter, String> {
+    fn word_filter(&self, word: &str) -> Result<Filter> {
         let (mut filter, owned) = (Filter::default(), Some(word.to_owned()));
         if fold(word) == "idle" {
             filter.idle = Some(true);
@@ -183,7 +179,7 @@ impl Game {
         Ok(filter)
     }
 
-    fn test(&self, filter: &Filter) -> Result<Test, String> {
+    fn test(&self, filter: &Filter) -> Result<Test> {
         let mut classes = Vec::new();
         if let Some(name) = &filter.name {
             classes.push(Class::Def(self.world.board.catalog.named(name)?.def.id));
@@ -192,14 +188,14 @@ impl Game {
             classes.push(Class::of_role(role).ok_or_else(|| unknown("role", role, ROLE_WORDS.split_whitespace()))?);
         }
         if filter.radius.is_some() && filter.near.is_none() {
-            return Err("a selector's `radius` needs `near`".into());
+            fail!(Invalid, "a selector's `radius` needs `near`");
         }
         let radius = filter.radius.unwrap_or(if filter.count.is_some() { f32::MAX } else { DEFAULT_RADIUS });
         let centre = filter.near.as_ref().map(|place| self.locate(place)).transpose()?;
         Ok(Test { classes, near: centre.map(|centre| (centre, radius)) })
     }
 
-    fn filter_units(&self, filter: &Filter, unfinished: bool) -> Result<Vec<UnitId>, String> {
+    fn filter_units(&self, filter: &Filter, unfinished: bool) -> Result<Vec<UnitId>> {
         let (world, test) = (&self.world, self.test(filter)?);
         let squad = match filter.squad.as_deref() {
             None => None,

@@ -5,9 +5,9 @@ use super::board::{spot_name, vent_name};
 use super::catalog::Kind;
 use super::dialect::PLATE_RANGE;
 use super::world::{Plot, Unit, World};
-
-use spec::observation::{Role, SpotOwner};
-use spec::{Pos, UnitId};
+use spec::geometry::SpotOwner;
+use spec::observation::Role;
+use spec::{Pos, Result, UnitId, error, fail};
 use std::sync::LazyLock;
 
 const GRID: f32 = 16.0;
@@ -74,7 +74,7 @@ pub fn way_out(world: &World, unit: &Unit) -> Option<Pos> {
     })
 }
 
-pub fn place(world: &World, request: &Request) -> Result<Placement, String> {
+pub fn place(world: &World, request: &Request) -> Result<Placement> {
     if request.kind.role == Role::Mex && !world.board.spots.is_empty() {
         return place_mex(world, request);
     }
@@ -126,12 +126,13 @@ pub fn place(world: &World, request: &Request) -> Result<Placement, String> {
                 }),
             false => "try flatter, emptier ground".into(),
         };
-        return Err(format!(
+        fail!(
+            Impossible,
             "no room for {} within {SEARCH_RADIUS} of {} that {} can reach; {advice}",
             kind.name(),
             request.near,
             world.label(request.builder)
-        ));
+        );
     }
     Ok(Placement { plot: Plot { def: kind.def.id, pos: found.remove(0), facing }, spares: found })
 }
@@ -145,46 +146,53 @@ fn nearest_sea(world: &World, request: &Request) -> Option<Pos> {
 }
 
 /// For a plate: the nearest factory of its kind, built or planned.
-fn parent_factory(world: &World, request: &Request) -> Result<Option<Pos>, String> {
+fn parent_factory(world: &World, request: &Request) -> Result<Option<Pos>> {
     let Some(parent) = &request.kind.traits.plate_of else {
         return Ok(None);
     };
     let plots = world.buildings().map(Unit::plot).chain(world.planned().map(|(_, plot)| plot));
     let parents = plots.filter(|plot| world.board.catalog.get(plot.def).name() == parent);
     let nearest = request.near.nearest(parents, |plot| plot.pos);
-    let missing =
-        || format!("{} works only within {PLATE_RANGE} of a {parent}, and you have none", request.kind.name());
+    let missing = || {
+        error!(Impossible, "{} works only within {PLATE_RANGE} of a {parent}, and you have none", request.kind.name())
+    };
     nearest.map(|plot| Some(plot.pos)).ok_or_else(missing)
 }
 
-fn place_on_vent(world: &World, request: &Request) -> Result<Placement, String> {
+fn place_on_vent(world: &World, request: &Request) -> Result<Placement> {
     let free = world.free_vents(request.replanning).into_iter().filter(|vent| can_reach(world, request.builder, *vent));
     match request.near.nearest(free, |vent| *vent) {
         Some(vent) if vent.distance(request.near) <= SNAP => Ok(exactly(request.kind, vent)),
         Some(vent) => {
             let name = world.board.vents.iter().position(|other| *other == vent).map(vent_name).unwrap_or_default();
-            Err(format!("no free vent within {SNAP} of {}; the nearest free one is {name} {vent}", request.near))
+            Err(error!(
+                Impossible,
+                "no free vent within {SNAP} of {}; the nearest free one is {name} {vent}", request.near
+            ))
         }
-        None => {
-            Err(format!("{} needs a vent, and no free one is known that this builder can reach", request.kind.name()))
-        }
+        None => Err(error!(
+            Impossible,
+            "{} needs a vent, and no free one is known that this builder can reach",
+            request.kind.name()
+        )),
     }
 }
 
-fn place_mex(world: &World, request: &Request) -> Result<Placement, String> {
+fn place_mex(world: &World, request: &Request) -> Result<Placement> {
     let owners = world.spot_owners(request.replanning);
     let free = world.board.spots.iter().enumerate().filter(|(index, spot)| {
         matches!(owners[*index], SpotOwner::Free | SpotOwner::Unseen) && can_reach(world, request.builder, spot.pos)
     });
     match request.near.nearest(free, |(_, spot)| spot.pos) {
         Some((_, spot)) if spot.pos.distance(request.near) <= SNAP => Ok(exactly(request.kind, spot.pos)),
-        Some((index, spot)) => Err(format!(
+        Some((index, spot)) => Err(error!(
+            Impossible,
             "no free metal spot within {SNAP} of {}; the nearest free one is {} {}",
             request.near,
             spot_name(index),
             spot.pos
         )),
-        None => Err("there is no free metal spot that this builder can reach".into()),
+        None => Err(error!(Impossible, "there is no free metal spot that this builder can reach")),
     }
 }
 

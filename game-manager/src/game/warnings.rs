@@ -1,7 +1,7 @@
 //! Notices what a person would at a glance, and what calls for another plan. Each thing is told once.
 
 use super::catalog::{Domain, Kind};
-use super::report::text::tally;
+use super::text::tally;
 use super::world::{Enemy, World};
 use spec::event::{Event, Sign, What};
 use spec::observation::{Role, UnitState};

@@ -1,9 +1,9 @@
 //! One lesson as a Markdown file: optional front matter, the advice, and a list of the games for and against it.
 
-use spec::Frame;
 use spec::ids::clock_time;
 use spec::input::{fold, shorten};
 use spec::learning::LessonView;
+use spec::{Frame, Result, error, fail};
 
 const VERSION: u32 = 1;
 const FOR: &str = "Seen in";
@@ -50,7 +50,7 @@ pub fn render(text: &str, evidence: &Evidence) -> String {
 }
 
 /// `retired` says only whether a person has retired it.
-pub fn parse(id: &str, file: &str) -> Result<LessonView, String> {
+pub fn parse(id: &str, file: &str) -> Result<LessonView> {
     let mut lesson = LessonView { id: id.to_owned(), ..LessonView::default() };
     let mut lines = file.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).peekable();
     if lines.next_if_eq(&"---").is_some() {
@@ -72,18 +72,19 @@ pub fn parse(id: &str, file: &str) -> Result<LessonView, String> {
         }
     }
     lesson.text = text.join(" ").replace(char::is_control, " ");
-    if lesson.text.is_empty() { Err("it has no text".into()) } else { Ok(lesson) }
+    if lesson.text.is_empty() { Err(error!(Storage, "it has no text")) } else { Ok(lesson) }
 }
 
-fn read_key(lesson: &mut LessonView, line: &str) -> Result<(), String> {
-    let unreadable =
-        || format!("cannot read {:?} in its front matter, which takes {KEYS} and ends with ---", shorten(line, 40));
+fn read_key(lesson: &mut LessonView, line: &str) -> Result<()> {
+    let unreadable = || {
+        error!(Storage, "cannot read {:?} in its front matter, which takes {KEYS} and ends with ---", shorten(line, 40))
+    };
     let (key, value) = line.split_once(':').ok_or_else(unreadable)?;
     let value = value.trim().trim_matches(['"', '\'']);
     let name = Some(value.to_owned()).filter(|name| !name.is_empty());
     match (fold(key).as_str(), fold(value).as_str()) {
         ("version", _) if value.parse::<f32>().map_err(|_| unreadable())? > VERSION as f32 => {
-            return Err(format!("its format version {value} needs a newer game-manager"));
+            fail!(Storage, "its format version {value} needs a newer game-manager");
         }
         ("version", _) => {}
         ("game", _) => lesson.game = name,

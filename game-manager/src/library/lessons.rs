@@ -5,6 +5,7 @@ use super::{Library, files, read, write};
 use spec::input::{fold, unknown};
 use spec::learning::{LessonList, LessonView};
 use spec::setup::Rules;
+use spec::{Result, fail};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -57,7 +58,7 @@ impl Library {
         let mut list = LessonList { lessons: Vec::new(), unreadable: Vec::new() };
         let mut known = std::collections::BTreeMap::new();
         for (id, path) in self.lesson_files() {
-            let parse = |file: String| lesson::parse(&id, &file).map_err(|why| format!("{}: {why}", path.display()));
+            let parse = |file: String| lesson::parse(&id, &file).map_err(|why| why.context(path.display()));
             match read(&path).and_then(parse) {
                 Ok(lesson) => {
                     let index = *known.entry((gist(&lesson.text), lesson.game.clone())).or_insert(list.lessons.len());
@@ -70,7 +71,7 @@ impl Library {
                         None => list.lessons.push(lesson),
                     }
                 }
-                Err(why) => list.unreadable.push(why),
+                Err(why) => list.unreadable.push(why.message),
             }
         }
         for lesson in &mut list.lessons {
@@ -81,7 +82,7 @@ impl Library {
     }
 
     /// The user's own `guide.md`, if there is one.
-    pub fn guide(&self) -> Result<String, String> {
+    pub fn guide(&self) -> Result<String> {
         let own = self.folder.join("guide.md");
         if own.exists() { read(&own) } else { Ok(GUIDE.to_owned()) }
     }
@@ -119,12 +120,12 @@ impl Library {
     }
 
     /// One that says the same as an earlier lesson is added to its evidence.
-    pub fn add_lesson(&self, text: &str, evidence: &Evidence) -> Result<LessonView, String> {
+    pub fn add_lesson(&self, text: &str, evidence: &Evidence) -> Result<LessonView> {
         let text = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
         let text = text.collect::<Vec<_>>().join(" ");
         let text = text.trim_start_matches(['-', '*', ' ']);
         if gist(text).is_empty() || text.chars().count() > LONGEST_LESSON {
-            return Err(format!("`text` is the lesson, in at most {LONGEST_LESSON} characters"));
+            fail!(Invalid, "`text` is the lesson, in at most {LONGEST_LESSON} characters");
         }
         self.locked(|| {
             let (lessons, said) = (self.lessons().lessons, gist(text));
@@ -134,7 +135,7 @@ impl Library {
             }
             let taken: BTreeSet<u64> = self.lesson_files().iter().filter_map(|(stem, _)| stem.parse().ok()).collect();
             if taken.len() >= MOST_LESSONS {
-                return Err(format!("the library holds {MOST_LESSONS} lessons already; delete some"));
+                fail!(Busy, "the library holds {MOST_LESSONS} lessons already; delete some");
             }
             let id = taken.last().map_or(1, |last| last.saturating_add(1)).to_string();
             write(&self.folder.join(format!("lessons/{id}.md")), &lesson::render(text, evidence))?;
@@ -142,22 +143,24 @@ impl Library {
         })
     }
 
-    pub fn weigh_lesson(&self, id: &str, evidence: &Evidence) -> Result<LessonView, String> {
+    pub fn weigh_lesson(&self, id: &str, evidence: &Evidence) -> Result<LessonView> {
         self.locked(|| self.append(id, evidence))
     }
 
-    fn lesson(&self, id: &str) -> Result<LessonView, String> {
+    fn lesson(&self, id: &str) -> Result<LessonView> {
         let lessons = self.lessons().lessons;
         let found = lessons.iter().find(|lesson| fold(&lesson.id) == fold(id)).cloned();
         found.ok_or_else(|| unknown("lesson", id, lessons.iter().map(|lesson| &lesson.id)))
     }
 
     /// A game counts once on each side. The rest of the file stays as a person may have left it.
-    fn append(&self, id: &str, evidence: &Evidence) -> Result<LessonView, String> {
+    fn append(&self, id: &str, evidence: &Evidence) -> Result<LessonView> {
         let lesson = self.lesson(id)?;
         let cited = if evidence.supports { &lesson.support } else { &lesson.contradictions };
         let file = self.lesson_files().into_iter().find(|(stem, _)| *stem == lesson.id);
-        if let Some((_, path)) = file.filter(|_| !cited.iter().any(|citation| evidence.is_cited_by(citation))) {
+        if let Some((_, path)) = file
+            && !cited.iter().any(|citation| evidence.is_cited_by(citation))
+        {
             write(&path, &format!("{}\n{}", read(&path)?.trim_end(), evidence.line()))?;
         }
         self.lesson(id)

@@ -1,10 +1,11 @@
 //! Scripts by name and version: `scripts/NAME/N.luau`, and the verdicts on them in `index.json`.
 
 use super::{Library, files, read, write};
-use crate::files::children;
+use crate::system::files::children;
 use serde::{Deserialize, Serialize};
 use spec::input::{shorten, unknown};
 use spec::learning::{Edition, Shelf, Verdict};
+use spec::{Result, error, fail};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -33,7 +34,7 @@ pub enum Wanted {
 }
 
 /// Reads `kite`, `kite@2` or `kite@native`. The name is also a folder's.
-pub fn script_name(typed: &str) -> Result<(String, Wanted), String> {
+pub fn script_name(typed: &str) -> Result<(String, Wanted)> {
     let lower = typed.to_lowercase();
     let (name, wanted) = match lower.split_once('@').map(|(name, version)| (name, version.trim())) {
         None => (lower.as_str(), Some(Wanted::Current)),
@@ -42,12 +43,14 @@ pub fn script_name(typed: &str) -> Result<(String, Wanted), String> {
     };
     let name = name.trim().replace(' ', "_");
     let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    wanted.filter(|_| is_plain && (1..=LONGEST_NAME).contains(&name.len())).map(|wanted| (name, wanted)).ok_or_else(|| {
-        format!(
+    match wanted {
+        Some(wanted) if is_plain && (1..=LONGEST_NAME).contains(&name.len()) => Ok((name, wanted)),
+        _ => Err(error!(
+            Invalid,
             "a script's name is up to {LONGEST_NAME} letters, digits, _ or -, then @ and a version if wanted; not {:?}",
             shorten(typed, 50)
-        )
-    })
+        )),
+    }
 }
 
 fn built_in(name: &str) -> Option<&'static str> {
@@ -70,25 +73,27 @@ impl Library {
         saved.chain(built_in(name).map(|_| 0)).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    fn index(&self, name: &str) -> Result<Index, String> {
+    fn index(&self, name: &str) -> Result<Index> {
         let path = self.shelf_folder(name).join(INDEX_FILE);
         if !path.exists() {
             return Ok(Index { version: VERSION, verdicts: Vec::new() });
         }
         match serde_json::from_str::<Index>(&read(&path)?) {
-            Ok(index) if index.version > VERSION => Err(format!("{} needs a newer game-manager", path.display())),
-            index => index.map_err(|error| format!("{} is damaged: {error}", path.display())),
+            Ok(index) if index.version > VERSION => {
+                Err(error!(Storage, "{} needs a newer game-manager", path.display()))
+            }
+            index => index.map_err(|error| error!(Storage, "{} is damaged: {error}", path.display())),
         }
     }
 
-    fn source(&self, name: &str, version: u32) -> Result<String, String> {
+    fn source(&self, name: &str, version: u32) -> Result<String> {
         match built_in(name).filter(|_| version == 0) {
             Some(source) => Ok(source.to_owned()),
             None => read(&self.shelf_folder(name).join(format!("{version}.luau"))),
         }
     }
 
-    fn shelf(&self, name: &str) -> Result<Shelf, String> {
+    fn shelf(&self, name: &str) -> Result<Shelf> {
         let (versions, verdicts) = (self.versions(name), self.index(name)?.verdicts);
         let latest = *versions.last().ok_or_else(|| unknown("script in the library", name, self.names()))?;
         let promoted = verdicts.iter().rev().filter(|verdict| verdict.promoted).map(|verdict| verdict.version);
@@ -104,14 +109,14 @@ impl Library {
         for name in self.names() {
             match self.shelf(&name) {
                 Ok(shelf) => shelves.push(shelf),
-                Err(why) => unreadable.push(why),
+                Err(why) => unreadable.push(why.message),
             }
         }
         (shelves, unreadable)
     }
 
     /// Where none has been promoted, the latest stands for the current one.
-    pub fn edition(&self, name: &str, wanted: Wanted) -> Result<Edition, String> {
+    pub fn edition(&self, name: &str, wanted: Wanted) -> Result<Edition> {
         let (name, versions) = (name.to_owned(), self.versions(name));
         if versions.is_empty() {
             return Err(unknown("script in the library", &name, self.names()));
@@ -119,7 +124,7 @@ impl Library {
         let version = match wanted {
             Wanted::Native => return Ok(Edition { name, version: None, source: None }),
             Wanted::Version(version) if !versions.contains(&version) => {
-                return Err(format!("script {name} has no version {version}; it has {versions:?}"));
+                fail!(NotFound, "script {name} has no version {version}; it has {versions:?}");
             }
             Wanted::Version(version) => version,
             // Only this needs the index, so the others still work where that is damaged.
@@ -129,7 +134,7 @@ impl Library {
     }
 
     /// A source that is there already keeps its version. Nothing is ever overwritten.
-    pub fn save(&self, name: &str, source: String) -> Result<Edition, String> {
+    pub fn save(&self, name: &str, source: String) -> Result<Edition> {
         self.locked(|| {
             let versions = self.versions(name);
             let same = versions.iter().copied().find(|&version| self.source(name, version).as_ref() == Ok(&source));
@@ -141,12 +146,12 @@ impl Library {
         })
     }
 
-    pub fn judge(&self, verdict: Verdict) -> Result<Shelf, String> {
+    pub fn judge(&self, verdict: Verdict) -> Result<Shelf> {
         let (name, _) = script_name(&verdict.name)?;
         self.locked(|| {
             self.edition(&name, Wanted::Version(verdict.version))?;
             if self.shelf(&name)?.current != verdict.against {
-                return Err(format!("the current version of {name} changed during the trial; run it again"));
+                fail!(Impossible, "the current version of {name} changed during the trial; run it again");
             }
             let mut index = self.index(&name)?;
             index.verdicts.push(verdict);

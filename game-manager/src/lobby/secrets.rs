@@ -1,30 +1,14 @@
 //! Passwords and tokens: kept out of debug output, and out of any text that the server sends back.
 
-use super::wire::{Incoming, place};
+use super::wire::{Incoming, Secret, place};
 use base64::Engine;
 use md5::{Digest, Md5};
-use serde::{Deserialize, Serialize};
 use spec::input::shorten;
 
 const HIDDEN: &str = "[hidden]";
 /// Hiding a shorter word wherever it occurs would give it away.
 const SHORTEST: usize = 4;
 const MOST_KEPT: usize = 256;
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Secret(String);
-
-impl std::fmt::Debug for Secret {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(HIDDEN)
-    }
-}
-
-impl Secret {
-    pub fn expose(&self) -> &str {
-        &self.0
-    }
-}
 
 #[derive(Default)]
 pub struct Secrets {
@@ -60,7 +44,9 @@ impl Secrets {
             Incoming::LoginResponse { session_token: Some(secret), .. } => return remember(&mut self.given, &secret.0),
             Incoming::ConnectSpring(ticket) => return remember(&mut self.given, &ticket.script_password.0),
             Incoming::Say(say) => {
-                if let Some(told) = without_echo(&say.text).filter(|_| say.place == place::NOTICE) {
+                if let Some(told) = without_echo(&say.text)
+                    && say.place == place::NOTICE
+                {
                     say.text = told;
                 }
                 Some(&mut say.text)

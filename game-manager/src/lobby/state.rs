@@ -2,7 +2,7 @@
 
 use super::wire::{self, Bot, Header, Incoming, Matchmaker, Member, Poll, Queue, Say, User, Welcome, place};
 use spec::lobby::{BattleId, BattleView, Chat, Event};
-use spec::observation::Debriefing;
+use spec::result::Debriefing;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Of users, rooms, channels, or a room's members. The real server has a few hundred.
@@ -55,7 +55,7 @@ fn insert<K: Ord, V>(entries: &mut BTreeMap<K, V>, key: K, value: V) {
 }
 
 fn notice(text: String) -> Option<Event> {
-    Some(Event::Notice { text })
+    Some(Event::notice(text))
 }
 
 impl State {
@@ -125,7 +125,7 @@ impl State {
                 let members = &mut self.room.as_mut()?.members;
                 let is_new = !members.contains_key(&member.name);
                 insert(members, member.name.clone(), member.clone());
-                return notice(format!("{:?} joined the room", member.name)).filter(|_| is_new);
+                return if is_new { notice(format!("{:?} joined the room", member.name)) } else { None };
             }
             Incoming::UpdateBotStatus(bot) => insert(&mut self.room.as_mut()?.bots, bot.name.clone(), bot.clone()),
             Incoming::RemoveBot { name } => drop(self.room.as_mut()?.bots.remove(name)),
@@ -210,7 +210,9 @@ impl State {
 impl Battle {
     fn merge(&mut self, header: &Header) {
         fn set<T: Clone>(field: &mut T, given: &Option<T>) {
-            given.iter().for_each(|value| field.clone_from(value));
+            if let Some(value) = &given {
+                field.clone_from(value);
+            }
         }
         let view = &mut self.view;
         set(&mut view.battle_id, &header.id);

@@ -229,7 +229,7 @@ fn unknown_broken_and_endless_lines_are_passed_over() {
 }
 
 fn all_flows() -> String {
-    let files = crate::files::children(&samples());
+    let files = crate::system::files::children(&samples());
     let flows = files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "txt"));
     flows.map(|path| std::fs::read_to_string(path).unwrap()).collect::<String>()
         + "Say {\"Place\":1,\"Text\":\"é😀\"}\n"

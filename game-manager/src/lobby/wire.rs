@@ -1,6 +1,5 @@
 //! The messages that we read and send: a name, a space and a JSON object on one line.
 
-use super::secrets::Secret;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use spec::lobby::BattleId;
@@ -368,5 +367,21 @@ pub fn register_refusal(code: i32) -> String {
         5 => "a name is 1 to 25 of A-Z a-z 0-9 _ [ ]".into(),
         9 => "too many attempts from this address have failed; try again in an hour".into(),
         _ => format!("code {code}"),
+    }
+}
+
+/// A password or token, which debug output does not show.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Secret(pub(super) String);
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("[hidden]")
+    }
+}
+
+impl Secret {
+    pub fn expose(&self) -> &str {
+        &self.0
     }
 }

@@ -2,13 +2,15 @@
 //! quiet while it thinks. Events stay in the game's log meanwhile, so none is lost.
 
 use super::peer::{self, Peer};
-use crate::game::participant::{Bookmark, Wake};
-use crate::session::{Caller, SeatRef, to_json};
+use crate::game::participant::{Bookmark, Wake, Woke};
+use crate::session::{Caller, Reported, SeatRef};
 use serde_json::json;
+use spec::Result;
 use spec::event::{Event, EventType};
-use spec::input::word;
+use spec::input::{to_json, word};
 use spec::mcpl::{Author, Block, Digest, Message};
 use spec::observation::Status;
+use spec::setup::Clock;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -73,20 +75,19 @@ impl Feed {
             () = stop.cancelled() => {}
             outcome = self.cycle() => outcome.unwrap_or_else(|error| tracing::warn!("a channel ended early: {error}")),
         }
-        if let (Some(place), caller) = (self.unconfirmed, self.caller) {
-            drop(self.seat.with(move |session, index| session.unread(index, &caller, place)).await);
+        if let Some(place) = self.unconfirmed {
+            self.seat.unread(&self.caller, place);
         }
     }
 
-    async fn cycle(&mut self) -> Result<(), String> {
-        let lockstep = self.seat.with(|session, _| session.is_lockstep()).await?;
+    async fn cycle(&mut self) -> Result<()> {
+        let lockstep = self.seat.settings().clock != Clock::Realtime;
         let mut state = if lockstep { State::Thinking } else { State::Asleep };
         if let Ok(first) = self.nudges.try_recv() {
             state = self.after(first, state, lockstep).await?;
         }
         while state != State::Over {
-            let caller = self.caller.clone();
-            let wake = self.seat.with(move |session, index| session.wake_of(index, &caller)).await?.unwrap_or_default();
+            let wake = self.seat.wake_of(&self.caller).await?.unwrap_or_default();
             state = match state {
                 State::Asleep => self.sleep(&wake, lockstep).await?,
                 _ => self.stay_quiet(state, &wake, lockstep).await?,
@@ -95,7 +96,7 @@ impl Feed {
         Ok(())
     }
 
-    async fn after(&mut self, nudge: Nudge, state: State, lockstep: bool) -> Result<State, String> {
+    async fn after(&mut self, nudge: Nudge, state: State, lockstep: bool) -> Result<State> {
         Ok(match nudge {
             Nudge::Sleep => State::Asleep,
             Nudge::Acted if state == State::Thinking && !lockstep => State::Asleep,
@@ -104,16 +105,14 @@ impl Feed {
             Nudge::Polled if self.seat.summary().status == Status::Over => State::Over,
             Nudge::Polled => State::Thinking,
             Nudge::Started => {
-                let caller = self.caller.clone();
-                drop(self.seat.with(move |session, index| session.wait_for_change(index, &caller)).await?.await);
-                self.deliver("start".into()).await?
+                self.seat.wait_for_start(&self.caller).await?.woken().await?;
+                self.deliver(Woke::Start).await?
             }
         })
     }
 
-    async fn sleep(&mut self, wake: &Wake, lockstep: bool) -> Result<State, String> {
-        let caller = self.caller.clone();
-        let mut woken = self.seat.with(move |session, index| session.sleep(index, &caller)).await??;
+    async fn sleep(&mut self, wake: &Wake, lockstep: bool) -> Result<State> {
+        let mut sleep = self.seat.sleep(&self.caller).await?;
         let raw = wake.raw && self.style == Style::Mcpl;
         loop {
             let next_second = (self.seat.summary().frame / spec::SECOND + 1) * spec::SECOND;
@@ -124,13 +123,13 @@ impl Feed {
                     Some(nudge) => return self.after(nudge, State::Asleep, lockstep).await,
                     None => return Ok(State::Over),
                 },
-                woke = &mut woken => return self.deliver(woke.map_err(|_| "the game is gone")?).await,
+                woke = sleep.woken() => return self.deliver(woke?).await,
                 () = self.seat.until_frame(next_second), if raw => self.deliver_raw().await?,
             }
         }
     }
 
-    async fn stay_quiet(&mut self, state: State, wake: &Wake, lockstep: bool) -> Result<State, String> {
+    async fn stay_quiet(&mut self, state: State, wake: &Wake, lockstep: bool) -> Result<State> {
         // In lockstep, to sleep is to let time pass, which only the client may decide.
         let wakes_unasked = state == State::Thinking && !lockstep && !wake.once;
         let thinking_time = if wake.raw { Duration::ZERO } else { THINKING_TIME };
@@ -148,21 +147,19 @@ impl Feed {
                 }
                 None => Ok(State::Over),
             },
-            () = self.seat.until_over(), if state == State::Thinking => self.deliver("game over".into()).await,
+            () = self.seat.until_over(), if state == State::Thinking => self.deliver(Woke::GameOver).await,
             () = tokio::time::sleep(thinking_time), if wakes_unasked => Ok(State::Asleep),
-            () = self.seat.until_frame(timeout), if wakes_unasked => self.deliver("time".into()).await,
+            () = self.seat.until_frame(timeout), if wakes_unasked => self.deliver(Woke::Time).await,
         }
     }
 
-    async fn deliver(&mut self, woke: String) -> Result<State, String> {
-        let (caller, status) = (self.caller.clone(), self.seat.summary().status);
-        let wake = self.seat.with(move |session, index| session.wake_of(index, &caller)).await?;
+    async fn deliver(&mut self, woke: Woke) -> Result<State> {
+        let (status, wake) = (self.seat.summary().status, self.seat.wake_of(&self.caller).await?);
         if self.style == Style::Mcpl && wake.is_some_and(|wake| wake.raw) {
             self.deliver_raw().await?;
             return Ok(if status == Status::Over { State::Over } else { State::Thinking });
         }
-        let caller = self.caller.clone();
-        let (digest, place) = self.seat.with(move |session, index| session.digest(index, &caller, woke)).await??;
+        let Reported { content: digest, before: place, .. } = self.seat.digest(&self.caller, woke).await?;
         match self.style {
             Style::Mcpl => self.push(vec![digest_message(&digest)], place).await,
             Style::Claude => {
@@ -173,9 +170,9 @@ impl Feed {
         Ok(if digest.status == Status::Over { State::Over } else { State::Thinking })
     }
 
-    async fn deliver_raw(&mut self) -> Result<(), String> {
-        let (caller, game) = (self.caller.clone(), self.seat.summary().game);
-        let (events, place) = self.seat.with(move |session, index| session.take_events(index, &caller)).await??;
+    async fn deliver_raw(&mut self) -> Result<()> {
+        let (game, Reported { content: events, before: place, .. }) =
+            (self.seat.id(), self.seat.take_events(&self.caller).await?);
         for batch in events.chunks(RAW_BATCH) {
             self.push(batch.iter().map(|event| event_message(&game, event)).collect(), place).await;
         }

@@ -1,6 +1,6 @@
 //! The lobby as text. Whatever a stranger chose is quoted, so that it cannot pass for a line of ours.
 
-use crate::game::report::text::{fit, some_of};
+use crate::game::text::{fit, some_of};
 use spec::input::{shorten, word};
 use spec::lobby::{BattleView, Battles, Event, Link, LobbyView, PollView, RoomView, Users};
 
@@ -75,7 +75,7 @@ pub fn event(event: &Event) -> String {
                 quoted(text)
             )
         }
-        Event::Notice { text } | Event::Invitation { text, .. } => shorten(text, 600),
+        Event::Notice { text, .. } | Event::Invitation { text, .. } => shorten(text, 600),
         Event::Poll(asked) => poll(asked),
         Event::ReadyCheck { seconds } => format!("READY CHECK: answer with lobby_ready within {seconds} s"),
         Event::ReadyResult { starting: true, .. } => "The match is made".into(),

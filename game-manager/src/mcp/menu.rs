@@ -4,12 +4,23 @@ use rmcp::model::{JsonObject, Tool};
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 use spec::input::schema_of;
-use spec::setup::Rules;
+use spec::setup::{Rules, trim_tags};
 use spec::{learning, tools};
 
-/// `rules` are those of the game that the client is bound to, if it is.
-pub fn instructions(rules: Option<Rules>) -> String {
-    rules.unwrap_or_default().trim(include_str!("text/instructions.txt"))
+/// What one client is offered. A feature that it may not use has no tool, and no word in any other.
+pub struct Menu {
+    /// Those of the game that it is bound to, if it is.
+    pub rules: Rules,
+    /// Its own code starts games and keeps the clock.
+    pub is_managed: bool,
+    pub may_pause: bool,
+    pub about_pushes: &'static str,
+}
+
+impl Default for Menu {
+    fn default() -> Self {
+        Self { rules: Rules::default(), is_managed: false, may_pause: true, about_pushes: "" }
+    }
 }
 
 pub const FOR_MCPL: &str = "\nEach game is also a channel. Digests arrive on it when your wake conditions are met, and you may \
@@ -24,28 +35,67 @@ const WAIT: &str = "Let game time pass. Returns what happened since your last wa
     unit_idle, enemy_enter_los, enemy_enter_radar, enemy_destroyed, metal_full, energy_stall, <standing_orders>squad_arrived, \
 squad_fell_back, </standing_orders>commander_in_danger, base_attacked, post. After 20 s of wall time it returns anyway; call it again.";
 
-pub fn is_ruled_out(tool: &str, rules: Rules) -> bool {
-    match tool {
-        "game_script" => !rules.scripts,
-        "game_lessons" => !rules.knowledge,
-        "game_checkpoint" | "game_rewind" => !rules.rewind,
-        _ => false,
+impl Menu {
+    pub fn instructions(&self) -> String {
+        self.trim(&format!("{}<managing>{}</managing>", include_str!("text/instructions.txt"), self.about_pushes))
+    }
+
+    pub fn tools(&self) -> Vec<Tool> {
+        let mut tools = marked_tools();
+        tools.retain(|tool| !self.rules_out(&tool.name));
+        for tool in &mut tools {
+            tool.description = tool.description.take().map(|marked| self.trim(&marked).into());
+        }
+        tools
+    }
+
+    pub fn rules_out(&self, tool: &str) -> bool {
+        match tool {
+            "game_script" => !self.rules.scripts,
+            "game_lessons" => !self.rules.knowledge,
+            "game_checkpoint" | "game_rewind" => !self.rules.rewind,
+            _ => false,
+        }
+    }
+
+    fn trim(&self, marked: &str) -> String {
+        trim_tags(&self.rules.trim(marked), &[("managing", !self.is_managed), ("pausing", self.may_pause)])
     }
 }
 
 pub fn tools() -> Vec<Tool> {
-    tools_for(None)
+    Menu::default().tools()
 }
 
-/// A feature that the rules leave out has no tool, and no word in any other.
-pub fn tools_for(rules: Option<Rules>) -> Vec<Tool> {
-    let rules = rules.unwrap_or_default();
-    let mut tools = marked_tools();
-    tools.retain(|tool| !is_ruled_out(&tool.name, rules));
-    for tool in &mut tools {
-        tool.description = tool.description.take().map(|marked| rules.trim(&marked).into());
+pub fn lobby_tools() -> Vec<Tool> {
+    use spec::lobby::tools::*;
+    fn of<T: JsonSchema + 'static>(name: &'static str, description: &'static str) -> Tool {
+        tool::<Formatted<T>>(name, description)
     }
-    tools
+    vec![
+        of::<Connect>("lobby_connect", "Connect to the online lobby. Local games do not need it."),
+        of::<Account>("lobby_login", "Log in. Leave both out to use the user's own account."),
+        of::<Account>("lobby_register", "Create an account, if the user allows it."),
+        of::<Nothing>("lobby_disconnect", "Leave the lobby."),
+        of::<Status>("lobby_status", "Your link, room, queues and online game."),
+        of::<Wait>("lobby_wait", "Wait for lobby news: chat, votes, ready checks, a game's start or result."),
+        of::<Say>("lobby_say", "Chat in your room (where !map and the like are commands), a channel, or to a user."),
+        of::<Channel>("lobby_channel", "Join and follow a chat channel, or leave it."),
+        of::<List>("lobby_list_battles", "List rooms, the fullest first."),
+        of::<List>("lobby_list_users", "List the users that the server has told of."),
+        of::<OpenBattle>("lobby_open_battle", "Host a room, or change yours."),
+        of::<JoinBattle>("lobby_join_battle", "Join a room."),
+        of::<Nothing>("lobby_leave_battle", "Leave your room."),
+        of::<AddBot>("lobby_add_bot", "Add your own seat or an AI to a custom or co-op room, or change its side."),
+        of::<RemoveBot>("lobby_remove_bot", "Remove a bot."),
+        of::<Nothing>("lobby_start_battle", "Start your room's game, or rejoin it. Then play with the game tools."),
+        of::<Vote>("lobby_vote", "Vote in your room's poll."),
+        of::<Queues>(
+            "lobby_matchmaker_join",
+            "Be in exactly these rated queues, if the user allows it. [] leaves all.",
+        ),
+        of::<Ready>("lobby_ready", "Answer the matchmaker's ready check."),
+    ]
 }
 
 fn marked_tools() -> Vec<Tool> {
@@ -90,11 +140,11 @@ fn marked_tools() -> Vec<Tool> {
         tool::<tools::List>("game_list", "List this manager's games, and the installed games, maps and opponents."),
         tool::<tools::Target>("game_stop", "End a game without a winner (void) and write its replay."),
     ];
-    all.extend(super::lobby::tools());
+    all.extend(lobby_tools());
     all
 }
 
-pub fn tool<T: JsonSchema + 'static>(name: &'static str, description: &'static str) -> Tool {
+fn tool<T: JsonSchema + 'static>(name: &'static str, description: &'static str) -> Tool {
     let full = schema_of::<T>();
     let properties = full["properties"].as_object().into_iter().flatten();
     let properties: JsonObject = properties.map(|(name, schema)| (name.clone(), slim(schema))).collect();
@@ -135,5 +185,5 @@ pub fn reference() -> String {
             page += &format!("| `{name}` | {kind} | {} |\n", schema["description"].as_str().unwrap_or_default());
         }
     }
-    page + &format!("\n## Server instructions\n\n```text\n{}```\n", instructions(None))
+    page + &format!("\n## Server instructions\n\n```text\n{}```\n", Menu::default().instructions())
 }

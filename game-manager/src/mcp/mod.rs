@@ -1,23 +1,17 @@
-//! The front door: parses, calls the sessions, formats. It holds no game rules.
+//! The MCP server: it parses requests, calls the manager and formats the answers. It holds no game rules.
 
-pub mod call;
-mod connection;
+mod client;
 mod feed;
 mod feeds;
-mod http;
-mod learning;
-pub mod listen;
-mod lobby;
 mod lobby_texts;
 mod mcpl;
 mod menu;
+mod methods;
 mod names;
 mod peer;
-mod rewind;
 mod server;
-mod texts;
+mod services;
 mod tools;
-mod websocket;
-mod wire;
+pub(crate) mod transport;
 
 pub use menu::{reference, tools as tool_list};

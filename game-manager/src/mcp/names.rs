@@ -1,8 +1,8 @@
 //! Gives each connection its participant name.
 
 use crate::session::Caller;
-use spec::input;
-use spec::tools::{Identity, Rights};
+use spec::tools::Identity;
+use spec::{Result, error, fail, input};
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
@@ -23,7 +23,7 @@ impl Names {
         let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{numbered}-{number}")));
         let name = names.find(|name| shared || !lent.contains_key(name)).unwrap_or(stem);
         *lent.entry(name.clone()).or_default() += 1;
-        Caller { name, rights: Rights::Command, seat: None }
+        Caller::named(name)
     }
 
     /// Returns whether nobody holds the name any more.
@@ -39,14 +39,15 @@ fn is_allowed(c: char) -> bool {
     c.is_alphanumeric() || "_-.".contains(c)
 }
 
-pub fn declared(identity: serde_json::Value) -> Result<Caller, String> {
-    let Identity { name, rights } = serde_json::from_value(identity).map_err(|error| error.to_string())?;
+pub fn declared(identity: serde_json::Value) -> Result<Caller> {
+    let Identity { name, rights } = serde_json::from_value(identity).map_err(|error| error!(Invalid, "{error}"))?;
     let name = input::tidy(&name).to_lowercase().replace(' ', "-");
     if !input::is_name_of(&name, LONGEST_NAME, "_-.") {
-        return Err(format!(
+        fail!(
+            Invalid,
             "a participant's name is 1 to {LONGEST_NAME} letters, digits, _ - or ., not {:?}",
             input::shorten(&name, 50)
-        ));
+        );
     }
     Ok(Caller { name, rights, seat: None })
 }

@@ -2,8 +2,8 @@
 
 use super::{Entry, Record, Settings};
 use spec::Frame;
-use spec::observation::{GameResult, Outcome};
-use spec::steering::Supervision;
+use spec::result::{GameResult, Outcome};
+use spec::setup::Supervision;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const DIRECTED: &str = "directive";
@@ -68,7 +68,9 @@ impl Record {
                 Entry::Branch { checkpoint, frame, rewinds, stamp } => {
                     (head, ledger.frame, ledger.rewinds) = (Some(checkpoint), *frame, *rewinds);
                     ledger.origins.extend(checkpoint.split('-').next().map(|game| (game.to_owned(), stamp.clone())));
-                    ledger.seats.values_mut().for_each(|seat| (seat.result, seat.is_unconfirmed) = (None, false));
+                    for seat in ledger.seats.values_mut() {
+                        (seat.result, seat.is_unconfirmed) = (None, false);
+                    }
                 }
                 Entry::Verdict { seat, frame, result } | Entry::Result { seat, frame, result, .. } => {
                     ledger.frame = *frame;

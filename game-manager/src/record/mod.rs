@@ -23,11 +23,11 @@ use spec::checkpoint::CheckpointView;
 use spec::command::Receipt;
 use spec::event::Event;
 use spec::link::MetalSpot;
-use spec::observation::{Debriefing, Economy, GameResult, Totals};
+use spec::observation::{Economy, Totals};
+use spec::result::{Debriefing, GameResult};
 use spec::scenario::Scenario;
-use spec::setup::MatchSetup;
-use spec::tools::Clock;
-use spec::{DefId, Frame, Pos};
+use spec::setup::{Clock, MatchSetup};
+use spec::{DefId, Frame, Pos, Result, error, fail};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -168,25 +168,25 @@ pub struct Record {
 }
 
 /// `path` is a record, or the match folder that holds it.
-pub fn read(path: &Path) -> Result<Record, String> {
+pub fn read(path: &Path) -> Result<Record> {
     let path = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
-    let file = File::open(&path).map_err(|error| error.to_string());
+    let file = File::open(&path).map_err(|error| error!(Storage, "{error}"));
     let text = file.map(|file| DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file));
-    text.and_then(|text| parse(BufReader::new(text))).map_err(|why| format!("{}: {why}", path.display()))
+    text.and_then(|text| parse(BufReader::new(text))).map_err(|why| why.context(path.display()))
 }
 
 /// For a game that goes on under the name of its folder, which may be a copy of another's.
-pub fn read_game(folder: &Path) -> Result<Record, String> {
+pub fn read_game(folder: &Path) -> Result<Record> {
     let mut record = read(folder)?;
     migration::rename(&mut record.entries, &folder.file_name().unwrap_or_default().to_string_lossy());
     Ok(record)
 }
 
-pub fn parse(source: impl BufRead) -> Result<Record, String> {
+pub fn parse(source: impl BufRead) -> Result<Record> {
     let mut lines = source.split(b'\n').zip(1..).peekable();
     let mut record = Record { entries: Vec::new(), cut_short: false, damaged: Vec::new() };
     while let Some((line, number)) = lines.next() {
-        let line = line.map_err(|error| error.to_string())?;
+        let line = line.map_err(|error| error!(Storage, "{error}"))?;
         if line.trim_ascii().is_empty() {
             continue;
         }
@@ -200,11 +200,11 @@ pub fn parse(source: impl BufRead) -> Result<Record, String> {
         }
     }
     migration::bring_up_to_date(&mut record.entries);
-    if record.entries.is_empty() { Err(NO_RECORD.into()) } else { Ok(record) }
+    if record.entries.is_empty() { Err(error!(Storage, "{NO_RECORD}")) } else { Ok(record) }
 }
 
 /// Even the header may be damaged, but not line after line.
-fn check_start(line: &[u8], damaged_before: usize) -> Result<(), String> {
+fn check_start(line: &[u8], damaged_before: usize) -> Result<()> {
     #[derive(Deserialize)]
     struct Stamp {
         format: String,
@@ -213,9 +213,24 @@ fn check_start(line: &[u8], damaged_before: usize) -> Result<(), String> {
     match serde_json::from_slice::<Stamp>(line) {
         Ok(stamp) if stamp.format == FORMAT && stamp.version <= VERSION => Ok(()),
         Ok(stamp) if stamp.format == FORMAT => {
-            Err(format!("record version {} needs a newer game-manager", stamp.version))
+            Err(error!(Storage, "record version {} needs a newer game-manager", stamp.version))
         }
         Err(_) if damaged_before < 10 => Ok(()),
-        _ => Err(NO_RECORD.into()),
+        _ => Err(error!(Storage, "{NO_RECORD}")),
+    }
+}
+
+impl Settings {
+    pub fn allow_saving(&self) -> Result<()> {
+        if self.online {
+            fail!(Impossible, "an online game cannot be saved or rewound");
+        }
+        if self.player_mode {
+            fail!(Impossible, "a game in `player_mode` cannot be saved or rewound");
+        }
+        if !self.setup.rules.rewind {
+            fail!(Forbidden, "this game's rules allow no checkpoints or rewinds");
+        }
+        Ok(())
     }
 }

@@ -89,11 +89,16 @@ impl Recorder {
 
     /// Why the record has ended early, the first time that it is asked.
     pub fn take_news(&mut self) -> Option<&str> {
-        self.failure.as_deref().filter(|_| !std::mem::replace(&mut self.has_told_failure, true))
+        let failure = self.failure.as_deref()?;
+        let is_new = !std::mem::replace(&mut self.has_told_failure, true);
+        is_new.then_some(failure)
     }
 
     fn attempt(&mut self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) {
-        if let Some(Err(error)) = self.file.as_mut().filter(|_| self.failure.is_none()).map(write) {
+        if self.failure.is_none()
+            && let Some(file) = &mut self.file
+            && let Err(error) = write(file)
+        {
             tracing::error!("{} ends here: {error}", self.path.display());
             self.failure = Some(error.to_string());
         }

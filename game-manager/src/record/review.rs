@@ -1,7 +1,7 @@
 //! One seat's game as a short story to learn from. No chat is in it, nor any commentary, which may quote chat.
 
 use super::{DefSample, Entry, Record, Sample};
-use crate::game::report::text::{some_of, tally};
+use crate::game::text::{some_of, tally};
 use spec::command::Command;
 use spec::event::{Speaker, What};
 use spec::ids::clock_time;

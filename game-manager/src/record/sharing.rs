@@ -3,7 +3,7 @@
 use super::{Entry, Record};
 use regex::{Regex, RegexBuilder};
 use spec::event::{Event, Speaker, What};
-use spec::observation::{GameResult, Outcome};
+use spec::result::{GameResult, Outcome};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
@@ -36,7 +36,9 @@ pub fn without_paths(mut result: GameResult) -> GameResult {
         result.reason = result.cause().to_owned();
     }
     hide_paths(&mut result.reason);
-    result.faults.iter_mut().for_each(|fault| hide_paths(&mut fault.text));
+    for fault in result.faults.iter_mut() {
+        hide_paths(&mut fault.text);
+    }
     result
 }
 
@@ -64,10 +66,7 @@ impl Entry {
             Self::Verdict { seat, frame, result } => Self::Verdict { seat, frame, result: without_paths(result) },
             Self::Event { seat, event: Event { what: What::Release { result, .. }, frame } } => {
                 let result = without_paths(result);
-                Self::Event {
-                    seat,
-                    event: Event { what: What::Release { reason: result.reason.clone(), result }, frame },
-                }
+                Self::Event { seat, event: Event { what: What::Release { result }, frame } }
             }
             other => other,
         }

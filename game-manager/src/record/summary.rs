@@ -79,7 +79,7 @@ impl Record {
         results.extend((answers > 0).then(|| format!("Agent: {answers} decisions, {tokens}")));
         results.extend(self.cut_short.then(|| "The last line of the record is cut short.".into()));
         if !self.damaged.is_empty() {
-            let numbers = crate::game::report::text::some_of(self.damaged.iter().map(usize::to_string), 10, ", ");
+            let numbers = crate::game::text::some_of(self.damaged.iter().map(usize::to_string), 10, ", ");
             results.push(format!("Damaged lines of the record were passed over: {numbers}."));
         }
         [lines, results].concat().join("\n")

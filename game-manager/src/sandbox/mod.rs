@@ -1,73 +1,65 @@
-//! Runs a player's Luau within budgets: a scene goes in, and deeds come out.
-//!
-//! Each script has a thread of its own. The interpreter enforces the budgets, but it cannot break into a call of its own
-//! library, so the game also stops waiting for a thread that does not answer.
+//! Runs players' Luau within budgets: a scene goes in, and deeds come out.
 
 mod literal;
-mod scene;
+mod thread;
 mod vm;
 
-pub use scene::{Deed, EnemyRow, KindFacts, OwnRow, Scene};
+pub use thread::Sandbox;
 
-use spec::DefId;
+use crate::game::Game;
+use crate::game::scripts::{Licence, Turn};
+use spec::Result;
+use spec::event::Event;
+use spec::learning::{Edition, ScriptView};
 use std::collections::BTreeMap;
-use std::sync::mpsc;
-use std::time::Duration;
-use vm::Vm;
 
 pub const API: &str = include_str!("api.txt");
 pub const LONGEST_SOURCE: usize = 32 << 10;
-const PATIENCE: Duration = Duration::from_secs(2);
-/// The compiler recurses for each level of nesting in the source.
-const STACK_BYTES: usize = 32 << 20;
 
-/// What came of loading a script, or of one tick.
-pub struct Turn {
-    pub deeds: Vec<Deed>,
-    /// The `state` table, as Luau source.
-    pub state: String,
-    pub has_handlers: bool,
+/// Those of one game's running scripts, by name.
+#[derive(Default)]
+pub struct Interpreters(BTreeMap<String, Sandbox>);
+
+impl Interpreters {
+    /// One that fails to load has changed nothing, and leaves any of the same name running.
+    pub fn load(&mut self, game: &mut Game, edition: Edition, owner: &str, licence: Licence) -> Result<ScriptView> {
+        game.may_add_script(&edition, owner, &licence.rights)?;
+        let (name, mut first) = (edition.name.clone(), None);
+        if let Some(source) = &edition.source {
+            let failed = format!("script {name} did not load, and nothing has changed");
+            let (sandbox, turn) = start(game, source, None).map_err(|why| why.context(failed))?;
+            self.0.insert(name, sandbox);
+            first = Some(turn);
+        }
+        Ok(game.add_script(edition, owner, licence, first))
+    }
+
+    /// Gives each running script its turn, after a tick with these events.
+    pub fn tick(&mut self, game: &mut Game, events: &[Event]) {
+        let mut before = std::mem::take(&mut self.0);
+        for index in 0..game.scripts.len() {
+            let script = &game.scripts[index];
+            match script.source() {
+                _ if !script.is_running() => {}
+                None => game.tick_native(index),
+                Some(source) => {
+                    let name = script.view.name.clone();
+                    let sandbox = match before.remove(&name) {
+                        Some(sandbox) => Ok(sandbox),
+                        // It comes from a checkpoint, and its top level has had its effect already.
+                        None => start(game, source, script.state()).map(|(sandbox, _)| sandbox),
+                    };
+                    let turn =
+                        sandbox.and_then(|sandbox| self.0.entry(name).or_insert(sandbox).tick(game.scene(events)));
+                    game.take_turn(index, turn);
+                }
+            }
+        }
+    }
 }
 
-type Job = Box<dyn FnOnce(&mut Result<Vm, String>) + Send>;
-
-/// Its thread ends when this is dropped.
-pub struct Sandbox(mpsc::Sender<Job>);
-
-impl Sandbox {
-    pub fn new(kinds: BTreeMap<DefId, KindFacts>) -> Result<Self, String> {
-        let (jobs, inbox) = mpsc::channel::<Job>();
-        let thread = std::thread::Builder::new().name("script".into()).stack_size(STACK_BYTES);
-        let serve = move || {
-            let mut vm = Vm::new(kinds).map_err(|error| error.to_string());
-            inbox.into_iter().for_each(|job| job(&mut vm));
-        };
-        thread.spawn(serve).map_err(|error| format!("cannot start a thread for it: {error}"))?;
-        Ok(Self(jobs))
-    }
-
-    /// Compiles it, and runs nothing.
-    pub fn check(source: String) -> Result<(), String> {
-        Self::new(BTreeMap::new())?.call(move |vm| vm.check(&source))
-    }
-
-    /// Runs the top level. `state` is one that an earlier turn gave, to go on from.
-    pub fn load(&self, source: String, state: Option<String>, scene: Scene) -> Result<Turn, String> {
-        self.call(move |vm| vm.load(&source, state.as_deref(), scene))
-    }
-
-    pub fn tick(&self, scene: Scene) -> Result<Turn, String> {
-        self.call(move |vm| vm.tick(scene))
-    }
-
-    fn call<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Vm) -> Result<T, String> + Send + 'static,
-    ) -> Result<T, String> {
-        let (reply, answer) = mpsc::sync_channel(1);
-        drop(self.0.send(Box::new(move |vm| drop(reply.send(vm.as_mut().map_err(|why| why.clone()).and_then(work))))));
-        answer
-            .recv_timeout(PATIENCE)
-            .unwrap_or_else(|_| Err(format!("it did not return within {} s", PATIENCE.as_secs())))
-    }
+fn start(game: &Game, source: &str, state: Option<&str>) -> Result<(Sandbox, Turn)> {
+    let sandbox = Sandbox::new(game.kind_facts())?;
+    let turn = sandbox.load(source.to_owned(), state.map(str::to_owned), game.scene(&[]))?;
+    Ok((sandbox, turn))
 }

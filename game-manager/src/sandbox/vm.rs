@@ -1,12 +1,13 @@
 //! One interpreter, its budgets, and the few functions on which `api.lua` builds a script's world.
 
-use super::{Deed, KindFacts, LONGEST_SOURCE, Scene, Turn, literal};
+use super::{LONGEST_SOURCE, literal};
+use crate::game::scripts::{Deed, KindFacts, Scene, Turn};
 use mlua::serde::SerializeOptions;
 use mlua::{Error, Function, Lua, LuaOptions, LuaSerdeExt, LuaString, StdLib, Table, Value, VmState};
 use nix::time::ClockId;
 use serde::Serialize;
 use spec::input::shorten;
-use spec::{DefId, Pos, UnitId};
+use spec::{DefId, Pos, Result, UnitId};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -144,22 +145,22 @@ impl Vm {
         chunk.set_mode(mlua::chunk::ChunkMode::Text).set_environment(self.globals.clone()).into_function()
     }
 
-    pub fn check(&self, source: &str) -> Result<(), String> {
+    pub fn check(&self, source: &str) -> Result<()> {
         self.compile(source).map(drop).map_err(|error| explain(error, None))
     }
 
-    pub fn load(&mut self, source: &str, state: Option<&str>, scene: Scene) -> Result<Turn, String> {
+    pub fn load(&mut self, source: &str, state: Option<&str>, scene: Scene) -> Result<Turn> {
         let top_level = self.compile(source).map_err(|error| explain(error, None))?;
         let state = state.map(|state| self.lua.load(format!("return {state}")).eval::<Value>());
         let state = state.transpose().map_err(|error| explain(error, None))?;
         self.turn(scene, "load", (top_level, state))
     }
 
-    pub fn tick(&mut self, scene: Scene) -> Result<Turn, String> {
+    pub fn tick(&mut self, scene: Scene) -> Result<Turn> {
         self.turn(scene, "tick", ())
     }
 
-    fn turn(&mut self, scene: Scene, entry: &str, arguments: impl mlua::IntoLuaMulti) -> Result<Turn, String> {
+    fn turn(&mut self, scene: Scene, entry: &str, arguments: impl mlua::IntoLuaMulti) -> Result<Turn> {
         let (credit, began) = ((self.credit + CREDIT_A_TICK).min(MOST_CREDIT), cpu_time());
         self.host.scene.replace(scene);
         self.host.deadline.set(Some((Instant::now() + credit, began.saturating_add(credit))));
@@ -184,7 +185,7 @@ fn current_line(lua: &Lua) -> Option<usize> {
 }
 
 /// The cause in one line. A syntax error names its own `line`.
-fn explain(error: Error, line: Option<usize>) -> String {
+fn explain(error: Error, line: Option<usize>) -> spec::Error {
     let mut cause = &error;
     while let Error::CallbackError { cause: inner, .. } = cause {
         cause = inner;
@@ -206,5 +207,5 @@ fn explain(error: Error, line: Option<usize>) -> String {
         "not enough memory" => format!("out of memory: a script has {} MiB", MEMORY_BYTES >> 20),
         _ => shorten(message, 300).replace(char::is_control, " "),
     };
-    format!("{}{message}", line.map_or(String::new(), |line| format!("line {line}: ")))
+    spec::error!(Script, "{}{message}", line.map_or(String::new(), |line| format!("line {line}: ")))
 }

@@ -8,15 +8,15 @@ use crate::engine::process::Program;
 use crate::engine::script::{self, Script, Team};
 use crate::game::dialect::DEFAULT_COMMANDER;
 use crate::game::dialect::upgrades::{self, Upgrades};
-use crate::game::saved;
+use crate::game::saved::SavedSeat;
+use crate::game::{dialect, scenario};
 use crate::lobby::wire::Ticket;
 use crate::record::Settings;
-use crate::scenario;
-use spec::input::{fold, nearest, parse, word};
+use spec::input::{fold, nearest, parse_field, word};
 use spec::scenario::Scenario;
-use spec::setup::{MatchSetup, SEAT, SetupRequest};
-use spec::tools::{Clock, StartGame};
-use spec::{Frame, SECOND, TeamId};
+use spec::setup::{Clock, MatchSetup, SEAT, SetupRequest};
+use spec::tools::StartGame;
+use spec::{Frame, Result, SECOND, TeamId, error, fail};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -37,7 +37,7 @@ pub struct Plan {
     pub limits: Limits,
     pub resumes: Option<Checkpoint>,
     /// Our side of that checkpoint, until the seats take it.
-    pub saved_seats: Vec<saved::Seat>,
+    pub saved_seats: Vec<SavedSeat>,
     pub rewinds: u32,
     /// When the game began, on its first branch.
     pub started: String,
@@ -50,6 +50,8 @@ pub struct Plan {
     pub old_content: Option<PathBuf>,
     /// What was asked for that has no effect.
     pub warnings: Vec<String>,
+    /// The lessons for the briefing.
+    pub advice: String,
 }
 
 #[derive(Clone)]
@@ -78,28 +80,32 @@ pub struct Limits {
     pub can_be_supervised: bool,
 }
 
+pub fn survives_a_load(settings: &Settings) -> bool {
+    settings.setup.allies.iter().chain(&settings.setup.enemies).all(|name| dialect::survives_a_load(name))
+}
+
 /// Game seconds as a player gives them.
-pub fn frames(field: &str, seconds: f32) -> Result<Frame, String> {
+pub fn frames(field: &str, seconds: f32) -> Result<Frame> {
     if (0.0..=LONGEST_SECONDS).contains(&seconds) {
         Ok((seconds * SECOND as f32).round() as Frame)
     } else {
-        Err(format!("`{field}` must be 0 to {LONGEST_SECONDS} game seconds"))
+        Err(error!(Invalid, "`{field}` must be 0 to {LONGEST_SECONDS} game seconds"))
     }
 }
 
 /// The setup with exact names, and its teams: the first seat's, its allies', then the enemies'.
-fn lineup(install: &Install, game: &Archive, request: &StartGame) -> Result<(MatchSetup, Vec<Team>), String> {
+fn lineup(install: &Install, game: &Archive, request: &StartGame) -> Result<(MatchSetup, Vec<Team>)> {
     let mut setup = request.setup.setup.clone();
     match (&request.opponent, setup.enemies.is_empty()) {
-        (Some(_), false) => return Err("give `opponent` or `setup.enemies`, not both".into()),
+        (Some(_), false) => fail!(Invalid, "give `opponent` or `setup.enemies`, not both"),
         (opponent, true) => setup.enemies.push(opponent.clone().unwrap_or("NullAI".into())),
         _ => {}
     }
     if setup.allies.len() >= MOST_TEAMS_A_SIDE || setup.enemies.len() > MOST_TEAMS_A_SIDE {
-        return Err(format!("a side has at most {MOST_TEAMS_A_SIDE} teams"));
+        fail!(Invalid, "a side has at most {MOST_TEAMS_A_SIDE} teams");
     }
     if setup.handicap > LARGEST_HANDICAP || setup.start_box > Some(1) || setup.seed == Some(0) {
-        return Err(format!("`handicap` is 0 to {LARGEST_HANDICAP} percent, `start_box` 0 or 1, and `seed` above 0"));
+        fail!(Invalid, "`handicap` is 0 to {LARGEST_HANDICAP} percent, `start_box` 0 or 1, and `seed` above 0");
     }
     let ours = setup.start_box.unwrap_or(0);
     let mut teams = vec![Team { ai: script::bridge_ai(), side: ours, handicap: 0 }];
@@ -114,24 +120,26 @@ fn lineup(install: &Install, game: &Archive, request: &StartGame) -> Result<(Mat
         teams.push(Team { ai: ai.unwrap_or_else(script::bridge_ai), side, handicap });
     }
     if setup.free_for_all && setup.enemies.iter().any(|name| name == SEAT) {
-        return Err("in a `free_for_all` the enemies are AIs, not seats".into());
+        fail!(Invalid, "in a `free_for_all` the enemies are AIs, not seats");
     }
     Ok((setup, teams))
 }
 
 /// A scenario is the same task for everyone, so nothing may change its enemy or cut it short.
-fn check_scenario(name: Scenario, game: &Archive, setup: &MatchSetup, limit: Option<Frame>) -> Result<(), String> {
+fn check_scenario(name: Scenario, game: &Archive, setup: &MatchSetup, limit: Option<Frame>) -> Result<()> {
     if !is_practice(&game.name) || !setup.allies.is_empty() || setup.enemies != ["NullAI"] {
-        return Err(
-            "a scenario is for the game Practice and one player, and brings its own enemy; leave out `opponent`".into(),
+        fail!(
+            Invalid,
+            "a scenario is for the game Practice and one player, and brings its own enemy; leave out `opponent`"
         );
     }
     if limit.is_some_and(|limit| limit < scenario::length(name)) {
-        return Err(format!(
+        fail!(
+            Invalid,
             "the scenario {} lasts {} s; leave out `time_limit_s`",
             word(name),
             scenario::length(name) / SECOND
-        ));
+        );
     }
     Ok(())
 }
@@ -153,13 +161,12 @@ fn unknown_options(options: &BTreeMap<String, String>, game: &Archive) -> Vec<St
 
 impl Plan {
     /// Blocks, since it may have to ask the engine for its version.
-    pub fn new(install: &Install, request: &StartGame, usual_clock: Clock, limits: Limits) -> Result<Self, String> {
+    pub fn new(install: &Install, request: &StartGame, usual_clock: Clock, limits: Limits) -> Result<Self> {
         let player_mode = request.player_mode.unwrap_or(false);
         let headless = request.headless.unwrap_or(true);
         let mut options = script::mod_options(&request.options)?;
         let named = options.remove(spec::scenario::OPTION).filter(|name| !name.is_empty());
-        let scenario = named.map(|name| parse::<Scenario>(name.into())).transpose();
-        let scenario = scenario.map_err(|why| why.replacen("arguments", "scenario", 1))?;
+        let scenario = named.map(|name| parse_field::<Scenario>("scenario", name.into())).transpose()?;
         let game = install.game(request.game.as_deref().or(scenario.and(Some(PRACTICE_GAME))))?;
         let map = install.map_for(request.map.as_deref(), game)?;
         let (mut setup, teams) = lineup(install, game, request)?;
@@ -172,13 +179,13 @@ impl Plan {
         let seats: Vec<TeamId> = (0..).zip(&teams).filter(is_seat).map(|(number, _)| TeamId(number)).collect();
         options.extend(setup.start_box.map(|_| ("shuffle".into(), "off".into())));
         if player_mode && seats.len() > 1 {
-            return Err("`player_mode` does not go with a second seat".into());
+            fail!(Invalid, "`player_mode` does not go with a second seat");
         }
-        let has_person = !headless || request.supervision == Some(spec::steering::Supervision::Advise);
+        let has_person = !headless || request.supervision == Some(spec::setup::Supervision::Advise);
         let clock = request.clock.unwrap_or(if has_person { Clock::Realtime } else { usual_clock });
         let speed = request.speed.unwrap_or(1.0);
         if !(0.1..=100.0).contains(&speed) {
-            return Err("`speed` must be 0.1 to 100".into());
+            fail!(Invalid, "`speed` must be 0.1 to 100");
         }
         let commander =
             request.commander.as_deref().map_or(DEFAULT_COMMANDER.into(), |name| name.trim().to_lowercase());
@@ -238,6 +245,7 @@ impl Plan {
             undrawn: false,
             old_content: None,
             warnings: Vec::new(),
+            advice: String::new(),
         }
     }
 
@@ -248,15 +256,12 @@ impl Plan {
         opponent: String,
         player_mode: bool,
         limits: Limits,
-    ) -> Result<Self, String> {
+    ) -> Result<Self> {
         let Ticket { engine, game, map, .. } = online.ticket.clone();
         let content = Content { engine, game, map };
         let missing: Vec<String> = install.missing(&content).iter().map(ToString::to_string).collect();
         if !missing.is_empty() {
-            return Err(format!(
-                "it needs {}; once that is installed, lobby_start_battle joins it",
-                missing.join(", ")
-            ));
+            fail!(NotInstalled, "it needs {}; once that is installed, lobby_start_battle joins it", missing.join(", "));
         }
         let upgrades = install.game(Some(&content.game)).map(upgrades_of).unwrap_or_default();
         let settings = Settings {
@@ -285,19 +290,14 @@ impl Plan {
     }
 
     /// `rewinds` counts this one. Blocks.
-    pub fn resuming(
-        locations: &Locations,
-        checkpoint: Checkpoint,
-        rewinds: u32,
-        limits: Limits,
-    ) -> Result<Self, String> {
+    pub fn resuming(locations: &Locations, checkpoint: Checkpoint, rewinds: u32, limits: Limits) -> Result<Self> {
         let settings = checkpoint.settings.clone();
         let install = Install::scan(locations)?;
         // A save needs the very game that made it, and another build's may differ under the same name.
         let content = locations.write_dir.join("content").join(checkpoint.content.file_name().unwrap_or_default());
         let old_content = Some(content).filter(|folder| is_practice(&settings.game) && *folder != install.data_dirs[0]);
         if let Some(folder) = old_content.as_ref().filter(|folder| !folder.join("games").is_dir()) {
-            return Err(format!("it needs the game that made it, from {}", folder.display()));
+            fail!(NotInstalled, "it needs the game that made it, from {}", folder.display());
         }
         let request = StartGame {
             game: Some(settings.game.clone()),

@@ -1,209 +1,171 @@
-//! Waiting, and with it the lockstep clock: time passes while all who command are waiting.
+//! Who is waiting, for what, and when each is to be woken.
 
-use super::Session;
-use super::plan::frames;
-use super::run::Run;
-use super::seat::Caller;
-use crate::game::participant::{Wake, Watch};
+use super::clock::GameClock;
+use crate::game::Game;
+use crate::game::participant::{Watch, Woke};
 use spec::Frame;
-use spec::link::TICK_FRAMES;
-use spec::observation::{Attendance, Status};
-use spec::tools::{self, SetWake};
+use spec::observation::Status;
 use tokio::sync::oneshot;
 
-/// Matches this close together wake a sleeper once.
-const BURST: Frame = spec::SECOND;
+#[derive(Default)]
+pub struct Waits(Vec<Wait>);
 
-pub struct Wait {
+struct Wait {
     seat: usize,
     name: String,
     /// `None` waits only for the game to load or to end.
-    goal: Option<(Frame, Watch)>,
-    /// Nothing wakes it before this frame, up to which it was thinking.
-    busy_until: Frame,
-    woke: Option<String>,
-    /// It is no tool call, so it can outlast a pause.
-    asleep: bool,
+    goal: Option<Goal>,
+    woke: Option<Woke>,
     /// Dropping the other end cancels the wait.
-    reply: oneshot::Sender<String>,
+    reply: oneshot::Sender<Woke>,
 }
 
-impl Wait {
-    pub fn is_open_for(&self, seat: usize, name: &str) -> bool {
-        self.woke.is_none() && self.seat == seat && self.name == name
-    }
-
-    /// A client that is pushed to is put to sleep unasked while its model may still be answering, unless it has `once`.
-    pub fn rules_out_deciding(&self) -> bool {
-        !self.asleep || self.goal.as_ref().is_some_and(|(_, watch)| watch.wake.once)
-    }
+pub struct Goal {
+    pub until: Frame,
+    /// Nothing wakes it before this frame, up to which it was thinking.
+    pub busy_until: Frame,
+    pub watch: Watch,
+    /// It is no tool call but the sleep of a client that is pushed to, so it can outlast a pause.
+    pub is_sleep: bool,
 }
 
-fn threshold(value: f32) -> Result<Option<f32>, String> {
-    if value < 0.0 { Err("`value_lost` cannot be negative".into()) } else { Ok((value > 0.0).then_some(value)) }
-}
-
-impl Session {
-    /// The answer is the reason for waking. Nothing is marked as read until the report is asked for.
-    pub fn wait(
-        &mut self,
-        index: usize,
-        caller: &Caller,
-        request: &tools::Wait,
-    ) -> Result<oneshot::Receiver<String>, String> {
-        let seat = &mut self.seats[index];
-        let unclaimed = !seat.members.values().any(|member| member.holds_clock);
-        let member = seat.member(caller)?;
-        member.holds_clock |= unclaimed && caller.may_command();
-        let (mut wake, cursor) = (member.participant.wake.clone(), member.participant.place.cursor);
-        seat.claimed |= caller.may_command();
-        if let Some(until) = &request.until {
-            (wake.events, wake.value_lost) = (until.iter().copied().collect(), None);
+impl Goal {
+    fn check(&mut self, game: &Game, clock: &GameClock) -> Option<Woke> {
+        let frame = game.world.frame;
+        if frame < self.busy_until && !clock.is_paused() {
+            return None;
         }
-        wake.value_lost = request.value_lost.map_or(Ok(wake.value_lost), threshold)?;
-        let length = request.seconds.map_or(Ok(wake.timeout), |seconds| frames("seconds", seconds))?;
-        let busy_until = self.charge(index, caller);
-        let goal = (busy_until + length, Watch::new(caller.name.clone(), wake, cursor));
-        let woken = self.add_wait(index, caller, (self.status() != Status::Loading).then_some(goal));
-        self.waits.last_mut().into_iter().for_each(|wait| wait.busy_until = busy_until);
-        Ok(woken)
+        let waits_in_vain = clock.is_paused() && !clock.is_paused_by_user() && !self.is_sleep;
+        self.watch.check(game, frame >= self.until).or(waits_in_vain.then_some(Woke::Paused))
     }
+}
 
-    /// A wait on the caller's wake conditions, for a client that is pushed to.
-    pub fn sleep(&mut self, index: usize, caller: &Caller) -> Result<oneshot::Receiver<String>, String> {
-        let woken = self.wait(index, caller, &tools::Wait::default())?;
-        if let Some(wait) = self.waits.last_mut() {
-            wait.asleep = true;
-            wait.goal.iter_mut().for_each(|(_, watch)| watch.linger = BURST);
-        }
-        Ok(woken)
-    }
-
-    /// Until the game has loaded or, if it is ending, until it has ended.
-    pub fn wait_for_change(&mut self, index: usize, caller: &Caller) -> oneshot::Receiver<String> {
-        self.add_wait(index, caller, None)
-    }
-
-    fn add_wait(&mut self, seat: usize, caller: &Caller, goal: Option<(Frame, Watch)>) -> oneshot::Receiver<String> {
+impl Waits {
+    pub fn add(&mut self, seat: usize, name: &str, goal: Option<Goal>) -> oneshot::Receiver<Woke> {
         let (reply, answer) = oneshot::channel();
-        self.waits.push(Wait {
-            seat,
-            name: caller.name.clone(),
-            goal,
-            busy_until: 0,
-            woke: None,
-            asleep: false,
-            reply,
-        });
+        self.0.push(Wait { seat, name: name.to_owned(), goal, woke: None, reply });
         answer
     }
 
-    pub fn set_wake(&mut self, index: usize, caller: &Caller, request: &SetWake) -> Result<Wake, String> {
-        let wake = &mut self.seats[index].member(caller)?.participant.wake;
-        let timeout = request.timeout_s.map_or(Ok(wake.timeout), |seconds| frames("timeout_s", seconds))?;
-        if timeout == 0 {
-            return Err("`timeout_s` must be above 0".into());
-        }
-        (wake.timeout, wake.value_lost) = (timeout, request.value_lost.map_or(Ok(wake.value_lost), threshold)?);
-        if let Some(events) = &request.events {
-            wake.events = events.iter().copied().collect();
-        }
-        (wake.raw, wake.once) = (request.raw.unwrap_or(wake.raw), request.once.unwrap_or(wake.once));
-        Ok(wake.clone())
-    }
-
-    /// The caller's wake conditions, if it has taken part in this game.
-    pub fn wake_of(&self, index: usize, caller: &Caller) -> Option<Wake> {
-        self.seats[index].members.get(&caller.name).map(|member| member.participant.wake.clone())
-    }
-
-    pub fn is_lockstep(&self) -> bool {
-        self.plan.settings.clock != tools::Clock::Realtime
-    }
-
-    pub(super) fn wake_all(&mut self, why: &str) {
-        self.waits.iter_mut().for_each(|wait| wait.woke = Some(why.to_owned()));
-    }
-
-    pub(super) fn check_waits(&mut self) {
-        self.waits.retain(|wait| !wait.reply.is_closed());
-        let status = self.status();
-        for wait in self.waits.iter_mut().filter(|wait| wait.woke.is_none()) {
-            let seat = &self.seats[wait.seat];
-            wait.woke = match (status, &mut wait.goal, &seat.game) {
-                (Status::Over, ..) => Some("game over".into()),
-                _ if self.ending.is_some() || seat.died => None,
-                (Status::Loading, ..) => None,
-                _ if self.frame < wait.busy_until && !self.paused => None,
-                (_, Some((until, watch)), Some(game)) => watch.check(game, self.frame >= *until).or_else(|| {
-                    (self.paused && !self.held && !wait.asleep).then(|| "the game is paused; send `unpause`".into())
-                }),
-                _ => Some("start".into()),
+    /// `in_play` gives a seat's game, unless that is loading or only has its result to come.
+    pub fn check<'a>(&mut self, status: Status, clock: &GameClock, in_play: impl Fn(usize) -> Option<&'a Game>) {
+        self.0.retain(|wait| !wait.reply.is_closed());
+        for wait in self.0.iter_mut().filter(|wait| wait.woke.is_none()) {
+            wait.woke = match (in_play(wait.seat), &mut wait.goal) {
+                _ if status == Status::Over => Some(Woke::GameOver),
+                (None, _) => None,
+                (Some(game), Some(goal)) => goal.check(game, clock),
+                (Some(_), None) => Some(Woke::Start),
             };
         }
     }
 
-    pub(super) fn answer_waits(&mut self) {
-        for wait in self.waits.extract_if(.., |wait| wait.woke.is_some()).collect::<Vec<_>>() {
-            self.start_meter(wait.seat, &wait.name);
-            drop(wait.reply.send(wait.woke.unwrap_or_default()));
+    pub fn wake_all(&mut self, woke: Woke) {
+        for wait in &mut self.0 {
+            wait.woke = Some(woke);
         }
     }
 
-    fn open_waits(&self) -> impl Iterator<Item = &Wait> {
-        self.waits.iter().filter(|wait| wait.woke.is_none())
-    }
-
-    fn thinkers_of(&self, index: usize) -> impl Iterator<Item = &str> {
-        let is_waiting = move |name: &str| {
-            self.waits.iter().any(|wait| wait.is_open_for(index, name))
-                || self.delayed.iter().any(|delayed| delayed.seat == index && delayed.caller.name == name)
-        };
-        let members = self.seats[index].members.iter();
-        members.filter(move |(name, member)| member.holds_clock && !is_waiting(name)).map(|(name, _)| name.as_str())
-    }
-
-    /// Those for whom lockstep is standing still.
-    pub(super) fn thinkers(&self) -> impl Iterator<Item = &str> {
-        let live = self.seats.iter().enumerate().filter(|(_, seat)| !seat.died);
-        live.flat_map(move |(index, seat)| {
-            self.thinkers_of(index)
-                .map(move |name| if self.seats.len() > 1 { seat.id.as_str() } else { name })
-                .chain((!seat.claimed).then_some(seat.id.as_str()))
-        })
-    }
-
-    pub(super) fn attendance(&self, index: usize) -> Attendance {
-        if !self.seats[index].claimed {
-            Attendance::Absent
-        } else if self.thinkers_of(index).next().is_none() && self.open_waits().any(|wait| wait.seat == index) {
-            Attendance::Waiting
-        } else {
-            Attendance::Thinking
-        }
-    }
-
-    pub(super) fn step(&mut self) {
-        if self.ending.is_some()
-            || self.rewinding.is_some()
-            || self.saving.is_busy()
-            || self.seats.iter().any(|seat| seat.steering.awaits_approval())
-            || !self.run.as_ref().is_some_and(Run::is_held)
-        {
-            return;
-        }
-        let next_tick = (self.frame / TICK_FRAMES + 1) * TICK_FRAMES;
-        let goals = self.open_waits().filter_map(|wait| wait.goal.as_ref()).map(|(until, _)| *until);
-        let goals = goals
-            .chain(self.open_waits().map(|wait| wait.busy_until))
-            .chain(self.delayed.iter().map(|delayed| delayed.lands));
-        let until = match goals.filter(|until| *until > self.frame).min() {
-            _ if !self.ready => next_tick,
-            Some(goal) if !self.paused && self.thinkers().next().is_none() => {
-                next_tick.min(goal).min(self.plan.settings.time_limit.unwrap_or(Frame::MAX))
+    /// Answers those that have woken, and returns their seats and names.
+    pub fn answer(&mut self) -> Vec<(usize, String)> {
+        let mut answered = Vec::new();
+        for Wait { seat, name, woke, reply, .. } in self.0.extract_if(.., |wait| wait.woke.is_some()) {
+            if let Some(woke) = woke {
+                // It may have been cancelled just now.
+                let _ = reply.send(woke);
             }
-            _ => return,
-        };
-        self.run.iter_mut().for_each(|run| run.step(until - self.frame));
+            answered.push((seat, name));
+        }
+        answered
+    }
+
+    fn open(&self) -> impl Iterator<Item = &Wait> {
+        self.0.iter().filter(|wait| wait.woke.is_none())
+    }
+
+    fn open_of(&self, seat: usize, name: &str) -> impl Iterator<Item = &Wait> {
+        self.open().filter(move |wait| wait.seat == seat && wait.name == name)
+    }
+
+    pub fn is_anyone_waiting(&self, seat: usize) -> bool {
+        self.open().any(|wait| wait.seat == seat)
+    }
+
+    pub fn is_waiting(&self, seat: usize, name: &str) -> bool {
+        self.open_of(seat, name).next().is_some()
+    }
+
+    /// A client that is pushed to is put to sleep unasked while its model may still be answering, unless it has `once`.
+    pub fn may_be_deciding(&self, seat: usize, name: &str) -> bool {
+        let is_unasked = |goal: &Goal| goal.is_sleep && !goal.watch.wake.once;
+        self.open_of(seat, name).all(|wait| wait.goal.as_ref().is_some_and(is_unasked))
+    }
+
+    /// The frames at which lockstep has to stop for someone.
+    pub fn stops(&self) -> impl Iterator<Item = Frame> {
+        self.open().filter_map(|wait| wait.goal.as_ref()).flat_map(|goal| [goal.busy_until, goal.until])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::participant::Wake;
+    use crate::game::tests::game_with;
+    use spec::event::{EventType, What};
+    use spec::setup::Clock;
+
+    fn goal(game: &Game, busy_until: Frame, is_sleep: bool) -> Option<Goal> {
+        let wake = Wake { events: [EventType::MetalFull].into(), ..Wake::default() };
+        Some(Goal { until: 90, busy_until, watch: Watch::new("a".into(), wake, game.log.end()), is_sleep })
+    }
+
+    fn settle(waits: &mut Waits, clock: &GameClock, game: &Game) {
+        waits.check(Status::Running, clock, |_| Some(game));
+        waits.answer();
+    }
+
+    #[test]
+    fn an_event_wakes_only_after_the_thinking_and_time_wakes_at_last() {
+        let (mut waits, clock, mut game) = (Waits::default(), GameClock::new(Clock::Charged, 1.0), game_with([]));
+        let mut early = waits.add(0, "a", goal(&game, 30, false));
+        game.announce(What::MetalFull);
+        let mut late = waits.add(0, "b", goal(&game, 0, false));
+        settle(&mut waits, &clock, &game);
+        assert_eq!(waits.stops().collect::<Vec<_>>(), [30, 90, 0, 90]);
+        game.handle_tick(30, &Default::default());
+        settle(&mut waits, &clock, &game);
+        assert_eq!(early.try_recv(), Ok(Woke::Event(EventType::MetalFull)));
+        assert!(waits.is_waiting(0, "b") && !waits.is_waiting(0, "a"));
+        game.handle_tick(90, &Default::default());
+        settle(&mut waits, &clock, &game);
+        assert_eq!(late.try_recv(), Ok(Woke::Time));
+    }
+
+    #[test]
+    fn a_players_pause_ends_a_call_but_no_sleep_and_the_users_ends_neither() {
+        let (mut waits, mut clock, game) = (Waits::default(), GameClock::new(Clock::Lockstep, 1.0), game_with([]));
+        let (mut call, _sleep) = (waits.add(0, "a", goal(&game, 0, false)), waits.add(0, "b", goal(&game, 0, true)));
+        assert!(!waits.may_be_deciding(0, "a") && waits.may_be_deciding(0, "b") && waits.may_be_deciding(0, "c"));
+        clock.set_paused_by_user(true);
+        settle(&mut waits, &clock, &game);
+        assert!(waits.is_waiting(0, "a"));
+        clock.set_paused_by_user(false);
+        clock.set_paused_by_player(true);
+        settle(&mut waits, &clock, &game);
+        assert_eq!(call.try_recv(), Ok(Woke::Paused));
+        assert!(waits.is_waiting(0, "b"));
+    }
+
+    #[test]
+    fn a_seat_that_is_out_waits_for_its_result_and_a_cancelled_wait_is_forgotten() {
+        let (mut waits, clock) = (Waits::default(), GameClock::new(Clock::Lockstep, 1.0));
+        let mut woken = waits.add(0, "a", None);
+        drop(waits.add(1, "b", None));
+        waits.check(Status::Running, &clock, |_| None);
+        assert!(waits.is_anyone_waiting(0) && !waits.is_anyone_waiting(1));
+        waits.check(Status::Over, &clock, |_| None);
+        assert_eq!(waits.answer(), [(0, "a".to_owned())]);
+        assert_eq!(woken.try_recv(), Ok(Woke::GameOver));
     }
 }

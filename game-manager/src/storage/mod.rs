@@ -1,13 +1,15 @@
 //! `game-manager storage`: what takes the space in a write-dir, and the removal of what the user chooses.
 
+pub mod housekeeping;
 mod stored;
 
 pub use stored::{REPLAY_PAGE, Stored, bytes_in};
 
-use crate::files::{children, number};
 use crate::record::{self, Ledger};
+use crate::system::files::{children, number};
 use spec::ids::clock_time;
 use spec::input::{shorten, word};
+use spec::{Result, fail};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -86,13 +88,13 @@ pub fn overview(write_dir: &Path, lists_all: bool) -> String {
 }
 
 /// Returns what was done, and whether that is all that was asked. A game that is not there refuses the whole.
-pub fn remove(write_dir: &Path, choices: &[Choice]) -> Result<(String, bool), String> {
+pub fn remove(write_dir: &Path, choices: &[Choice]) -> Result<(String, bool)> {
     let (games, before) = (Stored::all(&write_dir.join("matches")), bytes_in(write_dir));
     for choice in choices {
         if let Choice::Games(range) = choice
             && !games.iter().any(|game| range.contains(&game.number))
         {
-            return Err(format!("{} has no game g{}; nothing was removed", write_dir.display(), range.start()));
+            fail!(NotFound, "{} has no game g{}; nothing was removed", write_dir.display(), range.start());
         }
     }
     let (mut lines, mut is_complete) = (Vec::new(), true);
@@ -106,7 +108,7 @@ pub fn remove(write_dir: &Path, choices: &[Choice]) -> Result<(String, bool), St
                 _ => continue,
             };
             is_complete &= done.is_ok();
-            lines.extend(done.unwrap_or_else(Some));
+            lines.extend(done.unwrap_or_else(|why| Some(why.message)));
         }
     }
     lines.push(format!("Freed {}.", megabytes(before.saturating_sub(bytes_in(write_dir)))));

@@ -1,8 +1,9 @@
 //! One game's folder: what in it is ours, and how that is removed.
 
 use crate::checkpoint;
-use crate::files::{children, number, numbered};
 use crate::record::{self, UNFINISHED_FILE};
+use crate::system::files::{children, number, numbered};
+use spec::{Result, fail};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
@@ -22,7 +23,7 @@ pub const KINDS: [(&str, &str); 6] = [
 ];
 
 /// A remark for the user, if there is one to make.
-type Removed = Result<Option<String>, String>;
+type Removed = Result<Option<String>>;
 
 pub struct Stored {
     pub number: u32,
@@ -51,7 +52,7 @@ fn delete(paths: impl IntoIterator<Item = PathBuf>) -> Removed {
         let deleted = if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
         match deleted {
             Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-                return Err(format!("cannot delete {}: {error}", path.display()));
+                fail!(Storage, "cannot delete {}: {error}", path.display());
             }
             _ => {}
         }
@@ -109,10 +110,10 @@ impl Stored {
     }
 
     /// Keeps any manager from taking the game up for as long as it is held.
-    fn lock(&self) -> Result<Option<File>, String> {
+    fn lock(&self) -> Result<Option<File>> {
         let Ok(record) = File::open(self.folder.join(record::FILE_NAME)) else { return Ok(None) };
         if (self.is_newest && !self.has_begun()) || record.try_lock().is_err() {
-            return Err(format!("g{} is left, because a running manager has it", self.number));
+            fail!(Busy, "g{} is left, because a running manager has it", self.number);
         }
         Ok(Some(record))
     }

@@ -1,6 +1,6 @@
 //! Who may watch and who may steer, and the links that say so.
 
-use crate::gate::{self, Gate, Refusal};
+use crate::net::auth::{self, Auth, Refusal};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use base64::Engine;
 use qrcode::QrCode;
@@ -17,7 +17,7 @@ pub enum Role {
 pub struct Access {
     steer: String,
     watch: String,
-    /// The manager's own, which programs may show. It is in no link, since it also opens the other doors.
+    /// The manager's own, which programs may show. It is in no link, since it also opens the MCP ports.
     master: Option<String>,
     /// As others reach it.
     address: SocketAddr,
@@ -51,7 +51,7 @@ impl Access {
 
     /// A page can make its own name resolve to us, so only names that no stranger holds are served.
     pub fn check_site(&self, headers: &HeaderMap) -> Result<(), Refusal> {
-        let host = gate::same_origin_host(headers)?;
+        let host = auth::same_origin_host(headers)?;
         let own_name = nix::unistd::gethostname().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_ours =
             host.parse::<IpAddr>().is_ok() || ["localhost", &own_name].contains(&host.trim_end_matches(".local"));
@@ -61,7 +61,7 @@ impl Access {
     pub fn role(&self, uri: &Uri, headers: &HeaderMap) -> Result<Role, Refusal> {
         self.check_site(headers)?;
         let holds =
-            |token: &String| Gate { token: Some(token.clone()) }.check(uri, headers).and_then(gate::Pass::whole);
+            |token: &String| Auth { token: Some(token.clone()) }.check(uri, headers).and_then(auth::Scope::whole);
         if std::iter::once(&self.steer).chain(&self.master).any(|token| holds(token).is_ok()) {
             return Ok(Role::Steer);
         }
@@ -69,7 +69,7 @@ impl Access {
     }
 
     fn code(&self, url: &str) -> Option<QrCode> {
-        QrCode::new(url).ok().filter(|_| !self.address.ip().is_loopback())
+        if self.address.ip().is_loopback() { None } else { QrCode::new(url).ok() }
     }
 
     pub fn link(&self, role: Role) -> Link {

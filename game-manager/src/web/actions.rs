@@ -8,8 +8,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use spec::Result;
+use spec::command::GivenCommand;
 use spec::input::parse;
-use spec::steering::{Action, Supervision};
+use spec::setup::Supervision;
+use spec::steering::Action;
 use spec::tools::{Checkpoint, Commands, Rewind, Target};
 
 #[derive(Deserialize, JsonSchema)]
@@ -36,14 +39,14 @@ struct Verdict {
 }
 
 impl Dashboard {
-    fn aimed<T: JsonSchema + DeserializeOwned + 'static>(&self, body: Value) -> Result<(SeatRef, T), String> {
+    fn aimed<T: JsonSchema + DeserializeOwned + 'static>(&self, body: Value) -> Result<(SeatRef, T)> {
         let For { game, what } = parse(body)?;
         Ok((self.manager.seat(game.as_deref())?, what))
     }
 
     pub(super) async fn act(&self, role: Role, route: &str, body: Value) -> Result<Value, Failure> {
         if role != Role::Steer {
-            return Err(Failure(StatusCode::FORBIDDEN, "this link may only watch".into()));
+            return Err((StatusCode::FORBIDDEN, "this link may only watch").into());
         }
         let manager = &self.manager;
         match route {
@@ -57,29 +60,24 @@ impl Dashboard {
             }
             "supervision" => {
                 let (seat, Supervise { supervision }) = self.aimed(body)?;
-                seat.with(move |session, index| session.supervise(index, supervision)).await??;
+                seat.supervise(supervision).await?;
             }
             "approval" => {
                 let (seat, Verdict { id, approve }) = self.aimed(body)?;
-                seat.with(move |session, index| session.decide(index, id, approve)).await??;
+                seat.decide(id, approve).await?;
             }
             "order" => {
                 let Commands { target, commands } = parse(body)?;
                 let seat = manager.seat(target.game.as_deref())?;
-                let receipts = seat.with(move |session, index| session.command(index, &Caller::person(), commands));
-                return Ok(json!({"receipts": receipts.await??.receipts}));
+                let ordered = seat.command(&Caller::person(), GivenCommand::list(commands)?).await?;
+                return Ok(json!({"receipts": ordered.receipts}));
             }
             "checkpoint" => {
                 let Checkpoint { target, label, .. } = parse(body)?;
                 let seat = manager.seat(target.game.as_deref())?;
-                let taken = seat.with(move |session, index| session.checkpoint(index, &label)).await??;
-                return Ok(json!(taken.await.map_err(|_| "the game ended first".to_owned())??));
+                return Ok(json!(seat.checkpoint(label).await?.await?));
             }
-            "rewind" => {
-                if let Some(done) = manager.rewind(&parse::<Rewind>(body)?, &Caller::person()).await?.done {
-                    done.await.map_err(|_| "the game was stopped".to_owned())??;
-                }
-            }
+            "rewind" => manager.rewind(parse::<Rewind>(body)?, &Caller::person()).await?.done.await?,
             "links" => {
                 return Ok(json!({"steer": self.access.link(Role::Steer), "watch": self.access.link(Role::Watch)}));
             }

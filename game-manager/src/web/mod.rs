@@ -1,23 +1,26 @@
-//! The dashboard: a second front door. It parses, calls the sessions and formats.
+//! The dashboard: the server of its page, its API and its socket. It parses, calls the manager and formats.
 
 mod access;
 mod actions;
 pub mod page;
 mod socket;
 
-use crate::doorway::{Callers, Doorway, Speech};
-use crate::gate::Refusal;
+use crate::manager::Manager;
+use crate::net::auth::Refusal;
+use crate::net::listener::{Clients, Listener, Protocol};
 use crate::record::Audience;
-use crate::session::Manager;
+use crate::system::blocking;
 use access::{Access, Role};
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequestParts, Path, State, WebSocketUpgrade};
-use axum::http::{HeaderMap, StatusCode, Uri, header, request::Parts};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::serve::Listener;
+use axum::serve::Listener as _;
 use serde_json::json;
+use spec::{Error, ErrorKind, error};
 use std::io::Write;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -40,23 +43,28 @@ pub struct Dashboard {
 
 type Shared = State<Arc<Dashboard>>;
 
-struct Failure(StatusCode, String);
+struct Failure(StatusCode, Error);
 
 impl From<Refusal> for Failure {
     fn from((status, why): Refusal) -> Self {
-        Self(status, why.into())
+        let kind = match status {
+            StatusCode::NOT_FOUND => ErrorKind::NotFound,
+            StatusCode::SERVICE_UNAVAILABLE => ErrorKind::Busy,
+            _ => ErrorKind::Forbidden,
+        };
+        Self(status, Error::new(kind, why))
     }
 }
 
-impl From<String> for Failure {
-    fn from(why: String) -> Self {
+impl From<Error> for Failure {
+    fn from(why: Error) -> Self {
         Self(StatusCode::BAD_REQUEST, why)
     }
 }
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        (self.0, Json(json!({"error": self.1}))).into_response()
+        (self.0, Json(json!({"error": self.1.message, "kind": self.1.kind}))).into_response()
     }
 }
 
@@ -70,7 +78,7 @@ impl FromRequestParts<Arc<Dashboard>> for Role {
 
 impl Dashboard {
     pub async fn open(address: SocketAddr, token: Option<String>, manager: Arc<Manager>) -> anyhow::Result<Arc<Self>> {
-        let listener = Doorway::open(address, Speech::Http, Callers::Anyone).await?;
+        let listener = Listener::open(address, Protocol::Http, Clients::Anyone).await?;
         let access = Access::new(token, listener.local_addr()?);
         // An MCP host hides our output, or logs it. The file is for its user alone.
         let mut file = tempfile::NamedTempFile::new_in(manager.write_dir())?;
@@ -121,23 +129,23 @@ async fn act(
     body: Bytes,
 ) -> Result<impl IntoResponse, Failure> {
     let body = if body.trim_ascii().is_empty() { Ok(json!({})) } else { serde_json::from_slice(&body) };
-    Ok(Json(dashboard.act(role, &action, body.map_err(|error| format!("the body is not JSON: {error}"))?).await?))
+    Ok(Json(
+        dashboard.act(role, &action, body.map_err(|error| error!(Invalid, "the body is not JSON: {error}"))?).await?,
+    ))
 }
 
 async fn export(State(dashboard): Shared, _: Role, uri: Uri) -> Result<impl IntoResponse, Failure> {
     let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
     let seat = dashboard.manager.seat(query.find(|(key, _)| key == "game").as_ref().map(|(_, game)| &**game))?;
-    let (path, _turn) = (seat.with(|session, _| session.record_path()).await?, dashboard.exporting.acquire().await);
-    let page = tokio::task::spawn_blocking(move || page::export(&path, Audience::Others))
-        .await
-        .map_err(|error| error.to_string())??;
+    let (path, _turn) = (seat.record_path().to_owned(), dashboard.exporting.acquire().await);
+    let page = blocking(move || page::export(&path, Audience::Others)).await?;
     Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}.html\"", seat.summary().game))], Html(page)))
 }
 
 async fn open_socket(State(dashboard): Shared, role: Role, upgrade: WebSocketUpgrade) -> Result<Response, Failure> {
     // An audience cannot take the last places.
     let has_room = role == Role::Steer || dashboard.browsers.available_permits() > 4;
-    let place = Arc::clone(&dashboard.browsers).try_acquire_owned().ok().filter(|_| has_room);
+    let place = if has_room { Arc::clone(&dashboard.browsers).try_acquire_owned().ok() } else { None };
     let place = place.ok_or((StatusCode::SERVICE_UNAVAILABLE, "too many browsers are watching"))?;
     Ok(upgrade.max_message_size(LONGEST_REQUEST).on_upgrade(async move |socket| {
         socket::serve(&dashboard, role, socket).await;

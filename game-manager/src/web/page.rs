@@ -2,7 +2,9 @@
 
 use crate::record;
 use base64::Engine;
-use flate2::{Compression, write::GzEncoder};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use spec::Result;
 use std::io::Write;
 use std::path::Path;
 
@@ -49,7 +51,7 @@ pub fn is_ours(start: &str) -> bool {
 }
 
 /// A page that carries this record, to be opened anywhere.
-pub fn export(path: &Path, audience: record::Audience) -> Result<String, String> {
+pub fn export(path: &Path, audience: record::Audience) -> Result<String> {
     let pack = |entries: Vec<record::Entry>| {
         let mut lines = Vec::new();
         for entry in entries {
@@ -60,6 +62,6 @@ pub fn export(path: &Path, audience: record::Audience) -> Result<String, String>
         packed.write_all(&lines)?;
         packed.finish()
     };
-    let packed = pack(record::read(path)?.shown_to(audience)).map_err(|error| error.to_string())?;
+    let packed = pack(record::read(path)?.shown_to(audience)).map_err(|error| spec::error!(Internal, "{error}"))?;
     Ok(with_record(&base64::prelude::BASE64_STANDARD.encode(packed)))
 }

@@ -7,8 +7,8 @@ use crate::session::SeatRef;
 use axum::extract::ws::{Message, WebSocket};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use spec::Frame;
 use spec::steering::Overview;
+use spec::{Error, ErrorKind, Frame, Result, error};
 use std::time::Duration;
 use tokio::time::{Instant, MissedTickBehavior};
 
@@ -46,7 +46,14 @@ enum Update<'a> {
     },
     Error {
         error: String,
+        kind: ErrorKind,
     },
+}
+
+impl From<Error> for Update<'_> {
+    fn from(Error { kind, message }: Error) -> Self {
+        Self::Error { error: message, kind }
+    }
 }
 
 struct Watched {
@@ -91,32 +98,32 @@ impl Browser<'_> {
     }
 
     async fn send(&mut self, update: Update<'_>) -> Sent {
-        self.socket.send(Message::text(crate::session::to_json(&update))).await
+        self.socket.send(Message::text(spec::input::to_json(&update))).await
     }
 
     async fn answer(&mut self, text: &str) -> Sent {
         let watched = self.watched.as_ref().map(|watched| watched.seat.summary().game);
         let (route, body) = match serde_json::from_str(text) {
             Ok(Request::Watch { game }) => {
-                let update = self.watch(&game).await.unwrap_or_else(|error| Update::Error { error });
+                let update = self.watch(&game).unwrap_or_else(Update::from);
                 return self.send(update).await;
             }
             Ok(Request::Control { action, game }) => (format!("agent/{action}"), json!({"game": game.or(watched)})),
             Ok(Request::Command { content, game }) => {
                 ("directive".into(), json!({"content": content, "game": game.or(watched)}))
             }
-            Err(error) => return self.send(Update::Error { error: error.to_string() }).await,
+            Err(error) => return self.send(error!(Invalid, "{error}").into()).await,
         };
         match self.dashboard.act(self.role, &route, body).await {
             Ok(_) => Ok(()),
-            Err(failure) => self.send(Update::Error { error: failure.1 }).await,
+            Err(failure) => self.send(failure.1.into()).await,
         }
     }
 
-    async fn watch(&mut self, game: &str) -> Result<Update<'static>, String> {
+    fn watch(&mut self, game: &str) -> Result<Update<'static>> {
         let seat = self.dashboard.manager.seat(Some(game))?;
-        let path = seat.with(|session, _| session.record_path()).await?;
-        let record = record::Tail::open(&path).map_err(|error| format!("cannot read the game's record: {error}"))?;
+        let record = record::Tail::open(seat.record_path())
+            .map_err(|error| error!(Storage, "cannot read the game's record: {error}"))?;
         Ok(Update::Watching { game: self.watched.insert(Watched { seat, record, shown: None }).seat.summary().game })
     }
 
@@ -138,7 +145,8 @@ impl Browser<'_> {
         {
             return Ok(());
         }
-        let Ok(Ok(state)) = seat.with(|session, index| session.sample(index)).await else {
+        let id = seat.id();
+        let Ok(state) = seat.read(move |game| Ok(Entry::state(&id, game))).await else {
             return Ok(());
         };
         *shown = Some((frame, Instant::now()));

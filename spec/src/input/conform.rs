@@ -1,13 +1,14 @@
 //! Brings a value into the shape that a schema asks for, or says what stands in the way.
 
 use super::names::{fold, nearest, shorten, unknown};
+use crate::{Error, Result, error, fail};
 use serde_json::{Map, Value};
 
 /// Beyond any map, and small enough to stay finite through `f32` arithmetic.
 const LARGEST_NUMBER: f64 = i32::MAX as f64;
 const LONGEST_LIST: usize = 10_000;
 
-pub fn conform(value: Value, schema: &Value, field: &str) -> Result<Value, String> {
+pub fn conform(value: Value, schema: &Value, field: &str) -> Result<Value> {
     let words = words(schema);
     if !words.is_empty() {
         return word(&value, &words, field);
@@ -71,17 +72,17 @@ fn words(schema: &Value) -> Vec<&str> {
     if each.iter().any(Vec::is_empty) { Vec::new() } else { each.concat() }
 }
 
-fn word(value: &Value, words: &[&str], field: &str) -> Result<Value, String> {
+fn word(value: &Value, words: &[&str], field: &str) -> Result<Value> {
     let typed = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let folded = fold(&typed);
     match words.iter().find(|word| fold(word) == folded) {
         Some(word) => Ok((*word).into()),
-        None if words.len() > 16 => Err(unknown(&format!("`{field}`"), &typed, words)),
+        None if words.len() > 16 => Err(error!(Invalid, "{}", unknown(&format!("`{field}`"), &typed, words))),
         None => Err(mismatch(field, &format!("one of {}", words.join(", ")), value)),
     }
 }
 
-fn choose(value: Value, choices: &[&Value], field: &str) -> Result<Value, String> {
+fn choose(value: Value, choices: &[&Value], field: &str) -> Result<Value> {
     if let [only] = choices {
         return conform(value, only, field);
     }
@@ -92,7 +93,7 @@ fn choose(value: Value, choices: &[&Value], field: &str) -> Result<Value, String
             return Err(mismatch("command", "an object with a `type`", &value));
         };
         let Some((_, tag)) = fields.iter().find(|(key, _)| fold(key) == "type") else {
-            return Err(format!("`type` is missing; it is one of {}", tags.join(", ")));
+            fail!(Invalid, "`type` is missing; it is one of {}", tags.join(", "));
         };
         let tag = word(tag, &tags, "type")?;
         let index = tags.iter().position(|t| tag == *t).unwrap_or_default();
@@ -113,7 +114,7 @@ fn choose(value: Value, choices: &[&Value], field: &str) -> Result<Value, String
     }
 }
 
-fn object(fields: Map<String, Value>, schema: &Value) -> Result<Value, String> {
+fn object(fields: Map<String, Value>, schema: &Value) -> Result<Value> {
     let Some(known) = schema["properties"].as_object() else {
         return Ok(fields.into());
     };
@@ -123,22 +124,22 @@ fn object(fields: Map<String, Value>, schema: &Value) -> Result<Value, String> {
         let Some((name, inner)) = found else {
             let names = nearest(&typed, known.keys(), usize::MAX).join(", ");
             let typed = shorten(&typed, 40);
-            return Err(format!("unknown field `{typed}`; the fields, nearest first: {names}"));
+            fail!(Invalid, "unknown field `{typed}`; the fields, nearest first: {names}");
         };
         if !value.is_null() && clean.insert(name.clone(), conform(value, inner, name)?).is_some() {
-            return Err(format!("`{name}` is given twice"));
+            fail!(Invalid, "`{name}` is given twice");
         }
     }
     let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
     match required.find(|name| !clean.contains_key(*name)) {
-        Some(name) => Err(format!("`{name}` is missing")),
+        Some(name) => Err(error!(Invalid, "`{name}` is missing")),
         None => Ok(clean.into()),
     }
 }
 
-fn list(items: Vec<Value>, schema: &Value, field: &str) -> Result<Value, String> {
+fn list(items: Vec<Value>, schema: &Value, field: &str) -> Result<Value> {
     if items.len() > LONGEST_LIST {
-        return Err(format!("a list has at most {LONGEST_LIST} items, and `{field}` has {}", items.len()));
+        fail!(Invalid, "a list has at most {LONGEST_LIST} items, and `{field}` has {}", items.len());
     }
     if let Some(exactly) = schema["maxItems"].as_u64().filter(|n| *n != items.len() as u64) {
         return Err(mismatch(field, &format!("a list of {exactly}"), &items.into()));
@@ -146,11 +147,11 @@ fn list(items: Vec<Value>, schema: &Value, field: &str) -> Result<Value, String>
     items.into_iter().map(|item| conform(item, &schema["items"], field)).collect()
 }
 
-fn number(n: f64, schema: &Value, field: &str) -> Result<Value, String> {
+fn number(n: f64, schema: &Value, field: &str) -> Result<Value> {
     let lowest = schema["minimum"].as_f64().unwrap_or(-LARGEST_NUMBER);
     let highest = schema["maximum"].as_f64().unwrap_or(LARGEST_NUMBER);
     if n < lowest || n > highest {
-        return Err(format!("`{field}` is out of range: {}", shorten(&n.to_string(), 20)));
+        fail!(Invalid, "`{field}` is out of range: {}", shorten(&n.to_string(), 20));
     }
     match kind(schema) {
         Some("integer") if n.fract() == 0.0 => Ok((n as i64).into()),
@@ -170,8 +171,7 @@ fn describe(kind: &str) -> &'static str {
     }
 }
 
-fn mismatch(field: &str, wanted: &str, found: &Value) -> String {
+fn mismatch(field: &str, wanted: &str, found: &Value) -> Error {
     let found = shorten(&found.to_string(), 40);
-    let field = if field.is_empty() { "arguments" } else { field };
-    format!("`{field}` must be {wanted}, not {found}")
+    error!(Invalid, "`{field}` must be {wanted}, not {found}")
 }

@@ -6,16 +6,24 @@ mod names;
 
 pub use names::{fold, is_name_of, is_slip_for, nearest, shorten, tidy, unknown};
 
-use schemars::{JsonSchema, generate::SchemaSettings};
-use serde::{Serialize, de::DeserializeOwned};
+use crate::{Result, error};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-pub fn parse<T: JsonSchema + DeserializeOwned + 'static>(value: Value) -> Result<T, String> {
-    let clean = conform::conform(value, &schema_of::<T>(), "")?;
-    serde_json::from_value(clean).map_err(|error| error.to_string())
+pub fn parse<T: JsonSchema + DeserializeOwned + 'static>(value: Value) -> Result<T> {
+    parse_field("arguments", value)
+}
+
+/// For a value that stands alone, which a refusal calls `field`.
+pub fn parse_field<T: JsonSchema + DeserializeOwned + 'static>(field: &str, value: Value) -> Result<T> {
+    let clean = conform::conform(value, &schema_of::<T>(), field)?;
+    serde_json::from_value(clean).map_err(|error| error!(Invalid, "{error}"))
 }
 
 /// A file's text: UTF-8, or whatever its byte order mark says.
@@ -43,4 +51,9 @@ pub fn word(variant: impl Serialize) -> String {
         Ok(Value::String(word)) => word,
         _ => String::new(),
     }
+}
+
+/// For the types of this crate, none of which can fail to serialise.
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("spec types serialise")
 }

@@ -1,5 +1,6 @@
 //! Comparing names loosely, and suggesting the one that was meant.
 
+use crate::{Error, error};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -41,13 +42,13 @@ pub fn is_slip_for(typed: &str, name: &str) -> bool {
 }
 
 /// The refusal for a name that is none of `names`.
-pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, names: impl IntoIterator<Item = S>) -> String {
+pub fn unknown<S: AsRef<str>>(what: &str, typed: &str, names: impl IntoIterator<Item = S>) -> Error {
     let nearest = nearest(typed, names, 6).join(", ");
     let typed = shorten(typed, 60);
     if nearest.is_empty() {
-        format!("unknown {what} {typed:?}; there is none")
+        error!(NotFound, "unknown {what} {typed:?}; there is none")
     } else {
-        format!("unknown {what} {typed:?}; nearest: {nearest}")
+        error!(NotFound, "unknown {what} {typed:?}; nearest: {nearest}")
     }
 }
 

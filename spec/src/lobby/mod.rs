@@ -2,7 +2,7 @@
 
 pub mod tools;
 
-use crate::observation::{Debriefing, GameResult};
+use crate::result::{Debriefing, GameResult};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -155,6 +155,9 @@ pub enum Event {
     /// From the server, or about the link, a room or a download.
     Notice {
         text: String,
+        /// Set if it tells of a download that failed, or of a game that could not be joined.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        error_kind: Option<crate::ErrorKind>,
     },
     /// Someone wants us, or a running game can be rejoined.
     Invitation {
@@ -178,4 +181,14 @@ pub enum Event {
         result: GameResult,
     },
     Debriefing(Debriefing),
+}
+
+impl Event {
+    pub fn notice(text: impl Into<String>) -> Self {
+        Self::Notice { text: text.into(), error_kind: None }
+    }
+
+    pub fn failure(error: crate::Error) -> Self {
+        Self::Notice { text: error.message, error_kind: Some(error.kind) }
+    }
 }

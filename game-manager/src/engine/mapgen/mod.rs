@@ -12,12 +12,10 @@ mod terrain;
 mod tests;
 mod texture;
 
-use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::{fs, io, process};
-
 use layouts::{LAYOUTS, Layout};
 use metal::MetalMap;
+use std::path::Path;
+use std::{fs, io};
 use terrain::Terrain;
 use texture::Texture;
 
@@ -25,13 +23,14 @@ use texture::Texture;
 pub const MAP_NAMES: [&str; 3] = ["Practice Duel", "Practice Hills", "Practice Coast"];
 
 /// Writes one `.sdd` archive per map into `maps_dir`, creating the directory if needed.
-///
-/// The output never varies, and it is safe to call this while engines are reading the maps.
+/// The output never varies.
 pub fn write_maps(maps_dir: &Path) -> io::Result<()> {
     for layout in &LAYOUTS {
         let archive = maps_dir.join(format!("{}.sdd", layout.file_stem()));
         for (path, bytes) in archive_files(layout) {
-            write_if_changed(&archive.join(path), &bytes, maps_dir)?;
+            let path = archive.join(path);
+            fs::create_dir_all(path.with_file_name(""))?;
+            fs::write(path, bytes)?;
         }
     }
     Ok(())
@@ -52,21 +51,4 @@ fn archive_files(layout: &Layout) -> [(String, Vec<u8>); 4] {
         // Last, because this file is what makes the engine take the folder for a map.
         ("mapinfo.lua".into(), lua::map_info(layout).into_bytes()),
     ]
-}
-
-/// Leaves an up-to-date file alone, and replaces any other in one step.
-///
-/// The draft goes into `scratch_dir`: inside the archive it would count towards the checksum.
-fn write_if_changed(path: &Path, bytes: &[u8], scratch_dir: &Path) -> io::Result<()> {
-    if fs::read(path).is_ok_and(|current| current == bytes) {
-        return Ok(());
-    }
-    if let Some(parent) = path.parent() {
-        fs::create_dir_all(parent)?;
-    }
-    static DRAFTS: AtomicU32 = AtomicU32::new(0);
-    let serial = DRAFTS.fetch_add(1, Ordering::Relaxed);
-    let draft = scratch_dir.join(format!(".draft-{}-{serial}", process::id()));
-    fs::write(&draft, bytes)?;
-    fs::rename(&draft, path)
 }

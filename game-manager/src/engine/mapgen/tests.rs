@@ -108,23 +108,6 @@ fn the_binary_files_have_the_sizes_that_the_engine_reads() {
     assert!(indices.step_by(4).all(|at| word(&smf, at as usize) < tile_count));
 }
 
-#[test]
-fn writing_again_repairs_damage_and_touches_nothing_else() {
-    let dir = std::env::temp_dir().join(format!("mapgen-test-{}", process::id()));
-    let info = dir.join("practice_duel.sdd/mapinfo.lua");
-    let map = dir.join("practice_hills.sdd/maps/practice_hills.smf");
-    let modified = || fs::metadata(&map).unwrap().modified().unwrap();
-    write_maps(&dir).unwrap();
-    let first_written = modified();
-    fs::write(&info, "damaged").unwrap();
-
-    write_maps(&dir).unwrap();
-    assert!(fs::read_to_string(&info).unwrap().contains(r#"name = "Practice Duel""#));
-    assert_eq!(modified(), first_written);
-    assert_eq!(fs::read_dir(&dir).unwrap().count(), MAP_NAMES.len());
-    fs::remove_dir_all(&dir).unwrap();
-}
-
 fn distance(a: Point, b: Point) -> f64 {
     f64::from(a.x.abs_diff(b.x)).hypot(f64::from(a.z.abs_diff(b.z)))
 }

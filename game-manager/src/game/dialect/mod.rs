@@ -2,7 +2,6 @@
 
 pub mod cmd;
 pub mod conditions;
-pub mod roles;
 mod start;
 pub mod terraform;
 pub mod traits;

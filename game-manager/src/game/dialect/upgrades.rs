@@ -4,6 +4,7 @@ use super::conditions::Fitting;
 use spec::ability::ModuleSet;
 use spec::input::{fold, unknown};
 use spec::link::Params;
+use spec::{Result, error, fail};
 
 pub const FILE: &str = "LuaRules/Configs/dynamic_comm_defs.lua";
 
@@ -83,7 +84,9 @@ impl Upgrades {
             } else if let Some(chassis) = upgrades.chassis.last_mut() {
                 if table.contains_key("morphbasecost") {
                     chassis.levels.push(Vec::new());
-                } else if let Some(level) = chassis.levels.last_mut().filter(|_| table.contains_key("slotallows")) {
+                } else if let Some(level) = chassis.levels.last_mut()
+                    && table.contains_key("slotallows")
+                {
                     level.push(list("slotallows"));
                 }
             }
@@ -139,20 +142,28 @@ impl Upgrades {
     }
 
     /// The number of a module for each slot of its next level.
-    pub fn fill(&self, fitting: &Fitting, named: &[String], set: Option<ModuleSet>) -> Result<Vec<usize>, String> {
-        let slots = self.slots(fitting).ok_or(format!("this game's modules could not be read from its {FILE}"))?;
+    pub fn fill(&self, fitting: &Fitting, named: &[String], set: Option<ModuleSet>) -> Result<Vec<usize>> {
+        let slots = self
+            .slots(fitting)
+            .ok_or_else(|| error!(NotInstalled, "this game's modules could not be read from its {FILE}"))?;
         let mut filled: Vec<Option<usize>> = vec![None; slots.len()];
         let mut fit = |number, module: &Module| {
             let chosen: Vec<usize> = filled.iter().flatten().copied().collect();
-            self.objection(fitting, &chosen, module).map_or(Ok(()), Err)?;
+            if let Some(why) = self.objection(fitting, &chosen, module) {
+                fail!(Impossible, "{} {why}", module.short_name());
+            }
             let free = filled.iter_mut().zip(slots).find(|(held, slot)| held.is_none() && slot.contains(&module.slot));
-            *free.ok_or(format!("needs a free {} slot at this level", module.slot))?.0 = Some(number);
-            Ok::<_, String>(())
+            *free
+                .ok_or_else(|| {
+                    error!(Impossible, "{} needs a free {} slot at this level", module.short_name(), module.slot)
+                })?
+                .0 = Some(number);
+            Ok(())
         };
         for typed in named {
             let names = self.modules.iter().filter(|module| !module.is_empty).map(Module::short_name);
             let (number, module) = self.find(typed).ok_or_else(|| unknown("module", typed, names))?;
-            fit(number, module).map_err(|why| format!("{} {why}", module.short_name()))?;
+            fit(number, module)?;
         }
         let preferred = || set.map(set_modules).unwrap_or_default().split(' ').filter_map(|name| self.find(name));
         // One of each first, and then seconds.
@@ -161,7 +172,7 @@ impl Upgrades {
         }
         let empty = |slot: &Slot| self.numbered().find(|(_, module)| module.is_empty && slot.contains(&module.slot));
         let numbers = filled.iter().zip(slots).map(|(held, slot)| held.or(empty(slot).map(|(number, _)| number)));
-        numbers.collect::<Option<_>>().ok_or("every slot needs a module at this level".into())
+        numbers.collect::<Option<_>>().ok_or_else(|| error!(Impossible, "every slot needs a module at this level"))
     }
 }
 

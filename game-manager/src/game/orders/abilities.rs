@@ -8,11 +8,11 @@ use crate::game::outbox::Intent;
 use crate::game::standing::stockpile::MOST_MISSILES;
 use crate::game::world::{Unit, World};
 use spec::ability::Shot;
-use spec::command::{Area, Go, When};
+use spec::command::Go;
 use spec::link::{Mode, Proof};
 use spec::observation::Role;
-use spec::select::{Selector, Who};
-use spec::{Pos, UnitId};
+use spec::select::{Area, Selector, When, Who};
+use spec::{Pos, Result, UnitId, error, fail};
 
 /// What a [`Shot`] is aimed at.
 struct Mark {
@@ -28,10 +28,10 @@ fn fires_manually(world: &World, unit: &Unit) -> bool {
 }
 
 impl Clerk<'_> {
-    fn mark(&self, shot: &Shot) -> Result<Option<Mark>, String> {
+    fn mark(&self, shot: &Shot) -> Result<Option<Mark>> {
         let world = &self.game.world;
         Ok(match (shot.target_id, self.game.locate_optional(&shot.at)?) {
-            (Some(_), Some(_)) => return Err("give `target_id` or a position, not both".into()),
+            (Some(_), Some(_)) => fail!(Invalid, "give `target_id` or a position, not both"),
             (Some(id), None) => {
                 Some(Mark { name: self.enemy_target(id)?, params: vec![id.0 as f32], pos: world.enemies[&id].pos })
             }
@@ -42,7 +42,7 @@ impl Clerk<'_> {
         })
     }
 
-    fn in_range_of(&mut self, units: Vec<UnitId>, pos: Pos) -> Result<Vec<UnitId>, String> {
+    fn in_range_of(&mut self, units: Vec<UnitId>, pos: Pos) -> Result<Vec<UnitId>> {
         self.narrow(units, "cannot move, and that is out of its range", |world, unit| {
             let kind = world.kind(unit);
             kind.is_mobile() || kind.arms.weapons.iter().any(|weapon| unit.pos.distance(pos) <= weapon.view.range * 1.1)
@@ -69,7 +69,7 @@ impl Clerk<'_> {
     pub(super) fn manual_fire(&mut self, shot: &Shot) -> Done {
         let units =
             self.units(&shot.who, "fire manually: no such weapon; use attack or attack_ground", fires_manually)?;
-        let mark = self.mark(shot)?.ok_or("give `target_id`, or a position")?;
+        let mark = self.mark(shot)?.ok_or_else(|| error!(Invalid, "give `target_id`, or a position"))?;
         let units = self.in_range_of(units, mark.pos)?;
         check_when(shot.when)?;
         self.warn_if_empty(&units);
@@ -120,9 +120,10 @@ impl Clerk<'_> {
         let mut cargo = selection.units;
         cargo.retain(|id| !free.contains(id));
         if cargo.is_empty() {
-            return Err(selection.missing.first().map_or("the target matches none of your units".into(), |&id| {
-                format!("the target, {}", self.game.explain_missing(id))
-            }));
+            match selection.missing.first() {
+                Some(&id) => fail!(NotFound, "the target, {}", self.game.explain_missing(id)),
+                None => fail!(NotFound, "the target matches none of your units"),
+            }
         }
         self.may_command(cargo.iter().copied())?;
         check_when(when)?;
@@ -138,10 +139,11 @@ impl Clerk<'_> {
             }
         }
         if pairs.is_empty() {
-            return Err(format!(
+            fail!(
+                Impossible,
                 "{} is too large or heavy for that transport, or cannot be carried",
                 self.describe(&left)
-            ));
+            );
         }
         if !left.is_empty() {
             self.warnings.push(format!("no transport is free and large enough for {}", self.describe(&left)));
@@ -168,7 +170,7 @@ impl Clerk<'_> {
         let units = self.supporting(who, cmd::REARM, "land on a pad")?;
         let world = &self.game.world;
         if !world.units.values().any(|unit| unit.is_finished() && world.kind(unit).traits.is_pad) {
-            return Err("you have no pad: a plane factory has one".into());
+            fail!(Impossible, "you have no pad: a plane factory has one");
         }
         self.send(&units, &Intent::custom(cmd::REARM, [], None), Mode::Aside);
         Ok(format!("{}: fly to a pad, and then carry on", self.describe(&units)))
@@ -177,7 +179,7 @@ impl Clerk<'_> {
     pub(super) fn stockpile(&mut self, who: &Who, count: u16) -> Done {
         let units = self.units(who, "stockpile", |world, unit| world.kind(unit).arms.stockpiles)?;
         if count > MOST_MISSILES {
-            return Err(format!("`count` must be 0 to {MOST_MISSILES}"));
+            fail!(Invalid, "`count` must be 0 to {MOST_MISSILES}");
         }
         self.game.standing.stockpiles.extend(units.iter().map(|id| (*id, count)));
         Ok(format!("{}: loads until it has {count}", self.describe(&units)))

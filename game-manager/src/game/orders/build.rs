@@ -5,22 +5,23 @@ use super::{Clerk, Done};
 use crate::game::board::spot_name;
 use crate::game::catalog::{Catalog, Kind};
 use crate::game::outbox::Intent;
-use crate::game::report::text::some_of;
 use crate::game::sites;
+use crate::game::text::some_of;
 use crate::game::world::Unit;
-use spec::UnitId;
-use spec::command::{Build, Facing, When};
+use spec::command::Build;
 use spec::link::Mode;
 use spec::observation::Role;
+use spec::select::When;
+use spec::{Result, UnitId, error, fail};
 use std::sync::Arc;
 
 const MOST_BUILDINGS: u16 = 50;
 const MOST_UNITS: u16 = 200;
 
-pub fn counted(count: Option<u16>, most: u16) -> Result<u16, String> {
+pub fn counted(count: Option<u16>, most: u16) -> Result<u16> {
     Some(count.unwrap_or(1))
         .filter(|count| (1..=most).contains(count))
-        .ok_or_else(|| format!("`count` must be 1 to {most}"))
+        .ok_or_else(|| error!(Invalid, "`count` must be 1 to {most}"))
 }
 
 /// Completes "cannot ...", with who can.
@@ -36,15 +37,7 @@ pub fn build_verb(catalog: &Catalog, kind: &Kind) -> String {
 impl Clerk<'_> {
     pub(super) fn build(&mut self, build: &Build) -> Done {
         let board = Arc::clone(&self.game.world.board);
-        let kind = match (&build.build_def_name, build.build_def_id) {
-            (Some(name), id) => Some(board.catalog.named(name)?)
-                .filter(|kind| id.is_none_or(|id| id == kind.def.id))
-                .ok_or("`build_def_name` and `build_def_id` name different units; give one")?,
-            (None, Some(id)) => {
-                board.catalog.by_id(id).ok_or_else(|| format!("no def has id {id}; game_catalog lists them"))?
-            }
-            (None, None) => return Err("`build_def_name` is missing; game_catalog lists the names".into()),
-        };
+        let kind = board.catalog.named(&build.build_def_name)?;
         let units =
             self.units(&build.who, &build_verb(&board.catalog, kind), |world, unit| world.kind(unit).builds(kind))?;
         let world = &self.game.world;
@@ -55,7 +48,7 @@ impl Clerk<'_> {
         }
         let count = counted(build.count, MOST_UNITS)?;
         if build.when.first {
-            return Err("a factory's queue takes no `first`; use clear_queue".into());
+            fail!(Invalid, "a factory's queue takes no `first`; use clear_queue");
         }
         self.send(&factories, &Intent::Produce(kind.def.id, count), Mode::Append);
         let each = if factories.len() > 1 { " each" } else { "" };
@@ -69,12 +62,7 @@ impl Clerk<'_> {
             true => self.game.locate_optional(&build.site)?.unwrap_or(first.pos),
             false => self.game.locate_required(&build.site)?,
         };
-        let facing = match build.facing {
-            Some(Facing::Number(4..)) => return Err("`facing` is 0 south, 1 east, 2 north or 3 west".into()),
-            Some(Facing::Number(number)) => Some(number),
-            Some(Facing::Word(compass)) => Some(compass as u8),
-            None => None,
-        };
+        let facing = build.facing.map(|compass| compass as u8);
         let world = &self.game.world;
         let free = kind.traits.is_free
             && builders.iter().map(|id| &world.units[id]).any(|unit| {

@@ -1,6 +1,7 @@
 //! The `cancel` command, which ends standing orders.
 
 use super::{Clerk, Done};
+use spec::fail;
 use spec::input::word;
 use spec::standing::{BuilderKind, Cancel};
 
@@ -12,7 +13,7 @@ impl Clerk<'_> {
             units = self.units(&cancel.who, "", |_, _| true)?;
             units.retain(|&id| self.game.standing.commands(id));
             if units.is_empty() {
-                return Err("none of those units has a standing order".into());
+                fail!(Impossible, "none of those units has a standing order");
             }
             done.push(format!("{} stopped", self.describe(&units)));
         }
@@ -29,7 +30,7 @@ impl Clerk<'_> {
                 _ => standing.default_jobs.remove(&kind).is_some(),
             };
             if !was_set {
-                return Err(format!("no default job is set for a {}", word(kind)));
+                fail!(Impossible, "no default job is set for a {}", word(kind));
             }
             done.push(format!("default job for a {} ended", word(kind)));
         }
@@ -45,7 +46,7 @@ impl Clerk<'_> {
             done.push(format!("squad {name} disbanded"));
         }
         if done.is_empty() {
-            return Err("say what to cancel: `units`, `squad` or `default_job`".into());
+            fail!(Invalid, "say what to cancel: `units`, `squad` or `default_job`");
         }
         Ok(done.join("; "))
     }

@@ -3,6 +3,7 @@
 use super::{Clerk, Control, Done};
 use spec::command::Audience;
 use spec::link::Action;
+use spec::{Result, fail};
 
 const MOST_CHARACTERS: usize = 500;
 /// The engine cuts a line at 127 bytes, the audience's prefix included.
@@ -18,7 +19,7 @@ impl Clerk<'_> {
         check_length(text)?;
         let lines = lines(text);
         if lines.is_empty() {
-            return Err("`text` is empty".into());
+            fail!(Invalid, "`text` is empty");
         }
         let done = format!("said to {} in {} line(s)", spec::input::word(to), lines.len());
         for text in lines {
@@ -28,9 +29,9 @@ impl Clerk<'_> {
     }
 }
 
-fn check_length(text: &str) -> Result<(), String> {
+fn check_length(text: &str) -> Result<()> {
     if text.chars().count() > MOST_CHARACTERS {
-        return Err(format!("`text` is over {MOST_CHARACTERS} characters"));
+        fail!(Invalid, "`text` is over {MOST_CHARACTERS} characters");
     }
     Ok(())
 }

@@ -6,14 +6,15 @@ use crate::game::standing::autopilot::Choice;
 use spec::input::parse;
 use spec::observation::Role;
 use spec::standing::{Delegation, GameArea, Share};
+use spec::{Result, error, fail};
 
 const MOST_SHARES: usize = 16;
 
-fn dial(name: &str, percent: Option<f32>, present: f32) -> Result<f32, String> {
+fn dial(name: &str, percent: Option<f32>, present: f32) -> Result<f32> {
     match percent {
         None => Ok(present),
         Some(percent) if percent == 0.0 || (1.0..=100.0).contains(&percent) => Ok(percent / 100.0),
-        Some(_) => Err(format!("`{name}` is a whole number from 0 to 100, and 50 unless given")),
+        Some(_) => Err(error!(Invalid, "`{name}` is a whole number from 0 to 100, and 50 unless given")),
     }
 }
 
@@ -22,13 +23,14 @@ impl Clerk<'_> {
         let mut mandate = self.game.standing.autopilot.mandate.clone();
         match &order.areas {
             Some(areas) if areas.contains(&GameArea::None) && areas.len() > 1 => {
-                return Err("`none` takes every area back, so it stands alone".into());
+                fail!(Invalid, "`none` takes every area back, so it stands alone");
             }
             Some(areas) if areas.contains(&GameArea::All) => mandate.areas = GameArea::EACH.into(),
             Some(areas) => mandate.areas = areas.iter().copied().filter(|area| *area != GameArea::None).collect(),
             None if mandate.areas.is_empty() => {
-                return Err(
-                    "nothing is delegated; give `areas`: economy, production, defence, scouting, attack or all".into(),
+                fail!(
+                    Impossible,
+                    "nothing is delegated; give `areas`: economy, production, defence, scouting, attack or all"
                 );
             }
             None => {}
@@ -42,7 +44,7 @@ impl Clerk<'_> {
         if let Some(name) = &order.factory {
             let kind = world.board.catalog.named(name)?;
             if !kind.traits.is_free {
-                return Err(format!("{} is no factory to start with; the briefing lists those", kind.name()));
+                fail!(Impossible, "{} is no factory to start with; the briefing lists those", kind.name());
             }
             if world.with_role(Role::Factory).next().is_some() {
                 self.warnings
@@ -63,9 +65,9 @@ impl Clerk<'_> {
         Ok(describe_mandate(self.game).unwrap_or("nothing is delegated; units keep the orders that they have".into()))
     }
 
-    fn shares(&self, mix: &[Share]) -> Result<Vec<(Choice, f32)>, String> {
+    fn shares(&self, mix: &[Share]) -> Result<Vec<(Choice, f32)>> {
         if mix.len() > MOST_SHARES {
-            return Err(format!("`mix` takes at most {MOST_SHARES} items"));
+            fail!(Invalid, "`mix` takes at most {MOST_SHARES} items");
         }
         let catalog = &self.game.world.board.catalog;
         let mut shares = Vec::new();

@@ -5,11 +5,10 @@ use crate::game::dialect::cmd;
 use crate::game::outbox::Intent;
 use crate::game::standing::worker::State;
 use crate::game::world::{Unit, World};
-use spec::command::{Aim, Area, Go, When};
+use spec::command::{Aim, Go};
 use spec::link::{Mode, Queued};
-
-use spec::select::{Selector, Who};
-use spec::{Pos, UnitId};
+use spec::select::{Area, Selector, When, Who};
+use spec::{Pos, Result, UnitId, error, fail};
 use std::collections::BTreeMap;
 
 const DEFAULT_RADIUS: f32 = 400.0;
@@ -31,8 +30,8 @@ pub fn is_builder(world: &World, unit: &Unit) -> bool {
     world.kind(unit).is_builder()
 }
 
-pub fn check_when(when: When) -> Result<(), String> {
-    if when.queue && when.first { Err("give `queue` or `first`, not both".into()) } else { Ok(()) }
+pub fn check_when(when: When) -> Result<()> {
+    if when.queue && when.first { Err(error!(Invalid, "give `queue` or `first`, not both")) } else { Ok(()) }
 }
 
 fn never_ends(order: &Queued) -> bool {
@@ -84,7 +83,7 @@ impl Clerk<'_> {
     }
 
     /// What a radar contact is, we cannot know.
-    pub(super) fn able_to_hit(&mut self, units: Vec<UnitId>, id: UnitId, target: &str) -> Result<Vec<UnitId>, String> {
+    pub(super) fn able_to_hit(&mut self, units: Vec<UnitId>, id: UnitId, target: &str) -> Result<Vec<UnitId>> {
         self.narrow(units, &format!("has no weapon that can hit {target}"), |world, unit| {
             let enemy = &world.enemies[&id];
             enemy.def.is_none() || world.can_hit(world.kind(unit), enemy)
@@ -98,14 +97,15 @@ impl Clerk<'_> {
             Some(enemy) if enemy.present => {
                 Ok(format!("{} {id}", world.enemy_kind(enemy).map_or("radar contact", |kind| kind.name())))
             }
-            Some(enemy) => Err(format!(
-                "enemy {id} is out of sight; use `fight` or `attack_ground` at {}, where it was last seen",
-                enemy.pos
+            Some(enemy) => Err(error!(
+                NotFound,
+                "enemy {id} is out of sight; use `fight` or `attack_ground` at {}, where it was last seen", enemy.pos
             )),
-            None if world.units.contains_key(&id) => Err(format!("unit {id} is your own")),
-            None => {
-                Err(format!("no enemy {id} is in sight or on radar; game_observe with view \"enemies\" lists them"))
-            }
+            None if world.units.contains_key(&id) => Err(error!(Impossible, "unit {id} is your own")),
+            None => Err(error!(
+                NotFound,
+                "no enemy {id} is in sight or on radar; game_observe with view \"enemies\" lists them"
+            )),
         }
     }
 
@@ -122,9 +122,12 @@ impl Clerk<'_> {
             match target.is_finished() {
                 false => Ok(Intent::Repair(target.id)),
                 true if kind.def.build_power > 0.0 => Ok(Intent::Guard(target.id)),
-                true => {
-                    Err(format!("{} {} is finished and builds nothing; use repair or guard", kind.name(), target.id))
-                }
+                true => Err(error!(
+                    Impossible,
+                    "{} {} is finished and builds nothing; use repair or guard",
+                    kind.name(),
+                    target.id
+                )),
             }
         })
     }
@@ -165,9 +168,9 @@ impl Clerk<'_> {
         }
     }
 
-    pub(super) fn area(&self, area: &Area, other_way: &str) -> Result<(Pos, f32), String> {
+    pub(super) fn area(&self, area: &Area, other_way: &str) -> Result<(Pos, f32)> {
         let centre = self.game.locate_optional(&area.centre)?;
-        let centre = centre.ok_or_else(|| format!("give `{other_way}`, or a position with a `radius`"))?;
+        let centre = centre.ok_or_else(|| error!(Invalid, "give `{other_way}`, or a position with a `radius`"))?;
         Ok((centre, positive("radius", area.radius)?.unwrap_or(DEFAULT_RADIUS)))
     }
 
@@ -177,7 +180,7 @@ impl Clerk<'_> {
         target: &Selector,
         when: When,
         verb: &str,
-        intent: impl Fn(&Unit) -> Result<Intent, String>,
+        intent: impl Fn(&Unit) -> Result<Intent>,
     ) -> Done {
         let target = self.own_target(target, &units)?;
         units.retain(|id| *id != target.id);
@@ -236,7 +239,7 @@ impl Clerk<'_> {
             }
         }
         if appended.is_empty() && replaced.is_empty() {
-            return Err("that order is in the queue already, and queueing it again would cancel it".into());
+            fail!(Impossible, "that order is in the queue already, and queueing it again would cancel it");
         }
         if !behind_endless.is_empty() {
             self.warnings.push(format!(

@@ -7,11 +7,11 @@ use crate::game::report::orders::describe_jobs;
 use crate::game::standing::Circle;
 use crate::game::standing::jobs::{DEFAULT_ENERGY_RATIO, Job, Listed};
 use crate::game::standing::worker::{State, Worker};
-use spec::UnitId;
 use spec::input::{fold, word};
 use spec::observation::Role;
 use spec::select::Place;
 use spec::standing::{BuilderKind, DefaultJob, JobDetail, JobKind, JobOrder, JobSpec};
+use spec::{Result, UnitId, error, fail};
 
 const MOST_JOBS: usize = 16;
 const MOST_LISTED: usize = 100;
@@ -25,7 +25,7 @@ impl Clerk<'_> {
             |id: &UnitId| self.game.standing.workers.get(id).filter(|_| order.queue).map(|worker| worker.jobs.clone());
         let kept: Vec<Vec<Job>> = builders.iter().map(|id| kept(id).unwrap_or_default()).collect();
         if kept.iter().any(|kept| kept.len() + jobs.len() > MOST_JOBS) {
-            return Err(format!("a builder takes at most {MOST_JOBS} jobs"));
+            fail!(Invalid, "a builder takes at most {MOST_JOBS} jobs");
         }
         if kept.iter().flatten().any(|job| job.kind == JobKind::Assist) {
             self.warn_behind_assist();
@@ -74,7 +74,7 @@ impl Clerk<'_> {
 
     pub(super) fn default_job(&mut self, order: &DefaultJob) -> Done {
         if order.builder == BuilderKind::Factory {
-            return Err("factories take `produce`; without `units` it is for new ones too".into());
+            fail!(Invalid, "factories take `produce`; without `units` it is for new ones too");
         }
         let jobs = self.jobs(&order.jobs, &[])?;
         let done = format!("each new {}: {}", word(order.builder), describe_jobs(&self.game.world, &jobs));
@@ -82,9 +82,9 @@ impl Clerk<'_> {
         Ok(done)
     }
 
-    pub(super) fn jobs(&mut self, specs: &[JobSpec], builders: &[UnitId]) -> Result<Vec<Job>, String> {
+    pub(super) fn jobs(&mut self, specs: &[JobSpec], builders: &[UnitId]) -> Result<Vec<Job>> {
         if specs.is_empty() || specs.len() > MOST_JOBS {
-            return Err(format!("`jobs` takes 1 to {MOST_JOBS} jobs; `cancel` ends them"));
+            fail!(Invalid, "`jobs` takes 1 to {MOST_JOBS} jobs; `cancel` ends them");
         }
         let bare =
             |job| JobDetail { job, area: Default::default(), target_id: None, name: None, ratio: None, list: None };
@@ -104,7 +104,7 @@ impl Clerk<'_> {
             .push("assist never ends while a factory works, so the jobs after it will not start; put it last".into());
     }
 
-    fn one_job(&self, detail: &JobDetail, builders: &[UnitId]) -> Result<Job, String> {
+    fn one_job(&self, detail: &JobDetail, builders: &[UnitId]) -> Result<Job> {
         use JobKind::{Assist, Build, Capacity, Energy, Fortify};
         let (world, kind) = (&self.game.world, detail.job);
         let misplaced = [
@@ -114,15 +114,17 @@ impl Clerk<'_> {
             ("list", detail.list.is_some() && kind != Build),
         ];
         if let Some((field, _)) = misplaced.iter().find(|(_, misplaced)| *misplaced) {
-            return Err(format!("the job {} takes no `{field}`", word(kind)));
+            fail!(Invalid, "the job {} takes no `{field}`", word(kind));
         }
         let building = |name: &str| {
             let built = world.board.catalog.named(name)?;
             let unable = builders.iter().map(|id| &world.units[id]).find(|unit| !world.kind(unit).builds(built));
             match unable {
-                Some(unit) => Err(format!("{} cannot {}", world.label(unit), build_verb(&world.board.catalog, built))),
+                Some(unit) => {
+                    Err(error!(Impossible, "{} cannot {}", world.label(unit), build_verb(&world.board.catalog, built)))
+                }
                 None if built.is_mobile() && builders.is_empty() => {
-                    Err(format!("{} is made in a factory; use `produce`", built.name()))
+                    Err(error!(Impossible, "{} is made in a factory; use `produce`", built.name()))
                 }
                 None => Ok(built),
             }
@@ -133,12 +135,12 @@ impl Clerk<'_> {
             Capacity => def.role != Role::Factory,
             _ => !matches!(def.role, Role::Turret | Role::AntiAir),
         }) {
-            return Err(format!("{} does not suit the job {}", def.name(), word(kind)));
+            fail!(Impossible, "{} does not suit the job {}", def.name(), word(kind));
         }
         let centre = self.game.locate_optional(&detail.area.centre)?;
         let radius = positive("radius", detail.area.radius)?;
         if radius.is_some() && centre.is_none() {
-            return Err("a job's `radius` needs a position: x and z, or `at`".into());
+            fail!(Invalid, "a job's `radius` needs a position: x and z, or `at`");
         }
         let mut list = std::collections::VecDeque::new();
         for item in detail.list.iter().flatten() {
@@ -146,18 +148,20 @@ impl Clerk<'_> {
             let by_factory = list.iter().any(is_factory)
                 && matches!(item.site.place(), Ok(Some(Place::Name(name))) if fold(&name) == "factory");
             let site = if by_factory { Ok(None) } else { self.game.locate_optional(&item.site) };
-            let site = site.map_err(|why| format!("the list's {}: {why}", spec::input::shorten(&item.name, 40)))?;
+            let site =
+                site.map_err(|why| why.context(format!("the list's {}", spec::input::shorten(&item.name, 40))))?;
             let near = site.or(centre).filter(|_| !by_factory);
             let listed = Listed { def: building(&item.name)?.def.id, near, tries: 0, by_factory };
             list.extend(std::iter::repeat_n(listed, counted(item.count, MOST_LISTED as u16)?.into()));
             if list.len() > MOST_LISTED {
-                return Err(format!("a list holds at most {MOST_LISTED} buildings"));
+                fail!(Invalid, "a list holds at most {MOST_LISTED} buildings");
             }
         }
         if kind == Build && list.is_empty() {
-            return Err(
-                r#"the job build needs a list: {"job":"build","list":[{"name":"energysolar","count":2}]}"#.into()
-            );
+            return Err(error!(
+                Invalid,
+                "the job build needs a list: {}", r#"{"job":"build","list":[{"name":"energysolar","count":2}]}"#
+            ));
         }
         Ok(Job {
             kind,

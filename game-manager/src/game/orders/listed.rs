@@ -8,14 +8,14 @@ use spec::ability::Use;
 use spec::input::{fold, unknown};
 use spec::link::{Mode, Offer, Proof};
 use spec::select::{Selector, Term};
-use spec::{TeamId, UnitId};
+use spec::{Result, TeamId, UnitId, error, fail};
 
 fn is_meant(offer: &Offer, typed: &str) -> bool {
     fold(&offer.name) == fold(typed) || offer.id.to_string() == typed.trim()
 }
 
 /// The number of the state that a player means. A state's name often ends in the word that matters.
-fn state_of(offer: &Offer, typed: &str) -> Result<usize, String> {
+fn state_of(offer: &Offer, typed: &str) -> Result<usize> {
     let by = |fits: &dyn Fn(String) -> bool| offer.states.iter().position(|name| fits(fold(name)));
     let typed_as = fold(typed);
     (typed.trim().parse().ok().filter(|number| *number < offer.states.len()))
@@ -35,7 +35,7 @@ impl Clerk<'_> {
                 all().filter(|offer| is_meant(offer, &order.command)).find_map(|offer| cmd::plain_name(offer.id));
             let names: std::collections::BTreeSet<&String> = offers.iter().map(|offer| &offer.name).collect();
             return Err(match plain {
-                Some(plain) => format!("that is the command {plain}"),
+                Some(plain) => error!(Invalid, "that is the command {plain}"),
                 None => unknown("command for those units", &order.command, names),
             });
         };
@@ -44,14 +44,15 @@ impl Clerk<'_> {
         })?;
         let mut custom = Custom { id: offer.id, keys: order.keys.clone(), ..Custom::default() };
         if !offer.states.is_empty() {
-            let typed = order.state.as_ref().ok_or_else(|| format!("give `state`: {}", offer.states.join(", ")))?;
+            let typed =
+                order.state.as_ref().ok_or_else(|| error!(Invalid, "give `state`: {}", offer.states.join(", ")))?;
             let state = state_of(&offer, typed)?;
             (custom.params, custom.proof) = (vec![state as f32], Some(Proof::Setting));
             self.send(&units, &Intent::Custom(custom), Mode::Aside);
             return Ok(format!("{}: {} set to {}", self.describe(&units), offer.name, offer.states[state]));
         }
         if order.state.is_some() {
-            return Err(format!("{} is no setting, and takes no `state`", offer.name));
+            fail!(Invalid, "{} is no setting, and takes no `state`", offer.name);
         }
         let (params, objects) = self.params(order, &offer, &units)?;
         custom.params = params;
@@ -67,7 +68,7 @@ impl Clerk<'_> {
     }
 
     /// The parameters, and words for them.
-    fn params(&self, order: &Use, offer: &Offer, units: &[UnitId]) -> Result<(Vec<f32>, Vec<String>), String> {
+    fn params(&self, order: &Use, offer: &Offer, units: &[UnitId]) -> Result<(Vec<f32>, Vec<String>)> {
         let (world, mut params, mut words) = (&self.game.world, Vec::new(), Vec::new());
         match &order.target_id {
             Some(Selector::One(Term::Id(id))) if !world.units.contains_key(id) => {
@@ -85,7 +86,7 @@ impl Clerk<'_> {
             let kind = world.board.catalog.named(name)?;
             // Alone, its number could be read as a unit's.
             if order.target_id.is_none() && offer.id != cmd::FIELD_FACTORY_UNIT {
-                return Err("`def_name` goes with `target_id`".into());
+                fail!(Invalid, "`def_name` goes with `target_id`");
             }
             words.push(format!(" for {}", kind.name()));
             params.push(kind.def.id.0 as f32);
@@ -95,20 +96,20 @@ impl Clerk<'_> {
                 words.push(format!(" at {}", world.board.describe(pos)));
                 params.extend(world.board.point(pos).into_iter().chain(radius));
             }
-            (None, Some(_)) => return Err("`radius` needs a position".into()),
+            (None, Some(_)) => fail!(Invalid, "`radius` needs a position"),
             (None, None) => {}
         }
         let is_ally = |team: f32| world.board.allies.contains(&TeamId(team as i32));
         match order.value {
             None if cmd::UNLISTED.iter().any(|unlisted| unlisted.0 == offer.id) => {
-                return Err(format!("`value` is missing: {}", offer.tooltip));
+                fail!(Invalid, "`value` is missing: {}", offer.tooltip);
             }
             Some(team) if offer.id == cmd::GIVE && !is_ally(team) => {
                 let allies: Vec<String> = world.board.allies.iter().map(TeamId::to_string).collect();
-                return Err(format!("`value` is an allied team: {}", allies.join(", ")));
+                fail!(Invalid, "`value` is an allied team: {}", allies.join(", "));
             }
             Some(_) if params.is_empty() && ![cmd::GIVE, cmd::SPEED].contains(&offer.id) => {
-                return Err(format!("{} takes `value` only after a target or a position", offer.name));
+                fail!(Invalid, "{} takes `value` only after a target or a position", offer.name);
             }
             Some(speed) if offer.id == cmd::SPEED && speed <= 0.0 => params.push(-1.0),
             value => params.extend(value),

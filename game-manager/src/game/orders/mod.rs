@@ -17,13 +17,13 @@ mod upgrade;
 
 use super::Game;
 use super::outbox::Failure;
-use super::report::text::{some_of, tally};
+use super::text::{some_of, tally};
 use super::world::{Unit, World};
 use serde_json::Value;
-use spec::UnitId;
-use spec::command::{Command, Receipt};
+use spec::command::{Command, GivenCommand, Receipt};
 use spec::select::{Selector, Who};
 use spec::tools::Rights;
+use spec::{Error, ErrorKind, Result, UnitId, error, fail};
 
 /// A command that is about the game as a whole, and so is the session's to carry out.
 #[derive(Debug, Clone, PartialEq)]
@@ -49,16 +49,17 @@ struct Clerk<'a> {
 }
 
 /// What was ordered, or why nothing was.
-type Done = Result<String, String>;
+type Done = Result<String>;
 
 impl Game {
-    pub fn command(&mut self, raw: &Value, rights: &Rights) -> Outcome {
+    pub fn command(&mut self, given: &GivenCommand, rights: &Rights) -> Outcome {
+        let raw = &given.typed;
         let earlier = self.outbox.earlier_failure(raw).cloned();
         let mut clerk = Clerk { game: self, raw, rights, warnings: Vec::new(), control: None };
-        let done = Command::parse(raw).and_then(|command| clerk.carry_out(&command));
+        let done = given.command.as_ref().map_err(Clone::clone).and_then(|command| clerk.carry_out(command));
         let Clerk { mut warnings, control, .. } = clerk;
         match (&done, earlier) {
-            (Err(error), Some(Failure::Refused(earlier))) if *error == earlier => {
+            (Err(error), Some(Failure::Refused(earlier))) if error.message == earlier => {
                 warnings.push("you sent this before and it failed the same way; change it".into());
             }
             (Ok(_), Some(Failure::Late(earlier))) => {
@@ -67,11 +68,9 @@ impl Game {
             _ => {}
         }
         if let Err(error) = &done {
-            self.outbox.note_failure(raw, Failure::Refused(error.clone()));
+            self.outbox.note_failure(raw, Failure::Refused(error.message.clone()));
         }
-        let receipt =
-            Receipt { ok: done.is_ok(), error: done.clone().err(), detail: done.ok(), warnings, ..Receipt::default() };
-        Outcome { receipt, control }
+        Outcome { receipt: Receipt { warnings, ..done.map_or_else(Receipt::refusal, Receipt::done) }, control }
     }
 }
 
@@ -135,9 +134,9 @@ impl Clerk<'_> {
     }
 
     /// The units named that are `able`. `verb` completes "cannot ...". Those left out are warned of.
-    fn units(&mut self, who: &Who, verb: &str, able: impl Fn(&World, &Unit) -> bool) -> Result<Vec<UnitId>, String> {
+    fn units(&mut self, who: &Who, verb: &str, able: impl Fn(&World, &Unit) -> bool) -> Result<Vec<UnitId>> {
         if !who.is_given() {
-            return Err("no unit is named: give `unit_id`, or `units` with ids or a selector".into());
+            fail!(Invalid, "no unit is named: give `unit_id`, or `units` with ids or a selector");
         }
         let mut selection = self.game.select(who.terms(), false)?;
         if selection.units.is_empty() {
@@ -159,10 +158,12 @@ impl Clerk<'_> {
             problems.push(format!("{} cannot {verb}", self.describe(&unable)));
         }
         if units.is_empty() {
-            problems.extend(problems.is_empty().then(|| "the selector matches none of your units now".into()));
-            return Err(problems.join("; "));
+            if problems.is_empty() {
+                fail!(NotFound, "the selector matches none of your units now");
+            }
+            let kind = if unable.is_empty() { ErrorKind::NotFound } else { ErrorKind::Impossible };
+            return Err(Error::new(kind, problems.join("; ")));
         }
-
         self.warnings.extend(problems);
         Ok(units)
     }
@@ -173,27 +174,29 @@ impl Clerk<'_> {
         units: Vec<UnitId>,
         why_not: &str,
         able: impl Fn(&World, &Unit) -> bool,
-    ) -> Result<Vec<UnitId>, String> {
+    ) -> Result<Vec<UnitId>> {
         let world = &self.game.world;
         let (units, unable): (Vec<UnitId>, Vec<_>) = units.iter().partition(|id| able(world, &world.units[id]));
         let problem = format!("{} {why_not}", self.describe(&unable));
         if units.is_empty() {
-            return Err(problem);
+            fail!(Impossible, "{problem}");
         }
-        self.warnings.extend((!unable.is_empty()).then_some(problem));
+        if !unable.is_empty() {
+            self.warnings.push(problem);
+        }
         Ok(units)
     }
 
     /// The own unit that an order is aimed at: of several, the one nearest the first of `actors`.
-    fn own_target(&self, selector: &Selector, actors: &[UnitId]) -> Result<&Unit, String> {
+    fn own_target(&self, selector: &Selector, actors: &[UnitId]) -> Result<&Unit> {
         let world = &self.game.world;
         let selection = self.game.select(selector.terms(), true)?;
         let from = actors.first().map_or(world.base(), |id| world.units[id].pos);
         let others = selection.units.iter().filter(|id| actors != [**id]).map(|id| &world.units[id]);
         from.nearest(others, |unit| unit.pos).ok_or_else(|| match selection.missing.first() {
-            Some(&id) => format!("the target, {}", self.game.explain_missing(id)),
-            None if selection.units.is_empty() => "the target matches none of your units".into(),
-            None => "a unit cannot be its own target".into(),
+            Some(&id) => error!(NotFound, "the target, {}", self.game.explain_missing(id)),
+            None if selection.units.is_empty() => error!(NotFound, "the target matches none of your units"),
+            None => error!(Impossible, "a unit cannot be its own target"),
         })
     }
 
@@ -206,9 +209,9 @@ impl Clerk<'_> {
     }
 }
 
-fn positive(name: &str, value: Option<f32>) -> Result<Option<f32>, String> {
+fn positive(name: &str, value: Option<f32>) -> Result<Option<f32>> {
     match value {
-        Some(value) if value <= 0.0 => Err(format!("`{name}` must be above 0")),
+        Some(value) if value <= 0.0 => Err(error!(Invalid, "`{name}` must be above 0")),
         _ => Ok(value),
     }
 }

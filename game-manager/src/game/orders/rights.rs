@@ -1,15 +1,15 @@
 //! Refuses what a participant's rights do not cover.
 
 use super::Clerk;
-use spec::UnitId;
 use spec::command::Command;
 use spec::observation::Role;
 use spec::select::{Term, Who};
 use spec::standing::{BuilderKind, Cancel, DefaultJob};
 use spec::tools::Rights;
+use spec::{Result, UnitId, error};
 
 impl Clerk<'_> {
-    pub(super) fn check_rights(&self, command: &Command) -> Result<(), String> {
+    pub(super) fn check_rights(&self, command: &Command) -> Result<()> {
         let commands_future = |kind| {
             let role = match kind {
                 BuilderKind::Constructor => Role::Constructor,
@@ -28,27 +28,29 @@ impl Clerk<'_> {
             _ => true,
         };
         match self.rights {
-            Rights::Watch => Err("you may only watch this game".into()),
+            Rights::Watch => Err(error!(Forbidden, "you may only watch this game")),
             Rights::Advise if !command.is_talk() => {
-                Err("you may advise in this game (send_chat, post) but not give orders".into())
+                Err(error!(Forbidden, "you may advise in this game (send_chat, post) but not give orders"))
             }
-            _ if !is_covered => Err("you command only some units, and this is an order for the whole seat".into()),
+            _ if !is_covered => {
+                Err(error!(Forbidden, "you command only some units, and this is an order for the whole seat"))
+            }
             _ => Ok(()),
         }
     }
 
-    pub(super) fn may_command(&self, units: impl IntoIterator<Item = UnitId>) -> Result<(), String> {
+    pub(super) fn may_command(&self, units: impl IntoIterator<Item = UnitId>) -> Result<()> {
         let Some(own) = self.game.commanded(self.rights)? else {
             return Ok(());
         };
         match units.into_iter().find(|id| !own.contains(id)) {
-            Some(id) => Err(format!("unit {id} is not among those you command")),
+            Some(id) => Err(error!(Forbidden, "unit {id} is not among those you command")),
             None => Ok(()),
         }
     }
 
     /// A word such as `all` means the participant's share. Another's unit that is named by id is refused.
-    pub(super) fn keep_own(&self, who: &Who, units: &mut Vec<UnitId>) -> Result<(), String> {
+    pub(super) fn keep_own(&self, who: &Who, units: &mut Vec<UnitId>) -> Result<()> {
         let Some(own) = self.game.commanded(self.rights)? else {
             return Ok(());
         };

@@ -2,13 +2,13 @@
 
 use super::{Clerk, Done, positive};
 use crate::game::report::orders::describe_brief;
-use crate::game::report::text::counted;
 use crate::game::standing::squad::{Brief, Squad};
+use crate::game::text::counted;
 use crate::game::{places, select};
-use spec::UnitId;
 use spec::input::{is_name_of, shorten, tidy, word};
 use spec::select::Place;
 use spec::standing::{SquadOrder, Task};
+use spec::{Result, UnitId, fail};
 
 const MOST_SQUADS: usize = 32;
 
@@ -29,7 +29,9 @@ impl Clerk<'_> {
         self.release(&joining);
         let index = self.ensure_squad(&name);
         let (world, squad) = (&self.game.world, &mut self.game.standing.squads[index]);
-        joining.iter().for_each(|id| squad.join(world, &world.units[id]));
+        for id in joining.iter() {
+            squad.join(world, &world.units[id]);
+        }
         if squad.is_delegated && brief != squad.brief {
             squad.is_delegated = false;
             self.warnings.push("it is yours now, and new units still join it; `delegate` hands it back".into());
@@ -60,18 +62,20 @@ impl Clerk<'_> {
         }
         let name = &tidy(typed);
         if !is_name_of(name, 24, " _-") || !name.starts_with(char::is_alphabetic) {
-            return Err(format!(
+            fail!(
+                Invalid,
                 "a squad's name is a letter and up to 23 letters, digits, _ or -, not {:?}",
                 shorten(name, 30)
-            ));
+            );
         }
         if select::is_reserved(self.game, name) || places::is_reserved(&self.game.world, name) {
-            return Err(format!(
+            fail!(
+                Invalid,
                 "{name:?} already names a role, def or place; call the squad something else, such as \"alpha\""
-            ));
+            );
         }
         if self.game.standing.squads.len() + others >= MOST_SQUADS {
-            return Err(format!("there are {MOST_SQUADS} squads already; cancel one"));
+            fail!(Busy, "there are {MOST_SQUADS} squads already; cancel one");
         }
         Ok(name.to_owned())
     }
@@ -84,7 +88,7 @@ impl Clerk<'_> {
         })
     }
 
-    fn brief(&self, mut brief: Brief, order: &SquadOrder) -> Result<Brief, String> {
+    fn brief(&self, mut brief: Brief, order: &SquadOrder) -> Result<Brief> {
         if let Some(task) = order.task {
             (brief.task, brief.place, brief.radius) = (task, None, None);
         }
@@ -96,25 +100,22 @@ impl Clerk<'_> {
         if brief.place.is_none()
             && matches!(brief.task, Task::Move | Task::Attack | Task::Siege | Task::Ambush | Task::Ferry)
         {
-            return Err(format!(
-                "the task {} needs a position: x and z, or `at` such as \"enemy_base\"",
-                word(brief.task)
-            ));
+            fail!(Invalid, "the task {} needs a position: x and z, or `at` such as \"enemy_base\"", word(brief.task));
         }
         if brief.place.is_none() && brief.task == Task::Escort {
-            return Err("the task escort needs `at`: a squad, a unit's id or \"commander\"".into());
+            fail!(Invalid, "the task escort needs `at`: a squad, a unit's id or \"commander\"");
         }
         brief.radius = positive("radius", order.area.radius)?.or(brief.radius);
         brief.min_size = order.min_size.map_or(brief.min_size, |size| size as usize);
         if let Some(percent) = order.fall_back_loss {
             if percent != 0.0 && !(1.0..=100.0).contains(&percent) {
-                return Err("`fall_back_loss` is a percent from 1 to 100, or 0 for never".into());
+                fail!(Invalid, "`fall_back_loss` is a percent from 1 to 100, or 0 for never");
             }
             brief.fall_back_loss = (percent > 0.0).then_some(percent / 100.0);
         }
         if let Some(percent) = order.repair_below {
             if percent != 0.0 && !(1.0..=80.0).contains(&percent) {
-                return Err("`repair_below` is a percent from 1 to 80, or 0 for never".into());
+                fail!(Invalid, "`repair_below` is a percent from 1 to 80, or 0 for never");
             }
             brief.repair_below = (percent > 0.0).then_some(percent / 100.0);
         }

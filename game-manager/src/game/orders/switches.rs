@@ -3,16 +3,16 @@
 use super::{Clerk, Done};
 use crate::game::dialect::{self, HAVEN_RADIUS, RETREAT_HEALTH, cmd, traits};
 use crate::game::outbox::Intent;
-use spec::UnitId;
 use spec::ability::Cloak;
 use spec::command::{Priority, SetState, Switch};
 use spec::input::word;
 use spec::link::{Action, Mode, Proof};
 use spec::observation::{Role, UnitState};
 use spec::select::{Where, Who};
+use spec::{Result, UnitId, error, fail};
 
 impl Clerk<'_> {
-    pub(super) fn supporting(&mut self, who: &Who, command: u16, verb: &str) -> Result<Vec<UnitId>, String> {
+    pub(super) fn supporting(&mut self, who: &Who, command: u16, verb: &str) -> Result<Vec<UnitId>> {
         self.units(who, &format!("{verb} in this game"), |world, unit| world.can(unit, command))
     }
 
@@ -26,7 +26,7 @@ impl Clerk<'_> {
         let [zero, one, two] = names;
         let name = names
             .get(usize::from(set.state))
-            .ok_or_else(|| format!("`state` is 0 ({zero}), 1 ({one}) or 2 ({two})"))?;
+            .ok_or_else(|| error!(Invalid, "`state` is 0 ({zero}), 1 ({one}) or 2 ({two})"))?;
         self.switch(&set.who, command, set.state, verb, name)
     }
 
@@ -41,7 +41,7 @@ impl Clerk<'_> {
     pub(super) fn repeat(&mut self, switch: &Switch) -> Done {
         let units = self.game.select(switch.who.terms(), true)?.units;
         if switch.on && units.iter().any(|&id| self.game.standing.commands(id)) {
-            return Err("a unit under a standing order cannot also repeat its queue; `cancel` that first".into());
+            fail!(Impossible, "a unit under a standing order cannot also repeat its queue; `cancel` that first");
         }
         self.switch(
             &switch.who,
@@ -78,7 +78,7 @@ impl Clerk<'_> {
 
     pub(super) fn set_retreat(&mut self, who: &Who, health: u8, haven: &Where) -> Done {
         let state = RETREAT_HEALTH.iter().position(|&step| step == health);
-        let state = state.ok_or("`health` is 30, 65 or 99 percent, or 0 for never")? as u8;
+        let state = state.ok_or_else(|| error!(Invalid, "`health` is 30, 65 or 99 percent, or 0 for never"))? as u8;
         let asked = self.game.locate_optional(haven)?;
         let done = if health == 0 { "never retreat".into() } else { format!("retreat below {health}% health") };
         let done = self.switch(who, cmd::RETREAT, state, "retreat", &done)?;
@@ -100,7 +100,7 @@ impl Clerk<'_> {
         let named = self.game.select(who.terms(), false)?.units;
         let world = &self.game.world;
         if !named.is_empty() && named.iter().all(|id| world.kind(&world.units[id]).role == Role::Commander) {
-            return Err("a commander cannot morph; use upgrade".into());
+            fail!(Impossible, "a commander cannot morph; use upgrade");
         }
         let units = self.units(who, &verb, |world, unit| {
             unit.is_finished()

@@ -6,10 +6,10 @@ use crate::game::dialect::cmd;
 use crate::game::dialect::terraform::{Earthwork, Tool};
 use crate::game::outbox::Intent;
 use crate::game::sites;
-use spec::Pos;
 use spec::ability::{Shape, Terraform};
 use spec::input::word;
 use spec::link::{Mode, Proof};
+use spec::{Pos, Result, fail};
 use std::f32::consts::TAU;
 
 /// The game drops work that is larger than these, without a word.
@@ -51,13 +51,13 @@ impl Clerk<'_> {
                 .is_some_and(|entry| unit.orders().any(|order| order.same_order(&entry)))
         };
         if order.when.queue && builders.iter().any(is_queued) {
-            return Err("that work is in the queue already".into());
+            fail!(Impossible, "that work is in the queue already");
         }
         self.send(&builders[..1], &layout, Mode::Aside);
         self.give(&builders, &intent, order.when, &described)
     }
 
-    fn earthwork(&self, order: &Terraform) -> Result<(Earthwork, String), String> {
+    fn earthwork(&self, order: &Terraform) -> Result<(Earthwork, String)> {
         let (board, shape) = (&self.game.world.board, order.shape);
         let start = self.game.locate_required(&order.area.centre)?;
         let radius = positive("radius", order.area.radius)?.unwrap_or(usual(shape).0);
@@ -66,21 +66,21 @@ impl Clerk<'_> {
             _ => positive("height", order.height)?.unwrap_or(usual(shape).1),
         };
         if radius > LARGEST_RADIUS || order.height.is_some_and(|height| height.abs() > GREATEST_HEIGHT) {
-            return Err(format!("`radius` is at most {LARGEST_RADIUS}, and `height` at most {GREATEST_HEIGHT}"));
+            fail!(Invalid, "`radius` is at most {LARGEST_RADIUS}, and `height` at most {GREATEST_HEIGHT}");
         }
         if shape == Shape::Ramp && !RAMP_HALF_WIDTHS.contains(&radius) {
-            return Err("a ramp's `radius`, half its width, is 16 to 400".into());
+            fail!(Invalid, "a ramp's `radius`, half its width, is 16 to 400");
         }
         let (points, place) = match (shape, &order.to) {
             (Shape::Wall | Shape::Ramp, Some(to)) => {
                 let end = self.game.locate(to)?;
                 if !LENGTHS.contains(&start.distance(end)) {
-                    return Err(format!("a {} is {} to {} long", word(shape), LENGTHS.start(), LENGTHS.end()));
+                    fail!(Invalid, "a {} is {} to {} long", word(shape), LENGTHS.start(), LENGTHS.end());
                 }
                 (vec![start, end], format!("from {start} to {end}"))
             }
-            (Shape::Wall | Shape::Ramp, None) => return Err(format!("a {} needs `to`, its other end", word(shape))),
-            (_, Some(_)) => return Err("only a wall or a ramp takes `to`".into()),
+            (Shape::Wall | Shape::Ramp, None) => fail!(Invalid, "a {} needs `to`, its other end", word(shape)),
+            (_, Some(_)) => fail!(Invalid, "only a wall or a ramp takes `to`"),
             (_, None) => {
                 let corner = |index: u8| {
                     let (sin, cos) = (f32::from(index) * TAU / f32::from(CORNERS)).sin_cos();

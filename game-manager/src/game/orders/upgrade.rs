@@ -21,7 +21,7 @@ impl Clerk<'_> {
         for unit in units.iter().map(|id| &world.units[id]) {
             let Some(fitting) = &unit.condition.fitting else { continue };
             let chosen = (world.board.upgrades.fill(fitting, &order.modules, set))
-                .map_err(|why| format!("{why}; game_observe with view \"abilities\" lists what fits"))?;
+                .map_err(|why| why.advise("game_observe with view \"abilities\" lists what fits"))?;
             let modules = chosen.iter().filter_map(|&number| world.board.upgrades.module(number));
             let names: Vec<&str> = modules.map(upgrades::Module::short_name).collect();
             done.push(format!(

@@ -1,8 +1,8 @@
 //! The commands that units take beyond the usual ones, and what a commander can be given next.
 
-use super::text::fit;
 use crate::game::dialect::cmd;
 use crate::game::dialect::conditions::Fitting;
+use crate::game::text::fit;
 use crate::game::world::{Unit, World};
 use spec::input::shorten;
 use spec::link::Offer;
@@ -23,7 +23,9 @@ pub fn usable(world: &World, unit: &Unit) -> Vec<Offer> {
         let about = offer.tooltip.replace(char::is_control, " ");
         offer.tooltip = about.strip_prefix(&format!("{}:", offer.name)).unwrap_or(&about).trim().to_owned();
         offer.name = cmd::better_name(offer.id).unwrap_or(offer.name.trim()).to_owned();
-        offer.states.iter_mut().for_each(|state| *state = state.trim().to_owned());
+        for state in offer.states.iter_mut() {
+            *state = state.trim().to_owned();
+        }
     }
     // A game that lists no area guard, as the practice game does not, has neither of the orders that go with it.
     let applies = |id| match id {

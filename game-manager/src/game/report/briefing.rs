@@ -1,10 +1,10 @@
 //! What a player is told once, at the start.
 
 use super::map::walkers;
-use super::text::some_of;
 use super::{catalog, geography, views};
 use crate::game::Game;
 use crate::game::dialect::BASIC_BUILDINGS;
+use crate::game::text::some_of;
 use spec::observation::Role;
 
 pub fn text(game: &Game) -> String {

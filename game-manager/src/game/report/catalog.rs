@@ -1,25 +1,26 @@
 //! Unit facts, as the running game defines them.
 
-use super::text::fit;
 use crate::game::catalog::{Catalog, Domain, Kind};
 use crate::game::counters;
 use crate::game::dialect::traits;
+use crate::game::text::fit;
 use crate::game::world::World;
 use spec::input::{fold, unknown, word};
 use spec::observation::{CatalogView, DefView, Effect, Movement, Role, WeaponView};
+use spec::{Result, error, fail};
 
 /// A kind, and why it does well against the one asked about.
 pub type Row<'a> = (&'a Kind, Option<&'static str>);
 
-pub fn rows<'a>(world: &'a World, name: Option<&str>, against: Option<&str>) -> Result<Vec<Row<'a>>, String> {
+pub fn rows<'a>(world: &'a World, name: Option<&str>, against: Option<&str>) -> Result<Vec<Row<'a>>> {
     match (name, against) {
-        (Some(_), Some(_)) => Err("give `name` or `against`, not both".into()),
+        (Some(_), Some(_)) => Err(error!(Invalid, "give `name` or `against`, not both")),
         (_, None) => Ok(matching(world, name)?.into_iter().map(|kind| (kind, None)).collect()),
         (_, Some(against)) => {
             let target = world.board.catalog.named(against)?;
             let counters = counters::against(world, target);
             if counters.is_empty() {
-                return Err(format!("nothing that you can build has an edge over {}", line(target, true)));
+                fail!(Impossible, "nothing that you can build has an edge over {}", line(target, true));
             }
             Ok(std::iter::once((target, None))
                 .chain(counters.into_iter().map(|(kind, why)| (kind, Some(why))))
@@ -29,7 +30,7 @@ pub fn rows<'a>(world: &'a World, name: Option<&str>, against: Option<&str>) -> 
 }
 
 /// The kinds that a query means. Without one: what we have and can build.
-fn matching<'a>(world: &'a World, query: Option<&str>) -> Result<Vec<&'a Kind>, String> {
+fn matching<'a>(world: &'a World, query: Option<&str>) -> Result<Vec<&'a Kind>> {
     let catalog = &world.board.catalog;
     let playable = catalog.playable();
     let Some(query) = query else {

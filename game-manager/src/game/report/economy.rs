@@ -1,13 +1,14 @@
 //! The economy, with the cause of any stall or waste.
 
-use super::text::{counted, some_of, tally};
 use crate::game::Game;
 use crate::game::alerts::{is_full, is_stalled};
 use crate::game::board::spot_name;
 use crate::game::grid::{self, Node};
+use crate::game::text::{counted, some_of, tally};
 use crate::game::world::World;
 use spec::SECOND;
-use spec::observation::{Flow, Role, SpotOwner};
+use spec::geometry::SpotOwner;
+use spec::observation::{Flow, Role};
 
 pub fn line(world: &World) -> String {
     let (metal, energy) = (&world.economy.metal, &world.economy.energy);
@@ -106,7 +107,7 @@ pub fn view(game: &Game) -> Vec<String> {
         overdrive(world),
         map_control(world),
     ]);
-    let mut fields = super::text::clusters(world.wrecks().map(|wreck| (wreck.pos, wreck.metal)));
+    let mut fields = crate::game::text::clusters(world.wrecks().map(|wreck| (wreck.pos, wreck.metal)));
     fields.sort_by_key(|field| -field.items.iter().sum::<f32>() as i64);
     lines.extend(fields.iter().map(|field| {
         format!("Wrecks worth {:.0} at {}", field.items.iter().sum::<f32>(), world.board.describe(field.centre))

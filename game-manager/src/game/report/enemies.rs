@@ -1,7 +1,7 @@
 //! What is known of the enemy, by group.
 
-use super::text::{Cluster, age, clusters, compass, some_of, tally, weighed_tally};
 use crate::game::catalog::Kind;
+use crate::game::text::{Cluster, age, clusters, compass, some_of, tally, weighed_tally};
 use crate::game::world::{Enemy, World};
 use spec::observation::Role;
 use spec::{Frame, Pos, SECOND};

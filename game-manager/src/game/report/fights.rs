@@ -1,6 +1,6 @@
 //! Thousands of hits and deaths, told as a line for each place.
 
-use super::text::{Cluster, clusters, tally, weighed_tally};
+use crate::game::text::{Cluster, clusters, tally, weighed_tally};
 use crate::game::world::World;
 use spec::event::{Event, What};
 use spec::observation::Role;
@@ -67,7 +67,7 @@ fn describe(world: &World, fight: &[&What]) -> (f32, String) {
         let mut attackers: Vec<(&str, f32)> = attackers.into_iter().collect();
         attackers.sort_by(|a, b| b.1.total_cmp(&a.1));
         let verb = if killed.0.is_empty() { "by" } else { "hit by" };
-        parts.push(format!("{verb} {}", super::text::some_of(attackers.iter().map(|(name, _)| name), 3, ", ")));
+        parts.push(format!("{verb} {}", crate::game::text::some_of(attackers.iter().map(|(name, _)| name), 3, ", ")));
     }
     (lost.1 + killed.1, parts.join("; "))
 }

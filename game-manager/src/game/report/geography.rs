@@ -1,9 +1,9 @@
 //! What a person would see from a first look at the map: water, cliffs, narrow places, and who can go where.
 
-use super::text::{clusters, counted, some_of};
 use crate::game::board::vent_name;
 use crate::game::catalog::Kind;
 use crate::game::route::Trip;
+use crate::game::text::{clusters, counted, some_of};
 use crate::game::world::World;
 use spec::Pos;
 use spec::input::word;

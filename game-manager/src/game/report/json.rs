@@ -6,7 +6,8 @@ use crate::game::board::spot_name;
 use crate::game::log::Cursor;
 use crate::game::world::{Enemy, Unit, World};
 use spec::event::{Event, What};
-use spec::observation::{EnemyView, Observation, SpotView, SquadView, UnitView};
+use spec::geometry::SpotView;
+use spec::observation::{EnemyView, Observation, SquadView, UnitView};
 
 pub fn spots(world: &World) -> Vec<SpotView> {
     let spots = world.board.spots.iter().zip(world.spot_owners(&[])).enumerate();

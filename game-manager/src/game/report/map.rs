@@ -4,8 +4,9 @@ use crate::game::Game;
 use crate::game::board::{SECTORS, sector_name};
 use crate::game::world::World;
 use spec::Pos;
+use spec::geometry::SpotOwner;
 use spec::link::Legs;
-use spec::observation::{Movement, SpotOwner};
+use spec::observation::Movement;
 
 const CELLS: usize = 3 * SECTORS as usize;
 const LEGEND: &str = "E enemy units, X enemy buildings, U your units, B your buildings, \

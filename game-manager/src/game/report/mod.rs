@@ -13,5 +13,4 @@ pub mod map;
 pub mod orders;
 pub mod picture;
 pub mod summary;
-pub mod text;
 pub mod views;

@@ -1,6 +1,5 @@
 //! Saying what units are doing, and under which standing orders.
 
-use super::text::{some_of, tally};
 use crate::game::Game;
 use crate::game::dialect::cmd;
 use crate::game::standing::autopilot::{Autopilot, Choice};
@@ -8,6 +7,7 @@ use crate::game::standing::jobs::Job;
 use crate::game::standing::programme::Item;
 use crate::game::standing::squad::{Brief, Squad};
 use crate::game::standing::worker::State;
+use crate::game::text::{some_of, tally};
 use crate::game::world::{Unit, World};
 use spec::input::word;
 use spec::link::Queued;

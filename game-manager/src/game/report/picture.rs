@@ -6,7 +6,8 @@ use crate::game::board::{SECTORS, sector_name, spot_name, vent_name};
 use crate::game::world::World;
 use font8x8::{BASIC_FONTS, UnicodeFonts};
 use spec::Pos;
-use spec::observation::{Role, SpotOwner};
+use spec::geometry::SpotOwner;
+use spec::observation::Role;
 
 pub const LEGEND: &str = "North is up. Blue is yours and red the enemy's (pale: remembered; orange: radar contact). \
                           Squares are buildings, dots are units, a white ring is a commander. Rings M1.. are metal spots, \
@@ -109,8 +110,12 @@ fn draw_sectors(canvas: &mut Canvas, world: &World) {
         for row in 0..SECTORS {
             let corner = Pos::new(f32::from(column) * sector.x, f32::from(row) * sector.z);
             let (x, y) = canvas.at(corner);
-            (0..canvas.width).for_each(|x| canvas.set(x, y, LINE));
-            (0..canvas.height).for_each(|y| canvas.set(x, y, LINE));
+            for x in 0..canvas.width {
+                canvas.set(x, y, LINE);
+            }
+            for y in 0..canvas.height {
+                canvas.set(x, y, LINE);
+            }
             canvas.label(corner, (4, 4), &sector_name(column, row), 2, [175, 185, 175]);
         }
     }

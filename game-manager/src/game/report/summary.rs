@@ -1,12 +1,11 @@
 //! The report that a wait returns: what happened, and the state, the most urgent first.
 
-use super::text::{fit, some_of, tally};
 use super::{economy, enemies, fights, orders};
-use crate::game::Game;
 use crate::game::participant::Bookmark;
 use crate::game::standing::squad::Squad;
-use crate::game::warnings;
+use crate::game::text::{fit, some_of, tally};
 use crate::game::world::Unit;
+use crate::game::{Game, warnings};
 use spec::event::{Event, Speaker, What};
 use spec::ids::clock_time;
 use spec::input::{shorten, word};
@@ -109,7 +108,7 @@ fn readiness(game: &Game) -> Option<String> {
         });
     let missiles = finished().filter_map(|unit| {
         let (ready, _) = unit.condition.stockpile.filter(|_| world.kind(unit).has_manual_weapon())?;
-        Some(format!("{} has {} ready", world.label(unit), super::text::counted(ready.into(), "missile")))
+        Some(format!("{} has {} ready", world.label(unit), crate::game::text::counted(ready.into(), "missile")))
     });
     let undefended = warnings::lacks_anti_air(world).then(|| "NO ANTI-AIR".to_owned());
     let parts: Vec<String> = undefended.into_iter().chain(states).chain(missiles).collect();
@@ -237,7 +236,7 @@ fn loose_army(game: &Game) -> Option<String> {
         .units
         .values()
         .filter(|unit| unit.is_finished() && world.kind(unit).is_army() && !game.standing.commands(unit.id));
-    let mut groups = super::text::clusters(loose.map(|unit| (unit.pos, unit)));
+    let mut groups = crate::game::text::clusters(loose.map(|unit| (unit.pos, unit)));
     groups.sort_by_key(|group| std::cmp::Reverse(group.items.len()));
     let described = groups.iter().map(|group| {
         let idle = match group.items.iter().filter(|unit| !unit.has_orders()).count() {
@@ -254,7 +253,7 @@ fn loose_army(game: &Game) -> Option<String> {
 fn allies(game: &Game) -> Option<String> {
     let board = &game.world.board;
     let mut groups =
-        super::text::clusters(game.world.allies.iter().map(|(def, pos)| (*pos, board.catalog.get(*def).name())));
+        crate::game::text::clusters(game.world.allies.iter().map(|(def, pos)| (*pos, board.catalog.get(*def).name())));
     groups.sort_by_key(|group| std::cmp::Reverse(group.items.len()));
     let described =
         groups.iter().map(|group| format!("{} at {}", tally(group.items.iter().copied()), board.sector(group.centre)));

@@ -1,13 +1,14 @@
 //! The details that `game_observe` gives on request.
 
-use super::text::{age, compass, counted, fit, tally};
 use super::{economy, orders, summary};
 use crate::game::Game;
 use crate::game::board::{spot_name, vent_name};
 use crate::game::catalog::Domain;
 use crate::game::dialect::conditions::Condition;
 use crate::game::log::is_minor;
+use crate::game::text::{age, compass, counted, fit, tally};
 use crate::game::world::{Enemy, Unit, World};
+use spec::Result;
 use spec::event::What;
 use spec::ids::clock_time;
 use spec::input::word;
@@ -16,18 +17,18 @@ use spec::select::Selector;
 
 const NARROW: &str = r#"narrow it with select, such as "factory" or {"near":"C4","count":40}"#;
 
-pub fn selected_units<'a>(game: &'a Game, select: Option<&Selector>) -> Result<Vec<&'a Unit>, String> {
+pub fn selected_units<'a>(game: &'a Game, select: Option<&Selector>) -> Result<Vec<&'a Unit>> {
     let Some(selector) = select else {
         return Ok(game.world.units.values().collect());
     };
     let selection = game.select(selector.terms(), true)?;
     match selection.missing.first() {
-        Some(&id) if selection.units.is_empty() => Err(game.explain_missing(id)),
+        Some(&id) if selection.units.is_empty() => Err(spec::error!(NotFound, "{}", game.explain_missing(id))),
         _ => Ok(selection.units.iter().map(|id| &game.world.units[id]).collect()),
     }
 }
 
-pub fn selected_enemies<'a>(game: &'a Game, select: Option<&Selector>) -> Result<Vec<&'a Enemy>, String> {
+pub fn selected_enemies<'a>(game: &'a Game, select: Option<&Selector>) -> Result<Vec<&'a Enemy>> {
     select.map_or_else(|| Ok(game.world.enemies.values().collect()), |selector| game.select_enemies(selector))
 }
 
@@ -41,7 +42,7 @@ fn condition(condition: &Condition) -> impl Iterator<Item = String> {
     view.states.into_iter().map(|state| word(state).replace('_', " ")).chain(figures.into_iter().flatten())
 }
 
-pub fn units(game: &Game, select: Option<&Selector>) -> Result<String, String> {
+pub fn units(game: &Game, select: Option<&Selector>) -> Result<String> {
     let world = &game.world;
     let mut units = selected_units(game, select)?;
     units.sort_by_key(|unit| {
@@ -64,7 +65,7 @@ pub fn units(game: &Game, select: Option<&Selector>) -> Result<String, String> {
     Ok(fit(std::iter::once(heading).chain(lines), NARROW))
 }
 
-pub fn enemies(game: &Game, select: Option<&Selector>) -> Result<String, String> {
+pub fn enemies(game: &Game, select: Option<&Selector>) -> Result<String> {
     let world = &game.world;
     let mut enemies = selected_enemies(game, select)?;
     enemies.sort_by_key(|enemy| (!enemy.present, enemy.pos.distance(world.base()) as u32));

@@ -2,19 +2,16 @@
 
 pub mod autopilot;
 pub mod jobs;
-pub mod kite;
-pub mod luau;
 pub mod programme;
 pub mod squad;
 pub mod stockpile;
 pub mod worker;
 
 use super::outbox::{Intent, Outbox};
-use super::saved;
 use super::world::{Unit, World};
-use autopilot::Autopilot;
+use autopilot::{Autopilot, Mandate};
 use jobs::Job;
-use programme::{Item, Programme};
+use programme::{Item, Programme, SavedProgramme};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::event::{Event, What};
@@ -23,10 +20,10 @@ use spec::link::Mode;
 use spec::observation::Role;
 use spec::select::Place;
 use spec::standing::{BuilderKind, JobKind};
-use spec::{Frame, Pos, UnitId};
-use squad::Squad;
+use spec::{Frame, Pos, Result, UnitId};
+use squad::{SavedSquad, Squad};
 use std::collections::BTreeMap;
-use worker::Worker;
+use worker::{SavedWorker, Worker};
 
 /// Something that plays part of the game: world in, orders out.
 pub trait Behaviour {
@@ -42,7 +39,6 @@ pub trait Behaviour {
 pub struct Output {
     pub orders: Vec<(UnitId, Intent, Mode)>,
     news: Vec<What>,
-    pub extras: Vec<luau::Extra>,
 }
 
 impl Output {
@@ -87,8 +83,8 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub fn save(&self) -> saved::Standing {
-        saved::Standing {
+    pub fn save(&self) -> SavedStanding {
+        SavedStanding {
             squads: self.squads.iter().map(Squad::save).collect(),
             programmes: self.programmes.iter().map(|(id, programme)| (*id, programme.save())).collect(),
             workers: self.workers.iter().map(|(id, worker)| (*id, worker.save())).collect(),
@@ -99,7 +95,7 @@ impl Standing {
         }
     }
 
-    pub fn restore(saved: saved::Standing, world: &World) -> Self {
+    pub fn restore(saved: SavedStanding, world: &World) -> Self {
         let programme = |(id, programme)| (id, Programme::restore(id, programme, world.frame));
         Self {
             squads: saved.squads.into_iter().map(|squad| Squad::restore(squad, world)).collect(),
@@ -171,7 +167,7 @@ impl Standing {
 
     /// Puts a new unit where its factory's programme or the default job says.
     fn enlist(&mut self, world: &World, id: UnitId) {
-        let Some(unit) = world.units.get(&id).filter(|_| !self.commands(id)) else {
+        let (Some(unit), false) = (world.units.get(&id), self.commands(id)) else {
             return;
         };
         let parent = world.kind(unit).traits.plate_of.as_ref().and_then(|name| {
@@ -211,7 +207,9 @@ impl Standing {
         let Some(unit) = world.units.get(&new) else {
             return;
         };
-        if let Some(worker) = self.workers.remove(&old).filter(|_| world.kind(unit).is_builder()) {
+        if let Some(worker) = self.workers.remove(&old)
+            && world.kind(unit).is_builder()
+        {
             let mut heir = Worker::new(new, worker.jobs, worker.flees);
             heir.is_delegated = worker.is_delegated;
             self.workers.insert(new, heir);
@@ -230,7 +228,7 @@ impl Standing {
         self.squads.iter_mut().find(|squad| fold(&squad.name) == fold(name))
     }
 
-    pub fn named_squad(&self, name: &str) -> Result<&Squad, String> {
+    pub fn named_squad(&self, name: &str) -> Result<&Squad> {
         self.squad(name).ok_or_else(|| unknown("squad", name, self.squads.iter().map(|squad| &squad.name)))
     }
 
@@ -260,4 +258,18 @@ impl Standing {
         let jobs = self.workers.remove(&unit).map(|_| "its jobs".to_owned());
         jobs.or(self.programmes.remove(&unit).map(|_| "its programme".to_owned()))
     }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SavedStanding {
+    pub squads: Vec<SavedSquad>,
+    pub programmes: BTreeMap<UnitId, SavedProgramme>,
+    pub workers: BTreeMap<UnitId, SavedWorker>,
+    pub default_jobs: BTreeMap<BuilderKind, Vec<Job>>,
+    pub default_mix: Option<Vec<Item>>,
+    /// The most missiles that each of these units keeps.
+    #[serde(default)]
+    pub stockpiles: BTreeMap<UnitId, u16>,
+    #[serde(default)]
+    pub autopilot: Mandate,
 }

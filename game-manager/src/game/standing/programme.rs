@@ -4,8 +4,8 @@ use super::jobs::Job;
 use super::squad::Squad;
 use super::{Behaviour, Output};
 use crate::game::outbox::Intent;
+use crate::game::sites;
 use crate::game::world::{Unit, World};
-use crate::game::{saved, sites};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::geometry::cheapest;
@@ -78,11 +78,11 @@ impl Programme {
         }
     }
 
-    pub fn save(&self) -> saved::Programme {
-        saved::Programme { mix: self.mix.clone(), retired: self.retired.clone(), is_delegated: self.is_delegated }
+    pub fn save(&self) -> SavedProgramme {
+        SavedProgramme { mix: self.mix.clone(), retired: self.retired.clone(), is_delegated: self.is_delegated }
     }
 
-    pub fn restore(factory: UnitId, saved: saved::Programme, frame: Frame) -> Self {
+    pub fn restore(factory: UnitId, saved: SavedProgramme, frame: Frame) -> Self {
         Self { retired: saved.retired, is_delegated: saved.is_delegated, ..Self::new(factory, saved.mix, frame) }
     }
 
@@ -92,7 +92,7 @@ impl Programme {
         let near = hub.pos.towards(world.board.centre(), world.kind(hub).def.build_range * 0.6);
         match sites::place(world, &sites::Request { builder: hub, kind, near, facing: None, replanning: &[] }) {
             Ok(placement) => out.orders.push((hub.id, Intent::Build(placement), Mode::Replace)),
-            Err(why) if !std::mem::replace(&mut self.told_stuck, true) => out.blocked(why),
+            Err(why) if !std::mem::replace(&mut self.told_stuck, true) => out.blocked(why.message),
             Err(_) => {}
         }
         self.next_try = world.frame + 2 * SECOND;
@@ -144,7 +144,9 @@ impl Programme {
         }
         let total: f32 = self.mix.iter().map(|item| item.weight).sum();
         let mut weighted: Vec<_> = self.mix.iter_mut().filter(|item| item.weight > 0.0).collect();
-        weighted.iter_mut().for_each(|item| item.credit += item.weight / total);
+        for item in weighted.iter_mut() {
+            item.credit += item.weight / total;
+        }
         let item = cheapest(weighted, |item| -item.credit)?;
         item.credit -= 1.0;
         Some(item.def)
@@ -176,4 +178,12 @@ impl Behaviour for Programme {
             out.blocked(format!("{} has started nothing for 30 s; its exit may be blocked", world.label(factory)));
         }
     }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SavedProgramme {
+    pub mix: Vec<Item>,
+    pub retired: Vec<Item>,
+    #[serde(default)]
+    pub is_delegated: bool,
 }

@@ -4,9 +4,11 @@ use super::jobs::{Foreman, Job};
 use super::{Behaviour, Output};
 use crate::game::dialect::cmd;
 use crate::game::outbox::Intent;
-use crate::game::report::text::tally;
+use crate::game::sites;
+use crate::game::text::tally;
 use crate::game::world::{Plot, Unit, World};
-use crate::game::{saved, sites};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use spec::input::word;
 use spec::link::Mode;
 use spec::observation::Role;
@@ -73,13 +75,13 @@ impl Worker {
         }
     }
 
-    pub fn save(&self) -> saved::Worker {
+    pub fn save(&self) -> SavedWorker {
         let overridden = self.state == State::Overridden;
         let Self { flees, started, is_delegated, .. } = *self;
-        saved::Worker { jobs: self.jobs.clone(), flees, overridden, started, is_delegated }
+        SavedWorker { jobs: self.jobs.clone(), flees, overridden, started, is_delegated }
     }
 
-    pub fn restore(unit: UnitId, saved: saved::Worker) -> Self {
+    pub fn restore(unit: UnitId, saved: SavedWorker) -> Self {
         let state = if saved.overridden { State::Overridden } else { State::Waiting(String::new()) };
         Self {
             state,
@@ -195,7 +197,9 @@ impl Worker {
         let foreman = self.foreman(world, unit, &shunned);
         let begun = self.started.and_then(|plot| world.building_on(&plot));
         if let Some(begun) = begun {
-            self.jobs.iter_mut().for_each(|job| job.note_begun(begun.def));
+            for job in self.jobs.iter_mut() {
+                job.note_begun(begun.def);
+            }
         }
         let unfinished = begun.filter(|begun| !begun.is_finished());
         if unfinished.is_none() {
@@ -322,4 +326,15 @@ pub fn dismiss_helpers(workers: &mut BTreeMap<UnitId, Worker>) {
             job.target = job.target.filter(|leader| leaders.contains(leader));
         }
     }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SavedWorker {
+    pub jobs: Vec<Job>,
+    pub flees: bool,
+    /// It is carrying out direct orders first.
+    pub overridden: bool,
+    pub started: Option<Plot>,
+    #[serde(default)]
+    pub is_delegated: bool,
 }

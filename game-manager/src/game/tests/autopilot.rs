@@ -39,7 +39,9 @@ fn a_unit_under_a_direct_order_is_the_players_until_it_has_long_been_idle() {
     game.obey(json!({"type": "move", "units": 4, "at": [1500, 300]}));
     game.poll_orders();
     // The order is never confirmed, so it stays in the queue.
-    (1..60).for_each(|second| game.handle_tick(second * SECOND, &SeatTick::default()));
+    for second in 1..60 {
+        game.handle_tick(second * SECOND, &SeatTick::default());
+    }
     (0..25).for_each(|_| game.after(1, SeatTick::default()));
     assert_eq!(game.actions(4), []);
     (0..10).for_each(|_| game.after(1, SeatTick::default()));

@@ -93,8 +93,10 @@ fn modules_are_fitted_by_the_games_rules() {
     };
     assert_eq!(fill(&[], "ablative_armor heavy_armor", None), Ok(vec![2, 3]));
     assert_eq!(fill(&[2], "", Some(ModuleSet::Fighter)), Ok(vec![2, 1]));
-    assert_eq!(fill(&[], "heavy_armor", None).unwrap_err(), "heavy_armor needs module_ablative_armor first");
-    assert_eq!(fill(&[], "jump", None).unwrap_err(), "jump does not fit a strike commander");
-    assert_eq!(fill(&[], "late", None).unwrap_err(), "late needs a higher level");
-    assert!(Upgrades::default().fill(&Fitting::default(), &[], None).unwrap_err().contains("could not be read"));
+    assert_eq!(fill(&[], "heavy_armor", None).unwrap_err().message, "heavy_armor needs module_ablative_armor first");
+    assert_eq!(fill(&[], "jump", None).unwrap_err().message, "jump does not fit a strike commander");
+    assert_eq!(fill(&[], "late", None).unwrap_err().message, "late needs a higher level");
+    assert!(
+        Upgrades::default().fill(&Fitting::default(), &[], None).unwrap_err().message.contains("could not be read")
+    );
 }

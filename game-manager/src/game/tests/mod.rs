@@ -10,15 +10,16 @@ mod reports;
 mod roles;
 mod scripts;
 mod selecting;
+mod snapshots;
 mod squads;
 
 use super::Game;
 use super::board::Board;
 use super::participant::Bookmark;
 use serde_json::Value;
-use spec::command::Receipt;
+use spec::command::{GivenCommand, Receipt};
 use spec::link::{
-    Action, Contact, Def, Ground, Happening, Init, Legs, MetalSpot, Mount, OwnUnit, SeatTick, Seen, WeaponDef,
+    Action, Contact, Def, Ground, Happening, Init, Legs, MetalSpot, Mount, Offer, OwnUnit, SeatTick, Seen, WeaponDef,
 };
 use spec::tools::Rights;
 use spec::{DefId, Frame, OrderId, Pos, SECOND, UnitId, WeaponId};
@@ -148,7 +149,7 @@ fn seen(id: i32, x: i32, z: i32) -> Seen {
 }
 
 /// Commander 1 at (300, 300), and these units.
-fn game_with(units: impl IntoIterator<Item = OwnUnit>) -> Game {
+pub fn game_with(units: impl IntoIterator<Item = OwnUnit>) -> Game {
     let mut game = Game::new(Board::new(init(), Default::default()));
     let units = std::iter::once(own(1, COMMANDER, 300, 300)).chain(units).collect();
     game.handle_tick(6, &SeatTick { full: true, units, ..SeatTick::default() });
@@ -170,7 +171,13 @@ impl Game {
     }
 
     fn obey(&mut self, command: Value) -> Receipt {
-        self.command(&command, &Rights::Command).receipt
+        self.command(&GivenCommand::new(command), &Rights::Command).receipt
+    }
+
+    /// The engine says that units of this kind take these commands.
+    fn offers(&mut self, def: DefId, commands: &[u16]) {
+        let offers = commands.iter().map(|&id| Offer { id, ..Offer::default() }).collect();
+        self.after(1, SeatTick { offers: vec![(def, offers)], ..SeatTick::default() });
     }
 
     /// Params are by name, and `condition` has none.

@@ -130,7 +130,9 @@ proptest! {
     fn a_restored_game_has_all_that_was_known_and_ordered(steps in prop::collection::vec(step(), 2..60)) {
         let (before, after) = steps.split_at(steps.len() / 2);
         let mut game = game_with([]);
-        before.iter().for_each(|step| take(&mut game, step));
+        for step in before {
+take(&mut game, step);
+}
         let stored = |game: &Game| serde_json::to_value(game.save()).unwrap();
         let saved = serde_json::from_value(stored(&game)).unwrap();
         let mut copy = Game::restore(saved, Init { ground: Ground::default(), ..init() }, Default::default());

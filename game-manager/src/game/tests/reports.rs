@@ -136,7 +136,9 @@ fn what_is_cut_matters_least_and_the_totals_stay() {
 fn a_hit_on_a_building_is_an_attack_of_its_own_during_a_fight() {
     let mut game = game_with([own(2, RAIDER, 1400, 1400), own(3, MEX, 1500, 1500)]);
     let hit = |id| Happening::Damaged { unit: seen(id, 1450, 1450), attacker: None, damage: 5.0 };
-    [2, 2, 3, 3].into_iter().for_each(|id| game.hears([hit(id)]));
+    for id in [2, 2, 3, 3] {
+        game.hears([hit(id)]);
+    }
     assert_eq!(game.log.since(Default::default()).filter(|event| event.kind() == EventType::UnderAttack).count(), 2);
 }
 

@@ -14,7 +14,7 @@ fn a_role_commands_its_own_units_as_they_come_and_no_others() {
         (role(json!("army"), json!({"squad": "north"})), role(json!({"squad": "north"}), Value::Null));
     let mut game = game_with([own(2, RAIDER, 500, 500), own(3, RAIDER, 900, 500), own(4, FACTORY, 600, 300)]);
     let mut answer = |rights: &Rights, command: Value| {
-        let receipt = game.command(&command, rights).receipt;
+        let receipt = game.command(&GivenCommand::new(command), rights).receipt;
         receipt.detail.or(receipt.error).unwrap()
     };
     let go = |units: Value| json!({"type": "move", "units": units, "at": "base"});

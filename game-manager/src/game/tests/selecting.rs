@@ -54,7 +54,7 @@ fn a_squads_name_is_measured_in_letters() {
 
 #[test]
 fn an_endless_selector_is_refused() {
-    let refusal = |units| army().command(&json!({"type": "stop", "units": units}), &Rights::Command).receipt.error;
+    let refusal = |units| army().obey(json!({"type": "stop", "units": units})).error;
     assert_eq!(refusal(json!(vec!["all"; 64])), None);
     assert_eq!(refusal(json!(vec!["all"; 65])).unwrap(), "a selector has at most 64 words and filters");
     assert!(refusal(json!(vec![2; 10_001])).unwrap().contains("at most 10000 items"));

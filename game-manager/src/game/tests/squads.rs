@@ -71,6 +71,8 @@ fn a_dear_unit_that_is_badly_hurt_leaves_for_repair_and_comes_back() {
 fn a_direct_order_that_gets_nowhere_is_told_once() {
     let mut game = game_with([own(2, RAIDER, 300, 900)]);
     game.obey(json!({"type": "move", "units": 2, "at": [1500, 900]}));
-    (1..80).for_each(|second| game.handle_tick(second * SECOND, &SeatTick::default()));
+    for second in 1..80 {
+        game.handle_tick(second * SECOND, &SeatTick::default());
+    }
     assert_eq!(game.report().matches("1 cloakraid at B4 (300,900): no headway").count(), 1);
 }

@@ -1,7 +1,8 @@
 //! An enemy in sight, on radar or remembered.
 
 use crate::game::dialect::conditions::Condition;
-use crate::game::saved;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use spec::link::Contact;
 use spec::{DefId, Frame, Pos, SECOND, UnitId};
 
@@ -51,13 +52,13 @@ impl Enemy {
         }
     }
 
-    pub(super) fn save(&self) -> saved::Enemy {
+    pub(super) fn save(&self) -> SavedEnemy {
         let Self { id, def, pos, health, progress, moved_on, first_seen, last_seen, .. } = *self;
-        saved::Enemy { id, def, pos, health, progress, moved_on, first_seen, last_seen }
+        SavedEnemy { id, def, pos, health, progress, moved_on, first_seen, last_seen }
     }
 
-    pub(super) fn restore(enemy: saved::Enemy) -> Self {
-        let saved::Enemy { id, def, pos, health, progress, moved_on, first_seen, last_seen } = enemy;
+    pub(super) fn restore(enemy: SavedEnemy) -> Self {
+        let SavedEnemy { id, def, pos, health, progress, moved_on, first_seen, last_seen } = enemy;
         let new = Self::new(&Contact { id, ..Contact::default() }, first_seen);
         Self { def, pos, health, progress, moved_on, last_seen, anchor: pos, present: false, ..new }
     }
@@ -98,4 +99,16 @@ impl Enemy {
     pub fn is_still(&self) -> bool {
         self.heading().is_none() && self.last_seen - self.first_seen >= MOVING_FOR
     }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SavedEnemy {
+    pub id: UnitId,
+    pub def: Option<DefId>,
+    pub pos: Pos,
+    pub health: Option<f32>,
+    pub progress: f32,
+    pub moved_on: bool,
+    pub first_seen: Frame,
+    pub last_seen: Frame,
 }

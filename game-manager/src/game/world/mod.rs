@@ -7,6 +7,8 @@ mod threat;
 mod unit;
 mod update;
 
+pub use saving::SavedWorld;
+
 pub use enemy::Enemy;
 pub use territory::Axis;
 pub use threat::Threat;
@@ -17,8 +19,9 @@ use super::catalog::Kind;
 use super::dialect::Scoreboard;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use spec::geometry::SpotOwner;
 use spec::link::{Offer, SIGHT_CELL, Wreck};
-use spec::observation::{Economy, Role, SpotOwner, Totals};
+use spec::observation::{Economy, Role, Totals};
 use spec::{DefId, Frame, Pos, UnitId};
 use std::collections::BTreeMap;
 use std::sync::Arc;

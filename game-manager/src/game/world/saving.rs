@@ -1,17 +1,22 @@
 //! The world's part of a checkpoint.
 
-use super::{Enemy, Unit, World};
+use super::enemy::SavedEnemy;
+use super::{Enemy, Plot, Unit, World};
 use crate::game::board::Board;
 use crate::game::dialect::upgrades::Upgrades;
 use crate::game::log::EventLog;
-use crate::game::saved;
-use spec::link::Init;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use spec::link::{Ground, Init, MetalSpot, Wreck};
+use spec::observation::Totals;
+use spec::{DefId, Frame, Pos, UnitId};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl World {
-    pub(in crate::game) fn save(&self) -> saved::World {
+    pub(in crate::game) fn save(&self) -> SavedWorld {
         let units = self.units.values().chain(self.dying.values().map(|(_, unit)| unit));
-        saved::World {
+        SavedWorld {
             frame: self.frame,
             ground: self.board.terrain.ground().clone(),
             spots: self.board.spots.clone(),
@@ -20,7 +25,7 @@ impl World {
             totals: Some(self.totals),
             has_seen_enemy_mex: self.has_seen_enemy_mex,
             units: units
-                .map(|&Unit { id, def, pos, progress, maker, .. }| saved::Unit { id, def, pos, progress, maker })
+                .map(|&Unit { id, def, pos, progress, maker, .. }| SavedUnit { id, def, pos, progress, maker })
                 .collect(),
             enemies: self.enemies.values().map(Enemy::save).collect(),
             dead: self.dead.clone(),
@@ -31,9 +36,9 @@ impl World {
         }
     }
 
-    pub(in crate::game) fn restore(saved: saved::World, init: Init, upgrades: Upgrades, log: &EventLog) -> Self {
+    pub(in crate::game) fn restore(saved: SavedWorld, init: Init, upgrades: Upgrades, log: &EventLog) -> Self {
         let board = Board::new(Init { ground: saved.ground, spots: saved.spots, ..init }, upgrades);
-        let unit = |saved::Unit { id, def, pos, progress, maker }| {
+        let unit = |SavedUnit { id, def, pos, progress, maker }| {
             (id, Unit { id, def, pos, progress, maker, ..Unit::default() })
         };
         let mut world = Self {
@@ -51,8 +56,44 @@ impl World {
             ..Self::new(Arc::new(Board { vents: saved.vents, ..board }))
         };
         if saved.totals.is_none() {
-            log.since(Default::default()).for_each(|event| world.count(event));
+            for event in log.since(Default::default()) {
+                world.count(event);
+            }
         }
         world
     }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SavedWorld {
+    pub frame: Frame,
+    /// As it was last seen, which in the fog is not as the engine has it.
+    pub ground: Ground,
+    /// Players know both by their places in these lists.
+    pub spots: Vec<MetalSpot>,
+    #[serde(default)]
+    pub vents: Vec<Pos>,
+    pub start: Option<Pos>,
+    /// `None` where they have to be summed from the log.
+    pub totals: Option<Totals>,
+    #[serde(default)]
+    pub has_seen_enemy_mex: bool,
+    pub units: Vec<SavedUnit>,
+    pub enemies: Vec<SavedEnemy>,
+    pub dead: BTreeMap<UnitId, Frame>,
+    pub ruins: Vec<Plot>,
+    pub havens: Vec<Pos>,
+    pub wrecks: Vec<Wreck>,
+    /// For each cell of sight, the frame at which it was last in sight; 0 for never.
+    pub last_seen: Vec<Frame>,
+}
+
+/// Enough to name an own unit and count its loss, should the engine not list it again.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SavedUnit {
+    pub id: UnitId,
+    pub def: DefId,
+    pub pos: Pos,
+    pub progress: f32,
+    pub maker: Option<UnitId>,
 }

@@ -37,9 +37,13 @@ impl World {
             .iter()
             .filter_map(|(frame, happening)| Some(Event { what: self.take_in(happening, tick)?, frame: *frame }))
             .collect();
-        events.iter().for_each(|event| self.count(event));
+        for event in events.iter() {
+            self.count(event);
+        }
         self.note_deaths(&events);
-        tick.units_gone.iter().for_each(|id| self.unlist(*id));
+        for id in tick.units_gone.iter() {
+            self.unlist(*id);
+        }
         events.extend(tick.units_gone.iter().filter_map(|id| self.capture(*id)).map(|what| Event { what, frame }));
         if let Some(sight) = &tick.sight {
             self.apply_sight(sight);
@@ -47,7 +51,9 @@ impl World {
         if let Some(wrecks) = &tick.wrecks {
             self.apply_wrecks(wrecks);
         }
-        tick.allies.iter().for_each(|allies| self.allies.clone_from(allies));
+        if let Some(allies) = &tick.allies {
+            self.allies.clone_from(allies);
+        }
         if new_second {
             self.forget();
         }
@@ -109,8 +115,12 @@ impl World {
     fn start_afresh(&mut self, tick: &SeatTick) {
         let listed: BTreeSet<UnitId> = tick.units.iter().map(|row| row.id).collect();
         let unlisted: Vec<UnitId> = self.units.keys().copied().filter(|id| !listed.contains(id)).collect();
-        unlisted.into_iter().for_each(|id| self.unlist(id));
-        self.units.values_mut().for_each(|unit| unit.queue.clear());
+        for id in unlisted {
+            self.unlist(id);
+        }
+        for unit in self.units.values_mut() {
+            unit.queue.clear();
+        }
         self.enemies.values_mut().for_each(Enemy::lose_contact);
     }
 

@@ -4,8 +4,8 @@ use super::policy::{CHAT, INCOMING, LOBBY, PLAY, Policy, REGISTER};
 use crate::mcp::feed::Nudge;
 use crate::mcp::feeds::Feeds;
 use crate::mcp::peer::{self, Peer};
-use crate::mcp::server::Shared;
-use crate::session::lobby::Cursor;
+use crate::mcp::services::Services;
+use crate::online::Cursor;
 use crate::session::{Caller, SeatRef};
 use serde_json::json;
 use spec::input::word;
@@ -66,15 +66,11 @@ impl Channels {
     }
 
     /// A finished game stays until its last message has gone out.
-    pub fn list(&self, shared: &Shared) -> Vec<Channel> {
-        let games = shared
-            .manager
-            .seats_for(&self.caller)
-            .into_iter()
-            .map(|seat| seat.summary())
-            .filter(|_| self.policy.selects(&PLAY));
+    pub fn list(&self, services: &Services) -> Vec<Channel> {
+        let seats = if self.policy.selects(&PLAY) { services.manager.seats_for(&self.caller) } else { Vec::new() };
+        let games = seats.iter().map(SeatRef::summary);
         let live = games.filter(|game| game.status != Status::Over || self.feeds.is_running(&game.game));
-        live.map(|game| self.describe(&game)).chain(self.chats(&shared.lobby)).collect()
+        live.map(|game| self.describe(&game)).chain(self.chats(&services.lobby)).collect()
     }
 
     pub fn may_push(&self, game: &str) -> bool {
@@ -84,11 +80,11 @@ impl Channels {
     }
 
     /// `nudged` goes to its feed ahead of anything that the feed would do by itself.
-    pub async fn reconcile(&mut self, shared: &Shared, peer: &Peer, nudged: Option<(&SeatRef, Nudge)>) {
+    pub async fn reconcile(&mut self, services: &Services, peer: &Peer, nudged: Option<(&SeatRef, Nudge)>) {
         if !self.policy.allows_channel(INCOMING) {
             self.feeds.stop_all();
         }
-        let (seats, chats) = (shared.manager.seats_for(&self.caller), self.chats(&shared.lobby));
+        let (seats, chats) = (services.manager.seats_for(&self.caller), self.chats(&services.lobby));
         self.open.retain(|id, _| {
             seats.iter().any(|seat| seat.summary().game == *id) || chats.iter().any(|chat| chat.id == *id)
         });
@@ -96,11 +92,11 @@ impl Channels {
             if self.registered.is_none() {
                 self.rejoin(&seats).await;
             }
-            self.register(shared, peer).await;
+            self.register(services, peer).await;
         }
         self.push_news(&seats, peer).await;
         if self.caller.seat.is_none() {
-            self.push_lobby_news(&shared.lobby, peer).await;
+            self.push_lobby_news(&services.lobby, peer).await;
         }
         for seat in &seats {
             let GameSummary { game, status, .. } = seat.summary();
@@ -116,15 +112,14 @@ impl Channels {
     /// A host that comes back finds the channels of its games open.
     async fn rejoin(&mut self, seats: &[SeatRef]) {
         for seat in seats.iter().filter(|seat| seat.summary().status != Status::Over) {
-            let caller = self.caller.clone();
-            if seat.with(move |session, index| session.wake_of(index, &caller).is_some()).await == Ok(true) {
+            if let Ok(Some(_)) = seat.wake_of(&self.caller).await {
                 self.note_playing(&seat.summary().game);
             }
         }
     }
 
-    async fn register(&mut self, shared: &Shared, peer: &Peer) {
-        let mut channels = self.list(shared);
+    async fn register(&mut self, services: &Services, peer: &Peer) {
+        let mut channels = self.list(services);
         let ids: BTreeSet<String> = channels.iter().map(|channel| channel.id.clone()).collect();
         match self.registered.replace(ids.clone()) {
             None => drop(peer.request("channels/register", json!({"channels": channels})).await),
@@ -143,7 +138,7 @@ impl Channels {
         let games: Vec<GameSummary> =
             seats.iter().map(SeatRef::summary).filter(|game| game.status != Status::Loading).collect();
         let now = games.iter().map(|game| (game.game.clone(), game.status == Status::Over));
-        let Some(before) = self.known.replace(now.collect()).filter(|_| self.policy.enables(&LOBBY)) else {
+        let (Some(before), true) = (self.known.replace(now.collect()), self.policy.enables(&LOBBY)) else {
             return;
         };
         for game in games.iter().filter(|game| before.get(&game.game) != Some(&(game.status == Status::Over))) {

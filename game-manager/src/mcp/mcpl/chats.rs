@@ -2,11 +2,12 @@
 
 use super::channels::{Channels, push_event};
 use super::policy::{CHAT, INCOMING, LIFECYCLE, LOBBY};
-use super::{Answer, Fault, Host, fault, need, read};
+use super::{Answer, Fault, Host, fault, need, read, undelivered};
 use crate::mcp::lobby_texts;
 use crate::mcp::peer::{self, Peer};
-use crate::session::lobby::Lobby;
+use crate::online::Lobby;
 use serde_json::{Value, json};
+use spec::fail;
 use spec::lobby::{Chat, Event};
 use spec::mcpl::{Address, Author, Block, Channel, Content, Message, Publish, code};
 use std::sync::Arc;
@@ -30,7 +31,9 @@ pub fn chat(id: &str) -> Option<Chat> {
 
 impl Channels {
     pub fn chats(&self, lobby: &Lobby) -> Vec<Channel> {
-        let chats = lobby.chats().into_iter().filter(|_| self.policy.selects(&CHAT) && self.caller.seat.is_none());
+        if !self.policy.selects(&CHAT) || self.caller.seat.is_some() {
+            return Vec::new();
+        }
         let describe = |(chat, followed): (Chat, bool)| Channel {
             initially_open: self.wish(&id(&chat)).unwrap_or(followed),
             id: id(&chat),
@@ -39,7 +42,7 @@ impl Channels {
             direction: "bidirectional".into(),
             address: Address::default(),
         };
-        chats.map(describe).collect()
+        lobby.chats().into_iter().map(describe).collect()
     }
 
     pub(super) async fn push_lobby_news(&mut self, lobby: &Lobby, peer: &Peer) {
@@ -75,7 +78,7 @@ impl Channels {
 
 impl Host {
     fn known_chat(&self, channels: &Channels, params: &Value) -> Result<Channel, Fault> {
-        let known = channels.chats(&self.shared.lobby).into_iter().find(|chat| params["channelId"] == *chat.id);
+        let known = channels.chats(&self.services.lobby).into_iter().find(|chat| params["channelId"] == *chat.id);
         known.ok_or_else(|| fault(code::UNKNOWN_CHANNEL, "you are not in that chat; the lobby's tools join it"))
     }
 
@@ -89,7 +92,7 @@ impl Host {
     /// The chat that a publish names, if the host has it open, and the text.
     pub(super) fn open_chat(&self, channels: &Channels, params: &Value) -> Result<(Chat, String), Fault> {
         let channel = self.known_chat(channels, params)?;
-        let chat = chat(&channel.id).filter(|_| channel.initially_open);
+        let chat = if channel.initially_open { chat(&channel.id) } else { None };
         let text = match read::<Publish>(params)?.content {
             Content::Text(text) => text,
             Content::Blocks(blocks) => blocks.into_iter().map(|block| block.text).collect::<Vec<_>>().join(" "),
@@ -101,13 +104,13 @@ impl Host {
         let said = async {
             self.caller.needs_full_rights()?;
             if text.replace(char::is_control, " ").trim_start().starts_with('!') {
-                return Err("a line that starts with ! is a command to the room; lobby_say sends those".into());
+                fail!(Forbidden, "a line that starts with ! is a command to the room; lobby_say sends those");
             }
-            self.shared.lobby.say_in(chat, &text).await
+            self.services.lobby.say_in(chat, &text).await
         };
         let result = match said.await {
             Ok(_) => json!({"delivered": true, "messageId": peer::fresh_id()}),
-            Err(reason) => json!({"delivered": false, "reason": reason}),
+            Err(error) => undelivered(&error),
         };
         self.answer(id.as_ref(), Ok(result)).await;
     }

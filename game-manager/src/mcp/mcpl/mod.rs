@@ -8,17 +8,20 @@ mod publish;
 use super::feed::{Nudge, Style, event_message};
 use super::feeds::Feeds;
 use super::peer::{self, Peer};
-use super::server::Shared;
+use super::services::Services;
+use crate::manager::Restoring;
 use crate::session::{Caller, SeatRef};
 use channels::Channels;
 use policy::{CHAT, FeatureSet, INJECT, LIFECYCLE, PLAY, PUBLISH, Policy, REGISTER, REPORT, SETS};
 use publish::Published;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use spec::command::GivenCommand;
 use spec::event::{Event, What};
 use spec::mcpl::{Block, Pick, Publish, Rollback, code};
 use spec::observation::Status;
-use spec::tools::{Observe, Rewind};
+use spec::tools::Rewind;
+use spec::{Error, Result, error};
 use std::sync::Arc;
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -27,7 +30,7 @@ use tokio_util::sync::CancellationToken;
 const MOST_ERRORS: usize = 20;
 
 pub struct Host {
-    shared: Arc<Shared>,
+    services: Arc<Services>,
     caller: Caller,
     peer: Arc<Peer>,
     pub manifest: Value,
@@ -46,6 +49,15 @@ fn fault(code: i32, message: impl Into<String>) -> Fault {
     Fault { code, message: message.into(), data: None }
 }
 
+/// Under one of MCPL's codes, with our own kind in its data.
+fn refused(code: i32, error: Error) -> Fault {
+    Fault { code, data: Some(json!(error)), message: error.message }
+}
+
+fn undelivered(error: &Error) -> Value {
+    json!({"delivered": false, "reason": error.message, "kind": error.kind})
+}
+
 fn read<T: DeserializeOwned>(params: &Value) -> Result<T, Fault> {
     let params = if params.is_null() { &json!({}) } else { params };
     T::deserialize(params).map_err(|error| fault(code::INVALID_PARAMS, error.to_string()))
@@ -58,7 +70,7 @@ fn not_enabled(set: &str) -> Fault {
 impl Host {
     /// `initialize` is the params of that request.
     pub fn start(
-        shared: Arc<Shared>,
+        services: Arc<Services>,
         caller: Caller,
         peer: Arc<Peer>,
         initialize: &Value,
@@ -67,10 +79,10 @@ impl Host {
         let version = initialize["capabilities"]["experimental"]["mcpl"]["version"].as_str().unwrap_or_default();
         let is_harness = initialize["clientInfo"]["name"].as_str().is_some_and(|name| name.starts_with("mcpl-harness"));
         let feeds = Feeds::new(caller.clone(), Arc::clone(&peer), Style::Mcpl, gone.clone());
-        let (ended, mut changes) = (Arc::clone(&feeds.ended), shared.manager.changes());
-        let mut lobby_changes = shared.lobby.changes();
+        let (ended, mut changes) = (Arc::clone(&feeds.ended), services.manager.changes());
+        let mut lobby_changes = services.lobby.changes();
         let channels = Mutex::new(Channels::new(caller.clone(), Policy::new(version), feeds));
-        let host = Arc::new(Self { shared, caller, peer, manifest: policy::manifest(is_harness), channels });
+        let host = Arc::new(Self { services, caller, peer, manifest: policy::manifest(is_harness), channels });
         let watcher = Arc::clone(&host);
         tokio::spawn(gone.run_until_cancelled_owned(async move {
             loop {
@@ -86,7 +98,7 @@ impl Host {
     }
 
     async fn reconcile(&self, channels: &mut Channels, nudged: Option<(&SeatRef, Nudge)>) {
-        channels.reconcile(&self.shared, &self.peer, nudged).await;
+        channels.reconcile(&self.services, &self.peer, nudged).await;
     }
 
     pub async fn nudge(&self, seat: &SeatRef, nudge: Nudge) {
@@ -117,15 +129,16 @@ impl Host {
                 read(params).map(|update| channels.policy.notified(&update)).map(|()| Value::Null)
             }
             "featureSets/update" => {
-                let receipt = channels.policy.requested(read(params).map_err(|fault| fault.message));
+                let receipt =
+                    channels.policy.requested(read(params).map_err(|fault| error!(Invalid, "{}", fault.message)));
                 if !channels.policy.allows_channel(policy::INCOMING) {
                     channels.feeds.stop_all();
                 }
-                receipt.map(|receipt| json!(receipt)).map_err(|why| fault(code::INVALID_PARAMS, why))
+                receipt.map(|receipt| json!(receipt)).map_err(|why| refused(code::INVALID_PARAMS, why))
             }
             "channels/list" => {
                 let allowed = need(&channels, &CHAT, REGISTER).or_else(|_| need(&channels, &PLAY, REGISTER));
-                allowed.map(|()| json!({"channels": channels.list(&self.shared)}))
+                allowed.map(|()| json!({"channels": channels.list(&self.services)}))
             }
             "channels/open" | "channels/close" if is_chat => {
                 self.set_chat_open(&mut channels, params, method == "channels/open")
@@ -162,14 +175,16 @@ impl Host {
         let Some(id) = id else {
             return;
         };
-        let message = answer.map_or_else(
-            |fault| {
+        let message = match answer {
+            Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
+            Err(fault) => {
                 let mut error = peer::error(id, fault.code, &fault.message);
-                fault.data.into_iter().for_each(|data| error["error"]["data"] = data);
+                if let Some(data) = fault.data {
+                    error["error"]["data"] = data;
+                }
                 error
-            },
-            |result| json!({"jsonrpc": "2.0", "id": id, "result": result}),
-        );
+            }
+        };
         self.peer.send(message).await;
     }
 
@@ -186,7 +201,7 @@ impl Host {
         }
         let id = channel_id.or(address.and_then(|address| address.game));
         let game =
-            self.shared.manager.seat_for(&self.caller, id.as_deref()).map_err(|why| fault(failure, why))?.summary();
+            self.services.manager.seat_for(&self.caller, id.as_deref()).map_err(|why| refused(failure, why))?.summary();
         if open && game.status == Status::Over {
             return Err(fault(code::OPEN_FAILED, format!("game {} is over", game.game)));
         }
@@ -202,64 +217,43 @@ impl Host {
         need(channels, &PLAY, PUBLISH)?;
         let Publish { channel_id, content } = read(params)?;
         let seat = self
-            .shared
+            .services
             .manager
             .seat_for(&self.caller, channel_id.as_deref())
-            .map_err(|why| fault(code::UNKNOWN_CHANNEL, why))?;
-        let (mut answer, failures) = match publish::read(&content) {
+            .map_err(|why| refused(code::UNKNOWN_CHANNEL, why))?;
+        let (mut answer, mut errors) = match publish::read(&content) {
             // An error for each remark would wake the model to remark again.
             Published::Prose => {
-                return Ok(
-                    json!({"delivered": false, "reason": "not a command; publish a JSON command or a list of them"}),
-                );
+                return Ok(undelivered(&error!(Invalid, "not a command; publish a JSON command or a list of them")));
             }
-            Published::Broken { text, error } => {
-                (json!({"delivered": false, "reason": error}), vec![(text.into(), error)])
-            }
-            Published::Commands(commands) => {
-                let (caller, sent) = (self.caller.clone(), commands.clone());
-                match seat
-                    .with(move |session, index| session.command(index, &caller, sent).map(|ordered| ordered.receipts))
-                    .await
-                    .and_then(|receipts| receipts)
-                {
-                    Ok(receipts) => {
-                        let failures = commands
-                            .into_iter()
-                            .zip(&receipts)
-                            .filter_map(|(command, receipt)| Some((command, receipt.error.clone()?)));
-                        let failures: Vec<_> = failures.collect();
-                        (json!({"delivered": failures.len() < receipts.len(), "receipts": receipts}), failures)
-                    }
-                    Err(error) => (
-                        json!({"delivered": false, "reason": error}),
-                        commands.into_iter().take(1).map(|command| (command, error.clone())).collect(),
-                    ),
-                }
+            Published::Broken { text, error } => refusal(error, text.into()),
+            Published::Commands(typed) => {
+                let first = typed[0].clone();
+                self.give(&seat, typed).await.unwrap_or_else(|error| refusal(error, first))
             }
         };
         answer["messageId"] = peer::fresh_id().into();
         let game = seat.summary();
         channels.note_playing(&game.game);
         self.reconcile(channels, Some((&seat, Nudge::Acted))).await;
-        let errors =
-            failures.into_iter().take(MOST_ERRORS).map(|(command, error)| What::CommandError { error, command });
-        let errors: Vec<What> = errors.collect();
         // Hosts often keep a publish's result from the model, so the failures are told as events.
-        if !errors.is_empty() && channels.may_push(&game.game) {
-            let message = |what| event_message(&game.game, &Event { what, frame: game.frame });
-            drop(
-                self.peer
-                    .request(
-                        "channels/incoming",
-                        json!({"messages": errors.into_iter().map(message).collect::<Vec<_>>()}),
-                    )
-                    .await,
-            );
+        errors.truncate(MOST_ERRORS);
+        if !channels.may_push(&game.game) {
+            seat.announce(errors);
         } else if !errors.is_empty() {
-            drop(seat.with(move |session, index| session.announce(index, errors)).await);
+            let message = |what| event_message(&game.game, &Event { what, frame: game.frame });
+            let messages: Vec<_> = errors.into_iter().map(message).collect();
+            drop(self.peer.request("channels/incoming", json!({"messages": messages})).await);
         }
         Ok(answer)
+    }
+
+    /// Returns the result of the publish, and an event for each failure.
+    async fn give(&self, seat: &SeatRef, typed: Vec<Value>) -> Result<(Value, Vec<What>)> {
+        let commands = GivenCommand::list(typed)?;
+        let receipts = seat.command(&self.caller, commands.clone()).await?.receipts;
+        let answer = json!({"delivered": receipts.iter().any(|receipt| receipt.ok), "receipts": receipts});
+        Ok((answer, commands.into_iter().zip(receipts).filter_map(|(given, receipt)| given.failure(receipt)).collect()))
     }
 
     /// The report of each game that the host is playing. Offering it marks nothing as read.
@@ -268,15 +262,16 @@ impl Host {
         if !channels.policy.grants(INJECT) {
             return Err(denied(INJECT));
         }
-        for seat in self.shared.manager.seats_for(&self.caller).into_iter().filter(|_| channels.policy.enables(&REPORT))
-        {
-            let (game, caller) = (seat.summary(), self.caller.clone());
-            if channels.is_open(&game.game) && game.status != Status::Over {
-                let summary = Observe { target: Default::default(), view: None, select: None };
-                let report = seat.with(move |session, index| session.observe(index, &caller, &summary)).await;
-                injections.extend(report.and_then(|report| report).map(|report| {
-                    json!({"namespace": "game", "position": "afterUser", "content": [Block::text(report)], "metadata": {"game": game.game}})
-                }));
+        for seat in self.services.manager.seats_for(&self.caller) {
+            if channels.policy.enables(&REPORT)
+                && channels.is_open(&seat.id())
+                && !seat.game().is_over()
+                && let Ok(report) = seat.glance(&self.caller).await
+            {
+                let (content, metadata) = ([Block::text(report)], json!({"game": seat.id()}));
+                injections.push(
+                    json!({"namespace": "game", "position": "afterUser", "content": content, "metadata": metadata}),
+                );
             }
         }
         Ok(json!({"featureSet": REPORT.name, "contextInjections": injections}))
@@ -299,24 +294,28 @@ impl Host {
                 format!("{} cannot be rolled back; only {} can", set.name, PLAY.name),
             ));
         }
-        let missing =
-            |why| Fault { data: Some(json!({"checkpoint": checkpoint})), ..fault(code::CHECKPOINT_NOT_FOUND, why) };
-        self.shared.manager.checkpoint(&checkpoint).map_err(missing)?;
+        let missing = |why: Error| Fault {
+            data: Some(json!({"checkpoint": checkpoint})),
+            ..fault(code::CHECKPOINT_NOT_FOUND, why.message)
+        };
+        self.services.manager.checkpoint(&checkpoint).map_err(missing)?;
         Ok(checkpoint)
     }
 
     async fn roll_back(self: Arc<Self>, id: Option<Value>, checkpoint: String) {
         let request = Rewind { checkpoint: Some(checkpoint.clone()), ..Rewind::default() };
         let restored = async {
-            let (seat, loaded) = super::rewind::restore(&self.shared.manager, &self.caller, &request).await?;
-            loaded.await?;
+            let Restoring { seat, done } = self.services.manager.rewind(request, &self.caller).await?;
+            done.await?;
             self.channels.lock().await.note_playing(&seat.summary().game);
-            Ok::<_, String>(seat)
+            Ok::<_, Error>(seat)
         };
         let restored = restored.await;
         let result = match &restored {
             Ok(seat) => json!({"checkpoint": checkpoint, "success": true, "frame": seat.summary().frame}),
-            Err(reason) => json!({"checkpoint": checkpoint, "success": false, "reason": reason}),
+            Err(error) => {
+                json!({"checkpoint": checkpoint, "success": false, "reason": error.message, "kind": error.kind})
+            }
         };
         self.answer(id.as_ref(), Ok(result)).await;
         self.reconcile(&mut *self.channels.lock().await, None).await;
@@ -333,4 +332,8 @@ fn need(channels: &Channels, set: &FeatureSet, capability: &str) -> Result<(), F
         (true, false) => Err(not_enabled(set.name)),
         (true, true) => Ok(()),
     }
+}
+
+fn refusal(error: Error, command: Value) -> (Value, Vec<What>) {
+    (undelivered(&error), vec![What::CommandError { error: error.message, command }])
 }

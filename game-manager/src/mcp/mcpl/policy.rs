@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use spec::mcpl::{Unavailable, Update, UpdateReceipt};
+use spec::{Result, error};
 
 pub const REGISTER: &str = "channels.register";
 pub const LIFECYCLE: &str = "channels.lifecycle";
@@ -78,8 +79,8 @@ fn covers(patterns: &[String], path: &str) -> bool {
 
 #[derive(Debug, Clone)]
 pub struct Policy {
-    /// A host older than 0.5 sends no grant, and allows what we advertise.
-    legacy: bool,
+    /// A host of MCPL 0.4 sends no grant, and allows what we advertise.
+    is_0_4: bool,
     /// `None` until the host is ready.
     granted: Option<Vec<String>>,
     deselected: Vec<&'static str>,
@@ -87,14 +88,12 @@ pub struct Policy {
 
 impl Policy {
     pub fn new(host_version: &str) -> Self {
-        let legacy = ["0.1", "0.2", "0.3", "0.4"].iter().any(|old| {
-            host_version.strip_prefix(old).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
-        });
-        Self { legacy, granted: None, deselected: Vec::new() }
+        let is_0_4 = host_version.split('.').take(2).eq(["0", "4"]);
+        Self { is_0_4, granted: None, deselected: Vec::new() }
     }
 
     pub fn initialized(&mut self) {
-        if self.legacy {
+        if self.is_0_4 {
             self.granted
                 .get_or_insert_with(|| SETS.iter().flat_map(|set| set.uses).map(|path| (*path).to_owned()).collect());
         }
@@ -120,7 +119,7 @@ impl Policy {
 
     /// A notification from a 0.5 host can only switch sets off.
     pub fn notified(&mut self, update: &Update) {
-        if self.legacy {
+        if self.is_0_4 {
             self.deselected.retain(|name| !update.enabled.as_ref().is_some_and(|enabled| covers(enabled, name)));
         }
         let names = SETS.iter().map(|set| set.name).filter(|name| !self.deselected.contains(name));
@@ -130,19 +129,19 @@ impl Policy {
     }
 
     /// A malformed update leaves nothing granted.
-    pub fn requested(&mut self, update: Result<Update, String>) -> Result<UpdateReceipt, String> {
+    pub fn requested(&mut self, update: Result<Update>) -> Result<UpdateReceipt> {
         let update = update.and_then(|update| {
             let granted = update.effective_capabilities.iter().flatten();
             match granted
                 .into_iter()
                 .find(|path| update.denied_capabilities.iter().flatten().any(|denied| denied == *path))
             {
-                Some(path) => Err(format!("{path:?} is both granted and denied")),
+                Some(path) => Err(error!(Invalid, "{path:?} is both granted and denied")),
                 None => Ok(update.clone()),
             }
         });
         let update = update.inspect_err(|_| self.granted = Some(Vec::new()))?;
-        if self.legacy && update.effective_capabilities.is_none() {
+        if self.is_0_4 && update.effective_capabilities.is_none() {
             self.initialized();
         } else {
             self.granted = Some(update.effective_capabilities.clone().unwrap_or_default());

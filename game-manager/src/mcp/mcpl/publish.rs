@@ -3,13 +3,14 @@
 use serde_json::Value;
 use spec::input::shorten;
 use spec::mcpl::Content;
+use spec::{Error, error};
 
 pub enum Published {
     Commands(Vec<Value>),
     /// It was meant as a command, but is not JSON.
     Broken {
         text: String,
-        error: String,
+        error: Error,
     },
     Prose,
 }
@@ -33,7 +34,7 @@ pub fn read(content: &Content) -> Published {
                 Err(error) => {
                     return Published::Broken {
                         text: shorten(text, 200),
-                        error: format!("not JSON, so nothing was done: {error}"),
+                        error: error!(Invalid, "not JSON, so nothing was done: {error}"),
                     };
                 }
             }

@@ -88,7 +88,9 @@ impl Standing {
             squad.set_brief(self.brief_for(duty, Task::Protect), world.frame);
             self.squads.push(squad);
         }
-        self.squad_mut(duty.name()).into_iter().for_each(|squad| squad.join(world, unit));
+        if let Some(squad) = self.squad_mut(duty.name()) {
+            squad.join(world, unit);
+        }
     }
 
     fn brief_for(&self, duty: Duty, main_task: Task) -> Brief {

@@ -108,8 +108,12 @@ impl Standing {
 
     fn hand_back(&mut self) {
         let mandate = &self.autopilot.mandate;
-        self.workers.values_mut().for_each(|worker| worker.is_delegated &= mandate.has(GameArea::Economy));
-        self.programmes.values_mut().for_each(|it| it.is_delegated &= mandate.has(GameArea::Production));
+        for worker in self.workers.values_mut() {
+            worker.is_delegated &= mandate.has(GameArea::Economy);
+        }
+        for it in self.programmes.values_mut() {
+            it.is_delegated &= mandate.has(GameArea::Production);
+        }
     }
 
     /// Takes on a unit that is under no standing order, if its area is delegated.

@@ -5,8 +5,8 @@ use crate::game::catalog::Kind;
 use crate::game::standing::programme::Item;
 use crate::game::world::{Unit, World};
 use spec::SECOND;
-use spec::geometry::cheapest;
-use spec::observation::{Role, SpotOwner};
+use spec::geometry::{SpotOwner, cheapest};
+use spec::observation::Role;
 
 /// Until then nothing slower is in time for anything.
 const RAIDERS_ONLY_S: u32 = 130;

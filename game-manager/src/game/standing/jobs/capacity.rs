@@ -3,8 +3,8 @@
 use super::{Foreman, Job, Work};
 use crate::game::factories;
 use crate::game::outbox::Intent;
-use spec::Pos;
 use spec::observation::{Role, UnitState};
+use spec::{Pos, error, fail};
 
 /// With more, a yard's time goes on waiting for each unit to leave.
 const CARETAKERS_TO_A_YARD: usize = 2;
@@ -24,8 +24,9 @@ impl Foreman<'_> {
                 && !unit.condition.is(UnitState::NoFactory)
                 && world.kind(unit).traits.has_yard
         });
-        let (pos, factory) =
-            self.nearest(job, working.map(|unit| (unit.pos, unit))).ok_or("no working factory in safe reach")?;
+        let (pos, factory) = self
+            .nearest(job, working.map(|unit| (unit.pos, unit)))
+            .ok_or_else(|| error!(Impossible, "no working factory in safe reach"))?;
         let behind = pos.towards(self.axis.enemy, -140.0);
         if metal.storage == 0.0 && count(Role::Storage) == 0 {
             return self.build(self.option(Role::Storage, None, "")?, behind, None);
@@ -35,12 +36,18 @@ impl Foreman<'_> {
         // Builders in the field spend the rest, unless the store shows that they do not.
         let share = if metal.stock > metal.storage * 0.5 { 1.2 } else { 0.7 };
         if power + 3.0 >= metal.income.min(energy.income) * share {
-            return Err("the factories keep up with the metal".into());
+            fail!(Impossible, "the factories keep up with the metal");
         }
         let name = world.kind(factory).traits.plate_of.as_deref().unwrap_or(world.kind(factory).name());
         let mut options = world.board.catalog.options(world.kind(self.unit));
         let plate = options.find(|plate| plate.traits.plate_of.as_deref() == Some(name));
-        let add_a_plate = || self.build(plate.ok_or("there is no room for a caretaker near the factory")?, pos, None);
+        let add_a_plate = || {
+            self.build(
+                plate.ok_or_else(|| error!(Impossible, "there is no room for a caretaker near the factory"))?,
+                pos,
+                None,
+            )
+        };
         if count(Role::Caretaker) >= count(Role::Factory) * CARETAKERS_TO_A_YARD
             && let Ok(work) = add_a_plate()
         {

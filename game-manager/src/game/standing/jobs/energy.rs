@@ -7,9 +7,9 @@ use crate::game::grid::{self, Node};
 use crate::game::outbox::Intent;
 use crate::game::sites;
 use crate::game::world::{Plot, Unit};
-use spec::Pos;
 use spec::geometry::cheapest;
 use spec::observation::Role;
+use spec::{Pos, error, fail};
 
 /// With less metal a second, a geothermal plant takes too long.
 const INCOME_FOR_A_VENT: f32 = 18.0;
@@ -48,7 +48,7 @@ impl<'a> Foreman<'a> {
         let is_urgent = self.lacks_energy(job);
         let wanted = world.economy.metal.income * job.ratio;
         if !is_urgent && world.economy.energy.income + self.energy_to_come(f32::MAX) >= wanted {
-            return Err("energy is ahead of metal".into());
+            fail!(Impossible, "energy is ahead of metal");
         }
         let abandoned = world.abandoned().filter(|unit| world.kind(unit).role == Role::Energy);
         let handy = abandoned.filter(|unit| !is_urgent || unit.pos.distance(self.unit.pos) < VENT_DETOUR);
@@ -111,14 +111,18 @@ impl<'a> Foreman<'a> {
 
     pub(super) fn grid(&self, job: &Job) -> Work {
         let grids = grid::grids(self.plots().map(|(plot, kind)| Node { pos: plot.pos, kind }));
-        let (main, apart) =
-            grids.split_first().filter(|(main, _)| grid::energy(main) > 0.0).ok_or("no generator to link")?;
+        let (main, apart) = grids
+            .split_first()
+            .filter(|(main, _)| grid::energy(main) > 0.0)
+            .ok_or_else(|| error!(Impossible, "no generator to link"))?;
         let generator = self.option(Role::Energy, None, DEFAULT_GENERATOR)?;
         let is_dark =
             |grid: &[Node], node: &Node| node.kind.traits.needs_grid > grid::energy(grid) && job.covers(node.pos);
         let weapons: Vec<&Node> =
             apart.iter().flat_map(|grid| grid.iter().filter(|node| is_dark(grid, node))).collect();
-        if let Some(weapon) = main.iter().find(|node| is_dark(main, node)).filter(|_| weapons.is_empty()) {
+        if let Some(weapon) = main.iter().find(|node| is_dark(main, node))
+            && weapons.is_empty()
+        {
             return self.power(job, main, weapon, generator);
         }
         let mexes = apart.iter().flatten().filter(|node| node.kind.role == Role::Mex && job.covers(node.pos));
@@ -126,13 +130,14 @@ impl<'a> Foreman<'a> {
         let (metal, energy) = (&self.world.economy.metal, &self.world.economy.energy);
         let linked = main.iter().filter(|node| node.kind.role == Role::Mex).count() as f32;
         if is_for_mexes && energy.income - metal.income <= linked * SPARE_FOR_A_MEX {
-            return Err("the mexes that are linked take all the spare energy".into());
+            fail!(Impossible, "the mexes that are linked take all the spare energy");
         }
         let goals = if is_for_mexes { mexes.collect() } else { weapons };
         let pairs = goals.into_iter().flat_map(|goal| main.iter().map(move |node| (node, goal)));
-        let (node, goal) = cheapest(pairs, |(node, goal)| node.gap(goal)).ok_or("every mex is linked")?;
+        let (node, goal) =
+            cheapest(pairs, |(node, goal)| node.gap(goal)).ok_or_else(|| error!(Impossible, "every mex is linked"))?;
         if is_for_mexes && job.area.is_none() && node.gap(goal) > LONGEST_LINK {
-            return Err("the other mexes are too far off for a link to pay; name an area to link them anyway".into());
+            fail!(Impossible, "the other mexes are too far off for a link to pay; name an area to link them anyway");
         }
         let far = node.gap(goal) > generator.traits.grid_range * 4.0;
         let link = self.option(Role::Pylon, None, "").ok().filter(|_| far).unwrap_or(generator);
@@ -146,8 +151,9 @@ impl<'a> Foreman<'a> {
         let options = self.world.board.catalog.options(self.world.kind(self.unit));
         let fitting = options.filter(|kind| !kind.def.needs_vent && kind.traits.energy <= short * 1.5);
         let generator = cheapest(fitting, |kind| -kind.traits.energy).filter(|kind| kind.role == Role::Energy);
-        let (pos, ()) =
-            self.nearest(job, grid.iter().map(|node| (node.pos, ()))).ok_or("the grid is out of safe reach")?;
+        let (pos, ()) = self
+            .nearest(job, grid.iter().map(|node| (node.pos, ())))
+            .ok_or_else(|| error!(Impossible, "the grid is out of safe reach"))?;
         self.build(generator.unwrap_or(smallest), pos, None)
     }
 }

@@ -4,9 +4,9 @@ use super::{Foreman, Job, Work};
 use crate::game::dialect::DEFAULT_TURRET;
 use crate::game::outbox::Intent;
 use crate::game::sites;
-use spec::geometry::cheapest;
-use spec::observation::{Role, SpotOwner};
-use spec::{Frame, Pos, SECOND};
+use spec::geometry::{SpotOwner, cheapest};
+use spec::observation::Role;
+use spec::{Frame, Pos, SECOND, error, fail};
 
 /// A turret this near a mex covers it.
 const COVER: f32 = 400.0;
@@ -43,7 +43,7 @@ impl Foreman<'_> {
             false => "no free, safe metal spot on your side or near your army",
         };
         let work = work.filter(|(pos, _)| self.dares(job, *pos));
-        self.best(job, work, cost).map(|(_, intent)| intent).ok_or_else(|| why.into())
+        self.best(job, work, cost).map(|(_, intent)| intent).ok_or_else(|| error!(Impossible, "{why}"))
     }
 
     pub(super) fn fortify(&self, job: &Job, within: f32) -> Work {
@@ -56,7 +56,9 @@ impl Foreman<'_> {
                 && !turrets.iter().any(|pos| pos.distance(mex) < COVER)
                 && self.dares(job, mex)
         });
-        let (mex, ()) = self.nearest(job, bare.map(|mex| (mex, ()))).ok_or("every safe mex has a turret")?;
+        let (mex, ()) = self
+            .nearest(job, bare.map(|mex| (mex, ())))
+            .ok_or_else(|| error!(Impossible, "every safe mex has a turret"))?;
         let cluster = self.world.board.spots.iter().map(|spot| spot.pos).filter(|pos| pos.distance(mex) < COVER * 1.2);
         let middle = Pos::mean(cluster).unwrap_or(mex);
         self.build(turret, middle.towards(self.axis.enemy, 70.0), None)
@@ -67,7 +69,7 @@ impl Foreman<'_> {
         let radar = self.option(Role::Radar, None, "")?;
         let here = job.area.map_or(self.unit.pos, |area| area.centre);
         if self.plots().any(|(plot, kind)| kind.role == Role::Radar && plot.pos.distance(here) < RADAR_SPACING) {
-            return Err("radar covers this place".into());
+            fail!(Impossible, "radar covers this place");
         }
         let around = (0..8u8).map(|step| f32::from(step).sin_cos()).map(|(sin, cos)| here + Pos::new(cos, sin) * 120.0);
         let top = cheapest(around, |pos| -self.world.board.terrain.height(*pos)).unwrap_or(here);

@@ -5,8 +5,9 @@ use crate::game::catalog::Kind;
 use crate::game::outbox::Intent;
 use crate::game::sites;
 use crate::game::standing::Output;
-use spec::Pos;
-use spec::observation::{Role, SpotOwner};
+use spec::geometry::SpotOwner;
+use spec::observation::Role;
+use spec::{Pos, error, fail};
 
 /// Orders given for one building of a list before it is passed over.
 const MOST_TRIES: u8 = 4;
@@ -46,7 +47,7 @@ impl Foreman<'_> {
             let kind = world.board.catalog.get(item.def);
             let near = self.site_for(item, kind);
             if !self.is_safe(near) {
-                return Err(format!("enemies are near the site for {}", kind.name()));
+                fail!(Impossible, "enemies are near the site for {}", kind.name());
             }
             if kind.role == Role::Mex && item.near.is_some() && self.is_ours_already(near) {
                 job.list.pop_front();
@@ -57,12 +58,12 @@ impl Foreman<'_> {
                     item.tries += 1;
                     return Ok(intent);
                 }
-                Ok(_) => "its orders came to nothing".into(),
+                Ok(_) => error!(Impossible, "its orders came to nothing"),
                 Err(why) => why,
             };
             out.blocked(format!("{} leaves out {}: {why}", world.label(self.unit), kind.name()));
             job.list.pop_front();
         }
-        Err("the list is done".into())
+        Err(error!(Impossible, "the list is done"))
     }
 }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use spec::geometry::cheapest;
 use spec::observation::Role;
 use spec::standing::JobKind;
-use spec::{DefId, Pos, UnitId};
+use spec::{DefId, Pos, Result, UnitId, error, fail};
 use std::collections::VecDeque;
 
 pub const DEFAULT_ENERGY_RATIO: f32 = 1.2;
@@ -88,7 +88,7 @@ pub struct Foreman<'a> {
     pub axis: Axis,
 }
 
-type Work = Result<Intent, String>;
+type Work = Result<Intent>;
 
 impl<'a> Foreman<'a> {
     pub fn work(&self, job: &mut Job, out: &mut Output) -> Work {
@@ -187,11 +187,11 @@ impl<'a> Foreman<'a> {
     }
 
     /// What to build for a role: the job's choice, the usual one, or the cheapest.
-    fn option(&self, role: Role, chosen: Option<DefId>, usual: &str) -> Result<&'a Kind, String> {
+    fn option(&self, role: Role, chosen: Option<DefId>, usual: &str) -> Result<&'a Kind> {
         let options = self.world.board.catalog.options(self.world.kind(self.unit));
         let fitting = options.filter(|kind| chosen.map_or(kind.role == role, |def| kind.def.id == def));
         cheapest(fitting, |kind| if kind.name() == usual { 0.0 } else { kind.def.cost })
-            .ok_or_else(|| "it cannot build that".into())
+            .ok_or_else(|| error!(Impossible, "it cannot build that"))
     }
 
     fn build(&self, kind: &Kind, near: Pos, facing: Option<u8>) -> Work {
@@ -199,7 +199,7 @@ impl<'a> Foreman<'a> {
         let mut placement = sites::place(self.world, &request)?;
         while !self.accepts(placement.plot.pos) {
             if placement.spares.is_empty() {
-                return Err(format!("the site for {} near {near} is unsafe or blocked", kind.name()));
+                fail!(Impossible, "the site for {} near {near} is unsafe or blocked", kind.name());
             }
             placement.plot.pos = placement.spares.remove(0);
         }

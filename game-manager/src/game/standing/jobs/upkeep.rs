@@ -5,8 +5,8 @@ use super::{Foreman, Job, Work};
 use crate::game::outbox::Intent;
 use crate::game::sites;
 use crate::game::world::Unit;
-use spec::Pos;
 use spec::observation::Role;
+use spec::{Pos, error, fail};
 
 /// How far a builder goes to mend something, where its job names no area.
 const ERRAND: f32 = 1200.0;
@@ -15,7 +15,7 @@ impl Foreman<'_> {
     pub(super) fn assist(&self, job: &Job) -> Work {
         let world = self.world;
         if let Some(id) = job.target {
-            let target = world.units.get(&id).ok_or_else(|| format!("unit {id} is gone"))?;
+            let target = world.units.get(&id).ok_or_else(|| error!(NotFound, "unit {id} is gone"))?;
             return Ok(if target.is_finished() { Intent::Guard(id) } else { Intent::Repair(id) });
         }
         let is_handy = |unit: &&Unit| job.covers(unit.pos) && sites::can_reach(world, self.unit, unit.pos);
@@ -34,8 +34,8 @@ impl Foreman<'_> {
         // The way home is taken whatever lies on it, since to stay out is no safer.
         let factories = world.with_role(Role::Factory).filter(|unit| unit.has_orders() || !unit.is_finished());
         let factory = self.unit.pos.nearest(factories.filter(is_handy), |unit| unit.pos);
-        match factory.ok_or("no factory in its reach is at work")? {
-            factory if self.is_outgunned_at(factory.pos) => Err("enemies are at the factory".into()),
+        match factory.ok_or_else(|| error!(Impossible, "no factory in its reach is at work"))? {
+            factory if self.is_outgunned_at(factory.pos) => Err(error!(Impossible, "enemies are at the factory")),
             factory => Ok(Intent::Guard(factory.id)),
         }
     }
@@ -44,7 +44,7 @@ impl Foreman<'_> {
         const SWEEP: f32 = 160.0;
         let metal = &self.world.economy.metal;
         if metal.stock > metal.storage * 0.85 {
-            return Err("the metal store is full".into());
+            fail!(Impossible, "the metal store is full");
         }
         let others =
             self.world.units.values().filter(|unit| unit.id != self.unit.id && self.world.kind(unit).is_builder());
@@ -56,7 +56,9 @@ impl Foreman<'_> {
             let crowd = claimed.iter().filter(|other| other.distance(pos) < SWEEP).count() as f32;
             pos.distance(self.unit.pos) - metal.min(300.0) * 2.0 + crowd * 400.0
         };
-        let (pos, _) = self.best(job, wrecks.map(|wreck| (wreck.pos, wreck.metal)), cost).ok_or("no safe wreck")?;
+        let (pos, _) = self
+            .best(job, wrecks.map(|wreck| (wreck.pos, wreck.metal)), cost)
+            .ok_or_else(|| error!(Impossible, "no safe wreck"))?;
         Ok(Intent::ReclaimArea(pos, SWEEP))
     }
 
@@ -78,7 +80,9 @@ impl Foreman<'_> {
                 && unit.health < world.max_health(unit) * limit
                 && (own_work || !world.kind(self.unit).is_mobile() || !world.is_tended(unit))
         });
-        let (_, id) = self.nearest(job, needy.map(|unit| (unit.pos, unit.id))).ok_or("nothing to mend")?;
+        let (_, id) = self
+            .nearest(job, needy.map(|unit| (unit.pos, unit.id)))
+            .ok_or_else(|| error!(Impossible, "nothing to mend"))?;
         Ok(Intent::Repair(id))
     }
 
@@ -89,7 +93,9 @@ impl Foreman<'_> {
             world.kind(self.unit).def.build_options.contains(&ruin.def)
                 && !taken.iter().any(|pos| pos.distance(ruin.pos) < 64.0)
         });
-        let (_, ruin) = self.nearest(job, ruins.map(|ruin| (ruin.pos, ruin))).ok_or("nothing to rebuild in safety")?;
+        let (_, ruin) = self
+            .nearest(job, ruins.map(|ruin| (ruin.pos, ruin)))
+            .ok_or_else(|| error!(Impossible, "nothing to rebuild in safety"))?;
         self.build(world.board.catalog.get(ruin.def), ruin.pos, Some(ruin.facing))
     }
 }

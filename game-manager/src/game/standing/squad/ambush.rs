@@ -2,7 +2,6 @@
 
 use super::body::{Body, goes_for};
 use super::helm::{Gait, Helm};
-use super::targets;
 use crate::game::standing::{Circle, Output};
 use crate::game::world::Enemy;
 use spec::Pos;
@@ -16,8 +15,8 @@ const SPACING: f32 = 130.0;
 /// Returns whether it has been sprung.
 pub fn lie(body: &Body, post: Circle, helm: &mut Helm, out: &mut Output) -> bool {
     let world = body.world;
-    let prey: Vec<&Enemy> = targets::present(body).filter(|enemy| post.contains(enemy.pos)).collect();
-    let mut unclaimed: Vec<&Enemy> = targets::present(body).collect();
+    let prey: Vec<&Enemy> = body.present_enemies().filter(|enemy| post.contains(enemy.pos)).collect();
+    let mut unclaimed: Vec<&Enemy> = body.present_enemies().collect();
     let value = |enemy: &Enemy| world.enemy_kind(enemy).map_or(0.0, |kind| kind.def.cost);
     for (index, unit) in body.by_id().into_iter().enumerate() {
         let kind = world.kind(unit);

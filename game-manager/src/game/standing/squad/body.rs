@@ -2,10 +2,10 @@
 
 use crate::game::catalog::{Domain, Kind};
 use crate::game::world::{Enemy, Unit, World};
-use spec::Pos;
 use spec::geometry::cheapest;
 use spec::link::Legs;
 use spec::observation::Movement;
+use spec::{Pos, SECOND};
 use std::collections::BTreeMap;
 
 const NEAR_ENOUGH: f32 = 160.0;
@@ -149,4 +149,20 @@ fn crowds(units: &[&Unit]) -> impl Iterator<Item = Pos> + use<> {
     const CELL: f32 = 512.0;
     let cells = units.iter().map(|unit| (((unit.pos.x / CELL) as i32, (unit.pos.z / CELL) as i32), unit.pos));
     cells.collect::<BTreeMap<_, _>>().into_values()
+}
+
+impl<'a> Body<'a> {
+    /// The enemies in sight or on radar that the squad goes for.
+    pub fn present_enemies(&self) -> impl Iterator<Item = &'a Enemy> {
+        self.known_enemies().filter(|enemy| enemy.present)
+    }
+
+    /// Those that it goes for, and that are probably where we last saw them.
+    pub fn known_enemies(&self) -> impl Iterator<Item = &'a Enemy> {
+        let world = self.world;
+        world.enemies.values().filter(move |enemy| {
+            let lately = !enemy.moved_on && world.frame - enemy.last_seen < 20 * SECOND && !world.flies(enemy);
+            (enemy.present || lately || world.is_enemy_building(enemy)) && self.goes_for(enemy)
+        })
+    }
 }

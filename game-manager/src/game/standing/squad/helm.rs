@@ -201,7 +201,7 @@ impl Helm {
     /// Holds a post, fighting within its radius and no further. Returns whether it is fighting.
     pub fn guard(&mut self, body: &Body, post: Circle, out: &mut Output) -> bool {
         let world = body.world;
-        let intruders = super::targets::present(body).filter(|enemy| post.contains(enemy.pos));
+        let intruders = body.present_enemies().filter(|enemy| post.contains(enemy.pos));
         let intruders: Vec<&Enemy> = intruders.take(MOST_TARGETS).collect();
         let nearest = body.centre.nearest(&intruders, |enemy| enemy.pos).map(|enemy| world.board.clamp(enemy.pos));
         let is_serious = nearest.is_some_and(|pos| body.threat_at(pos, 0.0) > body.power * 0.25) && body.legs.is_some();

@@ -15,8 +15,8 @@ mod tasks;
 
 use super::{Behaviour, Circle, Output};
 use crate::game::catalog::{Domain, Kind};
+use crate::game::places;
 use crate::game::world::{Unit, World};
-use crate::game::{places, saved};
 use body::Body;
 use bombers::Bombers;
 use ferry::Ferry;
@@ -24,7 +24,6 @@ use helm::Helm;
 use schemars::JsonSchema;
 use search::Search;
 use serde::{Deserialize, Serialize};
-
 use spec::observation::{Role, SquadState};
 use spec::select::Place;
 use spec::standing::Task;
@@ -94,15 +93,14 @@ impl Squad {
         Self { name, since: frame, last_joined: frame, ..Self::default() }
     }
 
-    pub fn save(&self) -> saved::Squad {
+    pub fn save(&self) -> SavedSquad {
         let Self { state, since, lost, feared, refuge, told_arrived, is_delegated, .. } = *self;
         let (name, brief, members) = (self.name.clone(), self.brief.clone(), self.members.keys().copied().collect());
-        saved::Squad { name, brief, members, state, since, lost, feared, refuge, told_arrived, is_delegated }
+        SavedSquad { name, brief, members, state, since, lost, feared, refuge, told_arrived, is_delegated }
     }
 
-    pub fn restore(saved: saved::Squad, world: &World) -> Self {
-        let saved::Squad { name, brief, members, state, since, lost, feared, refuge, told_arrived, is_delegated } =
-            saved;
+    pub fn restore(saved: SavedSquad, world: &World) -> Self {
+        let SavedSquad { name, brief, members, state, since, lost, feared, refuge, told_arrived, is_delegated } = saved;
         let mut squad = Self {
             brief,
             state,
@@ -114,7 +112,9 @@ impl Squad {
             is_delegated,
             ..Self::new(name, world.frame)
         };
-        members.iter().filter_map(|id| world.units.get(id)).for_each(|unit| squad.join(world, unit));
+        for unit in members.iter().filter_map(|id| world.units.get(id)) {
+            squad.join(world, unit);
+        }
         squad
     }
 
@@ -370,4 +370,20 @@ impl Behaviour for Squad {
         }
         self.fall_back(&body, out);
     }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct SavedSquad {
+    pub name: String,
+    pub brief: Brief,
+    pub members: Vec<UnitId>,
+    pub state: SquadState,
+    pub since: Frame,
+    /// Value lost since it set out.
+    pub lost: f32,
+    pub feared: Option<Pos>,
+    pub refuge: Option<Pos>,
+    pub told_arrived: bool,
+    #[serde(default)]
+    pub is_delegated: bool,
 }

@@ -2,7 +2,6 @@
 
 use super::body::Body;
 use super::helm::{Gait, Helm};
-use super::targets;
 use crate::game::standing::Output;
 use crate::game::world::{Enemy, Unit};
 use spec::Pos;
@@ -31,7 +30,7 @@ pub fn lay(body: &Body, target: &Enemy, helm: &mut Helm, out: &mut Output) {
         steps.find(|pos| !is_covered(*pos)).unwrap_or(battery)
     };
     let screen = clear_from(range * GUN_SHARE);
-    let mobile = targets::present(body).filter(|enemy| !world.is_enemy_building(enemy));
+    let mobile = body.present_enemies().filter(|enemy| !world.is_enemy_building(enemy));
     let attackers: Vec<&Enemy> =
         mobile.filter(|enemy| enemy.pos.distance(battery).min(enemy.pos.distance(screen)) < SORTIE).collect();
     for gun in guns {

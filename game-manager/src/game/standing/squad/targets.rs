@@ -8,32 +8,19 @@ use crate::game::world::Enemy;
 use spec::observation::{Movement, Role};
 use spec::{Pos, SECOND};
 
-/// Those in sight or on radar that the squad goes for.
-pub fn present<'a>(body: &Body<'a>) -> impl Iterator<Item = &'a Enemy> {
-    known(body).filter(|enemy| enemy.present)
-}
-
-/// Those that it goes for, and that are probably where we last saw them.
-fn known<'a>(body: &Body<'a>) -> impl Iterator<Item = &'a Enemy> {
-    let world = body.world;
-    world.enemies.values().filter(move |enemy| {
-        let lately = !enemy.moved_on && world.frame - enemy.last_seen < 20 * SECOND && !world.flies(enemy);
-        (enemy.present || lately || world.is_enemy_building(enemy)) && body.goes_for(enemy)
-    })
-}
-
 /// The aircraft to go after: those that are not under cover of more than it can beat.
 pub fn aircraft<'a>(body: &Body<'a>, area: Option<Circle>, is_wary: bool) -> Vec<&'a Enemy> {
     let world = body.world;
     let is_open = |enemy: &&Enemy| !is_wary || body.threat_at(enemy.pos, 0.0) < body.power * 2.0;
-    let flying = present(body).filter(|enemy| world.flies(enemy) && area.is_none_or(|area| area.contains(enemy.pos)));
+    let flying =
+        body.present_enemies().filter(|enemy| world.flies(enemy) && area.is_none_or(|area| area.contains(enemy.pos)));
     flying.filter(|enemy| body.can_get_at(enemy.pos)).filter(is_open).collect()
 }
 
 /// The building in the area to shell next: the nearest that is armed, or else the nearest.
 pub fn to_shell<'a>(body: &Body<'a>, area: Circle) -> Option<&'a Enemy> {
     let world = body.world;
-    let buildings = known(body).filter(|enemy| world.is_enemy_building(enemy) && area.contains(enemy.pos));
+    let buildings = body.known_enemies().filter(|enemy| world.is_enemy_building(enemy) && area.contains(enemy.pos));
     spec::geometry::cheapest(buildings.filter(|enemy| body.can_get_at(enemy.pos)), |enemy| {
         let reach = world.enemy_kind(enemy).map_or(0.0, |kind| kind.range_in(body.domain()));
         enemy.pos.distance(body.centre) - reach * 2.0
@@ -46,7 +33,7 @@ fn nearest<'a>(body: &Body, enemies: impl Iterator<Item = &'a Enemy>) -> Option<
 }
 
 pub fn nearest_in(body: &Body, area: Circle) -> Option<Pos> {
-    nearest(body, known(body).filter(|enemy| area.contains(enemy.pos)))
+    nearest(body, body.known_enemies().filter(|enemy| area.contains(enemy.pos)))
 }
 
 /// The enemies to stop for on the way to a goal. A few that pass by are not worth a chase.
@@ -62,13 +49,13 @@ pub fn in_the_way<'a>(body: &Body<'a>, goal: Pos) -> Vec<&'a Enemy> {
     let is_catchable = |enemy: &&Enemy| {
         body.domain() == Domain::Air || world.enemy_kind(enemy).is_none_or(|kind| kind.movement != Movement::Plane)
     };
-    present(body).filter(is_catchable).filter(near).filter(worth_it).collect()
+    body.present_enemies().filter(is_catchable).filter(near).filter(worth_it).collect()
 }
 
 /// The nearest builder or unarmed building that is guarded by less than the squad can beat.
 pub fn prey(body: &Body, area: Option<Circle>, search: &Search) -> Option<Pos> {
     let world = body.world;
-    let soft = known(body).filter(|enemy| {
+    let soft = body.known_enemies().filter(|enemy| {
         world
             .enemy_kind(enemy)
             .is_some_and(|kind| kind.role == Role::Constructor || !(kind.is_mobile() || kind.is_armed()))
@@ -101,7 +88,7 @@ pub fn objective(body: &Body, area: Option<Circle>, bearable: f32, present: Opti
         }),
         None => enemy.is_still().then_some(0.8),
     };
-    let known = known(body).filter_map(|enemy| Some((world.board.clamp(enemy.pos), worth(enemy)?)));
+    let known = body.known_enemies().filter_map(|enemy| Some((world.board.clamp(enemy.pos), worth(enemy)?)));
     let unseen_base = Some(world.enemy_base()).filter(|&base| area.is_none() && world.last_seen(base).is_none());
     let mut goals: Vec<(Pos, f32)> = known.chain(unseen_base.map(|base| (base, 1.5))).collect();
     goals.retain(|(pos, _)| area.is_none_or(|area| area.contains(*pos)) && body.can_get_at(*pos));
@@ -128,7 +115,8 @@ pub fn raid(body: &Body, bearable: f32) -> Option<Pos> {
         axis.forwardness(pos) < 0.42
             || (axis.forwardness(pos) < 0.62 && mexes.iter().any(|mex| mex.distance(pos) < 650.0))
     };
-    let intruders = known(body).filter(|enemy| world.frame - enemy.last_seen < 6 * SECOND && is_inside(enemy.pos));
+    let intruders =
+        body.known_enemies().filter(|enemy| world.frame - enemy.last_seen < 6 * SECOND && is_inside(enemy.pos));
     let on_foot = intruders.filter(|enemy| !world.flies(enemy) || body.domain() == Domain::Air);
     let is_fast = body.kinds().all(|kind| matches!(kind.role, Role::Raider | Role::Scout) || kind.def.flies);
     let weighed = on_foot.filter_map(|enemy| {

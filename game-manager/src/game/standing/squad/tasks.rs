@@ -6,8 +6,8 @@ use super::ferry::Crossing;
 use super::helm::Gait;
 use super::targets::Objective;
 use super::{DEFAULT_RADIUS, PATIENCE, Squad, ambush, siege, targets};
-use crate::game::report::text::tally;
 use crate::game::standing::{Circle, Output};
+use crate::game::text::tally;
 use crate::game::world::{Unit, World};
 use spec::event::What;
 use spec::observation::SquadState;
@@ -130,7 +130,9 @@ impl Squad {
             return SquadState::Holding;
         };
         self.goal = Some(body.world.board.clamp(nearest.pos));
-        body.all().for_each(|unit| self.helm.set_on(body, unit, &prey, out));
+        for unit in body.all() {
+            self.helm.set_on(body, unit, &prey, out);
+        }
         SquadState::Fighting
     }
 

@@ -1,0 +1,6 @@
+//! The subcommands, but for `arena`.
+
+pub mod log;
+mod online;
+pub mod play;
+pub mod promote;

@@ -1,0 +1,194 @@
+//! `zk-agent play`: sets a game up at no cost in tokens, hands it to the player, and closes it.
+
+use super::online;
+use crate::client::{Manager, Opening, fresh_token};
+use crate::interrupt::{Interrupted, unless_interrupted, until_signal};
+use crate::players::{Mind, review};
+use crate::seat::Seat;
+use crate::settings::{Play, PlayMode, Provider, path, read_team, variable};
+use crate::store::{Run, RunSettings, Store};
+use anyhow::{Context, bail};
+use serde_json::json;
+use spec::ids::clock_time;
+use spec::input::word;
+use spec::mcpl::Digest;
+use spec::observation::{Observation, Status};
+use spec::result::Outcome;
+use spec::steering::AgentState;
+use std::path::Path;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+pub async fn run(play: Play) -> anyhow::Result<()> {
+    let store = Store::open(&play.store.store_path)?;
+    let is_online = play.online.play_mode == PlayMode::Lobby;
+    if !is_online && play.online.queue.is_some() {
+        bail!("--queue needs PLAY_MODE=lobby");
+    }
+    // A running online game is rejoined whether or not that is asked for.
+    let earlier = if play.resume && !is_online { Some(unfinished(&store)?) } else { None };
+    if is_online && play.game.scenario.is_some() {
+        bail!("a scenario is played locally, so leave out --scenario or PLAY_MODE=lobby");
+    }
+    if is_online && play.player.rewind_budget > Some(0) {
+        bail!("an online game cannot be rewound, so leave out --rewind-budget");
+    }
+    let team = play.team.map_or(Ok(Vec::new()), |file| read_team(file.as_deref()))?;
+    let mut settings =
+        RunSettings { player: play.player, game: play.game, manager: play.manager, team, ..RunSettings::default() };
+    if let Some(run) = &earlier {
+        settings = resumed(settings, run);
+    }
+    settings.player.provider.get_or_insert_with(|| {
+        let provider = if variable("ANTHROPIC_API_KEY").is_some() { Provider::Anthropic } else { Provider::Scripted };
+        println!("PROVIDER is not set, so it is {}.", word(provider));
+        provider
+    });
+    let mind = Mind::connect(&settings).await?;
+    if !mind.models().is_empty() {
+        println!("This game may use up to {} tokens; --max-tokens changes that.", settings.player.token_limit());
+    }
+    let flags: Vec<String> = online::flags(&play.online).into_iter().chain(play.dashboard.flag()).collect();
+    if !settings.team.is_empty() {
+        settings.game.clock.get_or_insert("realtime".into());
+    }
+    let state = if play.dashboard.wait_for_start { AgentState::Waiting } else { AgentState::Running };
+    let needs_person = play.dashboard.wait_for_start || settings.game.supervision.is_some();
+    if needs_person && play.dashboard.flag().is_none() && settings.game.headless != Some(false) {
+        bail!("--wait-for-start and --supervision need the dashboard");
+    }
+    if is_online && settings.game.supervision.is_some() {
+        bail!("--supervision is for local games; for an online one, choose it in the dashboard");
+    }
+    let (manager, digests) = open(&settings, Opening { flags, state, ..mind.opening() }).await?;
+    let outcome = async {
+        if state == AgentState::Waiting {
+            println!("Waiting for Start in the dashboard.");
+            let started = async {
+                manager.steering.until(AgentState::Running).await;
+                Ok(())
+            };
+            unless_interrupted(&manager, started).await?;
+        }
+        let player = mind.name();
+        let resumed = match &earlier {
+            Some(run) => Seat::resume(&manager, &store, run, player.clone()).await?,
+            None => None,
+        };
+        if earlier.is_some() && resumed.is_none() {
+            println!("The last game has no whole checkpoint, so it starts again.");
+        }
+        let mut seat = match resumed {
+            Some(seat) => seat,
+            None => {
+                let seen = match is_online {
+                    true => unless_interrupted(&manager, online::start(&manager, &play.online, &settings.game)).await?,
+                    false => manager.json("lobby_start_game", settings.game.start_arguments()).await?,
+                };
+                Seat::start(&manager, &store, &settings, player, seen).await?
+            }
+        };
+        let played = unless_interrupted(&manager, mind.play(&mut seat, &settings, digests)).await;
+        let concluded = conclude(&mut seat, &settings, played.is_err(), is_online).await;
+        played.and(concluded)
+    };
+    let outcome = outcome.await;
+    let was_stopped = manager.steering.state() == AgentState::Stopped;
+    manager.close().await;
+    outcome.or_else(|error| if was_stopped && error.is::<Interrupted>() { Ok(()) } else { Err(error) })
+}
+
+/// A manager that we start for a team also listens for the roles.
+async fn open(settings: &RunSettings, mut opening: Opening) -> anyhow::Result<(Manager, UnboundedReceiver<Digest>)> {
+    if settings.team.is_empty() || settings.manager.connect.is_some() {
+        return Manager::open(&settings.manager, opening).await;
+    }
+    opening.flags.push("--tcp=127.0.0.1:0".into());
+    Manager::open(&settings.manager, Opening { token: Some(fresh_token()), ..opening }).await
+}
+
+fn unfinished(store: &Store) -> anyhow::Result<Run> {
+    let run = store
+        .runs()?
+        .into_iter()
+        .rfind(|run| run.settings.role.is_none())
+        .context("the store holds no game to resume; is STORE_PATH the same as before?")?;
+    match &run.result {
+        Some(result) if result.outcome != word(Outcome::Void) => {
+            bail!("the last game, {}, ended in a {}; leave out --resume to start another", run.game, result.outcome)
+        }
+        _ => Ok(run),
+    }
+}
+
+fn resumed(mut now: RunSettings, run: &Run) -> RunSettings {
+    // WRITE_DIR is for new games, and for one that is no longer where it was.
+    if now.manager.write_dir == variable("WRITE_DIR").and_then(|usual| path(&usual).ok())
+        && Path::new(&run.record).exists()
+    {
+        now.manager.write_dir = None;
+    }
+    let mut settings = run.settings.clone();
+    settings.player = now.player.or(settings.player);
+    // The record is <write-dir>/matches/<id>/record.jsonl.
+    settings.manager.write_dir = Path::new(&run.record).ancestors().nth(3).map(Path::to_owned);
+    settings.manager = now.manager.or(settings.manager);
+    settings
+}
+
+/// A game that is cut short is saved first.
+async fn conclude(seat: &mut Seat<'_>, settings: &RunSettings, cut_short: bool, is_online: bool) -> anyhow::Result<()> {
+    seat.console.finish();
+    let saved = cut_short && seat.text("game_checkpoint", json!({"label": "resume"})).await.is_ok();
+    let mut seen: Observation = match seat.json("game_stop", json!({})).await {
+        Ok(seen) => seen,
+        // A game that a person supervises is not ours to end.
+        Err(_) if cut_short => return Ok(()),
+        Err(error) => return Err(error),
+    };
+    while seen.status != Status::Over {
+        seen = seat.wait(0).await?;
+    }
+    let mut result = seen.result.context("the game ended without a result")?;
+    if is_online && result.outcome != Outcome::Void {
+        result.debriefing = online::debriefing(seat).await?;
+    }
+    seat.keep_result(seen.frame, &result)?;
+    seat.count_roles()?;
+    if result.outcome != Outcome::Void
+        && !cut_short
+        && let Err(why) = until_signal(review::run(seat, settings, seen.frame)).await
+    {
+        seat.console.line(&format!("No review: {why:#}"));
+    }
+    let time = clock_time(seen.frame);
+    let lines = [
+        match saved {
+            true => format!("Saved at {time}: `zk-agent play --resume` goes on from there."),
+            false => format!("Result: {} at {time} ({})", word(result.outcome), result.reason),
+        },
+        match seat.spent.total() {
+            0 => format!("Decisions: {}", seat.decisions),
+            _ => format!("Decisions: {}, for {}", seat.decisions, seat.spent),
+        },
+        format!("Record: {} (`game-manager replay` shows it in a browser)", seen.record),
+        format!("Replay: {}", seen.replay.as_deref().unwrap_or("none")),
+    ];
+    seat.console.line(&lines.join("\n"));
+    for remark in result.remarks().iter() {
+        seat.console.line(remark);
+    }
+    if let Some(debriefing) = &result.debriefing {
+        seat.console.line(&debriefing.to_string());
+    }
+    if result.outcome == Outcome::Void {
+        let way_on = if is_online {
+            "; running this again rejoins it while it lasts"
+        } else if seat.checkpoints().await.is_ok_and(|stored| stored.latest.is_some()) {
+            "; `zk-agent play --resume` tries again from its last checkpoint"
+        } else {
+            ""
+        };
+        bail!("the game was void{way_on}");
+    }
+    Ok(())
+}

@@ -1,0 +1,35 @@
+//! Cutting work short on a signal, or on the dashboard's Stop.
+
+use crate::client::Manager;
+use spec::steering::AgentState;
+use tokio::signal::unix::{SignalKind, signal};
+
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl std::fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}
+
+pub async fn unless_interrupted<T>(
+    manager: &Manager,
+    work: impl Future<Output = anyhow::Result<T>>,
+) -> anyhow::Result<T> {
+    tokio::select! {
+        done = until_signal(work) => done,
+        () = manager.steering.until(AgentState::Stopped) => Err(Interrupted.into()),
+    }
+}
+
+pub async fn until_signal<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    tokio::select! {
+        done = work => done,
+        _ = interrupt.recv() => Err(Interrupted.into()),
+        _ = terminate.recv() => Err(Interrupted.into()),
+    }
+}

@@ -1,0 +1,85 @@
+//! Who decides in a seat: fixed rules, a model, or a team of them.
+
+pub mod agent;
+mod random;
+pub mod review;
+mod scripted;
+pub mod team;
+
+use crate::players::agent::Agent;
+use crate::players::random::Random;
+use crate::players::team::Team;
+use crate::provider::Model;
+use crate::seat::Seat;
+use crate::settings::Provider;
+use crate::store::RunSettings;
+use spec::mcpl::Digest;
+use spec::observation::Status;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+pub enum Mind {
+    Scripted,
+    Random,
+    Idle,
+    Model(Box<Model>),
+    Team(Team),
+}
+
+impl Mind {
+    /// Checks every key and model, which costs no tokens.
+    pub async fn connect(settings: &RunSettings) -> anyhow::Result<Self> {
+        Ok(match settings.player.provider {
+            _ if !settings.team.is_empty() => Self::Team(Team::connect(settings).await?),
+            None | Some(Provider::Scripted) => Self::Scripted,
+            Some(Provider::Random) => Self::Random,
+            Some(Provider::Idle) => Self::Idle,
+            Some(provider) => Self::Model(Box::new(Model::connect(provider, &settings.player).await?)),
+        })
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::Scripted => "scripted".into(),
+            Self::Random => "random".into(),
+            Self::Idle => "idle".into(),
+            Self::Model(model) => model.name.clone(),
+            Self::Team(_) => "team".into(),
+        }
+    }
+
+    /// Each that it asks, as it has been resolved.
+    pub fn models(&self) -> Vec<String> {
+        match self {
+            Self::Model(model) => vec![model.to_string()],
+            Self::Team(team) => team.models().map(Model::to_string).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// How its own connection to the manager is to be opened.
+    pub fn opening(&self) -> crate::client::Opening {
+        let (as_host, ignores_questions) = (matches!(self, Self::Model(_)), matches!(self, Self::Team(_)));
+        crate::client::Opening { as_host, ignores_questions, ..Default::default() }
+    }
+
+    /// Until the game is over.
+    #[tracing::instrument(level = "error", name = "game", skip_all, fields(id = seat.game))]
+    pub async fn play(
+        self,
+        seat: &mut Seat<'_>,
+        settings: &RunSettings,
+        digests: UnboundedReceiver<Digest>,
+    ) -> anyhow::Result<()> {
+        match self {
+            _ if seat.observe().await?.status == Status::Over => Ok(()),
+            Self::Scripted => scripted::play(seat, scripted::Player::default()).await,
+            Self::Idle => scripted::play(seat, scripted::Idle).await,
+            Self::Random => {
+                let catalog = seat.json("game_catalog", serde_json::json!({"name": "all"})).await?;
+                scripted::play(seat, Random { catalog, dice: fastrand::Rng::new() }).await
+            }
+            Self::Model(model) => Agent::new(seat, *model, &settings.player, digests).await?.play().await,
+            Self::Team(team) => team.play(seat).await,
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The players without a model. The rule-based one is the manager's built-in play, with everything delegated to it.
+
+use crate::provider::{Call, Exchange};
+use crate::seat::Seat;
+use crate::store::Step;
+use serde_json::{Value, json};
+use spec::command::Receipts;
+use spec::observation::{Observation, Status};
+use spec::scenario::Scenario;
+use spec::steering::AgentState;
+use spec::{Frame, SECOND};
+
+const DECISION_INTERVAL: Frame = 15 * SECOND;
+const NO_WORDS: &str = "I play by fixed rules, so I can neither answer questions nor follow directives.";
+
+/// A player without a model.
+pub trait Decider {
+    /// Its commentary, and its commands.
+    fn decide(&mut self, seen: &Observation) -> (String, Vec<Value>);
+
+    /// The game was rewound.
+    fn forget(&mut self) {}
+}
+
+pub struct Idle;
+
+impl Decider for Idle {
+    fn decide(&mut self, _: &Observation) -> (String, Vec<Value>) {
+        Default::default()
+    }
+}
+
+pub async fn play(seat: &mut Seat<'_>, mut player: impl Decider) -> anyhow::Result<()> {
+    let mut seen = seat.observe().await?;
+    let (mut next_decision, steering) = (0, &seat.manager.steering);
+    while seen.status != Status::Over {
+        if seat.follow_rewind(&seen).await? {
+            player.forget();
+            next_decision = 0;
+        }
+        let is_held = steering.state() != AgentState::Running;
+        if seen.status == Status::Running && !is_held && seen.frame >= next_decision {
+            seat.console.status(&seen, 0);
+            next_decision = seen.frame + DECISION_INTERVAL;
+            order(seat, player.decide(&seen), seen.frame).await?;
+        }
+        if seen.status == Status::Paused || is_held {
+            // A wait on a paused game returns at once.
+            tokio::time::sleep(std::time::Duration::from_millis(200)).await;
+        }
+        seen = tokio::select! {
+            seen = seat.wait(next_decision.saturating_sub(seen.frame)) => seen?,
+            _ = steering.question() => seat.reply(NO_WORDS).await.map(|()| seen)?,
+        };
+    }
+    Ok(())
+}
+
+async fn order(seat: &mut Seat<'_>, (text, commands): (String, Vec<Value>), frame: Frame) -> anyhow::Result<()> {
+    if commands.is_empty() {
+        return Ok(());
+    }
+    let arguments = json!({"commands": commands, "format": "json"});
+    let answer = seat.try_tool("game_command", arguments.clone()).await?;
+    let receipts = serde_json::from_str(&answer.text).map_or(Vec::new(), |read: Receipts| read.receipts);
+    for refusal in receipts.into_iter().filter(|receipt| !receipt.advice).filter_map(|receipt| receipt.error) {
+        seat.console.line(&format!("refused: {refusal}"));
+    }
+    let (tool, arguments) = ("game_command".into(), arguments.to_string());
+    let call = Call { tool, arguments, result: answer.text, failed: answer.error.is_some(), ..Call::default() };
+    let exchange = Exchange { text, calls: vec![call], ..Exchange::default() };
+    let frame_applied = seat.glance().await?.frame.max(frame);
+    seat.keep(&Step { frame_seen: frame, frame_applied, exchange, ..Step::default() }).await
+}
+
+/// It delegates once, so that a person who takes an area or a unit back keeps it.
+#[derive(Default)]
+pub struct Player {
+    has_delegated: bool,
+}
+
+impl Decider for Player {
+    fn forget(&mut self) {
+        self.has_delegated = false;
+    }
+
+    fn decide(&mut self, seen: &Observation) -> (String, Vec<Value>) {
+        if std::mem::replace(&mut self.has_delegated, true) || !seen.delegated.is_empty() {
+            return Default::default();
+        }
+        if seen.scenario.as_ref().is_some_and(|scenario| scenario.name == Scenario::Raid) {
+            let order = json!({"type": "delegate", "areas": ["economy", "production", "defence"], "greed": 20});
+            return ("The goal is to defend, so the built-in play stays at home.".into(), vec![order]);
+        }
+        ("The built-in play takes over every area.".into(), vec![json!({"type": "delegate", "areas": "all"})])
+    }
+}

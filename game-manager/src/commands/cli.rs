@@ -1,0 +1,293 @@
+//! The command line.
+
+use super::mcp_install::Client;
+use crate::engine::install::Locations;
+use crate::library::Library;
+use crate::online::Rules;
+use crate::session::Limits;
+use crate::storage::Choice;
+use anyhow::Context;
+use clap::{Args, Parser, Subcommand};
+use spec::tools::Rights;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const USUAL_LOBBY: &str = "zero-k.info:8200";
+
+const EXIT_CODES: &str = "Exit codes: 0 success; 1 the tool or the check said no; 2 it could not be run.";
+
+/// An MCP server through which a language model plays Zero-K.
+#[derive(Parser)]
+#[command(version, propagate_version = true, args_conflicts_with_subcommands = true, after_help = EXIT_CODES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub serve: Serve,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Serve one client on standard input and output (the default without another transport)
+    #[arg(long)]
+    pub stdio: bool,
+    /// Serve clients on TCP, such as 127.0.0.1:9800
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub tcp: Option<SocketAddr>,
+    /// Serve clients on WebSocket
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub ws: Option<SocketAddr>,
+    /// Serve plain MCP on streamable HTTP
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub http: Option<SocketAddr>,
+    /// Serve the dashboard, such as 9801, or 0.0.0.0:9801 for a phone; its link is also put in the write-dir
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub dashboard: Option<SocketAddr>,
+    /// What network clients must show. Without it, only your own programs get in, and only on loopback
+    #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
+    pub token: Option<String>,
+    /// Wake Claude Code through its channel notifications (stdio only)
+    #[arg(long)]
+    pub claude_channel: bool,
+    #[command(flatten)]
+    pub paths: Paths,
+    #[command(flatten)]
+    pub timing: Timing,
+    /// The most of a game's briefing that lessons may take
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u16).range(..=1200))]
+    pub lesson_tokens: u16,
+    #[command(flatten, next_help_heading = "Online play")]
+    pub online: Online,
+}
+
+#[derive(Args)]
+pub struct Paths {
+    /// Where matches, replays and the log go [default: ~/.spring-loom]
+    #[arg(long, value_name = "DIR")]
+    write_dir: Option<PathBuf>,
+    /// A Spring or Zero-K install to read games, maps, AIs and engines from; may be repeated
+    #[arg(long, value_name = "DIR")]
+    spring_home: Vec<PathBuf>,
+    /// The headless engine to run, or its folder
+    #[arg(long, value_name = "PATH")]
+    engine: Option<PathBuf>,
+    /// Where scripts and lessons are kept [default: library in the write-dir]
+    #[arg(long, value_name = "DIR")]
+    library: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Timing {
+    /// Seconds of silence after which a running engine counts as hung
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..86_400))]
+    hang_timeout: u64,
+    /// Game seconds between automatic checkpoints; 0 takes none
+    #[arg(long, value_name = "SECONDS", default_value_t = 180)]
+    autosave_s: u16,
+    /// Delete the oldest automatic checkpoints past this space, but for each unfinished game's latest; 0 deletes none
+    #[arg(long, value_name = "MB", default_value_t = 0)]
+    checkpoint_budget_mb: u32,
+    /// Delete the oldest games past this space, less those with a file of yours; 0 leaves others' games alone altogether
+    #[arg(long, value_name = "MB")]
+    pub matches_budget_mb: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Online {
+    /// The lobby server. The account comes from ZK_USERNAME and ZK_PASSWORD
+    #[arg(long, env = "ZK_LOBBY", value_name = "HOST:PORT", default_value = USUAL_LOBBY)]
+    lobby: String,
+    /// Seconds of silence after which the link to the lobby counts as dead
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u16).range(1..))]
+    lobby_timeout: u16,
+    /// Let clients queue for rated games against people; ask the moderators first
+    #[arg(long)]
+    allow_matchmaker: bool,
+    /// Let clients create lobby accounts
+    #[arg(long)]
+    allow_register: bool,
+    /// Fetch what a room needs with the install's pr-downloader
+    #[arg(long)]
+    allow_download: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make one tool call to a manager that serves --tcp
+    Call {
+        /// Such as game_list, lobby_start_game, game_command or game_wait
+        tool: String,
+        /// The arguments as a JSON object; - reads them from standard input
+        #[arg(default_value = "{}")]
+        json: String,
+        /// Where the manager listens
+        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:9800", value_parser = address)]
+        connect: SocketAddr,
+        /// The manager's token, if it has one
+        #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
+        token: Option<String>,
+        /// The participant to act as; each has its own place in the events
+        #[arg(long = "as", value_name = "NAME", default_value = "player")]
+        name: String,
+        /// command, advise, watch, or the ids of the units to command, such as 12,34
+        #[arg(long, default_value = "command", value_parser = rights)]
+        rights: Rights,
+    },
+    /// Print the token that admits a client to one seat alone, of a manager that has this --token
+    SeatToken {
+        /// Such as g1b
+        seat: String,
+        /// The manager's token
+        #[arg(long, env = "GAME_MANAGER_TOKEN", hide_env_values = true, value_parser = token)]
+        token: String,
+    },
+    /// Print the configuration that an MCP client needs to use this manager
+    McpInstall {
+        /// Whose configuration
+        #[arg(long, ignore_case = true)]
+        client: Client,
+        /// Merge it into the client's file, and leave the rest of that as it is
+        #[arg(long)]
+        write: bool,
+        /// [default: ./.mcp.json, ~/.config/Claude/claude_desktop_config.json or ~/.codex/config.toml]
+        #[arg(long, value_name = "PATH")]
+        file: Option<PathBuf>,
+        /// Further flags for the manager, after --
+        #[arg(last = true)]
+        flags: Vec<String>,
+    },
+    /// Check the set-up; the exit code is 0 if any game can be played
+    Doctor {
+        #[command(flatten)]
+        paths: Paths,
+        #[command(flatten)]
+        timing: Timing,
+    },
+    /// Replay recorded games through a script and its native port; the exit code is 0 if their orders are the same
+    CheckPort {
+        /// Such as kite, or kite@2
+        script: String,
+        /// Match records, or their folders
+        #[arg(required = true)]
+        records: Vec<PathBuf>,
+        #[command(flatten)]
+        paths: Paths,
+    },
+    /// Summarise a match record, and make a page that replays it in any browser
+    Replay {
+        /// A record.jsonl, or the match folder that holds it
+        path: PathBuf,
+        /// Where the page goes [default: beside the record, opened if there is a display]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+        /// Keep other people's chat and this machine's paths in the page
+        #[arg(long)]
+        private: bool,
+    },
+    /// Show what takes the space in the write-dir, and remove what you choose
+    Storage {
+        /// List every game, and not only the largest
+        #[arg(long)]
+        all: bool,
+        /// Games such as g7 or g1..g40; automatic, for automatic checkpoints; scratch, for the engines' logs
+        #[arg(long, value_name = "WHAT", num_args = 1.., value_delimiter = ',')]
+        remove: Vec<Choice>,
+        /// [default: ~/.spring-loom]
+        #[arg(long, value_name = "DIR")]
+        write_dir: Option<PathBuf>,
+    },
+}
+
+/// A bare port means loopback.
+fn address(typed: &str) -> Result<SocketAddr, String> {
+    let typed = typed.trim();
+    if let Ok(port) = typed.trim_start_matches(':').parse() {
+        return Ok(SocketAddr::from(([127, 0, 0, 1], port)));
+    }
+    let found = typed.to_socket_addrs().map_err(|error| format!("{error}; write HOST:PORT or PORT"))?;
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that host has no address".into())
+}
+
+fn token(typed: &str) -> Result<String, &'static str> {
+    Some(typed.trim().to_owned()).filter(|token| !token.is_empty()).ok_or("it is empty")
+}
+
+fn rights(typed: &str) -> Result<Rights, String> {
+    let ids = typed.split(',').map(|id| id.trim().parse().map(spec::UnitId)).collect();
+    match ids {
+        Ok(ids) => Ok(Rights::Units(ids)),
+        Err(_) => serde_json::from_value(typed.trim().to_lowercase().into())
+            .map_err(|_| "not command, advise, watch or unit ids".into()),
+    }
+}
+
+/// `.mcp.json` passes arguments through no shell, so `~` arrives as it was typed.
+pub fn absolute(path: PathBuf) -> anyhow::Result<PathBuf> {
+    Ok(std::path::absolute(shellexpand::path::tilde(&path))?)
+}
+
+fn existing(flag: &str, path: PathBuf) -> anyhow::Result<PathBuf> {
+    let path = absolute(path)?;
+    path.metadata().with_context(|| format!("{flag} {}", path.display()))?;
+    Ok(path)
+}
+
+pub fn write_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
+    let folder = absolute(given.unwrap_or_else(|| "~/.spring-loom".into()))?;
+    anyhow::ensure!(folder.to_str().is_some(), "--write-dir {} is not UTF-8, which records need", folder.display());
+    Ok(folder)
+}
+
+impl Paths {
+    fn write_dir(&self) -> anyhow::Result<PathBuf> {
+        write_dir(self.write_dir.clone())
+    }
+
+    pub fn library(&self, lesson_tokens: u16) -> anyhow::Result<Library> {
+        let folder = self.library.clone().map_or_else(|| Ok(self.write_dir()?.join("library")), absolute)?;
+        Ok(Library { folder, lesson_tokens: lesson_tokens.into() })
+    }
+
+    pub fn locations(self) -> anyhow::Result<Locations> {
+        let write_dir = self.write_dir()?;
+        let homes = self.spring_home.into_iter().map(|home| existing("--spring-home", home));
+        Ok(Locations {
+            write_dir,
+            spring_homes: homes.collect::<Result<_, _>>()?,
+            engine: self.engine.map(|engine| existing("--engine", engine)).transpose()?,
+        })
+    }
+}
+
+impl Timing {
+    pub fn limits(&self) -> Limits {
+        let bytes = |megabytes: u32| (megabytes > 0).then_some(u64::from(megabytes) << 20);
+        Limits {
+            hang_timeout: Duration::from_secs(self.hang_timeout),
+            autosave: (self.autosave_s > 0).then(|| u32::from(self.autosave_s) * spec::SECOND),
+            checkpoint_budget_bytes: bytes(self.checkpoint_budget_mb),
+            matches_budget_bytes: self.matches_budget_mb.and_then(bytes),
+            can_be_supervised: false,
+        }
+    }
+}
+
+impl Online {
+    pub fn rules(&self) -> Rules {
+        let variable = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        Rules {
+            server: match self.lobby.trim().to_lowercase() {
+                blank if blank.is_empty() => USUAL_LOBBY.into(),
+                host if !host.contains(':') => format!("{host}:8200"),
+                server => server,
+            },
+            username: variable("ZK_USERNAME").map(|name| name.trim().to_owned()),
+            password: variable("ZK_PASSWORD"),
+            allow_matchmaker: self.allow_matchmaker,
+            allow_register: self.allow_register,
+            allow_download: self.allow_download,
+            timeout: Duration::from_secs(self.lobby_timeout.into()),
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! All the games of one process: starts them, finds them by id, and ends them.
+
+mod agents;
+mod lessons;
+mod restore;
+
+pub use agents::AgentId;
+pub use restore::Restoring;
+
+use crate::engine::install::{Install, Locations};
+use crate::library::Library;
+use crate::record::{self, Ledger};
+use crate::session::{Caller, GameHandle, Launch, Limits, Plan, SeatRef, Signals};
+use crate::storage::housekeeping;
+use crate::system::{blocking, files};
+use spec::input::{fold, unknown};
+use spec::observation::{Listing, Status};
+use spec::setup::Clock;
+use spec::tools::StartGame;
+use spec::{Result, error, fail};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use tokio::sync::watch;
+
+/// Each engine takes gigabytes.
+const MOST_RUNNING: usize = 16;
+/// Finished games that can still be read; their records stay on disk.
+const MOST_FINISHED: usize = 16;
+
+pub struct Manager {
+    locations: Locations,
+    matches: PathBuf,
+    pub limits: Limits,
+    pub library: Library,
+    signals: Signals,
+    games: Mutex<Games>,
+    agents: Mutex<agents::Agents>,
+}
+
+#[derive(Default)]
+struct Games {
+    handles: Vec<GameHandle>,
+    closed: bool,
+}
+
+/// The answer to a dry run.
+#[derive(serde::Serialize)]
+pub struct DryRun {
+    #[serde(flatten)]
+    settings: record::Settings,
+    engine: Option<String>,
+    manager: &'static str,
+    warnings: Vec<String>,
+}
+
+impl Manager {
+    pub fn new(locations: Locations, limits: Limits, library: Library) -> Self {
+        let matches = locations.write_dir.join("matches");
+        let (signals, games, agents) = Default::default();
+        Self { locations, matches, limits, library, signals, games, agents }
+    }
+
+    pub fn keeping_matches_in(self, matches: PathBuf) -> Self {
+        Self { matches, ..self }
+    }
+
+    pub fn write_dir(&self) -> &Path {
+        &self.locations.write_dir
+    }
+
+    /// Marked whenever a game starts or its status changes.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.signals.status.subscribe()
+    }
+
+    fn games(&self) -> MutexGuard<'_, Games> {
+        self.games.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub async fn install(&self) -> Result<Install> {
+        self.with_install(Ok).await
+    }
+
+    /// Looks afresh at what is installed. `work` may block.
+    pub async fn with_install<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Install) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let locations = self.locations.clone();
+        blocking(move || work(Install::scan(&locations)?)).await
+    }
+
+    /// Returns the first seat as soon as the engine is launched.
+    pub async fn start(&self, request: &StartGame, usual_clock: Clock) -> Result<SeatRef> {
+        let (asked, limits) = (request.clone(), self.limits);
+        let seat =
+            self.launch(self.with_install(move |install| Plan::new(&install, &asked, usual_clock, limits)).await?)?;
+        // If the engine has failed already, the first report says why.
+        drop(seat.supervise(request.supervision.unwrap_or_default()).await);
+        if let Some(goal) = &request.setup.goal {
+            self.direct(Some(&seat.id()), goal).await?;
+        }
+        Ok(seat)
+    }
+
+    /// The settings that [`Self::start`] would give the game.
+    pub async fn dry_run(&self, request: StartGame, usual_clock: Clock) -> Result<DryRun> {
+        let limits = self.limits;
+        self.with_install(move |install| {
+            let Plan { settings, warnings, .. } = Plan::new(&install, &request, usual_clock, limits)?;
+            Ok(DryRun { settings, engine: install.engine_version(), manager: crate::BUILD, warnings })
+        })
+        .await
+    }
+
+    pub fn launch(&self, plan: Plan) -> Result<SeatRef> {
+        self.launch_after(plan, None, Ledger::default())
+    }
+
+    /// For a game that goes on from `past`. Without an id it gets a new one.
+    fn launch_after(&self, mut plan: Plan, id: Option<String>, past: Ledger) -> Result<SeatRef> {
+        plan.advice = self.library.advice(&lessons::occasion(&plan.settings), plan.settings.setup.rules);
+        let mut games = self.games();
+        games.make_room()?;
+        let failed = |error| error!(Storage, "cannot start a game in {}: {error}", self.matches.display());
+        let (id, folder) = match id {
+            Some(id) => {
+                if !past.started.is_empty() {
+                    plan.started = past.started;
+                }
+                (id.clone(), self.matches.join(id))
+            }
+            None => files::claim_numbered(&self.matches, "g").map_err(failed)?,
+        };
+        let mut before: Vec<_> = past.seats.into_values().collect();
+        if let Some(directive) = self.agents().directive.take() {
+            before.resize_with(before.len().max(1), Default::default);
+            before[0].directive = Some(directive);
+        }
+        let handle = Launch { id, folder, plan, before }.spawn(self.signals.clone()).map_err(failed)?;
+        games.handles.push(handle.clone());
+        if let Some(budget) = self.limits.matches_budget_bytes {
+            let matches = self.matches.clone();
+            tokio::task::spawn_blocking(move || housekeeping::prune_games(&matches, budget));
+        }
+        self.signals.status.send_replace(());
+        self.signals.steering.send_replace(());
+        Ok(handle.first_seat())
+    }
+
+    pub fn seats(&self) -> Vec<SeatRef> {
+        self.games().handles.iter().flat_map(GameHandle::seats).collect()
+    }
+
+    pub fn seats_for(&self, caller: &Caller) -> Vec<SeatRef> {
+        self.seats().into_iter().filter(|seat| caller.may_see(&seat.id())).collect()
+    }
+
+    /// Without an id: the only game that is running, or else the last that was started.
+    pub fn seat(&self, id: Option<&str>) -> Result<SeatRef> {
+        let mut seats = self.seats();
+        if let Some(id) = id.filter(|id| !id.trim().is_empty()) {
+            let missing =
+                || unknown("game id", id, seats.iter().map(SeatRef::id)).advise("lobby_start_game starts one");
+            return seats.iter().find(|seat| fold(&seat.id()) == fold(id)).cloned().ok_or_else(missing);
+        }
+        let Some(last) = seats.last().map(|seat| seat.game().first_seat()) else {
+            fail!(NotFound, "no game is running; start one with lobby_start_game");
+        };
+        seats.retain(|seat| seat.summary().status != Status::Over);
+        if seats.len() > 1 {
+            let ids: Vec<String> = seats.iter().map(SeatRef::id).collect();
+            fail!(Invalid, "several games are running; give `game`: {}", ids.join(", "));
+        }
+        Ok(seats.pop().unwrap_or(last))
+    }
+
+    /// As [`Self::seat`], but a caller that is bound to a seat gets that one or none.
+    pub fn seat_for(&self, caller: &Caller, id: Option<&str>) -> Result<SeatRef> {
+        match (&caller.seat, id.filter(|id| !id.trim().is_empty())) {
+            (Some(own), Some(id)) if fold(id) != *own => fail!(Forbidden, "your token is for seat {own} alone"),
+            (own, id) => self.seat(own.as_deref().or(id)),
+        }
+    }
+
+    pub async fn list(&self, caller: &Caller) -> Result<Listing> {
+        let installed = self.install().await?.listing();
+        Ok(Listing {
+            games: self.seats_for(caller).iter().map(SeatRef::summary).collect(),
+            resumable: if caller.seat.is_none() { self.resumable() } else { Vec::new() },
+            installed,
+        })
+    }
+
+    /// A client has gone, and is no longer waited for.
+    pub fn part(&self, name: &str) {
+        for seat in self.seats() {
+            seat.part(name.to_owned());
+        }
+    }
+
+    /// Ends every game so that its replay is written.
+    pub async fn shut_down(&self) {
+        self.games().closed = true;
+        let seats = self.seats();
+        for seat in &seats {
+            seat.abort("the manager was shut down");
+        }
+        for seat in seats {
+            seat.until_over().await;
+        }
+    }
+}
+
+impl Games {
+    fn make_room(&mut self) -> Result<()> {
+        if self.closed {
+            fail!(Cancelled, "the manager is shutting down");
+        }
+        let finished = self.handles.iter().filter(|handle| handle.is_over()).count();
+        if self.handles.len() - finished >= MOST_RUNNING {
+            fail!(Busy, "{MOST_RUNNING} games are running already; end one with game_stop");
+        }
+        self.handles
+            .extract_if(.., |handle| handle.is_over())
+            .take(finished.saturating_sub(MOST_FINISHED))
+            .for_each(drop);
+        Ok(())
+    }
+}

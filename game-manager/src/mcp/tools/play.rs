@@ -1,0 +1,122 @@
+//! What the tools for starting, playing and looking at a game do.
+
+use super::{Call, Text, texts};
+use crate::game::participant::Wake;
+use crate::game::{Game, report};
+use crate::mcp::feed::Nudge;
+use base64::Engine;
+use rmcp::model::ContentBlock;
+use serde_json::json;
+use spec::command::{GivenCommand, Receipts};
+use spec::input::{to_json, word};
+use spec::setup::Clock;
+use spec::tools::{self, Format, MapFormat};
+use spec::{Result, SECOND, error};
+
+impl Call<'_> {
+    pub(super) async fn start(&mut self, request: tools::StartGame) -> Text {
+        self.caller.needs_whole_manager()?;
+        let is_host = self.client.host().is_some();
+        let usual_clock = if is_host { Clock::Realtime } else { Clock::Lockstep };
+        if request.setup.dry_run {
+            return Ok(to_json(&self.manager.dry_run(request, usual_clock).await?));
+        }
+        let seat = self.manager.start(&request, usual_clock).await?;
+        self.client.nudge(&seat, Nudge::Polling).await;
+        let then = if is_host && self.client.is_pushed(&seat).await { Nudge::Started } else { Nudge::Polled };
+        if !request.setup.referee {
+            seat.enrol(&self.caller).await?;
+        }
+        let mut loading = seat.wait_for_start(&self.caller).await?;
+        self.report_after(&seat, loading.woken(), request.format, then).await
+    }
+
+    pub(super) async fn wait(&mut self, request: tools::Wait) -> Text {
+        let (seat, caller, format) = (self.seat(&request.target)?, self.caller.clone(), request.target.format);
+        let woken = async { seat.wait(&caller, request).await?.woken().await };
+        self.report_after(&seat, woken, format, Nudge::Polled).await
+    }
+
+    pub(super) async fn stop(&mut self, request: tools::Target) -> Text {
+        self.caller.needs_whole_manager()?;
+        let seat = self.seat(&request)?;
+        let mut ending = seat.stop(&self.caller, "stopped with game_stop").await?;
+        self.report_after(&seat, ending.woken(), request.format, Nudge::Polled).await
+    }
+
+    pub(super) async fn command(&mut self, request: tools::Commands) -> Text {
+        let seat = self.seat(&request.target)?;
+        let ordered = seat.command(&self.caller, GivenCommand::list(request.commands)?).await?;
+        let mut answer = Receipts { receipts: ordered.receipts };
+        if let Some(landed) = ordered.landed
+            && let Some(Ok(receipts)) = self.within_time(landed).await?
+        {
+            answer.receipts = receipts;
+        }
+        self.client.nudge(&seat, Nudge::Acted).await;
+        Ok(match request.target.format {
+            Format::Json => to_json(&answer),
+            Format::Text => texts::receipts(&self.receipts.insert(answer).receipts),
+        })
+    }
+
+    pub(super) async fn observe(&self, request: tools::Observe) -> Text {
+        self.seat(&request.target)?.observe(&self.caller, request).await
+    }
+
+    pub(super) async fn set_wake(&self, request: tools::SetWake) -> Text {
+        let (seat, format) = (self.seat(&request.target)?, request.target.format);
+        let Wake { events, timeout, value_lost, raw, once } = seat.set_wake(&self.caller, request).await?;
+        self.client.nudge(&seat, Nudge::Sleep).await;
+        let seconds = timeout as f32 / SECOND as f32;
+        if format == Format::Json {
+            return Ok(to_json(
+                &json!({"events": events, "timeout_s": seconds, "value_lost": value_lost, "raw": raw, "once": once}),
+            ));
+        }
+        let loss = value_lost.map(|value| format!("{value} value lost"));
+        let causes: Vec<String> = events.iter().map(word).chain(loss).chain(["game over".into()]).collect();
+        let next = if self.client.is_pushed(&seat).await {
+            "You are asleep: end your turn"
+        } else {
+            "game_wait waits for that"
+        };
+        Ok(format!("You wake on {}, or after {seconds} s. {next}.", causes.join(", ")))
+    }
+
+    pub(super) async fn catalog(&self, request: tools::Catalog) -> Text {
+        let seat = self.seat(&request.target)?;
+        seat.read(move |Game { world, .. }| {
+            let kinds = report::catalog::rows(world, request.name.as_deref(), request.against.as_deref())?;
+            Ok(match request.target.format {
+                Format::Json => to_json(&report::catalog::json(&world.board.catalog, &kinds)),
+                Format::Text => report::catalog::text(&kinds),
+            })
+        })
+        .await
+    }
+
+    pub(super) async fn map(&self, request: tools::Map) -> Result<Vec<ContentBlock>> {
+        let seat = self.manager.seat_for(&self.caller, request.game.as_deref())?;
+        seat.read(move |game| {
+            Ok(match request.format {
+                MapFormat::Text => vec![ContentBlock::text(report::map::text(game))],
+                MapFormat::Json => {
+                    let map = json!({"text": report::map::text(game), "metal_spots": report::json::spots(&game.world)});
+                    vec![ContentBlock::text(to_json(&map))]
+                }
+                MapFormat::Png => {
+                    let png = report::picture::png(game).map_err(|error| error!(Internal, "{error}"))?;
+                    let image = ContentBlock::image(base64::prelude::BASE64_STANDARD.encode(png), "image/png");
+                    vec![image, ContentBlock::text(report::picture::LEGEND)]
+                }
+            })
+        })
+        .await
+    }
+
+    pub(super) async fn list(&self, request: tools::List) -> Text {
+        let listing = self.manager.list(&self.caller).await?;
+        Ok(if request.format == Format::Json { to_json(&listing) } else { texts::listing(&listing) })
+    }
+}

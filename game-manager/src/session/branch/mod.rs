@@ -1,0 +1,292 @@
+//! One branch of a game: one engine, from the start or from a checkpoint, to one result. A rewind replaces it whole.
+
+mod chat;
+mod diagnosis;
+mod ending;
+mod lifecycle;
+mod log_watch;
+mod news;
+mod remote;
+mod run;
+mod saving;
+mod verdict;
+
+pub use ending::Ending;
+pub use lifecycle::Lifecycle;
+pub use news::Input;
+pub use saving::Written;
+
+use super::delayed::DelayedOrders;
+use super::plan::{Plan, survives_a_load};
+use super::seats::Seats;
+use crate::record::{Entry, Recorder};
+use crate::system::files;
+use chat::Chat;
+use remote::Remote;
+use run::Run;
+use saving::Saving;
+use spec::command::GivenCommand;
+use spec::ids::clock_time;
+use spec::link::{TICK_FRAMES, ToBridge};
+use spec::result::{Debriefing, Fault, FaultKind, GameResult, Outcome};
+use spec::tools::Rights;
+use spec::{Frame, Result, TeamId, error, fail};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use tokio::sync::oneshot;
+use verdict::Evidence;
+
+pub struct Branch {
+    plan: Plan,
+    /// The game's, which all of its branches share.
+    folder: PathBuf,
+    lifecycle: Lifecycle,
+    frame: Frame,
+    run: Option<Run>,
+    pub seats: Seats,
+    pub delayed: DelayedOrders,
+    pub recorder: Recorder,
+    saving: Saving,
+    chat: Chat,
+    remote: Remote,
+    bridge_warnings: Vec<String>,
+    metal_made: BTreeMap<TeamId, f32>,
+}
+
+impl Branch {
+    pub fn new(id: &str, folder: PathBuf, mut plan: Plan, recorder: Recorder) -> Self {
+        let origin = plan.resumes.as_ref().map(|checkpoint| &checkpoint.view);
+        Self {
+            lifecycle: Lifecycle::Loading,
+            frame: origin.map_or(0, |origin| origin.frame),
+            saving: origin.map(Saving::after).unwrap_or_default(),
+            seats: Seats::new(id, &plan.seats, std::mem::take(&mut plan.saved_seats)),
+            run: None,
+            delayed: DelayedOrders::default(),
+            chat: Chat::default(),
+            remote: Remote::default(),
+            bridge_warnings: Vec::new(),
+            metal_made: BTreeMap::new(),
+            plan,
+            folder,
+            recorder,
+        }
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn lifecycle(&self) -> &Lifecycle {
+        &self.lifecycle
+    }
+
+    pub fn frame(&self) -> Frame {
+        self.frame
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.plan.warnings.iter().chain(&self.bridge_warnings)
+    }
+
+    pub fn launch(&mut self) {
+        let folder = if self.plan.resumes.is_none() && !self.plan.undrawn {
+            Ok(self.folder.join("engine"))
+        } else {
+            files::claim_numbered(&self.folder, "engine-").map(|(_, folder)| folder)
+        };
+        match folder.and_then(|folder| Run::launch(&self.plan, folder)) {
+            Ok(run) => {
+                tracing::info!(engine = %self.plan.program.path.display(), folder = %run.folder.display(), "launched");
+                self.run = Some(run);
+            }
+            Err(error) => self.end(Ending::Void(format!("cannot run {}: {error}", self.plan.program.path.display()))),
+        }
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        if let Some(run) = &mut self.run {
+            run.set_paused(paused);
+        }
+    }
+
+    pub fn send_orders(&mut self) {
+        if !self.lifecycle.has_started() {
+            return;
+        }
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            let orders = seat.game_mut().map(|game| game.poll_orders()).unwrap_or_default();
+            if let (Some(run), false) = (&mut self.run, orders.is_empty()) {
+                self.chat.note_sent(index, &orders);
+                run.send(&ToBridge::Orders { team: seat.team(), orders });
+            }
+        }
+    }
+
+    /// In lockstep, plays on to the next tick, or to `stop` if that is sooner. It does nothing during a save.
+    pub fn step(&mut self, stop: Frame) {
+        if let Some(run) = &mut self.run
+            && run.is_held()
+            && !self.saving.is_busy()
+            && !self.lifecycle.has_ended()
+        {
+            let next_tick = (self.frame / TICK_FRAMES + 1) * TICK_FRAMES;
+            run.step(next_tick.min(stop) - self.frame);
+        }
+    }
+
+    pub fn flush_record(&mut self) {
+        self.recorder.flush();
+        if let Some(why) = self.recorder.take_news() {
+            let text = format!("the match record ends here, because it cannot be written: {why}. The game goes on");
+            self.notify(&text);
+        }
+    }
+
+    /// Tells every seat, if the game is being played.
+    pub fn notify(&mut self, text: &str) {
+        if self.lifecycle == Lifecycle::Playing {
+            self.seats.notify(text);
+        }
+    }
+
+    pub fn checkpoint(&mut self, label: &str) -> Result<oneshot::Receiver<Written>> {
+        if let Some(why) = &self.recorder.failure {
+            fail!(Storage, "cannot write a checkpoint: {why}");
+        }
+        self.saving.ask(label)
+    }
+
+    /// Starts a checkpoint that has been asked for or is due.
+    pub fn save(&mut self) {
+        let settings = &self.plan.settings;
+        if let Some(every) = self.plan.limits.autosave
+            && self.recorder.is_open()
+            && settings.allow_saving().is_ok()
+            && survives_a_load(settings)
+        {
+            self.saving.ask_if_due(self.frame, every);
+        }
+        if let Some(run) = &mut self.run {
+            self.saving.begin(run, &self.plan, &self.folder, self.frame);
+        }
+    }
+
+    /// The first cause stands. The result is told once the engine has written its replay.
+    pub fn end(&mut self, cause: Ending) {
+        if !self.lifecycle.end(cause.clone()) {
+            return;
+        }
+        self.record_verdict(&cause);
+        match &mut self.run {
+            Some(run) => run.quit(),
+            None => self.conclude(&cause, None),
+        }
+    }
+
+    /// Online, an AI can resign only by destroying its units. Leaving would have the others hunt them down.
+    pub fn resign(&mut self, seat: usize) {
+        let cause = Ending::Resigned(self.seats[seat].team());
+        if !self.plan.settings.online {
+            self.end(cause);
+        } else if let Some(game) = self.seats[seat].game_mut()
+            && self.remote.resign(self.frame)
+        {
+            let order = GivenCommand::new(serde_json::json!({"type": "self_destruct", "units": "all"}));
+            game.command(&order, &Rights::Command);
+            self.record_verdict(&cause);
+        }
+    }
+
+    /// The lobby says that the game's server has stopped.
+    pub fn host_finished(&mut self) {
+        if let Some(run) = &mut self.run {
+            run.host_finished();
+        }
+    }
+
+    /// It comes from the lobby some seconds after the result, or never.
+    pub fn debrief(&mut self, debriefing: Debriefing) {
+        let seat = &mut self.seats[0];
+        self.recorder.write(&Entry::Debriefing { seat: seat.id().into(), debriefing: debriefing.clone() });
+        seat.debrief(debriefing.clone());
+        self.remote.debriefing = Some(debriefing);
+    }
+
+    fn results(&self, ending: &Ending) -> Vec<GameResult> {
+        let Self { plan, seats, frame, metal_made, remote, .. } = self;
+        let evidence = Evidence { ending, plan, seats, frame: *frame, metal_made };
+        let result = |seat| GameResult { debriefing: remote.debriefing.clone(), ..evidence.result_of(seat) };
+        seats.iter().map(result).collect()
+    }
+
+    /// The engine takes seconds to write its replay, and a manager that is killed meanwhile must not undo the game.
+    fn record_verdict(&mut self, ending: &Ending) {
+        for (result, seat) in self.results(ending).into_iter().zip(self.seats.iter()) {
+            if result.outcome != Outcome::Void && self.recorder.has_branch {
+                self.recorder.write(&Entry::Verdict { seat: seat.id().into(), frame: self.frame, result });
+            }
+        }
+    }
+
+    fn conclude(&mut self, ending: &Ending, replay: Option<PathBuf>) {
+        self.lifecycle.close(replay.clone());
+        for (result, seat) in self.results(ending).into_iter().zip(self.seats.iter_mut()) {
+            tracing::info!(seat = seat.id(), outcome = ?result.outcome, reason = result.reason, "over");
+            seat.conclude(result.clone());
+            if self.recorder.has_branch {
+                seat.record(&mut self.recorder);
+                let (seat, replay) = (seat.id().into(), replay.clone());
+                self.recorder.write(&Entry::Result { seat, frame: self.frame, result, replay });
+            }
+        }
+        if let Some(why) = &self.recorder.failure {
+            for seat in self.seats.iter_mut() {
+                seat.add_fault(Fault { kind: FaultKind::RecordCut, text: format!("the record is cut short: {why}") });
+            }
+        }
+    }
+
+    /// Launches a branch that is to take this one's place. It has no record until it does.
+    pub fn successor(&self, mut plan: Plan) -> Result<Self> {
+        if let Some(why) = &self.recorder.failure {
+            fail!(Storage, "the game's record cannot be written ({why}), so it can go on only with `fork`");
+        }
+        (plan.started, plan.advice) = (self.plan.started.clone(), self.plan.advice.clone());
+        // Another rewind may have ended since the record was read. A restore that failed was none.
+        plan.rewinds = plan.rewinds.max(self.plan.rewinds + u32::from(self.lifecycle.has_started()));
+        let mut successor = Self::new(self.seats[0].id(), self.folder.clone(), plan, Recorder::none());
+        successor.launch();
+        Ok(successor)
+    }
+
+    /// Ends the branch that this one has replaced, and takes over its record and its participants.
+    pub fn take_over_from(&mut self, mut old: Self, is_behind: impl Fn(usize, &str) -> bool) {
+        old.saving.abandon(&error!(Rewound, "the game was rewound"));
+        match &old.lifecycle {
+            Lifecycle::Over { .. } => {}
+            Lifecycle::Ending { cause, .. } => old.conclude(&cause.clone(), None),
+            _ => old.conclude(&Ending::Stopped("this branch was left for an earlier checkpoint".into()), None),
+        }
+        if let Some(run) = old.run {
+            tokio::spawn(run.retire());
+        }
+        self.seats.inherit(&mut old.seats, is_behind);
+        self.recorder = old.recorder;
+        self.tell_origin();
+    }
+
+    /// Tells the record and the players that play goes on from a checkpoint, if it does.
+    fn tell_origin(&mut self) {
+        let Some(origin) = &self.plan.resumes else { return };
+        let (id, stamp) = (&origin.view.checkpoint, origin.stamp.clone());
+        let entry = Entry::Branch { checkpoint: id.clone(), frame: self.frame, rewinds: self.plan.rewinds, stamp };
+        self.recorder.write(&entry);
+        let mut text = format!("rewound to checkpoint {id}, taken at {}", clock_time(origin.view.frame));
+        for warning in origin.view.warning.iter().chain(&self.plan.warnings) {
+            text += &format!("; {warning}");
+        }
+        tracing::info!("{text}");
+        self.seats.notify(&text);
+    }
+}

@@ -1,0 +1,91 @@
+//! Works out a seat's result from how the game ended.
+
+use super::ending::Ending;
+use crate::game::{dialect, scenario};
+use crate::session::plan::Plan;
+use crate::session::seats::{Seat, Seats};
+use spec::ids::clock_time;
+use spec::result::{Fault, FaultKind, GameResult, Outcome};
+use spec::{Frame, SECOND, TeamId};
+use std::collections::BTreeMap;
+
+/// By then any AI that works has taken a metal spot.
+const TIME_FOR_A_MEX: Frame = 90 * SECOND;
+
+pub struct Evidence<'a> {
+    pub ending: &'a Ending,
+    pub plan: &'a Plan,
+    pub seats: &'a Seats,
+    pub frame: Frame,
+    /// By each team, as the engine counts it once the game is decided.
+    pub metal_made: &'a BTreeMap<TeamId, f32>,
+}
+
+impl Evidence<'_> {
+    pub fn result_of(&self, seat: &Seat) -> GameResult {
+        let (mut outcome, mut reason) = self.ending.outcome(seat.team(), self.seats.sides());
+        if outcome == Outcome::Win
+            && matches!(self.ending, Ending::Decided(_))
+            && let Some(why) = self.why_unearned(seat)
+        {
+            (outcome, reason) = (Outcome::Void, why);
+        }
+        let mut score = None;
+        if let Some(name) = self.plan.settings.scenario {
+            if outcome != Outcome::Void {
+                score = Some(scenario::view(name, seat.game(), Some(outcome), self.frame).score);
+            }
+            if *self.ending == Ending::TimeLimit {
+                reason = "the scenario has run its time".into();
+            }
+        }
+        if self.plan.rewinds > 0 {
+            reason += &format!(" (the game was rewound {} time(s))", self.plan.rewinds);
+        }
+        GameResult {
+            score,
+            faults: self.faults_of(seat),
+            delegated: seat.game().map(|game| game.ever_delegated()).unwrap_or_default(),
+            ..GameResult::new(outcome, reason, self.plan.rewinds)
+        }
+    }
+
+    fn faults_of(&self, seat: &Seat) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for script in seat.game().iter().flat_map(|game| &game.scripts) {
+            if let Some(error) = &script.view.error {
+                let text = format!("script {} failed: {error}", script.view.name);
+                faults.push(Fault { kind: FaultKind::ScriptFailed, text });
+            }
+        }
+        if let Ending::Forfeited(loser, why) = self.ending
+            && *loser == seat.team()
+        {
+            faults.push(Fault { kind: FaultKind::Forfeit, text: format!("it forfeited: {why}") });
+        }
+        faults
+    }
+
+    /// To win, a side has to go through the enemy's base. If it met no mex there, and the engine's own count shows
+    /// that the enemy had no more than a commander's income, then the AI did not work on this map.
+    fn why_unearned(&self, seat: &Seat) -> Option<String> {
+        let (settings, seats) = (&self.plan.settings, self.seats);
+        let is_ours = |team: TeamId| seats.is_on_side_of(team, seat);
+        let enemies = if is_ours(seats[0].team()) { &settings.setup.enemies[..] } else { &[] };
+        let should_mine = !enemies.is_empty() && enemies.iter().all(|name| dialect::lives_on_mexes(name));
+        let mut our_games = seats.iter().filter(|other| is_ours(other.team())).filter_map(Seat::game);
+        let saw_a_mex = our_games.any(|game| game.world.has_seen_enemy_mex);
+        let made = self.metal_made.iter().filter(|(team, _)| seats.side_of(**team).is_some() && !is_ours(**team));
+        let handicap = 1.0 + f32::from(settings.setup.handicap) / 100.0;
+        let income = made.map(|(_, metal)| metal / handicap * SECOND as f32 / self.frame as f32).fold(0.0, f32::max);
+        if !should_mine || saw_a_mex || self.frame < TIME_FOR_A_MEX || income > dialect::INCOME_WITHOUT_MEXES {
+            return None;
+        }
+        Some(format!(
+            "the opponent never played properly, so its defeat is no win. In {}, {} built no mex that was ever seen, \
+             and made {income:.1} metal a second. Try another map or opponent",
+            clock_time(self.frame),
+            settings.opponent
+        ))
+    }
+}

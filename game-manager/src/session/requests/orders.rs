@@ -1,0 +1,171 @@
+//! Commands on their way to a seat's game: past the clock, the user's supervision and the game's rules, in that order.
+
+use crate::game::Control;
+use crate::record::Entry;
+use crate::session::caller::Caller;
+use crate::session::delayed::Delayed;
+use crate::session::handle::SeatRef;
+use crate::session::state::Session;
+use spec::command::{Command, GivenCommand, Receipt};
+use spec::event::What;
+use spec::ids::clock_time;
+use spec::setup::Supervision;
+use spec::{Frame, Result, error, fail};
+use tokio::sync::oneshot;
+
+/// Receipts now, and for orders that are delayed also those that they get on landing.
+pub struct Ordered {
+    pub receipts: Vec<Receipt>,
+    /// If this is dropped, failures come as `command_error`.
+    pub landed: Option<oneshot::Receiver<Vec<Receipt>>>,
+}
+
+impl SeatRef {
+    pub async fn command(&self, caller: &Caller, commands: Vec<GivenCommand>) -> Result<Ordered> {
+        self.run_as(caller, |session, seat, caller| give(session, seat, caller, commands)).await
+    }
+
+    /// Puts these among the seat's events, if its game is being played.
+    pub fn announce(&self, news: Vec<What>) {
+        self.post(|session, seat| announce(session, seat, news));
+    }
+}
+
+fn give(session: &mut Session, seat: usize, caller: &Caller, commands: Vec<GivenCommand>) -> Result<Ordered> {
+    session.playable(seat)?;
+    let frame = session.branch().frame();
+    let members = &mut session.branch_mut().seats[seat].members;
+    if members.catch_up(&caller.name) {
+        let time = clock_time(frame);
+        fail!(
+            Rewound,
+            "nothing was done: the game was rewound to {time} since you last looked; look again, and decide anew"
+        );
+    }
+    if !caller.is_person() {
+        members.enrol(caller)?;
+    }
+    let lands = session.charge(seat, &caller.name);
+    if lands <= frame {
+        session.start_meter(seat, &caller.name);
+        return Ok(Ordered { receipts: submit(session, seat, caller, &commands)?, landed: None });
+    }
+    let pending = Receipt::pending(format!("it lands at {}, when your thinking time has passed", clock_time(lands)));
+    let (receipts, (reply, landed)) = (vec![pending; commands.len()], oneshot::channel());
+    session.branch_mut().delayed.add(Delayed { seat, caller: caller.clone(), lands, commands, reply })?;
+    Ok(Ordered { receipts, landed: Some(landed) })
+}
+
+pub fn land_orders(session: &mut Session) {
+    let branch = session.branch_mut();
+    let frame = if branch.lifecycle().has_ended() { Frame::MAX } else { branch.frame() };
+    for Delayed { seat, caller, commands, reply, .. } in branch.delayed.take_due(frame) {
+        let receipts = submit(session, seat, &caller, &commands);
+        match reply.send(receipts.unwrap_or_else(|error| vec![Receipt::refusal(error); commands.len()])) {
+            Ok(()) => session.start_meter(seat, &caller.name),
+            Err(unheard) => {
+                let failures = commands.into_iter().zip(unheard).filter_map(|(given, receipt)| given.failure(receipt));
+                announce(session, seat, failures);
+            }
+        }
+    }
+}
+
+/// Carries the commands out, unless the user supervises the seat.
+fn submit(session: &mut Session, seat: usize, caller: &Caller, commands: &[GivenCommand]) -> Result<Vec<Receipt>> {
+    let steering = &mut session.branch_mut().seats[seat].steering;
+    let is_exempt = caller.is_person() || !caller.may_command() || commands.iter().all(GivenCommand::is_talk);
+    let supervision = if is_exempt { Supervision::None } else { steering.supervision };
+    if supervision == Supervision::Approve {
+        steering.propose(caller, commands.iter().filter(|given| given.command.is_ok()).cloned().collect())?;
+    }
+    let receipt = |given: &GivenCommand| match (supervision, &given.command) {
+        (Supervision::Approve, Ok(_)) => Receipt::pending("not carried out yet: it waits for the user's approval"),
+        (Supervision::Approve, Err(error)) => Receipt::refusal(error.clone()),
+        (Supervision::Advise, Ok(command)) if !command.is_talk() => {
+            let why = error!(
+                Forbidden,
+                "the user commands this seat, so this was shown to them as advice and not carried out"
+            );
+            let receipt = Receipt { advice: true, ..Receipt::refusal(why) };
+            record(session, seat, caller, given, &receipt);
+            receipt
+        }
+        _ => carry_out(session, seat, caller, given),
+    };
+    Ok(commands.iter().map(receipt).collect())
+}
+
+pub fn carry_out(session: &mut Session, seat: usize, caller: &Caller, given: &GivenCommand) -> Receipt {
+    let allowed = given.command.as_ref().map_or(Ok(()), |command| check_rules(session, seat, caller, command));
+    let (receipt, control) = match (session.playable(seat), allowed) {
+        (Err(error), _) => return Receipt::refusal(error),
+        (Ok(_), Err(error)) => (Receipt::refusal(error), None),
+        (Ok(game), Ok(())) => {
+            let outcome = game.command(given, &caller.rights);
+            (outcome.receipt, outcome.control)
+        }
+    };
+    record(session, seat, caller, given, &receipt);
+    match control {
+        Some(Control::Resign) => session.branch_mut().resign(seat),
+        Some(Control::Pause) => session.change_clock(|clock| clock.set_paused_by_player(true)),
+        Some(Control::Unpause) => session.change_clock(|clock| clock.set_paused_by_player(false)),
+        Some(Control::Post(text)) => {
+            if let Ok(game) = session.playable(seat) {
+                game.post(&caller.name, text);
+            }
+        }
+        None => {
+            if let Some(detail) = &receipt.detail
+                && caller.is_person()
+                && !given.is_talk()
+            {
+                let text = format!("your user gave an order, so leave those units to it: {detail}");
+                announce(session, seat, [What::Notice { text }]);
+            }
+        }
+    }
+    receipt
+}
+
+fn check_rules(session: &Session, seat: usize, caller: &Caller, command: &Command) -> Result<()> {
+    let (seats, settings) = (&session.branch().seats, &session.branch().plan().settings);
+    let (rules, side) = (settings.setup.rules, u8::from(!seats.is_on_side_of(seats[0].team(), &seats[seat])));
+    match command {
+        Command::Pause | Command::Unpause if settings.online => {
+            fail!(Impossible, "an online game's clock is not ours to stop")
+        }
+        Command::Pause | Command::Unpause if caller.seat.is_some() => {
+            fail!(Forbidden, "the clock belongs to the referee")
+        }
+        Command::Unpause => session.clock().may_unpause(),
+        _ if command.is_standing() && !rules.standing_orders => {
+            fail!(Forbidden, "this game's rules allow no standing orders; give direct ones")
+        }
+        Command::Delegate(_) if !rules.autopilot && !settings.setup.rule_based_sides.contains(&side) => {
+            fail!(Forbidden, "this game's rules allow no delegating; give the orders yourself")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn record(session: &mut Session, seat: usize, caller: &Caller, given: &GivenCommand, receipt: &Receipt) {
+    tracing::debug!(command = %given.typed, error = receipt.error, "order");
+    let branch = session.branch_mut();
+    branch.recorder.write(&Entry::Order {
+        seat: branch.seats[seat].id().into(),
+        frame: branch.frame(),
+        participant: caller.name.clone(),
+        command: given.typed.clone(),
+        receipt: receipt.clone(),
+    });
+}
+
+pub fn announce(session: &mut Session, seat: usize, news: impl IntoIterator<Item = What>) {
+    if let Ok(game) = session.playable(seat) {
+        for what in news {
+            game.announce(what);
+        }
+    }
+}

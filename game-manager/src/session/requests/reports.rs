@@ -1,0 +1,125 @@
+//! Reading a game. A report moves its reader's place in the events, and a look does not.
+
+use super::view::View;
+use crate::game::Game;
+use crate::game::participant::{Bookmark, Woke};
+use crate::game::report::{digest, json};
+use crate::record::Entry;
+use crate::session::caller::Caller;
+use crate::session::handle::SeatRef;
+use crate::session::state::Session;
+use spec::Result;
+use spec::event::Event;
+use spec::mcpl::Digest;
+use spec::observation::Status;
+use spec::tools::{Format, Observe};
+
+pub struct Reported<T> {
+    pub content: T,
+    /// Where its reader stood, for [`SeatRef::unread`].
+    pub before: Bookmark,
+    pub after: Bookmark,
+}
+
+impl SeatRef {
+    /// What happened since the caller's last report. `woke` is `None` when the call ran out of wall time.
+    pub async fn report(&self, caller: &Caller, woke: Option<Woke>, format: Format) -> Result<Reported<String>> {
+        self.run_as(caller, move |session, seat, caller| {
+            session.branch_mut().seats[seat].members.catch_up(&caller.name);
+            report(session, seat, caller, woke, format)
+        })
+        .await
+    }
+
+    /// As [`Self::report`], for a client that is pushed to.
+    pub async fn digest(&self, caller: &Caller, woke: Woke) -> Result<Reported<Digest>> {
+        self.run_as(caller, move |session, seat, caller| {
+            let reader = session.branch().seats[seat].members.peek(&caller.name);
+            let Reported { content: report, before, after } = report(session, seat, caller, Some(woke), Format::Text)?;
+            let (branch, game) = (session.branch(), session.game(seat).ok());
+            let (events, events_left_out) = game.map(|game| digest::events(game, &reader)).unwrap_or_default();
+            let content = Digest {
+                game: branch.seats[seat].id().into(),
+                frame: branch.frame(),
+                status: session.status(),
+                woke: woke.to_string(),
+                rewinds: branch.plan().rewinds,
+                result: branch.seats[seat].result().cloned(),
+                economy: game.map(|game| game.world.economy).unwrap_or_default(),
+                events,
+                events_left_out,
+                report,
+            };
+            Ok(Reported { content, before, after })
+        })
+        .await
+    }
+
+    /// Every unread event.
+    pub async fn take_events(&self, caller: &Caller) -> Result<Reported<Vec<Event>>> {
+        self.run_as(caller, |session, seat, caller| {
+            let before = session.branch_mut().seats[seat].members.join(caller)?.place;
+            let Ok(game) = session.game(seat) else {
+                return Ok(Reported { content: Vec::new(), before, after: before });
+            };
+            let (content, after) = (json::events(game, before.cursor), Bookmark { cursor: game.log.end(), ..before });
+            session.branch_mut().seats[seat].members.join(caller)?.place = after;
+            Ok(Reported { content, before, after })
+        })
+        .await
+    }
+
+    /// Takes back a report that never reached its reader.
+    pub fn unread(&self, caller: &Caller, before: Bookmark) {
+        let name = caller.name.clone();
+        self.post(move |session, seat| session.branch_mut().seats[seat].members.unread(&name, before));
+    }
+
+    /// The caller has then seen the branch that is being played.
+    pub async fn observe(&self, caller: &Caller, request: Observe) -> Result<String> {
+        self.run_as(caller, move |session, seat, caller| {
+            session.branch_mut().seats[seat].members.catch_up(&caller.name);
+            View::new(session, seat, caller).observe(&request)
+        })
+        .await
+    }
+
+    /// The summary, which the caller's model may or may not get to read.
+    pub async fn glance(&self, caller: &Caller) -> Result<String> {
+        let summary = Observe { target: Default::default(), view: None, select: None };
+        self.run_as(caller, move |session, seat, caller| View::new(session, seat, caller).observe(&summary)).await
+    }
+
+    pub async fn read<T: Send + 'static>(&self, read: impl FnOnce(&Game) -> Result<T> + Send + 'static) -> Result<T> {
+        self.run(|session, seat| read(session.game(seat)?)).await
+    }
+
+    /// Puts an agent's account of a decision in the record.
+    pub async fn record_report(&self, caller: &Caller, report: spec::agent::Report) -> Result<()> {
+        let entry = Entry::Agent { seat: self.id(), participant: caller.name.clone(), report };
+        self.run(move |session, _| {
+            session.branch_mut().recorder.write(&entry);
+            Ok(())
+        })
+        .await
+    }
+}
+
+fn report(
+    session: &mut Session,
+    seat: usize,
+    caller: &Caller,
+    woke: Option<Woke>,
+    format: Format,
+) -> Result<Reported<String>> {
+    let before = session.branch_mut().seats[seat].members.join(caller)?.place;
+    let (content, status) = (View::new(session, seat, caller).report(woke, format)?, session.status());
+    let after = Bookmark { knows_result: status == Status::Over, ..session.game(seat).map_or(before, Game::bookmark) };
+    let branch = session.branch_mut();
+    branch.seats[seat].members.join(caller)?.place = after;
+    if format == Format::Text && status == Status::Running {
+        let (seat, participant) = (branch.seats[seat].id().into(), caller.name.clone());
+        branch.recorder.write(&Entry::Report { seat, frame: branch.frame(), participant, text: content.clone() });
+    }
+    Ok(Reported { content, before, after })
+}

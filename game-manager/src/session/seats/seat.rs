@@ -1,0 +1,171 @@
+//! One side as a client plays it: its game under its own fog, and those who take part.
+
+use super::members::Members;
+use super::steering::Steering;
+use crate::game::Game;
+use crate::game::board::Board;
+use crate::game::dialect::upgrades::Upgrades;
+use crate::game::log::{Cursor, is_minor};
+use crate::game::participant::Bookmark;
+use crate::game::saved::SavedSeat;
+use crate::game::scripts::{Licence, ScriptedOrder};
+use crate::record::{Entry, Recorder};
+use crate::sandbox::Interpreters;
+use spec::event::What;
+use spec::learning::{Edition, ScriptView};
+use spec::link::{Init, SeatTick};
+use spec::result::{Debriefing, Fault, GameResult};
+use spec::{Frame, Result, SECOND, TeamId, error};
+
+const SAMPLE_EVERY: Frame = 2 * SECOND;
+/// A large game is sampled less often, which keeps its states to 5.4 MB a half hour.
+const SAMPLE_BYTES_PER_FRAME: usize = 100;
+
+pub struct Seat {
+    id: String,
+    team: TeamId,
+    /// Absent until the engine has loaded.
+    game: Option<Game>,
+    /// What the game will be made from, if it goes on from a checkpoint.
+    saved: Option<SavedSeat>,
+    interpreters: Interpreters,
+    pub members: Members,
+    pub steering: Steering,
+    has_died: bool,
+    result: Option<GameResult>,
+    recorded: Cursor,
+    next_sample: Frame,
+}
+
+impl Seat {
+    pub(super) fn new(id: String, team: TeamId, mut saved: Option<SavedSeat>) -> Self {
+        // What came before the checkpoint has been told and recorded already.
+        let cursor = saved.as_ref().map(|saved| saved.log.end).unwrap_or_default();
+        let wakes = saved.as_mut().map(|saved| std::mem::take(&mut saved.wakes)).unwrap_or_default();
+        Self {
+            id,
+            team,
+            game: None,
+            saved,
+            interpreters: Interpreters::default(),
+            members: Members::restore(Bookmark { cursor, ..Bookmark::default() }, wakes),
+            steering: Steering::default(),
+            has_died: false,
+            result: None,
+            recorded: cursor,
+            next_sample: 0,
+        }
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub fn team(&self) -> TeamId {
+        self.team
+    }
+
+    pub fn game(&self) -> Option<&Game> {
+        self.game.as_ref()
+    }
+
+    pub fn game_mut(&mut self) -> Option<&mut Game> {
+        self.game.as_mut()
+    }
+
+    pub fn has_died(&self) -> bool {
+        self.has_died
+    }
+
+    pub fn result(&self) -> Option<&GameResult> {
+        self.result.as_ref()
+    }
+
+    /// The engine has loaded. One that rejoins an online game finds the seat as it was.
+    pub fn begin(&mut self, init: Init, upgrades: Upgrades) -> &Game {
+        self.game.get_or_insert_with(|| {
+            self.team = init.team;
+            let game = match self.saved.take() {
+                Some(saved) => Game::restore(saved, init, upgrades),
+                None => Game::new(Board::new(init, upgrades)),
+            };
+            self.members.start_at_enemy_army(game.bookmark().enemy_army);
+            game
+        })
+    }
+
+    pub fn handle_tick(&mut self, frame: Frame, tick: &SeatTick) {
+        if let Some(game) = &mut self.game {
+            let events = game.handle_tick(frame, tick);
+            self.interpreters.tick(game, &events);
+        }
+    }
+
+    pub fn load_script(&mut self, edition: Edition, owner: &str, licence: Licence) -> Result<ScriptView> {
+        let game = self.game.as_mut().ok_or_else(|| error!(Loading, "the game is still loading; call game_wait"))?;
+        self.interpreters.load(game, edition, owner, licence)
+    }
+
+    /// A script's orders would pass the user by.
+    pub fn heed_supervision(&mut self) {
+        if self.steering.is_supervised()
+            && let Some(game) = &mut self.game
+        {
+            game.stop_scripts("the user supervises the game");
+        }
+    }
+
+    pub fn announce(&mut self, what: What) {
+        if let Some(game) = &mut self.game {
+            game.announce(what);
+        }
+    }
+
+    pub fn save(&self) -> Option<SavedSeat> {
+        Some(SavedSeat { wakes: self.members.wakes(), ..self.game.as_ref()?.save() })
+    }
+
+    pub fn die(&mut self) {
+        self.has_died = true;
+    }
+
+    pub fn conclude(&mut self, result: GameResult) {
+        self.interpreters = Interpreters::default();
+        self.steering.take_proposals();
+        self.announce(What::Release { result: result.clone() });
+        self.result = Some(result);
+    }
+
+    pub fn add_fault(&mut self, fault: Fault) {
+        if let Some(result) = &mut self.result {
+            result.faults.push(fault);
+        }
+    }
+
+    pub fn debrief(&mut self, debriefing: Debriefing) {
+        if let Some(result) = &mut self.result {
+            result.debriefing = Some(debriefing);
+        }
+    }
+
+    pub fn record_scripted_orders(&mut self, recorder: &mut Recorder) {
+        let Some(game) = &mut self.game else { return };
+        for ScriptedOrder { script, command, receipt } in game.scripted_orders.drain(..) {
+            let (seat, participant) = (self.id.clone(), format!("script {script}"));
+            recorder.write(&Entry::Order { seat, frame: game.world.frame, participant, command, receipt });
+        }
+    }
+
+    /// Writes the events that are new, and now and then the state.
+    pub fn record(&mut self, recorder: &mut Recorder) {
+        let (Some(game), true) = (&self.game, recorder.is_open()) else { return };
+        let new = game.log.since(std::mem::replace(&mut self.recorded, game.log.end()));
+        for event in new.filter(|event| !is_minor(event.kind())) {
+            recorder.write(&Entry::Event { seat: self.id.clone(), event: event.clone() });
+        }
+        if game.world.frame >= self.next_sample || self.result.is_some() {
+            let bytes = recorder.write(&Entry::state(&self.id, game));
+            self.next_sample = game.world.frame + SAMPLE_EVERY.max((bytes / SAMPLE_BYTES_PER_FRAME) as Frame);
+        }
+    }
+}

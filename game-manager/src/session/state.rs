@@ -1,0 +1,246 @@
+//! One game over all its branches. It decides when time passes, and swaps in another branch after a rewind.
+
+use super::branch::{Branch, Ending, Input, Lifecycle};
+use super::clock::GameClock;
+use super::plan::Plan;
+use super::waits::{Goal, Waits};
+use crate::game::Game;
+use crate::game::participant::Woke;
+use spec::observation::{Attendance, Status};
+use spec::{Frame, Result, error, fail};
+use std::time::Instant;
+use tokio::sync::oneshot;
+
+pub struct Session {
+    branch: Branch,
+    rewind: Option<Rewind>,
+    clock: GameClock,
+    waits: Waits,
+}
+
+/// The checkpoint loads in a second engine while the first stands still, and takes its place only once it plays, so a
+/// failed load costs nothing.
+struct Rewind {
+    candidate: Box<Branch>,
+    /// The participant who asked for it.
+    by: String,
+    reply: oneshot::Sender<Result<()>>,
+}
+
+pub enum News {
+    OfBranch(Input),
+    OfCandidate(Input),
+}
+
+impl Session {
+    pub fn new(branch: Branch) -> Self {
+        let settings = &branch.plan().settings;
+        Self { clock: GameClock::new(settings.clock, settings.speed), branch, rewind: None, waits: Waits::default() }
+    }
+
+    pub fn branch(&self) -> &Branch {
+        &self.branch
+    }
+
+    pub fn branch_mut(&mut self) -> &mut Branch {
+        &mut self.branch
+    }
+
+    pub fn clock(&self) -> &GameClock {
+        &self.clock
+    }
+
+    pub fn status(&self) -> Status {
+        match self.branch.lifecycle() {
+            _ if self.rewind.is_some() => Status::Loading,
+            Lifecycle::Over { .. } => Status::Over,
+            lifecycle if !lifecycle.has_started() => Status::Loading,
+            _ if self.clock.is_paused() => Status::Paused,
+            _ => Status::Running,
+        }
+    }
+
+    /// A seat's game to look at, which may have ended.
+    pub fn game(&self, seat: usize) -> Result<&Game> {
+        let seat = &self.branch.seats[seat];
+        match (seat.game(), seat.result()) {
+            _ if self.rewind.is_some() => fail!(Loading, "the game is being rewound; call game_wait"),
+            (Some(game), _) if self.branch.lifecycle().has_started() => Ok(game),
+            (_, Some(result)) => fail!(GameOver, "the game never started: {}", result.cause()),
+            (_, None) => fail!(Loading, "the game is still loading; call game_wait"),
+        }
+    }
+
+    /// A seat's game to give orders in.
+    pub fn playable(&mut self, seat: usize) -> Result<&mut Game> {
+        if self.rewind.is_none() && (self.branch.lifecycle().has_ended() || self.branch.seats[seat].has_died()) {
+            fail!(GameOver, "the game is over; game_wait gives the result");
+        }
+        self.game(seat)?;
+        self.branch.seats[seat].game_mut().ok_or_else(|| error!(Internal, "the seat has no game"))
+    }
+
+    pub fn change_clock(&mut self, change: impl FnOnce(&mut GameClock)) {
+        change(&mut self.clock);
+        self.branch.set_paused(self.clock.is_paused() || self.rewind.is_some());
+    }
+
+    /// The frame at which a participant's thinking so far is over.
+    pub fn charge(&mut self, seat: usize, name: &str) -> Frame {
+        let frame = self.branch.frame();
+        let members = &mut self.branch.seats[seat].members;
+        let pays = members.clock_holders().any(|holder| holder == name);
+        match members.meter(name) {
+            Some(meter) if pays => self.clock.charge(meter, frame, Instant::now()),
+            _ => frame,
+        }
+    }
+
+    pub fn start_meter(&mut self, seat: usize, name: &str) {
+        if let Some(meter) = self.branch.seats[seat].members.meter(name) {
+            meter.start(Instant::now());
+        }
+    }
+
+    /// Without a goal: until the game has loaded or, if it is ending, until it has ended.
+    pub fn wait(&mut self, seat: usize, name: &str, goal: Option<Goal>) -> oneshot::Receiver<Woke> {
+        self.waits.add(seat, name, goal)
+    }
+
+    /// Also gives up a rewind that is under way.
+    pub fn end(&mut self, cause: Ending) {
+        self.rewind = None;
+        self.branch.end(cause);
+    }
+
+    pub fn rewind(&mut self, plan: Plan, by: String) -> Result<oneshot::Receiver<Result<()>>> {
+        if self.rewind.is_some() || *self.branch.lifecycle() == Lifecycle::Loading {
+            fail!(Loading, "the game is loading; call game_wait first");
+        }
+        let (reply, answer) = oneshot::channel();
+        self.rewind = Some(Rewind { candidate: Box::new(self.branch.successor(plan)?), by, reply });
+        self.branch.set_paused(true);
+        self.finish_rewind();
+        Ok(answer)
+    }
+
+    /// Does nothing while the candidate is still loading.
+    fn finish_rewind(&mut self) {
+        let is_settled =
+            |rewind: &mut Rewind| rewind.candidate.lifecycle().is_over() || rewind.candidate.lifecycle().has_started();
+        let Some(Rewind { candidate, by, reply }) = self.rewind.take_if(is_settled) else { return };
+        if let Some(result) = candidate.seats[0].result() {
+            let why = error!(
+                Engine,
+                "the rewind failed, and the game and the checkpoint are as they were: {}", result.reason
+            );
+            if let Err(Err(unheard)) = reply.send(Err(why)) {
+                self.branch.notify(&unheard.message);
+            }
+        } else {
+            let old = std::mem::replace(&mut self.branch, *candidate);
+            self.branch.take_over_from(old, |seat, name| name != by && self.waits.may_be_deciding(seat, name));
+            self.waits.wake_all(Woke::Rewound);
+            drop(reply.send(Ok(())));
+        }
+        self.branch.set_paused(self.clock.is_paused());
+    }
+
+    /// Safe to cancel.
+    pub async fn next(&mut self) -> News {
+        let Some(rewind) = &mut self.rewind else {
+            return News::OfBranch(self.branch.next().await);
+        };
+        tokio::select! {
+            input = self.branch.next() => News::OfBranch(input),
+            input = rewind.candidate.next() => News::OfCandidate(input),
+        }
+    }
+
+    pub fn handle(&mut self, news: News) {
+        match news {
+            News::OfBranch(input) => {
+                let was_loading = !self.branch.lifecycle().has_started();
+                self.branch.handle(input);
+                if was_loading && *self.branch.lifecycle() == Lifecycle::Playing && self.clock.is_paused() {
+                    self.branch.set_paused(true);
+                }
+            }
+            News::OfCandidate(input) => {
+                if let Some(rewind) = &mut self.rewind {
+                    rewind.candidate.handle(input);
+                }
+                self.finish_rewind();
+            }
+        }
+    }
+
+    /// After anything has happened: sends what is due, and moves the clock if it may.
+    pub fn settle(&mut self) {
+        self.branch.send_orders();
+        let (status, branch) = (self.status(), &self.branch);
+        let is_playing = self.rewind.is_none() && *branch.lifecycle() == Lifecycle::Playing;
+        self.waits.check(status, &self.clock, |seat| {
+            let seat = &branch.seats[seat];
+            if is_playing && !seat.has_died() { seat.game() } else { None }
+        });
+        if self.playable(0).is_ok() {
+            self.branch.save();
+        }
+        if let Some(stop) = self.next_stop() {
+            self.branch.step(stop);
+        }
+        self.branch.flush_record();
+    }
+
+    pub fn answer_waits(&mut self) {
+        for (seat, name) in self.waits.answer() {
+            self.start_meter(seat, &name);
+        }
+    }
+
+    /// How far lockstep may go now. Time passes while all who command are waiting.
+    fn next_stop(&self) -> Option<Frame> {
+        let branch = &self.branch;
+        if self.rewind.is_some() || branch.seats.await_approval() {
+            return None;
+        }
+        if !branch.lifecycle().has_started() {
+            return Some(Frame::MAX);
+        }
+        if self.clock.is_paused() || !self.thinkers().is_empty() {
+            return None;
+        }
+        let stop = self.waits.stops().chain(branch.delayed.landings()).filter(|stop| *stop > branch.frame()).min()?;
+        Some(stop.min(branch.plan().settings.time_limit.unwrap_or(Frame::MAX)))
+    }
+
+    fn thinkers_in(&self, seat: usize) -> impl Iterator<Item = &str> {
+        let holders = self.branch.seats[seat].members.clock_holders();
+        holders.filter(move |name| !self.waits.is_waiting(seat, name) && !self.branch.delayed.has_any_of(seat, name))
+    }
+
+    /// Those for whom lockstep is standing still. Among several seats, only the seat is named.
+    pub fn thinkers(&self) -> Vec<&str> {
+        let seats = self.branch.seats.iter();
+        let (is_alone, mut thinkers) = (seats.len() == 1, Vec::new());
+        for (index, seat) in seats.enumerate().filter(|(_, seat)| !seat.has_died()) {
+            if is_alone && seat.members.is_claimed() {
+                thinkers.extend(self.thinkers_in(index));
+            } else if !seat.members.is_claimed() || self.thinkers_in(index).next().is_some() {
+                thinkers.push(seat.id());
+            }
+        }
+        thinkers
+    }
+
+    pub fn attendance(&self, seat: usize) -> Attendance {
+        if !self.branch.seats[seat].members.is_claimed() {
+            Attendance::Absent
+        } else if self.thinkers_in(seat).next().is_none() && self.waits.is_anyone_waiting(seat) {
+            Attendance::Waiting
+        } else {
+            Attendance::Thinking
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A game's thread: takes news from its engines and requests from clients, in the order they come.
+
+use super::branch::{Branch, Ending};
+use super::handle::{GameHandle, Job};
+use super::plan::Plan;
+use super::requests::{land_orders, steer_from_start};
+use super::state::Session;
+use crate::engine::install::shown_name;
+use crate::record::Recorder;
+use crate::record::ledger::Account;
+use spec::observation::GameSummary;
+use spec::steering::SeatSteering;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+use tokio::sync::{mpsc, watch};
+use tracing::Instrument;
+
+/// What all games mark, for those who follow them.
+#[derive(Clone, Default)]
+pub struct Signals {
+    /// A game has started, or its status has changed.
+    pub status: watch::Sender<()>,
+    /// That, or there is something else for the dashboard to show other than the passing of time.
+    pub steering: watch::Sender<()>,
+}
+
+pub struct Launch {
+    pub id: String,
+    pub folder: PathBuf,
+    pub plan: Plan,
+    /// How each seat stood, for a game that goes on from an earlier manager's record.
+    pub before: Vec<Account>,
+}
+
+struct Outlets {
+    summaries: watch::Sender<Vec<GameSummary>>,
+    steering: watch::Sender<Vec<SeatSteering>>,
+    signals: Signals,
+}
+
+impl Launch {
+    pub fn spawn(self, signals: Signals) -> std::io::Result<GameHandle> {
+        let Self { id, folder, plan, before } = self;
+        let recorder = Recorder::open(&folder, &plan.settings, &plan.started)?;
+        let (settings, record) = (Arc::new(plan.settings.clone()), Arc::new(recorder.path.clone()));
+        let mut session = Session::new(Branch::new(&id, folder, plan, recorder));
+        steer_from_start(&mut session, before);
+        let (jobs, inbox) = mpsc::unbounded_channel();
+        let (summaries, steering) = (watch::Sender::new(summaries(&session)), watch::Sender::new(steering(&session)));
+        let handle =
+            GameHandle { jobs, summaries: summaries.subscribe(), steering: steering.subscribe(), settings, record };
+        let serving = serve(session, inbox, Outlets { summaries, steering, signals });
+        let serving = serving.instrument(tracing::error_span!(parent: None, "game", %id));
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        std::thread::Builder::new().name(id).spawn(move || runtime.block_on(serving))?;
+        Ok(handle)
+    }
+}
+
+async fn serve(mut session: Session, mut inbox: mpsc::UnboundedReceiver<Job>, outlets: Outlets) {
+    session.branch_mut().launch();
+    loop {
+        guarded(&mut session, land_orders);
+        guarded(&mut session, Session::settle);
+        // First, so that whoever is woken finds the summary up to date.
+        outlets.publish(&session);
+        session.answer_waits();
+        tokio::select! {
+            news = session.next() => guarded(&mut session, |session| session.handle(news)),
+            job = inbox.recv() => match job {
+                Some(job) => guarded(&mut session, job),
+                None => return,
+            },
+        }
+    }
+}
+
+/// A fault of ours still gives the game one result and its engine a clean end.
+fn guarded(session: &mut Session, work: impl FnOnce(&mut Session)) {
+    if catch_unwind(AssertUnwindSafe(|| work(session))).is_err() {
+        session.end(Ending::internal_error());
+    }
+}
+
+impl Outlets {
+    fn publish(&self, session: &Session) {
+        let status_changed = self.summaries.send_replace(summaries(session))[0].status != session.status();
+        if status_changed {
+            self.signals.status.send_replace(());
+        }
+        let steering = steering(session);
+        if status_changed || *self.steering.borrow() != steering {
+            self.steering.send_replace(steering);
+            self.signals.steering.send_replace(());
+        }
+    }
+}
+
+fn summaries(session: &Session) -> Vec<GameSummary> {
+    let (branch, settings) = (session.branch(), &session.branch().plan().settings);
+    let summaries = branch.seats.iter().map(|seat| GameSummary {
+        game: seat.id().to_owned(),
+        archive: shown_name(&settings.game).to_owned(),
+        map: settings.map.clone(),
+        opponent: settings.opponent.clone(),
+        frame: branch.frame(),
+        status: session.status(),
+        result: seat.result().cloned(),
+    });
+    summaries.collect()
+}
+
+fn steering(session: &Session) -> Vec<SeatSteering> {
+    session.branch().seats.iter().map(|seat| seat.steering.view()).collect()
+}
