@@ -141,7 +141,8 @@ pub fn line(kind: &Kind, brief: bool) -> String {
     ];
     let parts =
         body.into_iter().flatten().chain(weapons(kind)).chain(work.into_iter().flatten()).chain(traits_of(kind));
-    let about = if brief { String::new() } else { format!(". {}: {}", def.human_name, def.tooltip) };
+    let about: Vec<&str> = [&*def.human_name, &*def.tooltip].into_iter().filter(|text| !text.is_empty()).collect();
+    let about = if brief || about.is_empty() { String::new() } else { format!(". {}", about.join(": ")) };
     let movement = match kind.movement {
         Movement::Fixed => String::new(),
         movement => format!(", {}", word(movement)),

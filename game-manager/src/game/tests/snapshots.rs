@@ -5,6 +5,7 @@ use crate::game::dialect::cmd;
 use crate::game::report::{abilities, briefing, catalog, map, views};
 use expect_test::expect_file;
 use serde_json::json;
+use spec::link::Resource;
 
 fn check(name: &str, text: String) {
     expect_file![format!("snapshots/{name}.txt")].assert_eq(&(text + "\n"));
@@ -30,6 +31,8 @@ fn skirmish() -> Game {
         Happening::EnemyDestroyed { unit: seen(51, 1050, 1050), attacker: Some(seen(11, 910, 900)) },
         Happening::Damaged { unit: seen(3, 200, 200), attacker: None, damage: 40.0 },
     ]);
+    let flow = |stock, income| Resource { stock, storage: 10_500.0, income, spend: 6.0, demand: 10.0 };
+    game.after(1, SeatTick { metal: flow(120.0, 6.0), energy: flow(300.0, 8.0), ..SeatTick::default() });
     game
 }
 
