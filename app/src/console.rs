@@ -91,17 +91,16 @@ impl Console {
         put(&if voice == Voice::Thinking { [DIM.0, &text, DIM.1].concat() } else { text });
     }
 
-    pub fn status(&mut self, seen: &Observation, tokens: u64) {
+    pub fn status(&mut self, seen: &Observation, spent: &str) {
         let fighters = seen.units.iter().filter(|unit| unit.finished && unit.role.is_combatant());
         self.set_status(format!(
-            "{:>5}  metal +{:.0}  energy +{:.0}  mexes {}  army {:.0}  enemies in view {}{}",
+            "{:>5}  metal +{:.0}  energy +{:.0}  mexes {}  army {:.0}  enemies in view {}{spent}",
             clock_time(seen.frame),
             seen.economy.metal.income,
             seen.economy.energy.income,
             seen.units.iter().filter(|unit| unit.role == Role::Mex && unit.finished).count(),
             fighters.fold(0.0, |sum, unit| sum + unit.cost),
             seen.enemies.len(),
-            if tokens > 0 { format!("  tokens {tokens}") } else { String::new() }
         ));
         if !self.is_live() && self.role.is_none() && seen.frame >= self.next_status {
             self.line(&self.status.clone());

@@ -3,6 +3,7 @@
 use crate::client::{Answer, Manager};
 use crate::console::Console;
 use crate::provider::Exchange;
+use crate::settings::{Prices, cost_remark};
 use crate::store::{Kind, Run, RunId, RunSettings, Step, StepId, Store};
 use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
@@ -31,12 +32,15 @@ pub struct Seat<'a> {
     pub head: Option<StepId>,
     /// On every branch, and before any resume.
     pub spent: Tokens,
+    /// Of those tokens, where their prices are known.
+    pub cost: Option<f64>,
+    pub prices: Prices,
     pub decisions: usize,
     /// The game's count of rewinds on the branch that `head` is of, once that is known.
     branch: Option<u32>,
     /// It was resumed from a checkpoint.
     pub was_restored: bool,
-    /// Its player, or one of its roles, has reached the token limit.
+    /// Its player, or one of its roles, has spent its budget.
     pub ran_out: Rc<Cell<bool>>,
 }
 
@@ -87,6 +91,8 @@ impl<'a> Seat<'a> {
         let decisions = steps.iter().filter(|stored| stored.step.kind == Kind::Decision).count();
         let head = steps.last().map(|stored| stored.id);
         Ok(Self {
+            cost: None,
+            prices: Prices::default(),
             manager,
             store,
             console: Console::default(),
@@ -141,6 +147,10 @@ impl<'a> Seat<'a> {
         Ok(Some(seat))
     }
 
+    pub fn set_prices(&mut self, prices: Prices) {
+        (self.prices, self.cost) = (prices, prices.cost(self.spent));
+    }
+
     /// For its roles too.
     pub fn keep_result(&self, frame: Frame, result: &GameResult) -> anyhow::Result<()> {
         let roles = self.store.roles(self.run)?;
@@ -151,6 +161,8 @@ impl<'a> Seat<'a> {
     pub fn count_roles(&mut self) -> anyhow::Result<()> {
         for run in self.store.roles(self.run)? {
             let role = Self::of(self.manager, self.store, run.id, run.game, String::new())?;
+            let own = if self.spent.total() == 0 { Some(0.0) } else { self.cost };
+            self.cost = own.zip(run.settings.player.prices.cost(role.spent)).map(|(own, more)| own + more);
             self.spent += role.spent;
             self.decisions += role.decisions;
         }
@@ -193,7 +205,8 @@ impl<'a> Seat<'a> {
     pub async fn show_status(&mut self) -> anyhow::Result<Observation> {
         let seen = self.observe().await?;
         if seen.status != Status::Loading {
-            self.console.status(&seen, self.spent.total());
+            let spent = format!("  tokens {}{}", self.spent.total(), cost_remark(self.cost));
+            self.console.status(&seen, if self.spent.total() > 0 { &spent } else { "" });
         }
         Ok(seen)
     }
@@ -205,6 +218,7 @@ impl<'a> Seat<'a> {
     pub async fn keep(&mut self, step: &Step) -> anyhow::Result<()> {
         self.head = Some(self.store.add_step(self.run, self.head, step)?);
         self.spent += step.tokens;
+        self.cost = self.cost.zip(self.prices.cost(step.tokens)).map(|(so_far, more)| so_far + more);
         self.decisions += usize::from(step.kind == Kind::Decision);
         let calls = step.exchange.calls.iter().cloned();
         let report = Report {

@@ -7,6 +7,16 @@ OVERFLOW = "prompt is too long: 2 tokens > 1 maximum"
 MODELS = {"max_tokens": 64000, "capabilities": {"effort": {"supported": True}, "image_input": {"supported": True}}}
 
 
+def refusal(_body, _habits):
+    return None
+
+
+def conversation(body):
+    """The messages, and how many of them the model's last answer ends."""
+    messages = body["messages"]
+    return messages, max((index + 1 for index, m in enumerate(messages) if m["role"] == "assistant"), default=0)
+
+
 def check(body):
     assert not {"temperature", "top_p", "top_k", "tool_choice"} & body.keys(), "a parameter that new models refuse"
     assert all(tool["input_schema"]["type"] == "object" for tool in body["tools"])
@@ -34,11 +44,12 @@ def as_object(arguments):
         return {}
 
 
-def stream(text, calls, tokens_in, tokens_out, _provider):
-    """The message as it must come back, the events up to its last block, and the closing ones."""
+def event(kind, **fields):
+    return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields}, ensure_ascii=False)}\n\n"
 
-    def event(kind, **fields):
-        return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields}, ensure_ascii=False)}\n\n"
+
+def stream(text, calls, tokens_in, tokens_out, _habits):
+    """The message as it must come back, the events up to its last block, and the closing ones."""
 
     def halves(kind, key, whole):
         return [{"type": kind, key: piece} for piece in (whole[: len(whole) // 2], whole[len(whole) // 2 :])]
@@ -61,4 +72,4 @@ def stream(text, calls, tokens_in, tokens_out, _provider):
         events.append(event("content_block_stop", index=index))
     stop = {"stop_reason": "tool_use" if calls else "end_turn"}
     closing = [event("message_delta", delta=stop, usage={"output_tokens": tokens_out}), event("message_stop")]
-    return {"role": "assistant", "content": [block for block, _, _ in blocks]}, events, closing
+    return [{"role": "assistant", "content": [block for block, _, _ in blocks]}], events, closing

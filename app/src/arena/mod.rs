@@ -23,11 +23,13 @@ pub use task::Played;
 
 use crate::console::printable;
 use crate::interrupt::{Interrupted, until_signal};
+use crate::players::Mind;
 use crate::settings::{Arena, Executor};
 use anyhow::{Context, bail, ensure};
 use history::History;
 use plan::Plan;
 use progress::Progress;
+use std::collections::BTreeSet;
 use std::path::Path;
 use study::Study;
 use tally::Tally;
@@ -85,13 +87,17 @@ pub async fn run(request: Arena) -> anyhow::Result<Vec<Played>> {
 
 async fn play_missing(study: &Study, out: &Path, executor: Executor) -> anyhow::Result<()> {
     let folder_of = |fixture: &task::Fixture| out.join("games").join(fixture.id());
-    let mut paid_seats = 0;
+    let (mut paid_seats, mut tried) = (0, BTreeSet::new());
     for fixture in &study.fixtures {
         let folder = folder_of(fixture);
         if let Some(why) = task::set_aside_if_damaged(&folder)? {
             println!("{}, so that game is played again", printable(&why));
         }
         if !folder.join(task::RESULT_FILE).exists() {
+            for player in fixture.players().filter(|player| player.is_paid() && tried.insert(player.name.clone())) {
+                let mind = Mind::connect(&survey::settings_of(player, &fixture.conditions)).await?;
+                mind.try_out().await.with_context(|| format!("player {}", player.name))?;
+            }
             let task = Task { version: task::VERSION, fixture: fixture.clone(), site: study.site.clone() };
             std::fs::create_dir_all(&folder)?;
             task::write(&folder.join(task::TASK_FILE), &serde_json::to_vec_pretty(&task)?)?;

@@ -37,6 +37,8 @@ async fn submit(study: &Study, out: &Path, folders: &[PathBuf]) -> anyhow::Resul
         "--parsable".into(),
         "--job-name=zk-arena".into(),
         "--output=/dev/null".into(),
+        // The engine keeps one busy, and the manager and the player share the other.
+        "--cpus-per-task=2".into(),
         format!("--array=1-{}{throttle}", folders.len()),
         format!("--mem={}M", study.slurm.memory_mb.unwrap_or(study.memory_mb())),
         format!("--time={}", study.slurm.time_min.unwrap_or(240)),

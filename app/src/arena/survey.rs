@@ -86,7 +86,7 @@ pub async fn library(manager: &Manager, site: &Site) -> anyhow::Result<Option<St
     Ok(Some(format!("{:.12x}", Sha256::digest(json!([scripts, lessons["lessons"], guide]).to_string()))))
 }
 
-/// Also tries its keys, which costs no tokens.
+/// Costs no tokens.
 pub async fn makeup(player: &Player, conditions: &Conditions, site: &Site) -> anyhow::Result<Makeup> {
     Ok(match &player.command {
         Some(command) => Makeup {
@@ -94,6 +94,9 @@ pub async fn makeup(player: &Player, conditions: &Conditions, site: &Site) -> an
             stall_s: Some(site.stall_s),
             ..Makeup::default()
         },
-        None => Makeup { models: Mind::connect(&settings_of(player, conditions)).await?.models(), ..Makeup::default() },
+        None => {
+            let mind = Mind::connect(&settings_of(player, conditions)).await?;
+            Makeup { models: mind.models().iter().map(ToString::to_string).collect(), ..Makeup::default() }
+        }
     })
 }

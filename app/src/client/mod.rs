@@ -3,7 +3,7 @@
 mod steering;
 
 use crate::client::steering::Steering;
-use crate::settings::{ManagerChoice, variable};
+use crate::settings::{ManagerChoice, Service, variable};
 use anyhow::Context;
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, RequestContext, RunningService};
@@ -212,8 +212,8 @@ impl Manager {
             .arg("--stdio")
             .args(&opening.flags)
             .args(flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten());
-        for key in crate::provider::KEY_VARIABLES {
-            command.env_remove(key);
+        for service in Service::all() {
+            command.env_remove(service.key_variable());
         }
         if let Some(token) = &opening.token {
             command.env(TOKEN_VARIABLE, token);

@@ -1,7 +1,7 @@
 //! `zk-agent log`: a game read back from the store.
 
 use crate::console::printable;
-use crate::settings::Log;
+use crate::settings::{Log, Prices, cost_remark};
 use crate::store::{Kind, Run, Store, StoredStep};
 use anyhow::{Context, bail};
 use spec::agent::Tokens;
@@ -27,7 +27,7 @@ pub fn show(request: &Log) -> anyhow::Result<()> {
             false => [heading(run)]
                 .into_iter()
                 .chain(steps.iter().map(|step| entry(step, request.full)))
-                .chain([totals(&steps)])
+                .chain([totals(&steps, run.settings.player.prices)])
                 .collect(),
         }
     };
@@ -73,10 +73,11 @@ fn entry(stored: &StoredStep, full: bool) -> String {
     lines.join("\n")
 }
 
-fn totals(steps: &[StoredStep]) -> String {
+fn totals(steps: &[StoredStep], prices: Prices) -> String {
     let mut tokens = Tokens::default();
     for stored in steps.iter() {
         tokens += stored.step.tokens;
     }
-    format!("\n{} decisions, {tokens}", steps.iter().filter(|stored| stored.step.kind == Kind::Decision).count())
+    let decisions = steps.iter().filter(|stored| stored.step.kind == Kind::Decision).count();
+    format!("\n{decisions} decisions, {tokens}{}", cost_remark(prices.cost(tokens)))
 }

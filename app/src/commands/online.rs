@@ -77,7 +77,8 @@ async fn host(manager: &Manager, choice: &OnlineChoice, game: &GameChoice) -> an
         view = news(manager).await?;
     }
     step(manager, "lobby_add_bot", json!({})).await?;
-    step(manager, "lobby_add_bot", json!({"ai": game.opponent.as_deref().unwrap_or("NullAI")})).await?;
+    step(manager, "lobby_add_bot", json!({"ai": game.opponent.as_deref().unwrap_or(spec::lobby::tools::USUAL_AI)}))
+        .await?;
     launch(manager).await
 }
 

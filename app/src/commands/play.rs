@@ -5,7 +5,7 @@ use crate::client::{Manager, Opening, fresh_token};
 use crate::interrupt::{Interrupted, unless_interrupted, until_signal};
 use crate::players::{Mind, review};
 use crate::seat::Seat;
-use crate::settings::{Play, PlayMode, Provider, path, read_team, variable};
+use crate::settings::{Play, PlayMode, Provider, cost_remark, path, read_team, variable};
 use crate::store::{Run, RunSettings, Store};
 use anyhow::{Context, bail};
 use serde_json::json;
@@ -44,8 +44,10 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         provider
     });
     let mind = Mind::connect(&settings).await?;
+    mind.try_out().await?;
     if !mind.models().is_empty() {
-        println!("This game may use up to {} tokens; --max-tokens changes that.", settings.player.token_limit());
+        let money = settings.player.max_cost.map_or(String::new(), |limit| format!(" It may cost up to {limit}."));
+        println!("This game may use up to {} tokens; --max-tokens changes that.{money}", settings.player.token_limit());
     }
     let flags: Vec<String> = online::flags(&play.online).into_iter().chain(play.dashboard.flag()).collect();
     if !settings.team.is_empty() {
@@ -168,7 +170,7 @@ async fn conclude(seat: &mut Seat<'_>, settings: &RunSettings, cut_short: bool, 
         },
         match seat.spent.total() {
             0 => format!("Decisions: {}", seat.decisions),
-            _ => format!("Decisions: {}, for {}", seat.decisions, seat.spent),
+            _ => format!("Decisions: {}, for {}{}", seat.decisions, seat.spent, cost_remark(seat.cost)),
         },
         format!("Record: {} (`game-manager replay` shows it in a browser)", seen.record),
         format!("Replay: {}", seen.replay.as_deref().unwrap_or("none")),

@@ -26,7 +26,7 @@ pub enum Mind {
 }
 
 impl Mind {
-    /// Checks every key and model, which costs no tokens.
+    /// Costs no tokens.
     pub async fn connect(settings: &RunSettings) -> anyhow::Result<Self> {
         Ok(match settings.player.provider {
             _ if !settings.team.is_empty() => Self::Team(Team::connect(settings).await?),
@@ -48,12 +48,23 @@ impl Mind {
     }
 
     /// Each that it asks, as it has been resolved.
-    pub fn models(&self) -> Vec<String> {
+    pub fn models(&self) -> Vec<&Model> {
         match self {
-            Self::Model(model) => vec![model.to_string()],
-            Self::Team(team) => team.models().map(Model::to_string).collect(),
+            Self::Model(model) => vec![&**model],
+            Self::Team(team) => team.models().collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// One small request to each different model.
+    pub async fn try_out(&self) -> anyhow::Result<()> {
+        let mut tried = std::collections::BTreeSet::new();
+        for model in self.models() {
+            if tried.insert(model.to_string()) {
+                model.try_out().await?;
+            }
+        }
+        Ok(())
     }
 
     /// How its own connection to the manager is to be opened.

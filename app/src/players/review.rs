@@ -3,10 +3,11 @@
 //! It starts from an empty context, and that account holds no chat, so nothing that an opponent said can become one.
 
 use super::agent::estimate;
-use crate::provider::{Exchange, Failure, Model, Request, ToolSpec};
+use crate::provider::{Exchange, Model, Request, ToolSpec};
 use crate::seat::Seat;
+use crate::settings::Player;
 use crate::store::{Kind, RunSettings, Step};
-use anyhow::{anyhow, ensure};
+use anyhow::anyhow;
 use serde_json::{Value, json};
 use spec::agent::Tokens;
 use spec::input::word;
@@ -50,10 +51,15 @@ pub async fn run(seat: &mut Seat<'_>, settings: &RunSettings, frame: Frame) -> a
     let setup = Some(seat.store.setup(&word(provider), &model.name, SYSTEM, &json!(tools).to_string())?);
     let mut prompt = seat.text(TOOL, json!({"action": "review"})).await?;
     let (size, mut history) = (estimate(&prompt) + 2 * estimate(SYSTEM), Vec::new());
+    // What is left of the whole game's limits, at the reviewer's prices.
+    let overpriced =
+        player.prices.cost(seat.spent).zip(seat.cost).map_or(0.0, |(at_its_prices, real)| at_its_prices - real);
+    let max_cost = settings.player.max_cost.map(|limit| limit + overpriced);
+    let budget = Player { max_cost, prices: player.prices, ..settings.player.clone() };
+    seat.prices = player.prices;
     seat.console.line("Review:");
     while history.len() < MOST_ANSWERS {
-        let left = settings.player.token_limit().saturating_sub(seat.spent.total() + size);
-        ensure!(left >= model.most_output, "it could pass --max-tokens");
+        budget.room_for_answer(seat.spent, size, model.most_output).map_err(|flag| anyhow!("it could pass {flag}"))?;
         let mut exchange = Exchange { prompt: std::mem::take(&mut prompt), ..Exchange::default() };
         let request = Request {
             system: SYSTEM,
@@ -64,11 +70,7 @@ pub async fn run(seat: &mut Seat<'_>, settings: &RunSettings, frame: Frame) -> a
         };
         let (began, mut tokens) = (Instant::now(), Tokens::default());
         let reply = model.ask(&request, &mut tokens, &mut |voice, text| seat.console.stream(voice, text)).await;
-        let reply = reply.map_err(|failure| match failure {
-            Failure::Passing { why, .. } | Failure::Overflow(why) | Failure::Unusable(why) | Failure::Fatal(why) => {
-                anyhow!(why)
-            }
-        })?;
+        let reply = reply.map_err(|failure| anyhow!("{}", failure.why()))?;
         let wall_ms = began.elapsed().as_millis() as u32;
         (exchange.text, exchange.calls, exchange.reply) = (reply.text, reply.calls, reply.raw);
         for (index, call) in exchange.calls.iter_mut().enumerate() {

@@ -40,7 +40,7 @@ pub async fn play(seat: &mut Seat<'_>, mut player: impl Decider) -> anyhow::Resu
         }
         let is_held = steering.state() != AgentState::Running;
         if seen.status == Status::Running && !is_held && seen.frame >= next_decision {
-            seat.console.status(&seen, 0);
+            seat.console.status(&seen, "");
             next_decision = seen.frame + DECISION_INTERVAL;
             order(seat, player.decide(&seen), seen.frame).await?;
         }

@@ -24,7 +24,6 @@ struct Member {
 }
 
 impl Team {
-    /// Checks each role's key and model.
     pub async fn connect(lead: &RunSettings) -> anyhow::Result<Self> {
         let rewinds = lead.player.allow_rewind || lead.player.rewind_budget > Some(0);
         ensure!(!rewinds, "a team cannot rewind or experiment, since one role would undo the others' work");
@@ -114,7 +113,7 @@ async fn look_on(lead: &mut Seat<'_>) -> anyhow::Result<()> {
         let seen = lead.wait(5 * SECOND).await?;
         match seen.status {
             Status::Over => return Ok(()),
-            Status::Running => lead.console.status(&seen, 0),
+            Status::Running => lead.console.status(&seen, ""),
             // A wait on a paused game returns at once.
             _ => tokio::time::sleep(Duration::from_millis(200)).await,
         }

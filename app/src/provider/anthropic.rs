@@ -1,21 +1,10 @@
 //! Anthropic's Messages API.
 
-use super::server::Server;
-use super::{Call, Exchange, Failure, Model, Reader, Reply, Request, count, event, replayable, slot};
+use super::{Call, Exchange, Failure, MOST_BLOCKS, Model, Reader, Reply, Request};
+use super::{count, event, replayable, too_many_parts};
 use crate::console::Voice;
-use reqwest::Method;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use spec::agent::Tokens;
-
-/// What the server says of the model; nothing, if it is one that only imitates the API.
-pub async fn facts(server: &Server, name: &str) -> anyhow::Result<Value> {
-    let facts = server.probe(Method::GET, &format!("/v1/models/{name}")).await?;
-    let error = &facts["error"];
-    if error["type"] == "not_found_error" && error["message"].as_str().is_some_and(|why| why.starts_with("model")) {
-        anyhow::bail!("the provider has no model {name:?}; check MODEL");
-    }
-    Ok(facts)
-}
 
 pub fn body(model: &Model, request: &Request) -> Value {
     let mut messages = Vec::new();
@@ -58,15 +47,27 @@ fn blocks(text: &str, picture: Option<&str>) -> Vec<Value> {
     picture.map(image).into_iter().chain((!text.is_empty()).then(|| json!({"type": "text", "text": text}))).collect()
 }
 
+/// As received, with the JSON of its input if it is a call.
+type Block = (Map<String, Value>, String);
+
 #[derive(Default)]
 pub struct Stream {
-    /// Each as received, with the JSON of its input if it is a call.
-    blocks: Vec<(serde_json::Map<String, Value>, String)>,
+    blocks: Vec<Block>,
     stop_reason: String,
+    has_ended: bool,
     tokens: Tokens,
 }
 
 impl Stream {
+    /// It is made if it is new.
+    fn block(&mut self, index: usize) -> Result<&mut Block, Failure> {
+        if index >= MOST_BLOCKS {
+            return Err(too_many_parts());
+        }
+        self.blocks.resize_with(self.blocks.len().max(index + 1), Block::default);
+        Ok(&mut self.blocks[index])
+    }
+
     /// Later counts replace earlier ones.
     fn note_usage(&mut self, usage: &Value) {
         let Tokens { input, cache_read, cache_write, output } = &mut self.tokens;
@@ -88,10 +89,10 @@ impl Reader for Stream {
         match event["type"].as_str().unwrap_or_default() {
             "message_start" => self.note_usage(&event["message"]["usage"]),
             "content_block_start" => {
-                slot(&mut self.blocks, index)?.0 = event["content_block"].as_object().cloned().unwrap_or_default();
+                self.block(index)?.0 = event["content_block"].as_object().cloned().unwrap_or_default();
             }
             "content_block_delta" => {
-                let (block, input) = slot(&mut self.blocks, index)?;
+                let (block, input) = self.block(index)?;
                 *input += event["delta"]["partial_json"].as_str().unwrap_or_default();
                 for (field, voice) in
                     [("text", Some(Voice::Speaking)), ("thinking", Some(Voice::Thinking)), ("signature", None)]
@@ -110,10 +111,10 @@ impl Reader for Stream {
                 self.note_usage(&event["usage"]);
                 self.stop_reason = event["delta"]["stop_reason"].as_str().unwrap_or_default().into();
             }
-            "message_stop" => return Ok(true),
+            "message_stop" => self.has_ended = true,
             _ => {}
         }
-        Ok(false)
+        Ok(self.has_ended)
     }
 
     fn tokens(&self) -> Tokens {
@@ -121,6 +122,9 @@ impl Reader for Stream {
     }
 
     fn finish(&mut self) -> Result<Reply, Failure> {
+        if !self.has_ended {
+            return Err(Failure::broke_off());
+        }
         let stopped = format!("it stopped with {}", self.stop_reason);
         match self.stop_reason.as_str() {
             "model_context_window_exceeded" => return Err(Failure::Overflow(stopped)),

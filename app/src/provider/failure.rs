@@ -4,6 +4,17 @@ use reqwest::header::HeaderMap;
 use serde_json::Value;
 use std::time::Duration;
 
+/// How servers word a full context, in lower case.
+const TOO_LONG: [&str; 7] = [
+    "prompt is too long",
+    "context length",
+    "context_length_exceeded",
+    "context size",
+    "exceed_context_size_error",
+    "context window",
+    "exceeds the maximum number of tokens",
+];
+
 #[derive(Debug, PartialEq)]
 pub enum Failure {
     /// May be sent again, after the provider's wait if it named one.
@@ -23,37 +34,48 @@ impl Failure {
         Self::Passing { why: why.into(), wait: None }
     }
 
+    pub fn broke_off() -> Self {
+        Self::passing("the answer broke off")
+    }
+
+    pub fn why(&self) -> &str {
+        let (Self::Passing { why, .. } | Self::Overflow(why) | Self::Unusable(why) | Self::Fatal(why)) = self;
+        why
+    }
+
     pub fn of_response(status: u16, headers: &HeaderMap, body: &str) -> Self {
         let header = |name| headers.get(name).and_then(|value| value.to_str().ok()).map(str::trim);
         let json: Value = serde_json::from_str(body).unwrap_or_default();
-        let why = format!("{status}: {}", json["error"]["message"].as_str().unwrap_or(body));
-        let has = |marks: &[&str]| marks.iter().any(|mark| body.contains(mark));
-        let too_long =
-            ["prompt is too long", "context_length_exceeded", "maximum context length", "exceed_context_size_error"];
+        let why = format!("{status}: {}", error_in(&json).and_then(words_of).unwrap_or(body.to_owned()));
+        let lowercase = body.to_lowercase();
+        let has = |marks: &[&str]| marks.iter().any(|mark| lowercase.contains(mark));
         let passes = match header("x-should-retry") {
             Some(advice) => advice == "true",
             None if has(&["enforced_spend_limit_reached", "insufficient_quota"]) => false,
             None => matches!(status, 408 | 409 | 429 | 500..),
         };
         match () {
-            () if status == 413 || (status == 400 && has(&too_long)) => Self::Overflow(why),
-            () if has(&["tool_use_failed"]) => Self::Unusable(why),
+            () if status == 413 || (status != 429 && has(&TOO_LONG)) => Self::Overflow(why),
+            () if has(&["tool_use_failed", "error parsing tool call"]) => Self::Unusable(why),
             () if passes => Self::Passing { why, wait: wait(header("retry-after-ms"), header("retry-after")) },
             () => Self::Fatal(why),
         }
     }
 
-    /// An error that follows HTTP 200 has a type in place of a status.
-    pub fn in_stream(error: &Value) -> Self {
-        let named = match error["type"].as_str() {
-            Some("invalid_request_error") => 400,
-            Some("authentication_error") => 401,
-            Some("billing_error") => 402,
-            Some("permission_error") => 403,
-            Some("not_found_error") => 404,
-            _ => 500,
-        };
-        let status = error["code"].as_u64().and_then(|code| code.try_into().ok()).unwrap_or(named);
+    /// An error that follows HTTP 200 has a type or a code in place of a status, or else counts as `usual`.
+    pub fn of_error(error: &Value, usual: u16) -> Self {
+        let named = [&error["type"], &error["code"]].into_iter().find_map(|name| match name.as_str()? {
+            "invalid_request_error" | "invalid_prompt" => Some(400),
+            "authentication_error" => Some(401),
+            "billing_error" => Some(402),
+            "permission_error" => Some(403),
+            "not_found_error" | "model_not_found" => Some(404),
+            "rate_limit_error" | "rate_limit_exceeded" => Some(429),
+            "api_error" | "server_error" | "overloaded_error" => Some(500),
+            _ => None,
+        });
+        let coded = error["code"].as_u64().filter(|code| (400..600).contains(code)).map(|code| code as u16);
+        let status = coded.or(named).unwrap_or(usual);
         Self::of_response(status, &HeaderMap::new(), &serde_json::json!({"error": error}).to_string())
     }
 
@@ -65,6 +87,19 @@ impl Failure {
             Self::Fatal(why) => Self::Fatal(change(why)),
         }
     }
+}
+
+/// Wherever the server has put it.
+pub fn error_in(json: &Value) -> Option<&Value> {
+    let places = ["/error", "/0/error", "/x_groq/error", "/response/error", "/choices/0/error"];
+    let nested = places.iter().filter_map(|place| json.pointer(place)).find(|error| !error.is_null());
+    nested.or((json["type"] == "error" || json["object"] == "error").then_some(json))
+}
+
+/// A router adds the words of the server behind it.
+fn words_of(error: &Value) -> Option<String> {
+    let own = error.as_str().or(error["message"].as_str())?;
+    Some(error["metadata"]["raw"].as_str().map_or(own.to_owned(), |relayed| format!("{own}: {relayed}")))
 }
 
 fn wait(milliseconds: Option<&str>, seconds_or_date: Option<&str>) -> Option<Duration> {
@@ -97,6 +132,27 @@ mod tests {
         assert!(matches!(sort(429, &[], spent), Failure::Fatal(_)));
         assert!(matches!(sort(413, &[("retry-after", "9")], "rate_limit_exceeded"), Failure::Overflow(_)));
         assert!(matches!(sort(400, &[], "tool_use_failed"), Failure::Unusable(_)));
+    }
+
+    #[test]
+    fn each_servers_words_are_found_and_a_full_context_is_told_by_them() {
+        for body in [
+            r#"{"error": "why"}"#,
+            r#"[{"error": {"code": 400, "message": "why"}}]"#,
+            r#"{"object": "error", "message": "why", "code": "3230"}"#,
+        ] {
+            assert_eq!(sort(400, &[], body), Failure::Fatal("400: why".into()));
+        }
+        let relayed = r#"{"error": {"message": "Provider returned error", "metadata": {"raw": "why"}}}"#;
+        assert!(sort(400, &[], relayed).why().ends_with(": why"));
+        for words in [
+            "The number of tokens to keep from the initial prompt is greater than the context length.",
+            "Context size has been exceeded.",
+            "The input token count (9) exceeds the maximum number of tokens allowed (8).",
+            "Your input exceeds the context window of this model.",
+        ] {
+            assert!(matches!(Failure::of_error(&words.into(), 500), Failure::Overflow(_)), "{words}");
+        }
     }
 
     #[test]

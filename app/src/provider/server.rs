@@ -1,9 +1,9 @@
 //! Where a provider is, and the key that goes there and nowhere else.
 
-use super::{Failure, KEY_VARIABLES};
+use super::Failure;
 use crate::settings::{Provider, variable};
 use anyhow::{Context, bail};
-use reqwest::{Client, Method, RequestBuilder, Response, Url};
+use reqwest::{Client, Method, RequestBuilder, Response, StatusCode, Url};
 use serde_json::Value;
 use std::time::Duration;
 
@@ -12,22 +12,22 @@ const SHORT_WAIT: Duration = Duration::from_secs(20);
 
 pub struct Server {
     pub is_anthropic: bool,
+    /// It runs on the user's machine, or is a program that does.
+    pub is_local: bool,
+    /// `None` where only the server knows what it has.
+    pub usual_model: Option<&'static str>,
     client: Client,
     base: String,
     key: Option<String>,
-    key_variable: &'static str,
+    key_variable: String,
 }
 
 impl Server {
     pub fn of(provider: Provider) -> anyhow::Result<Self> {
-        let [anthropic, groq, openai] = KEY_VARIABLES;
-        let (key_variable, base_variable, usual_base) = match provider {
-            Provider::Groq => (groq, "GROQ_BASE_URL", "https://api.groq.com/openai/v1"),
-            Provider::Openai => (openai, "OPENAI_BASE_URL", "https://api.openai.com/v1"),
-            _ => (anthropic, "ANTHROPIC_BASE_URL", "https://api.anthropic.com"),
-        };
-        let (key, own_base) = (variable(key_variable), variable(base_variable));
-        if key.is_none() && own_base.is_none() {
+        let service = provider.service().context("this provider has no model")?;
+        let (key_variable, base_variable) = (service.key_variable(), service.base_variable());
+        let (key, own_base) = (variable(&key_variable), variable(&base_variable));
+        if key.is_none() && own_base.is_none() && service.usual_model.is_some() {
             bail!(
                 "{key_variable} is not set; put it in the environment or in .env, or set {base_variable} to a server that needs none"
             );
@@ -35,10 +35,11 @@ impl Server {
         if key.as_ref().is_some_and(|key| key.contains(|c: char| !c.is_ascii_graphic())) {
             bail!("{key_variable} holds a space or a character that no key has");
         }
-        let url =
-            Url::parse(own_base.as_deref().unwrap_or(usual_base)).ok().filter(|url| url.scheme().starts_with("http"));
+        let url = Url::parse(own_base.as_deref().unwrap_or(service.usual_base))
+            .ok()
+            .filter(|url| url.scheme().starts_with("http"));
         let url = url.with_context(|| format!("{base_variable} must be a URL, such as http://127.0.0.1:8080"))?;
-        let is_anthropic = key_variable == anthropic;
+        let is_anthropic = matches!(provider, Provider::Anthropic | Provider::Haiku);
         // People give either API's address with or without its /v1.
         let base = match url.as_str().trim_end_matches('/') {
             base if is_anthropic => base.trim_end_matches("/v1").to_owned(),
@@ -47,11 +48,16 @@ impl Server {
         };
         // A redirect could take the key elsewhere.
         let mut client = Client::builder().redirect(reqwest::redirect::Policy::none());
-        if matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+        let is_loopback = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        if is_loopback {
             client = client.no_proxy();
         }
         let client = client.connect_timeout(SHORT_WAIT).read_timeout(SILENCE).build()?;
-        Ok(Self { is_anthropic, client, base, key, key_variable })
+        let is_compatible =
+            provider == Provider::Openai && url.host_str() != Url::parse(service.usual_base)?.host_str();
+        let usual_model = service.usual_model.filter(|_| !is_compatible);
+        let is_local = service.usual_model.is_none() || (is_compatible && is_loopback);
+        Ok(Self { is_anthropic, is_local, usual_model, client, base, key, key_variable })
     }
 
     /// Without any password or query that it may hold.
@@ -60,8 +66,10 @@ impl Server {
             .map_or(String::new(), |url| url.origin().ascii_serialization() + url.path().trim_end_matches('/'))
     }
 
+    /// A path that starts with `/api/` is of a local server's own API, which lies beside `/v1`.
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let request = self.client.request(method, format!("{}{path}", self.base));
+        let base = if path.starts_with("/api/") { self.base.trim_end_matches("/v1") } else { &self.base };
+        let request = self.client.request(method, format!("{base}{path}"));
         match (self.is_anthropic, &self.key) {
             (true, key) => {
                 request.header("anthropic-version", "2023-06-01").header("x-api-key", key.as_deref().unwrap_or("none"))
@@ -79,31 +87,27 @@ impl Server {
             return Ok(response);
         }
         let (status, headers) = (response.status(), response.headers().clone());
-        Err(Failure::of_response(status.as_u16(), &headers, &response.text().await.unwrap_or_default()))
+        let failure = Failure::of_response(status.as_u16(), &headers, &response.text().await.unwrap_or_default());
+        Err(if status == StatusCode::UNAUTHORIZED { failure.map_text(|why| self.key_refused(&why)) } else { failure })
     }
 
     /// A question that costs nothing. It fails if the server is not there or refuses the key.
-    pub async fn probe(&self, method: Method, path: &str) -> anyhow::Result<Value> {
-        let request = self.request(method.clone(), path).timeout(SHORT_WAIT);
-        let request = if method == Method::POST { request.json(&serde_json::json!({})) } else { request };
-        let response = request
-            .send()
-            .await
+    pub async fn get(&self, path: &str) -> anyhow::Result<Value> {
+        let sent = self.request(Method::GET, path).timeout(SHORT_WAIT).send().await;
+        let advice = if self.is_local { "; is the server running?" } else { "" };
+        let response = sent
             .map_err(reqwest::Error::without_url)
-            .with_context(|| format!("cannot reach {}", self.address()))?;
-        let status = response.status();
-        let answer: Value = response.json().await.unwrap_or_default();
-        if status == 401 {
-            let why = answer["error"]["message"].as_str().unwrap_or("401");
-            bail!("the provider refused {}: {}", self.key_variable, self.without_key(why.to_owned()));
+            .with_context(|| format!("cannot reach {}{advice}", self.address()))?;
+        let (status, headers) = (response.status(), response.headers().clone());
+        let body = response.text().await.unwrap_or_default();
+        if status == StatusCode::UNAUTHORIZED {
+            bail!(self.without_key(self.key_refused(Failure::of_response(status.as_u16(), &headers, &body).why())));
         }
-        Ok(answer)
+        Ok(serde_json::from_str(&body).unwrap_or_default())
     }
 
-    /// Whether anyone may read `path`, so that reading it says nothing of our key.
-    pub async fn is_public(&self, path: &str) -> bool {
-        let asked = self.client.get(format!("{}{path}", self.base)).timeout(SHORT_WAIT).send().await;
-        asked.is_ok_and(|response| response.status().is_success())
+    fn key_refused(&self, why: &str) -> String {
+        format!("the provider refused {}: {why}", self.key_variable)
     }
 
     /// Some servers quote the key in an error.

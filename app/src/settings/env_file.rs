@@ -1,6 +1,6 @@
 //! `.env` in the current folder. Each value is taken as typed: nothing in it is expanded, and none runs past its line.
 
-use super::variable;
+use super::{Service, variable};
 use anyhow::{Context, anyhow, bail, ensure};
 use spec::input::is_slip_for;
 use std::collections::BTreeMap;
@@ -10,19 +10,18 @@ use std::sync::OnceLock;
 
 const FILE: &str = ".env";
 const LARGEST_FILE: u64 = 1 << 20;
-/// Each secret, and the setting that says where it is sent.
-const SECRETS: [(&str, &str); 4] = [
-    ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
-    ("GROQ_API_KEY", "GROQ_BASE_URL"),
-    ("OPENAI_API_KEY", "OPENAI_BASE_URL"),
-    ("ZK_PASSWORD", "ZK_LOBBY"),
-];
 const WITHOUT_A_FLAG: [&str; 3] = ["ZK_USERNAME", "ZK_ROOM_PASSWORD", "GAME_MANAGER_TOKEN"];
 const PROGRAM: &str = "GAME_MANAGER_BIN";
 /// They say where engines are found, or have games deleted.
 const OWNERS_ONLY: [&str; 3] = ["SPRING_HOME", "WRITE_DIR", "MATCHES_BUDGET_MB"];
 
 static FOREIGN: OnceLock<BTreeMap<String, String>> = OnceLock::new();
+
+/// Each secret, and the setting that says where it is sent.
+fn secrets() -> Vec<[String; 2]> {
+    let keys = Service::all().map(|service| [service.key_variable(), service.base_variable()]);
+    keys.chain([["ZK_PASSWORD".into(), "ZK_LOBBY".into()]]).collect()
+}
 
 /// The variables in it that are no settings of ours. Only a study's outside players get them.
 pub fn foreign_variables() -> impl Iterator<Item = (&'static String, &'static String)> {
@@ -73,8 +72,8 @@ fn check(flag: &clap::Arg, value: &str) -> anyhow::Result<()> {
 /// Our settings, and the other variables. Of two lines with one name, the later counts.
 fn read(text: &str, command: &clap::Command, tells: bool) -> anyhow::Result<[BTreeMap<String, String>; 2]> {
     let flags = flags_with_variables(command);
-    let secrets = SECRETS.into_iter().flat_map(<[&str; 2]>::from);
-    let known: Vec<&str> = flags.keys().map(String::as_str).chain(secrets).chain(WITHOUT_A_FLAG).collect();
+    let secrets = secrets().concat();
+    let known: Vec<&str> = flags.keys().chain(&secrets).map(String::as_str).chain(WITHOUT_A_FLAG).collect();
     let [mut ours, mut foreign] = [BTreeMap::new(), BTreeMap::new()];
     for (line, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
         let mut take = || {
@@ -118,9 +117,11 @@ pub fn load(command: &clap::Command, tells: bool) -> anyhow::Result<()> {
     {
         bail!("{FILE} is another user's, so {name} is not taken from it; set that in the environment");
     }
+    let secrets = secrets();
     let mut changes: BTreeMap<&str, Option<&String>> =
         unset.map(|(name, value)| (name.as_str(), Some(value))).collect();
-    for (secret, address) in SECRETS {
+    for [secret, address] in &secrets {
+        let (secret, address) = (secret.as_str(), address.as_str());
         // A secret goes only to the usual address, or to one from its own source.
         let (sources, has_any) = (["the environment", FILE], variable(secret).is_some() || ours.contains_key(secret));
         let [of_address, of_secret] = if variable(address).is_some() {

@@ -2,11 +2,15 @@
 
 mod env_file;
 mod play;
+mod prices;
+mod provider;
 mod role;
 mod values;
 
 pub use env_file::foreign_variables;
 pub use play::*;
+pub use prices::{Prices, cost_remark};
+pub use provider::{Provider, Service};
 pub use role::{Role, read_team};
 pub use values::{path, read_text, script, script_in};
 
@@ -27,8 +31,9 @@ pub struct Cli {
 
 pub const WORKER_COMMAND: &str = "arena-game";
 
-const KEYS: &str = "Keys and servers come from the environment or .env: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, \
-                    GROQ_API_KEY, GROQ_BASE_URL, OPENAI_API_KEY, OPENAI_BASE_URL, ZK_USERNAME, ZK_PASSWORD, ZK_ROOM_PASSWORD.";
+const KEYS: &str = "Providers: anthropic, haiku, openai, gemini, deepseek, mistral, groq, openrouter, ollama, lmstudio; and \
+    without a model scripted, random, idle. Keys and servers come from the environment or .env, under names such as \
+    GEMINI_API_KEY and GEMINI_BASE_URL. So do ZK_USERNAME, ZK_PASSWORD and ZK_ROOM_PASSWORD.";
 
 const EXIT_CODES: &str = "Exit codes: 0 the game was played to its end, won or not; 1 it failed or was void; 2 a mistake on the \
     command line; 3 a promotion was refused; 130 interrupted.";

@@ -1,9 +1,11 @@
 //! The settings of one game. Those that can be resumed are also stored.
 
+use super::prices::{Prices, amount};
+use super::provider::Provider;
 use super::values::{count, path, play_mode, provider, scenario, script, trimmed};
 use clap::{Args, ValueEnum};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use spec::agent::Tokens;
 use spec::event::EventType;
 use spec::scenario::Scenario;
 use std::path::PathBuf;
@@ -40,31 +42,6 @@ pub struct StorePath {
     pub store_path: PathBuf,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Provider {
-    /// Claude Sonnet unless MODEL says otherwise
-    Anthropic,
-    /// Claude Haiku
-    Haiku,
-    /// Groq
-    Groq,
-    /// Any server that speaks Chat Completions
-    Openai,
-    /// Fixed rules; needs no key
-    Scripted,
-    /// Orders at random, as a floor for a study
-    Random,
-    /// No orders at all, as a floor for a study
-    Idle,
-}
-
-impl Provider {
-    pub fn has_model(self) -> bool {
-        !matches!(self, Self::Scripted | Self::Random | Self::Idle)
-    }
-}
-
 #[derive(Clone, Default, Args, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Player {
@@ -74,7 +51,7 @@ pub struct Player {
     /// [default: the provider's usual one]
     #[arg(long, env = "MODEL", value_parser = trimmed)]
     pub model: Option<String>,
-    /// How hard it thinks, such as low or high [default: low, where Anthropic lists it]
+    /// How hard it thinks, such as low or high [default: low where Anthropic lists it, and for the provider's usual model]
     #[arg(long, env = "EFFORT", value_parser = trimmed)]
     pub effort: Option<String>,
     /// Added to the model's instructions, such as a strategy to try
@@ -83,7 +60,12 @@ pub struct Player {
     /// The most tokens for the game, in and out; standing orders then play on alone [default: 10000000]
     #[arg(long, env = "MAX_TOKENS", value_name = "N", value_parser = count)]
     pub max_tokens: Option<u64>,
-    /// Start afresh from a summary before the context grows past this [default: 40000; openai: 16000]
+    /// The most money for the game, in the currency of the prices
+    #[arg(long, env = "MAX_COST", value_name = "AMOUNT", value_parser = amount)]
+    pub max_cost: Option<f64>,
+    #[command(flatten)]
+    pub prices: Prices,
+    /// Start afresh from a summary before the context grows past this [default: 40000; a local server: 16000]
     #[arg(long, env = "CONTEXT_TOKENS", value_name = "N", value_parser = count)]
     pub context_tokens: Option<u64>,
     /// Whether the model takes pictures [default: yes for Anthropic]
@@ -140,11 +122,25 @@ impl Player {
         self.max_tokens.unwrap_or(USUAL_MAX_TOKENS)
     }
 
-    /// What is not set now stays as it was. Another provider's model would be of no use.
+    /// How long an answer may be within what is left of the game's budget, or the flag whose limit allows none.
+    pub fn room_for_answer(&self, spent: Tokens, input: u64, least: u64) -> Result<u64, &'static str> {
+        let by_tokens = self.token_limit().saturating_sub(spent.total() + input);
+        let by_money = self.max_cost.map_or(u64::MAX, |limit| self.prices.affordable_output(limit, spent, input));
+        match (by_tokens < least, by_money < least) {
+            (true, _) => Err("--max-tokens"),
+            (_, true) => Err("--max-cost"),
+            _ => Ok(by_tokens.min(by_money)),
+        }
+    }
+
+    /// What is not set now stays as it was. Another provider's model, or another model's prices, would be of no use.
     pub fn or(self, before: Self) -> Self {
         let same = self.provider.is_none_or(|provider| Some(provider) == before.provider);
         let usual = if same { before.clone() } else { Self::default() };
+        let is_same_model = self.model.is_none() || self.model == usual.model;
         Self {
+            prices: self.prices.or(if is_same_model { usual.prices } else { Prices::default() }),
+            max_cost: self.max_cost.or(before.max_cost),
             provider: self.provider.or(usual.provider),
             model: self.model.or(usual.model),
             effort: self.effort.or(usual.effort),
@@ -172,7 +168,7 @@ pub struct GameChoice {
     /// [default: TitanDuel 2.2 for Zero-K if installed, else Practice Duel]
     #[arg(long, env = "MAP")]
     pub map: Option<String>,
-    /// [default: NullAI]
+    /// [default: an easy one that fights back; NullAI does nothing]
     #[arg(long, env = "OPPONENT")]
     pub opponent: Option<String>,
     /// Play a scored set piece of Practice: economy, raid, fight or hunt

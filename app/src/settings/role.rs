@@ -1,6 +1,6 @@
 //! Roles as they are written in a file.
 
-use super::{Pace, Player, Provider};
+use super::{Pace, Player, Prices, Provider};
 use anyhow::{Context, anyhow, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,7 @@ pub struct Role {
     pub prompt: String,
     /// Without any, it only reads and posts.
     pub units: Option<Selector>,
+    #[schemars(extend("minLength" = 1))]
     pub except: Option<Selector>,
     /// The game seconds for which it usually sleeps.
     pub pace_s: f32,
@@ -31,6 +32,9 @@ pub struct Role {
     pub provider: Option<Provider>,
     pub model: Option<String>,
     pub effort: Option<String>,
+    /// Of its own model.
+    #[serde(default, skip_serializing_if = "Prices::are_unset")]
+    pub prices: Prices,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -68,6 +72,10 @@ fn checked(role: Role, earlier: &[Role]) -> spec::Result<Role> {
     if !(2.0..=600.0).contains(&role.pace_s) {
         fail!(Invalid, "`pace_s` is 2 to 600 game seconds");
     }
+    let Prices { input, output, cache_read, cache_write } = role.prices;
+    if [input, output, cache_read, cache_write].into_iter().flatten().any(|price| price < 0.0) {
+        fail!(Invalid, "a price is 0 or more");
+    }
     if role.except.is_some() && role.units.is_none() {
         fail!(Invalid, "`except` needs `units`");
     }
@@ -89,7 +97,7 @@ impl Role {
         self.units.as_ref().map_or("no units".into(), |units| format!("{}{but}", serde_json::json!(units)))
     }
 
-    /// What it does not set is as for a single player. The roles share the token budget equally.
+    /// What it does not set is as for a single player. The roles share the budget equally.
     pub fn player(&self, team: &[Role], usual: &Player) -> Player {
         let roster: Vec<String> = team.iter().map(|role| format!("{} ({})", role.name, role.charge())).collect();
         let brief = format!(
@@ -106,11 +114,13 @@ impl Role {
             provider: self.provider,
             model: self.model.clone(),
             effort: self.effort.clone(),
+            prices: self.prices,
             ..Player::default()
         };
         Player {
             prompt: Some([Some(brief), usual.prompt.clone()].into_iter().flatten().collect::<Vec<_>>().join("\n\n")),
             max_tokens: Some(usual.token_limit() / team.len() as u64),
+            max_cost: usual.max_cost.map(|limit| limit / team.len() as f64),
             pace: Some(Pace { seconds: self.pace_s, wake: self.wake.clone() }),
             scripts: Vec::new(),
             ..own.or(usual.clone())

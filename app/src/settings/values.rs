@@ -3,6 +3,7 @@
 use super::{PlayMode, Provider, ScriptChoice};
 use anyhow::Context;
 use clap::ValueEnum;
+use spec::input::{fold, word};
 use spec::scenario::Scenario;
 use std::path::{Path, PathBuf};
 
@@ -21,9 +22,10 @@ pub fn trimmed(typed: &str) -> Result<String, &'static str> {
     Some(typed.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it is empty")
 }
 
-pub fn provider(typed: &str) -> Result<Provider, &'static str> {
-    Provider::from_str(typed.trim(), true)
-        .map_err(|_| "choose anthropic, haiku, groq, openai, scripted, random or idle")
+pub fn provider(typed: &str) -> Result<Provider, String> {
+    let all = Provider::value_variants();
+    let found = all.iter().find(|provider| fold(&word(provider)) == fold(typed));
+    found.copied().ok_or_else(|| format!("choose from {}", all.iter().map(word).collect::<Vec<_>>().join(", ")))
 }
 
 pub fn play_mode(typed: &str) -> Result<PlayMode, &'static str> {
@@ -45,7 +47,7 @@ pub fn script(typed: &str) -> Result<ScriptChoice, String> {
 
 /// A name in the library, or a file, whose name is made fit for a script.
 pub fn script_in(typed: &str, file: impl FnOnce() -> anyhow::Result<PathBuf>) -> anyhow::Result<ScriptChoice> {
-    if !typed.contains(['.', '/']) {
+    if !typed.contains(['.', '/', '\\']) {
         return Ok(ScriptChoice { name: typed.trim().to_owned(), source: None });
     }
     let stem = Path::new(typed.trim()).file_stem().unwrap_or_default().to_string_lossy();

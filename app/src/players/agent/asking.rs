@@ -139,10 +139,7 @@ impl Agent<'_, '_> {
     /// One paid request. If it comes to nothing, what it cost is still kept.
     pub(super) async fn request(&mut self, kind: Kind, exchange: Exchange) -> Result<Result<Step, Failure>, Stop> {
         let size = self.context.size(self.preamble_tokens, &exchange);
-        let left = self.settings.token_limit().saturating_sub(self.seat.spent.total() + size);
-        if left < LEAST_OUTPUT {
-            return Err(Stop::OutOfTokens);
-        }
+        let left = self.settings.room_for_answer(self.seat.spent, size, LEAST_OUTPUT).map_err(Stop::OverBudget)?;
         let request = Request {
             system: &self.system,
             tools: &self.toolbox.tools,

@@ -84,7 +84,8 @@ impl std::error::Error for DoesNotAct {}
 /// Why the model is asked no more.
 enum Stop {
     GameOver,
-    OutOfTokens,
+    /// With the flag that sets the limit.
+    OverBudget(&'static str),
     Failed(anyhow::Error),
 }
 
@@ -113,11 +114,14 @@ impl<'a, 'b> Agent<'a, 'b> {
         let seen = seat.glance().await?;
         seat.follow_rewind(&seen).await?;
         let rules = seen.rules;
-        let toolbox = Toolbox::new(seat.manager.tools().await?, settings, rules);
+        seat.set_prices(settings.prices);
+        let toolbox = Toolbox::new(seat.manager.tools().await?, settings, rules, model.is_local());
+        let help = seat.text("game_help", json!({})).await?;
         let briefing = seat.store.briefing(seat.run)?;
-        let system = [rules.trim(include_str!("prompt.txt")).trim(), seat.manager.instructions().trim(), &briefing]
-            .join("\n\n")
-            + &settings.prompt.as_ref().map_or(String::new(), |prompt| format!("\n\n{prompt}"));
+        let system =
+            [rules.trim(include_str!("prompt.txt")).trim(), seat.manager.instructions().trim(), &help, &briefing]
+                .join("\n\n")
+                + &settings.prompt.as_ref().map_or(String::new(), |prompt| format!("\n\n{prompt}"));
         let tools = json!(toolbox.tools).to_string();
         let setup = seat.store.setup(&word(model.provider), &model.name, &system, &tools)?;
         Ok(Self {
@@ -140,10 +144,9 @@ impl<'a, 'b> Agent<'a, 'b> {
         match stop {
             Stop::GameOver => Ok(()),
             Stop::Failed(error) => Err(error),
-            Stop::OutOfTokens => {
-                self.seat
-                    .console
-                    .line("The next request would pass the limit of --max-tokens. Standing orders play on alone.");
+            Stop::OverBudget(flag) => {
+                let line = format!("The next request would pass the limit of {flag}. Standing orders play on alone.");
+                self.seat.console.line(&line);
                 self.seat.ran_out.set(true);
                 self.sleeper.set(json!({"events": [], "timeout_s": 60, "value_lost": 0}))?;
                 while self.sleeper.sleep(self.seat, false).await?.is_some() {}

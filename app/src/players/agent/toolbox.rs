@@ -30,12 +30,16 @@ pub struct Toolbox {
 }
 
 impl Toolbox {
-    pub fn new(offered: Vec<rmcp::model::Tool>, settings: &Player, rules: Rules) -> Self {
+    pub fn new(offered: Vec<rmcp::model::Tool>, settings: &Player, rules: Rules, is_local: bool) -> Self {
         let is_given = |name: &str| USUAL.contains(&name) || (settings.allow_rewind && REWINDING.contains(&name));
         let tools = offered.into_iter().filter(|tool| is_given(&tool.name)).map(|tool| {
             let mut schema = json!(tool.input_schema);
             if let Some(properties) = schema["properties"].as_object_mut() {
                 properties.retain(|name, _| !OURS.contains(&name.as_str()));
+            }
+            // A local server turns a schema into a grammar that fixes the order of fields, and has little context to spare.
+            if tool.name == COMMAND && is_local {
+                schema["properties"]["commands"]["items"] = json!({"type": "object"});
             }
             if tool.name == REWIND {
                 let note = "What you learned. Your conversation goes back too, and only this is carried over.";
