@@ -188,9 +188,13 @@ def test_the_agent_joins_a_running_manager_where_others_can_watch(serve, manager
 def test_the_scripted_player_needs_no_key_and_the_example_env_works(tmp_path):
     example = (ROOT / "app/.env.example").read_text()
     (tmp_path / ".env").write_bytes((example + 'MAP = " practice hills"\n').replace("\n", "\r\n").encode())
-    agent = Agent(tmp_path)
+    agent = Agent(tmp_path, {"OPPONENT": ""})
     output = agent.run()
-    assert "so it is scripted" in output and "on Practice Hills" in output and "Result: win" in output
+    assert (
+        "so it is scripted" in output
+        and "on Practice Hills against Sparring Easy" in output
+        and "Result: win" in output
+    )
     assert output.endswith(".sdfz\nDelegated to the built-in play: all\n") and ": win at " in agent.run("log", "--list")
     with sqlite3.connect(tmp_path / "data/store") as store:
         with pytest.raises(sqlite3.IntegrityError, match="append-only"):

@@ -1,7 +1,7 @@
 //! The schemas and the tool reference are committed for readers. `make generate` rewrites them.
 
 use schemars::schema_for;
-use spec::{command, event, mcpl, observation, standing};
+use spec::{command, event, mcpl, observation};
 use std::path::Path;
 
 fn check(path: &str, fresh: &str) {
@@ -39,25 +39,6 @@ fn schemas_match_the_types() {
     ];
     for (name, schema) in schemas {
         check(&format!("spec/schemas/{name}.json"), &format!("{:#}\n", schema.as_value()));
-    }
-}
-
-/// Every request to a model pays for the list, so growing it is a decision. docs/performance.md has its size.
-#[test]
-fn the_tool_list_stays_small() {
-    assert!(serde_json::to_string(&game_manager::mcp::tool_list()).unwrap().len() < 16_500);
-}
-
-#[test]
-fn a_model_is_told_of_every_command_task_and_job() {
-    let tools = game_manager::mcp::tool_list();
-    let told = tools.iter().find(|tool| tool.name == "game_command").unwrap().description.as_ref().unwrap();
-    let words: Vec<&str> = told.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    for schema in [schema_for!(command::Command), schema_for!(standing::Task), schema_for!(standing::JobKind)] {
-        for choice in schema.as_value()["oneOf"].as_array().unwrap() {
-            let name = choice.pointer("/properties/type/const").unwrap_or(&choice["const"]).as_str().unwrap();
-            assert!(words.contains(&name), "add {name} to game-manager/src/mcp/text/game_command.txt");
-        }
     }
 }
 

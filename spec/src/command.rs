@@ -4,7 +4,7 @@ use crate::ability::{Cloak, Shot, Terraform, Upgrade, Use};
 use crate::event::What;
 use crate::select::{Area, Selector, When, Where, Who};
 use crate::standing::{Cancel, DefaultJob, Delegation, JobOrder, Programme, SquadOrder};
-use crate::{Error, ErrorKind, Result, UnitId, fail, input};
+use crate::{Error, ErrorKind, Pos, Result, UnitId, fail, input};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -95,6 +95,7 @@ pub enum Command {
     Repair {
         #[serde(flatten)]
         who: Who,
+        #[schemars(extend("minLength" = 1))]
         repair_id: Option<Selector>,
         #[serde(flatten)]
         area: Area,
@@ -105,6 +106,7 @@ pub enum Command {
     Reclaim {
         #[serde(flatten)]
         who: Who,
+        #[schemars(extend("minLength" = 1))]
         target_id: Option<UnitId>,
         #[serde(flatten)]
         area: Area,
@@ -306,6 +308,12 @@ pub struct Receipt {
     /// What was ordered, after selectors and sites were worked out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    /// The units that got the order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub units: Vec<UnitId>,
+    /// Where each building of a `build` will stand.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sites: Vec<Pos>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// It waits for a person's approval, or for the `charged` clock.

@@ -2,15 +2,16 @@
 
 use crate::event::{Event, What};
 use crate::geometry::SpotView;
+use crate::link::Offer;
 use crate::result::GameResult;
 use crate::scenario::ScenarioView;
 use crate::setup::{Clock, Rules, Supervision};
-use crate::standing::{GameArea, JobKind, Task};
+use crate::standing::{BuilderKind, GameArea, JobKind, Task};
 use crate::{DefId, Frame, Pos, UnitId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The JSON answer of `lobby_start_game`, `game_observe`, `game_wait` and `game_stop`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -48,6 +49,15 @@ pub struct Observation {
     /// Seen before, and not known to be dead or gone.
     pub remembered_enemies: Vec<EnemyView>,
     pub squads: Vec<SquadView>,
+    /// With the view `orders`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub orders: Option<OrdersView>,
+    /// With the view `abilities`: one for each kind of unit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub abilities: Vec<AbilitiesView>,
+    /// Where a view leaves out the lists of units: how many you have of each def.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub unit_counts: BTreeMap<String, u32>,
     /// The areas that the built-in play has now.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub delegated: BTreeSet<GameArea>,
@@ -338,6 +348,60 @@ pub enum SquadState {
     Regrouping,
     /// Its bombers are out of bombs, or too few to set out.
     Rearming,
+}
+
+/// The standing orders besides squads.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct OrdersView {
+    pub programmes: Vec<ProgrammeView>,
+    pub builders: Vec<BuilderView>,
+    pub default_jobs: BTreeMap<BuilderKind, Vec<JobView>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ProgrammeView {
+    /// Null for the programme that each new factory starts with.
+    pub factory: Option<UnitId>,
+    pub mix: Vec<MixView>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MixView {
+    pub name: String,
+    pub weight: f32,
+    pub keep: u32,
+    pub squad: Option<String>,
+    pub jobs: Option<Vec<JobView>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct BuilderView {
+    pub unit: UnitId,
+    pub flees: bool,
+    pub jobs: Vec<JobView>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct JobView {
+    pub job: JobKind,
+    pub at: Option<Pos>,
+    pub radius: Option<f32>,
+    pub target_id: Option<UnitId>,
+    pub name: Option<String>,
+    /// The buildings that it has yet to put up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub list: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AbilitiesView {
+    pub name: String,
+    /// Types of command.
+    pub orders: BTreeSet<String>,
+    /// What the command `use` takes.
+    pub usable: Vec<Offer>,
 }
 
 /// One row of `game_catalog`.

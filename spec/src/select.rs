@@ -33,17 +33,24 @@ pub enum Term {
 /// The units that meet every condition given.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Filter {
+    #[schemars(extend("minLength" = 1))]
     pub ids: Option<Vec<UnitId>>,
     /// A def name.
+    #[schemars(extend("minLength" = 1))]
     pub name: Option<String>,
+    #[schemars(extend("minLength" = 1))]
     pub role: Option<String>,
     /// A squad's name, or `none` for units in no squad.
+    #[schemars(extend("minLength" = 1))]
     pub squad: Option<String>,
+    #[schemars(extend("minLength" = 1))]
     pub idle: Option<bool>,
+    #[schemars(extend("minLength" = 1))]
     pub near: Option<Place>,
     /// Around `near`: 600 unless `count` is given.
     pub radius: Option<f32>,
     /// At most this many: the nearest to `near`, else idle ones first.
+    #[schemars(extend("minLength" = 1))]
     pub count: Option<u32>,
 }
 
@@ -76,7 +83,9 @@ impl From<Pos> for Place {
 /// The units that a command is for.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Who {
+    #[schemars(extend("minLength" = 1))]
     pub unit_id: Option<Selector>,
+    #[schemars(extend("minLength" = 1))]
     pub units: Option<Selector>,
 }
 
@@ -97,6 +106,7 @@ pub struct Where {
     /// Ignored: the ground's height is used.
     pub y: Option<f32>,
     pub z: Option<f32>,
+    #[schemars(extend("minLength" = 1))]
     pub at: Option<Place>,
 }
 

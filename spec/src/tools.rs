@@ -30,7 +30,7 @@ pub struct StartGame {
     pub map: Option<String>,
     /// What to play: Zero-K if installed, else Practice.
     pub game: Option<String>,
-    /// An AI from game_list (default NullAI, which does nothing), or "Seat" for a second seat.
+    /// An AI from game_list, or "Seat" for a second seat. Default: an easy one. NullAI does nothing.
     pub opponent: Option<String>,
     /// false opens a window.
     pub headless: Option<bool>,
@@ -97,6 +97,9 @@ pub struct Wait {
     pub until: Option<Vec<EventType>>,
     /// Also end once units worth this much metal are lost.
     pub value_lost: Option<f32>,
+    /// For JSON: leave out the lists of units.
+    #[serde(default)]
+    pub brief: bool,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -112,6 +115,16 @@ pub struct SetWake {
     pub raw: Option<bool>,
     /// MCPL: after a wake, push nothing until you call this again.
     pub once: Option<bool>,
+}
+
+/// The JSON answer of `wake_set_conditions`.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct WakeView {
+    pub events: Vec<EventType>,
+    pub timeout_s: f32,
+    pub value_lost: Option<f32>,
+    pub raw: bool,
+    pub once: bool,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -167,6 +180,12 @@ pub enum MapFormat {
 pub struct List {
     #[serde(default)]
     pub format: Format,
+}
+
+/// The answer of a tool that has only text to give, or was asked for text.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Prose {
+    pub text: String,
 }
 
 /// The key under `capabilities.experimental` where a client may put an [`Identity`].

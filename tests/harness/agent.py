@@ -9,7 +9,7 @@ from .manager import private_environment, program
 class Agent:
     def __init__(self, folder, environment=None):
         self.folder = folder
-        self.environment = private_environment(folder) | (environment or {})
+        self.environment = private_environment(folder) | {"OPPONENT": "NullAI"} | (environment or {})
 
     def start(self, *arguments):
         return subprocess.Popen(

@@ -33,7 +33,8 @@ class Game:
     @classmethod
     def start(cls, client, **arguments):
         options = {"shuffle": "off", **arguments.pop("options", {})}
-        return cls(client, client.json("lobby_start_game", **{"game": "Practice", **arguments}, options=options))
+        usual = {"game": "Practice"} | ({} if "enemies" in arguments.get("setup", {}) else {"opponent": "NullAI"})
+        return cls(client, client.json("lobby_start_game", **usual | arguments, options=options))
 
     @classmethod
     def join(cls, client, game):

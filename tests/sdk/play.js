@@ -13,13 +13,15 @@ await client.connect(
 );
 
 async function call(name, input) {
-  const { content, isError } = await client.callTool({ name, arguments: { ...input, format: "json" } });
+  const { content, structuredContent, isError } = await client.callTool({ name, arguments: { ...input, format: "json" } });
   if (isError) throw new Error(content[0].text);
-  return JSON.parse(content[0].text);
+  return structuredContent;
 }
 
+// Once it has the list, the SDK checks each answer against the tool's output schema.
 const { tools } = await client.listTools();
-let seen = await call("lobby_start_game", { game: "Practice", time_limit_s: 1200 });
+await client.callTool({ name: "game_help", arguments: {} });
+let seen = await call("lobby_start_game", { game: "Practice", opponent: "NullAI", time_limit_s: 1200 });
 while (seen.status === "loading") seen = await call("game_wait", {});
 const { receipts } = await call("game_command", { commands: JSON.parse(opening) });
 while (seen.status !== "over") seen = await call("game_wait", { seconds: 60, until: [] });

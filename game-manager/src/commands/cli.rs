@@ -95,6 +95,9 @@ pub struct Timing {
 
 #[derive(Args)]
 pub struct Online {
+    /// List the lobby's tools from the start, as any other setting for online play does too
+    #[arg(long)]
+    online: bool,
     /// The lobby server. The account comes from ZK_USERNAME and ZK_PASSWORD
     #[arg(long, env = "ZK_LOBBY", value_name = "HOST:PORT", default_value = USUAL_LOBBY)]
     lobby: String,
@@ -276,7 +279,9 @@ impl Timing {
 impl Online {
     pub fn rules(&self) -> Rules {
         let variable = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let allows_any = self.allow_matchmaker || self.allow_register || self.allow_download;
         Rules {
+            is_wanted: self.online || allows_any || self.lobby != USUAL_LOBBY || variable("ZK_USERNAME").is_some(),
             server: match self.lobby.trim().to_lowercase() {
                 blank if blank.is_empty() => USUAL_LOBBY.into(),
                 host if !host.contains(':') => format!("{host}:8200"),

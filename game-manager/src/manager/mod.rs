@@ -44,7 +44,7 @@ struct Games {
 }
 
 /// The answer to a dry run.
-#[derive(serde::Serialize)]
+#[derive(serde::Serialize, schemars::JsonSchema)]
 pub struct DryRun {
     #[serde(flatten)]
     settings: record::Settings,

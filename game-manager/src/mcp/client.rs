@@ -137,6 +137,7 @@ impl Client {
             rules: seat.map(|seat| seat.settings().setup.rules).unwrap_or_default(),
             is_managed: manages_games,
             may_pause: !manages_games && bound_seat.is_none(),
+            lists_lobby: bound_seat.is_none() && self.services.lobby.is_in_use(),
             about_pushes: match self.push.get() {
                 Some(Push::Mcpl(_)) => menu::FOR_MCPL,
                 Some(Push::Claude(_)) => menu::FOR_CLAUDE,
@@ -174,6 +175,11 @@ impl Client {
             }
             None => {}
         }
+    }
+
+    /// What to tell an MCPL host whose settings leave it without digests.
+    pub async fn lack(&self) -> Option<&'static str> {
+        self.host()?.lack().await
     }
 
     pub async fn is_pushed(&self, seat: &SeatRef) -> bool {

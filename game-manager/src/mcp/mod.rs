@@ -1,5 +1,6 @@
 //! The MCP server: it parses requests, calls the manager and formats the answers. It holds no game rules.
 
+mod catalogue;
 mod client;
 mod feed;
 mod feeds;
@@ -9,9 +10,11 @@ mod menu;
 mod methods;
 mod names;
 mod peer;
+mod reading;
 mod server;
 mod services;
+mod shape;
 mod tools;
 pub(crate) mod transport;
 
-pub use menu::{reference, tools as tool_list};
+pub use menu::{FOR_MCPL, Menu, reference};

@@ -3,8 +3,8 @@
 use super::client::{Client, TransportKind};
 use super::mcpl::policy;
 use super::menu::Menu;
-use super::methods;
 use super::tools::Call;
+use super::{methods, reading};
 use crate::game::participant::Bookmark;
 use crate::net::auth::Scope;
 use crate::session::{Caller, SeatRef};
@@ -75,14 +75,18 @@ impl Server {
         let caller = self.caller_of(&context)?;
         tracing::Span::current().record("by", &caller.name);
         let mut call = Call::new(&self.client, caller.clone(), context.ct.clone());
-        let content = call.run(&request.name, request.arguments.unwrap_or_default().into()).await;
+        let listed_lobby = self.client.services.lobby.is_in_use();
+        let answer = call.run(&request.name, request.arguments.unwrap_or_default().into()).await;
         if let Some((seat, before)) = call.reported {
             *self.last_report() = Some(LastReport { request: context.id.clone(), seat, caller, before });
             if context.ct.is_cancelled() {
                 self.take_back(&context.id);
             }
         }
-        let mut result = CallToolResult::success(content?);
+        if listed_lobby != self.client.services.lobby.is_in_use() {
+            drop(context.peer.notify_tool_list_changed().await);
+        }
+        let mut result = answer?;
         if let (Some(taken), Some(_)) = (call.checkpoint, self.client.host()) {
             let state =
                 json!({"checkpoint": taken.checkpoint, "parent": taken.parent, "featureSet": policy::PLAY.name});
@@ -106,7 +110,12 @@ fn failed(error: Error) -> CallToolResult {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        let mut capabilities = ServerCapabilities::builder()
+            .enable_prompts()
+            .enable_resources()
+            .enable_tools()
+            .enable_tool_list_changed()
+            .build();
         capabilities.experimental = serde_json::from_value(self.client.offer()).ok();
         ServerConfig::new(capabilities).with_server_info(Implementation::new("game-manager", env!("CARGO_PKG_VERSION")))
     }
@@ -141,11 +150,47 @@ impl ServerHandler for Server {
         if self.client.host().is_some() {
             for tool in &mut tools {
                 let in_lobby = tool.name.starts_with("lobby_")
-                    || ["game_list", "game_stop", "game_lessons"].contains(&&*tool.name);
+                    || ["game_list", "game_stop", "game_lessons", "game_help"].contains(&&*tool.name);
                 tool.meta = meta("featureSet", if in_lobby { policy::LOBBY.name } else { policy::PLAY.name }.into());
             }
         }
         Ok(ListToolsResult::with_all_items(tools))
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(reading::prompts()))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        let text = reading::prompt(&request.name, &request.arguments.unwrap_or_default(), &self.menu(&context));
+        let text = text.ok_or_else(|| ErrorData::invalid_params("there is no such prompt", None))?;
+        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).into())
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        Ok(ListResourcesResult::with_all_items(reading::resources(&self.menu(&context))))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let text = reading::resource(&request.uri, &self.menu(&context));
+        let text = text.ok_or_else(|| ErrorData::resource_not_found("there is no such resource", None))?;
+        Ok(ReadResourceResult::new(vec![ResourceContents::text(text, request.uri)]).into())
     }
 
     async fn call_tool(

@@ -7,7 +7,7 @@ use crate::engine::script;
 use crate::lobby::state::State;
 use crate::lobby::wire::{Bot, Outgoing, mode};
 use spec::input::fold;
-use spec::lobby::tools::{AddBot, RemoveBot};
+use spec::lobby::tools::{AddBot, RemoveBot, USUAL_AI};
 use spec::{Result, error, fail};
 
 const OUR_BOT: &str = "Agent";
@@ -32,6 +32,11 @@ impl Lobby {
         let ai = match given(request.ai.as_deref()).filter(|typed| !means_us(typed)) {
             None => bridge.clone(),
             // It will run in our engine.
+            Some(typed) if fold(&typed) == USUAL_AI => {
+                let install = self.manager.install().await?;
+                let game = install.game(Some(&battle.view.game))?;
+                install.opponent(crate::session::first_opponent(&install, game), game)?
+            }
             Some(typed) => self.manager.install().await?.opponent_in(&typed, &battle.view.game)?,
         };
         let is_us = ai == bridge;

@@ -37,6 +37,8 @@ pub struct Rules {
     pub server: String,
     pub username: Option<String>,
     pub password: Option<String>,
+    /// The user has given some setting that is only for online play.
+    pub is_wanted: bool,
     pub allow_matchmaker: bool,
     pub allow_register: bool,
     pub allow_download: bool,
@@ -62,6 +64,7 @@ struct Core {
     secrets: Secrets,
     flood: Flood,
     news: News,
+    has_connected: bool,
     /// Set from `lobby_connect` until we give up on the server. Dropping it ends the link.
     server: Option<(String, DropGuard)>,
     outgoing: Option<mpsc::UnboundedSender<Outgoing>>,
@@ -152,6 +155,13 @@ impl Core {
 }
 
 impl Lobby {
+    /// Whether anyone has shown that they mean to play online.
+    pub fn is_in_use(&self) -> bool {
+        let mut core = self.core();
+        core.has_connected |= core.server.is_some();
+        self.rules.is_wanted || core.has_connected
+    }
+
     pub fn new(manager: Arc<Manager>, rules: Rules) -> Arc<Self> {
         let (core, turn) = Default::default();
         Arc::new(Self { manager, rules, core, turn, changes: watch::Sender::new(()) })

@@ -38,7 +38,7 @@ pub const VERSION: u32 = 2;
 pub const FILE_NAME: &str = "record.jsonl";
 const NO_RECORD: &str = "not a match record; those are named record.jsonl, and are not empty";
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Settings {
     pub game: String,
     pub map: String,

@@ -15,6 +15,6 @@ mod waits;
 
 pub use caller::Caller;
 pub use handle::{GameHandle, SeatRef};
-pub use plan::{Limits, Online, Plan};
-pub use requests::Reported;
+pub use plan::{Limits, Online, Plan, first_opponent};
+pub use requests::{Form, Reported};
 pub use thread::{Launch, Signals};

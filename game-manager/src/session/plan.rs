@@ -50,6 +50,8 @@ pub struct Plan {
     pub old_content: Option<PathBuf>,
     /// What was asked for that has no effect.
     pub warnings: Vec<String>,
+    /// The player named no opponent.
+    pub is_opponent_usual: bool,
     /// The lessons for the briefing.
     pub advice: String,
 }
@@ -93,12 +95,17 @@ pub fn frames(field: &str, seconds: f32) -> Result<Frame> {
     }
 }
 
+/// For a player who names none.
+pub fn first_opponent(install: &Install, game: &Archive) -> &'static str {
+    dialect::FIRST_OPPONENTS.into_iter().find(|name| install.opponent(name, game).is_ok()).unwrap_or("NullAI")
+}
+
 /// The setup with exact names, and its teams: the first seat's, its allies', then the enemies'.
-fn lineup(install: &Install, game: &Archive, request: &StartGame) -> Result<(MatchSetup, Vec<Team>)> {
+fn lineup(install: &Install, game: &Archive, request: &StartGame, usual: &str) -> Result<(MatchSetup, Vec<Team>)> {
     let mut setup = request.setup.setup.clone();
     match (&request.opponent, setup.enemies.is_empty()) {
         (Some(_), false) => fail!(Invalid, "give `opponent` or `setup.enemies`, not both"),
-        (opponent, true) => setup.enemies.push(opponent.clone().unwrap_or("NullAI".into())),
+        (opponent, true) => setup.enemies.push(opponent.clone().unwrap_or(usual.into())),
         _ => {}
     }
     if setup.allies.len() >= MOST_TEAMS_A_SIDE || setup.enemies.len() > MOST_TEAMS_A_SIDE {
@@ -169,7 +176,8 @@ impl Plan {
         let scenario = named.map(|name| parse_field::<Scenario>("scenario", name.into())).transpose()?;
         let game = install.game(request.game.as_deref().or(scenario.and(Some(PRACTICE_GAME))))?;
         let map = install.map_for(request.map.as_deref(), game)?;
-        let (mut setup, teams) = lineup(install, game, request)?;
+        let (mut setup, teams) =
+            lineup(install, game, request, if scenario.is_some() { "NullAI" } else { first_opponent(install, game) })?;
         let mut warnings = unknown_options(&options, game);
         if setup.seed.is_some() && !install.takes_seed() {
             setup.seed = None;
@@ -222,6 +230,9 @@ impl Plan {
         Ok(Self {
             seats,
             warnings,
+            is_opponent_usual: scenario.is_none()
+                && request.opponent.is_none()
+                && request.setup.setup.enemies.is_empty(),
             archive: Some(game.clone()),
             upgrades: upgrades_of(game),
             ..Self::fresh(install.program(None, headless)?, Start::Host(script), settings, limits)
@@ -245,6 +256,7 @@ impl Plan {
             undrawn: false,
             old_content: None,
             warnings: Vec::new(),
+            is_opponent_usual: false,
             advice: String::new(),
         }
     }

@@ -114,24 +114,34 @@ fn choose(value: Value, choices: &[&Value], field: &str) -> Result<Value> {
     }
 }
 
+/// A blank counts as left out, but for a field with a `minLength`: one without which an order would reach further.
 fn object(fields: Map<String, Value>, schema: &Value) -> Result<Value> {
     let Some(known) = schema["properties"].as_object() else {
         return Ok(fields.into());
     };
+    let required: Vec<&str> = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
     let mut clean = Map::new();
     for (typed, value) in fields {
+        let is_blank = value.as_str().is_some_and(|text| text.trim().is_empty());
         let found = known.get_key_value(&typed).or_else(|| known.iter().find(|(name, _)| fold(name) == fold(&typed)));
         let Some((name, inner)) = found else {
+            // A client in strict mode sends the fields of every other command too.
+            if is_blank || value.is_null() {
+                continue;
+            }
             let names = nearest(&typed, known.keys(), usize::MAX).join(", ");
             let typed = shorten(&typed, 40);
             fail!(Invalid, "unknown field `{typed}`; the fields, nearest first: {names}");
         };
-        if !value.is_null() && clean.insert(name.clone(), conform(value, inner, name)?).is_some() {
+        if is_blank && inner.get("minLength").is_some() {
+            fail!(Invalid, "`{name}` is blank; give it a value, or leave it out");
+        }
+        let is_left_out = value.is_null() || (is_blank && !required.contains(&name.as_str()));
+        if !is_left_out && clean.insert(name.clone(), conform(value, inner, name)?).is_some() {
             fail!(Invalid, "`{name}` is given twice");
         }
     }
-    let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    match required.find(|name| !clean.contains_key(*name)) {
+    match required.iter().find(|name| !clean.contains_key(**name)) {
         Some(name) => Err(error!(Invalid, "`{name}` is missing")),
         None => Ok(clean.into()),
     }

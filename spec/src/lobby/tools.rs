@@ -5,6 +5,9 @@ use crate::tools::Format;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+/// In place of an AI's name: the one that a local game would have.
+pub const USUAL_AI: &str = "default";
+
 /// Any of the arguments below, with the form that the answer is to take.
 #[derive(Deserialize, JsonSchema)]
 pub struct Formatted<T> {
@@ -43,7 +46,9 @@ pub struct Wait {
 #[derive(Deserialize, JsonSchema)]
 pub struct Say {
     pub text: String,
+    #[schemars(extend("minLength" = 1))]
     pub channel: Option<String>,
+    #[schemars(extend("minLength" = 1))]
     pub user: Option<String>,
 }
 
@@ -98,7 +103,7 @@ pub struct JoinBattle {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AddBot {
-    /// An opponent from game_list. Left out: the seat that you play.
+    /// An opponent from game_list, or "default". Left out: the seat that you play.
     pub ai: Option<String>,
     pub name: Option<String>,
     /// 0 to 15. Default: 0 for you, 1 for others.

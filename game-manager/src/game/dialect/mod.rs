@@ -76,6 +76,9 @@ pub fn scoreboard(tick: &SeatTick) -> Scoreboard {
     }
 }
 
+/// For a player who names none: the first of these that the game has. Each fights back, and can be beaten by a newcomer.
+pub const FIRST_OPPONENTS: [&str; 5] = ["Sparring Easy", "CircuitAINovice", "CircuitAIBeginner", "CAI", "CircuitAI"];
+
 pub fn is_idle_by_design(opponent: &str) -> bool {
     ["NullAI", "Null AI"].contains(&opponent)
 }

@@ -87,6 +87,7 @@ impl Clerk<'_> {
                 }
             };
             let pos = placement.plot.pos;
+            self.sites.push(pos);
             let spot = world.board.spot_at(pos).filter(|_| kind.role == Role::Mex);
             places.push(spot.map_or_else(|| pos.to_string(), |spot| format!("{} {pos}", spot_name(spot))));
             if !keeps_queue {

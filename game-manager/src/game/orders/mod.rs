@@ -23,7 +23,7 @@ use serde_json::Value;
 use spec::command::{Command, GivenCommand, Receipt};
 use spec::select::{Selector, Who};
 use spec::tools::Rights;
-use spec::{Error, ErrorKind, Result, UnitId, error, fail};
+use spec::{Error, ErrorKind, Pos, Result, UnitId, error, fail};
 
 /// A command that is about the game as a whole, and so is the session's to carry out.
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +45,9 @@ struct Clerk<'a> {
     raw: &'a Value,
     rights: &'a Rights,
     warnings: Vec<String>,
+    /// Those that the command has come down to.
+    chosen: Vec<UnitId>,
+    sites: Vec<Pos>,
     control: Option<Control>,
 }
 
@@ -55,9 +58,17 @@ impl Game {
     pub fn command(&mut self, given: &GivenCommand, rights: &Rights) -> Outcome {
         let raw = &given.typed;
         let earlier = self.outbox.earlier_failure(raw).cloned();
-        let mut clerk = Clerk { game: self, raw, rights, warnings: Vec::new(), control: None };
+        let mut clerk = Clerk {
+            game: self,
+            raw,
+            rights,
+            warnings: Vec::new(),
+            chosen: Vec::new(),
+            sites: Vec::new(),
+            control: None,
+        };
         let done = given.command.as_ref().map_err(Clone::clone).and_then(|command| clerk.carry_out(command));
-        let Clerk { mut warnings, control, .. } = clerk;
+        let Clerk { mut warnings, chosen, sites, control, .. } = clerk;
         match (&done, earlier) {
             (Err(error), Some(Failure::Refused(earlier))) if error.message == earlier => {
                 warnings.push("you sent this before and it failed the same way; change it".into());
@@ -70,7 +81,11 @@ impl Game {
         if let Err(error) = &done {
             self.outbox.note_failure(raw, Failure::Refused(error.message.clone()));
         }
-        Outcome { receipt: Receipt { warnings, ..done.map_or_else(Receipt::refusal, Receipt::done) }, control }
+        let receipt = match done {
+            Ok(detail) => Receipt { units: chosen, sites, warnings, ..Receipt::done(detail) },
+            Err(why) => Receipt { warnings, ..Receipt::refusal(why) },
+        };
+        Outcome { receipt, control }
     }
 }
 
@@ -165,6 +180,7 @@ impl Clerk<'_> {
             return Err(Error::new(kind, problems.join("; ")));
         }
         self.warnings.extend(problems);
+        self.chosen.clone_from(&units);
         Ok(units)
     }
 
@@ -184,6 +200,7 @@ impl Clerk<'_> {
         if !unable.is_empty() {
             self.warnings.push(problem);
         }
+        self.chosen.retain(|id| !unable.contains(id));
         Ok(units)
     }
 

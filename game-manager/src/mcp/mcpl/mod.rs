@@ -81,8 +81,10 @@ impl Host {
         let feeds = Feeds::new(caller.clone(), Arc::clone(&peer), Style::Mcpl, gone.clone());
         let (ended, mut changes) = (Arc::clone(&feeds.ended), services.manager.changes());
         let mut lobby_changes = services.lobby.changes();
-        let channels = Mutex::new(Channels::new(caller.clone(), Policy::new(version), feeds));
-        let host = Arc::new(Self { services, caller, peer, manifest: policy::manifest(is_harness), channels });
+        let policy = Policy::new(version);
+        let manifest = policy.manifest(is_harness);
+        let channels = Mutex::new(Channels::new(caller.clone(), policy, feeds));
+        let host = Arc::new(Self { services, caller, peer, manifest, channels });
         let watcher = Arc::clone(&host);
         tokio::spawn(gone.run_until_cancelled_owned(async move {
             loop {
@@ -109,6 +111,10 @@ impl Host {
 
     pub async fn pushes(&self, seat: &SeatRef) -> bool {
         self.channels.lock().await.may_push(&seat.summary().game)
+    }
+
+    pub async fn lack(&self) -> Option<&'static str> {
+        self.channels.lock().await.policy.lack()
     }
 
     /// Returns whether the message was MCPL's, and so is not for rmcp.

@@ -44,28 +44,11 @@ pub const CHAT: FeatureSet = FeatureSet {
 };
 pub const SETS: [FeatureSet; 4] = [LOBBY, PLAY, REPORT, CHAT];
 
-/// mcpl-harness takes `featureSets` only as a list; other hosts only as a map.
-pub fn manifest(as_list: bool) -> Value {
-    let declare =
-        |set: &FeatureSet| json!({"description": set.description, "uses": set.uses, "rollback": set.rollback});
-    let named = |set: &FeatureSet| {
-        let mut declared = declare(set);
-        declared["name"] = set.name.into();
-        declared
-    };
-    let sets: Value = if as_list {
-        SETS.iter().map(named).collect()
-    } else {
-        SETS.iter().map(|set| (set.name, declare(set))).collect()
-    };
-    json!({
-        "version": "0.5",
-        "pushEvents": true,
-        "channels": {"register": true, "lifecycle": true, "publish": true, "incoming": true},
-        "contextHooks": {"beforeInference": {"inject": {"afterUser": true}}},
-        "featureSets": sets,
-    })
-}
+const SWITCHED_OFF: &str = "NOTE: your host has switched off the feature set game.play, so no channel or event will \
+    wake you. Play with game_wait. To change that in agent-framework, the user gives this server \
+    enabledFeatureSets: [\"game.*\", \"lobby.*\"].";
+const NOT_GRANTED: &str = "NOTE: your host has not granted channels.register and channels.incoming, so no channel or \
+    event will wake you. Play with game_wait.";
 
 /// `*` stands for exactly one segment.
 fn matches(pattern: &str, path: &str) -> bool {
@@ -81,6 +64,8 @@ fn covers(patterns: &[String], path: &str) -> bool {
 pub struct Policy {
     /// A host of MCPL 0.4 sends no grant, and allows what we advertise.
     is_0_4: bool,
+    /// From 0.6 on there are none, and the report comes only in digests.
+    has_hooks: bool,
     /// `None` until the host is ready.
     granted: Option<Vec<String>>,
     deselected: Vec<&'static str>,
@@ -88,8 +73,49 @@ pub struct Policy {
 
 impl Policy {
     pub fn new(host_version: &str) -> Self {
-        let is_0_4 = host_version.split('.').take(2).eq(["0", "4"]);
-        Self { is_0_4, granted: None, deselected: Vec::new() }
+        let version: Vec<u32> = host_version.split('.').take(2).map_while(|part| part.parse().ok()).collect();
+        Self { is_0_4: version == [0, 4], has_hooks: version < vec![0, 6], granted: None, deselected: Vec::new() }
+    }
+
+    fn offered(&self) -> impl Iterator<Item = &'static FeatureSet> {
+        SETS.iter().filter(|set| self.has_hooks || set.name != REPORT.name)
+    }
+
+    /// mcpl-harness takes `featureSets` only as a list; other hosts only as a map.
+    pub fn manifest(&self, as_list: bool) -> Value {
+        let declare =
+            |set: &FeatureSet| json!({"description": set.description, "uses": set.uses, "rollback": set.rollback});
+        let named = |set: &FeatureSet| {
+            let mut declared = declare(set);
+            declared["name"] = set.name.into();
+            declared
+        };
+        let sets: Value = if as_list {
+            self.offered().map(named).collect()
+        } else {
+            self.offered().map(|set| (set.name, declare(set))).collect()
+        };
+        let mut manifest = json!({
+            "version": if self.is_0_4 { "0.4" } else { "0.5" },
+            "pushEvents": true,
+            "channels": {"register": true, "lifecycle": true, "publish": true, "incoming": true},
+            "featureSets": sets,
+        });
+        if self.has_hooks {
+            let hook = if self.is_0_4 { json!(true) } else { json!({"inject": {"afterUser": true}}) };
+            manifest["contextHooks"] = json!({"beforeInference": hook});
+        }
+        manifest
+    }
+
+    pub fn lack(&self) -> Option<&'static str> {
+        if !self.selects(&PLAY) {
+            Some(SWITCHED_OFF)
+        } else if !self.grants(REGISTER) || !self.grants(INCOMING) {
+            Some(NOT_GRANTED)
+        } else {
+            None
+        }
     }
 
     pub fn initialized(&mut self) {
@@ -149,7 +175,7 @@ impl Policy {
             self.deselected = SETS.iter().map(|set| set.name).filter(unlisted).collect();
         }
         self.notified(&update);
-        let lost = SETS.iter().filter(|set| !self.enables(set)).map(|set| Unavailable {
+        let lost = self.offered().filter(|set| !self.enables(set)).map(|set| Unavailable {
             feature_set: set.name,
             missing_capabilities: set.uses.iter().copied().filter(|capability| !self.grants(capability)).collect(),
             effect: "disabled",

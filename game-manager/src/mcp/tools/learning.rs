@@ -1,16 +1,15 @@
 //! What `game_script` and `game_lessons` do.
 
-use super::{Call, Text};
+use super::{Answer, Answered, Call};
 use crate::game::text::fit;
 use crate::library::{Library, Wanted, script_name};
 use crate::manager::Manager;
 use crate::sandbox::{self, Sandbox};
 use crate::session::Caller;
 use crate::system::blocking;
-use serde_json::json;
-use spec::input::{to_json, word};
+use spec::input::word;
 use spec::learning::*;
-use spec::tools::{Format, Rights};
+use spec::tools::Rights;
 use spec::{Result, error, fail};
 
 /// The library is on a disk, which may be slow.
@@ -29,18 +28,17 @@ fn may_write(caller: &Caller) -> Result<()> {
 }
 
 impl Call<'_> {
-    pub(super) async fn script(&self, request: Script) -> Text {
-        let as_json = request.target.format == Format::Json;
+    pub(super) async fn script(&self, request: Script) -> Answered {
+        let format = request.target.format;
         match request.action() {
-            ScriptAction::Api if as_json => Ok(to_json(&json!({"text": sandbox::API}))),
-            ScriptAction::Api => Ok(sandbox::API.trim_end().into()),
+            ScriptAction::Api => Ok(Answer::prose(format, sandbox::API.trim_end().into())),
             ScriptAction::List => {
                 let scripts = self.scripts(&request).await?;
-                Ok(if as_json { to_json(&scripts) } else { scripts_text(&scripts) })
+                Ok(Answer::of(format, &scripts, scripts_text))
             }
             action @ (ScriptAction::Run | ScriptAction::Stop) => {
                 let view = self.switch_script(&request, action == ScriptAction::Run).await?;
-                Ok(if as_json { to_json(&view) } else { view_text(&view) })
+                Ok(Answer::of(format, &view, view_text))
             }
             ScriptAction::Show => {
                 let edition = self.edition(&request, true).await?;
@@ -48,11 +46,9 @@ impl Call<'_> {
                     let checked = in_library(self.manager, |_| Sandbox::check(source)).await;
                     checked.map_err(|why| why.context(format!("script {} would not load", edition.name)))?;
                 }
-                Ok(if as_json {
-                    to_json(&edition)
-                } else {
-                    edition.source.unwrap_or("It is native, and has no source.".into())
-                })
+                Ok(Answer::of(format, &edition, |it| {
+                    it.source.clone().unwrap_or("It is native, and has no source.".into())
+                }))
             }
             ScriptAction::Save => {
                 may_write(&self.caller)?;
@@ -65,11 +61,8 @@ impl Call<'_> {
                 });
                 let saved = saved.await?;
                 let id = format!("{}@{}", saved.name, saved.version.unwrap_or_default());
-                Ok(if as_json {
-                    to_json(&saved)
-                } else {
-                    format!("Saved as {id}. `zk-agent promote {id}` tries it against the current version.")
-                })
+                let text = format!("Saved as {id}. `zk-agent promote {id}` tries it against the current version.");
+                Ok(Answer::of(format, &saved, |_| text))
             }
         }
     }
@@ -129,11 +122,11 @@ impl Call<'_> {
         Ok(Scripts { scripts, folder, library, unreadable })
     }
 
-    pub(super) async fn lessons(&self, request: Lessons) -> Text {
+    pub(super) async fn lessons(&self, request: Lessons) -> Answered {
         let Lessons { target, action, text, id, time } = request;
-        let (game, as_json) = (target.game.as_deref(), target.format == Format::Json);
+        let game = target.game.as_deref();
         self.manager.allows_lessons(&self.caller, game)?;
-        let prose = |text: String| if as_json { to_json(&json!({"text": text})) } else { text };
+        let prose = |text| Answer::prose(target.format, text);
         let list = match action.unwrap_or(if text.is_some() { LessonAction::Add } else { LessonAction::Read }) {
             LessonAction::Guide => return in_library(self.manager, Library::guide).await.map(prose),
             LessonAction::Read => in_library(self.manager, |library| Ok(library.lessons())).await?,
@@ -156,7 +149,7 @@ impl Call<'_> {
                 LessonList { lessons: vec![changed.await?], unreadable: Vec::new() }
             }
         };
-        Ok(if as_json { to_json(&list) } else { lessons_text(list) })
+        Ok(Answer::of(target.format, &list, |list| lessons_text(list.clone())))
     }
 }
 

@@ -1,12 +1,13 @@
 //! What the lobby's tools do.
 
+use super::{Answer, Answered};
 use crate::mcp::lobby_texts::{battles, status, users};
 use crate::online::Lobby;
 use crate::session::Caller;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use spec::input::{parse, to_json};
+use spec::input::parse;
 use spec::lobby::LobbyView;
 use spec::lobby::tools::*;
 use spec::tools::Format;
@@ -17,6 +18,8 @@ use tokio::time::Instant;
 
 pub const START: &str = "lobby_start_battle";
 pub const WAIT: &str = "lobby_wait";
+const NEW_TOOLS: &str =
+    ". If you are not shown lobby_login now, the user must give game-manager the flag --online, and restart it";
 /// Under the wall time of a call.
 const LONGEST_WAIT: f32 = 19.5;
 
@@ -32,12 +35,12 @@ impl Arguments {
         Ok(read.arguments)
     }
 
-    fn answer<T: serde::Serialize>(&self, view: &T, text: fn(&T) -> String) -> Result<String> {
-        Ok(if self.format == Format::Json { to_json(view) } else { text(view) })
+    fn answer<T: serde::Serialize>(&self, view: &T, text: fn(&T) -> String) -> Answered {
+        Ok(Answer::of(self.format, view, text))
     }
 }
 
-pub async fn run(lobby: Arc<Lobby>, caller: Caller, tool: String, value: Value) -> Result<String> {
+pub async fn run(lobby: Arc<Lobby>, caller: Caller, tool: String, value: Value) -> Answered {
     let mut given = Arguments { value, format: Format::Text };
     match tool.as_str() {
         "lobby_list_battles" => {
@@ -65,7 +68,10 @@ pub async fn run(lobby: Arc<Lobby>, caller: Caller, tool: String, value: Value) 
         _ => caller.needs_full_rights()?,
     }
     let done = match tool.as_str() {
-        "lobby_connect" => lobby.connect(given.read()?).await,
+        "lobby_connect" => {
+            let advice = if lobby.is_in_use() { "" } else { NEW_TOOLS };
+            lobby.connect(given.read()?).await.map(|done| done + advice)
+        }
         "lobby_login" => lobby.login(given.read()?).await,
         "lobby_register" => lobby.register(given.read()?).await,
         "lobby_disconnect" => given.read().and_then(|Nothing {}| lobby.disconnect()),

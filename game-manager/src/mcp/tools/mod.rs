@@ -1,24 +1,26 @@
 //! One tool call: finds the tool, reads its arguments, and keeps it within its time.
 
+mod answer;
 mod learning;
 mod lobby;
 mod play;
 mod rewind;
 mod texts;
 
+use super::catalogue::ONLINE;
 use super::client::Client;
 use super::feed::Nudge;
-use super::menu;
 use crate::game::participant::{Bookmark, Woke};
 use crate::manager::Manager;
-use crate::session::{Caller, Reported, SeatRef};
-use rmcp::model::ContentBlock;
+use crate::session::{Caller, Form, Reported, SeatRef};
+use answer::Answer;
+use rmcp::model::CallToolResult;
 use serde_json::Value;
 use spec::checkpoint::CheckpointView;
 use spec::command::Receipts;
 use spec::input::{parse, shorten, unknown};
 use spec::observation::Status;
-use spec::tools::{Format, Target};
+use spec::tools::Target;
 use spec::{Result, error, fail};
 use std::time::Duration;
 use tokio::time::Instant;
@@ -42,7 +44,7 @@ pub struct Call<'a> {
     pub receipts: Option<Receipts>,
 }
 
-type Text = Result<String>;
+type Answered = Result<Answer>;
 
 impl<'a> Call<'a> {
     pub fn new(client: &'a Client, caller: Caller, cancelled: CancellationToken) -> Self {
@@ -50,7 +52,7 @@ impl<'a> Call<'a> {
         Self { client, manager, caller, cancelled, deadline, reported: None, checkpoint: None, receipts: None }
     }
 
-    pub async fn run(&mut self, tool: &str, arguments: Value) -> Result<Vec<ContentBlock>> {
+    pub async fn run(&mut self, tool: &str, arguments: Value) -> Result<CallToolResult> {
         let menu = self.client.menu(self.caller.seat.as_deref());
         if menu.rules_out(tool) {
             fail!(Forbidden, "this game's rules allow no {tool}");
@@ -59,24 +61,25 @@ impl<'a> Call<'a> {
         if tool.starts_with("game_") || ["lobby_start_game", "wake_set_conditions"].contains(&tool) {
             tracing::debug!(arguments = %shorten(&arguments.to_string(), LONGEST_LOGGED), "called");
         }
-        let text = match tool {
+        let answer = match tool {
+            "game_help" => self.help(parse(arguments)?),
             "lobby_start_game" => self.start(parse(arguments)?).await,
             "game_command" => self.command(parse(arguments)?).await,
             "game_wait" => self.wait(parse(arguments)?).await,
             "game_observe" => self.observe(parse(arguments)?).await,
             "wake_set_conditions" => self.set_wake(parse(arguments)?).await,
             "game_catalog" => self.catalog(parse(arguments)?).await,
-            "game_map" => return self.map(parse(arguments)?).await,
+            "game_map" => self.map(parse(arguments)?).await,
             "game_checkpoint" => self.checkpoint(parse(arguments)?).await,
             "game_rewind" => self.rewind(parse(arguments)?).await,
             "game_script" => self.script(parse(arguments)?).await,
             "game_lessons" => self.lessons(parse(arguments)?).await,
             "game_list" => self.list(parse(arguments)?).await,
             "game_stop" => self.stop(parse(arguments)?).await,
-            _ if menu::lobby_tools().iter().any(|known| known.name == tool) => self.in_lobby(tool, arguments).await,
+            _ if ONLINE.iter().any(|known| known.name == tool) => self.in_lobby(tool, arguments).await,
             _ => Err(unknown("tool", tool, menu.tools().iter().map(|tool| &tool.name))),
         };
-        Ok(vec![ContentBlock::text(text?)])
+        Ok(answer?.into())
     }
 
     fn seat(&self, target: &Target) -> Result<SeatRef> {
@@ -98,12 +101,11 @@ impl<'a> Call<'a> {
         &mut self,
         seat: &SeatRef,
         woken: impl Future<Output = Result<Woke>>,
-        format: Format,
+        form: Form,
         then: Nudge,
-    ) -> Text {
+    ) -> Answered {
         self.client.nudge(seat, Nudge::Polling).await;
-        let report =
-            async { seat.report(&self.caller, self.within_time(woken).await?.transpose()?, format).await }.await;
+        let report = async { seat.report(&self.caller, self.within_time(woken).await?.transpose()?, form).await }.await;
         if let (Ok(report), Nudge::Started) = (&report, then) {
             // The channel's first digest is to carry the first events too, but no second briefing.
             seat.unread(&self.caller, Bookmark { briefed: report.after.briefed, ..report.before });
@@ -111,10 +113,10 @@ impl<'a> Call<'a> {
         self.client.nudge(seat, then).await;
         let Reported { content, before, .. } = report?;
         self.reported = Some((seat.clone(), before));
-        Ok(content)
+        Ok(if form == Form::Text { Answer::Text(content) } else { Answer::Json(content) })
     }
 
-    async fn in_lobby(&self, tool: &str, arguments: Value) -> Text {
+    async fn in_lobby(&self, tool: &str, arguments: Value) -> Answered {
         if self.caller.seat.is_some() {
             self.caller.needs_whole_manager()?;
         }

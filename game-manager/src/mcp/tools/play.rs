@@ -1,9 +1,10 @@
 //! What the tools for starting, playing and looking at a game do.
 
-use super::{Call, Text, texts};
+use super::{Answer, Answered, Call, texts};
 use crate::game::participant::Wake;
 use crate::game::{Game, report};
 use crate::mcp::feed::Nudge;
+use crate::session::Form;
 use base64::Engine;
 use rmcp::model::ContentBlock;
 use serde_json::json;
@@ -11,15 +12,17 @@ use spec::command::{GivenCommand, Receipts};
 use spec::input::{to_json, word};
 use spec::setup::Clock;
 use spec::tools::{self, Format, MapFormat};
-use spec::{Result, SECOND, error};
+use spec::{SECOND, error};
 
 impl Call<'_> {
-    pub(super) async fn start(&mut self, request: tools::StartGame) -> Text {
+    pub(super) async fn start(&mut self, request: tools::StartGame) -> Answered {
         self.caller.needs_whole_manager()?;
         let is_host = self.client.host().is_some();
-        let usual_clock = if is_host { Clock::Realtime } else { Clock::Lockstep };
+        let lack = self.client.lack().await;
+        // Nothing would wake the model of a host that takes no digests.
+        let usual_clock = if is_host && lack.is_none() { Clock::Realtime } else { Clock::Lockstep };
         if request.setup.dry_run {
-            return Ok(to_json(&self.manager.dry_run(request, usual_clock).await?));
+            return Ok(Answer::Json(to_json(&self.manager.dry_run(request, usual_clock).await?)));
         }
         let seat = self.manager.start(&request, usual_clock).await?;
         self.client.nudge(&seat, Nudge::Polling).await;
@@ -28,23 +31,36 @@ impl Call<'_> {
             seat.enrol(&self.caller).await?;
         }
         let mut loading = seat.wait_for_start(&self.caller).await?;
-        self.report_after(&seat, loading.woken(), request.format, then).await
+        Ok(match (self.report_after(&seat, loading.woken(), Form::of(request.format, false), then).await?, lack) {
+            (Answer::Text(report), Some(lack)) => Answer::Text(format!("{lack}\n{report}")),
+            (answer, _) => answer,
+        })
     }
 
-    pub(super) async fn wait(&mut self, request: tools::Wait) -> Text {
-        let (seat, caller, format) = (self.seat(&request.target)?, self.caller.clone(), request.target.format);
+    /// Under the rules of the game, where there is one.
+    pub(super) fn help(&self, request: tools::Target) -> Answered {
+        let mut menu = self.client.menu(self.caller.seat.as_deref());
+        if request.game.is_some() {
+            menu.rules = self.seat(&request)?.settings().setup.rules;
+        }
+        Ok(Answer::prose(request.format, menu.help()))
+    }
+
+    pub(super) async fn wait(&mut self, request: tools::Wait) -> Answered {
+        let (seat, caller) = (self.seat(&request.target)?, self.caller.clone());
+        let form = Form::of(request.target.format, request.brief);
         let woken = async { seat.wait(&caller, request).await?.woken().await };
-        self.report_after(&seat, woken, format, Nudge::Polled).await
+        self.report_after(&seat, woken, form, Nudge::Polled).await
     }
 
-    pub(super) async fn stop(&mut self, request: tools::Target) -> Text {
+    pub(super) async fn stop(&mut self, request: tools::Target) -> Answered {
         self.caller.needs_whole_manager()?;
         let seat = self.seat(&request)?;
         let mut ending = seat.stop(&self.caller, "stopped with game_stop").await?;
-        self.report_after(&seat, ending.woken(), request.format, Nudge::Polled).await
+        self.report_after(&seat, ending.woken(), Form::of(request.format, false), Nudge::Polled).await
     }
 
-    pub(super) async fn command(&mut self, request: tools::Commands) -> Text {
+    pub(super) async fn command(&mut self, request: tools::Commands) -> Answered {
         let seat = self.seat(&request.target)?;
         let ordered = seat.command(&self.caller, GivenCommand::list(request.commands)?).await?;
         let mut answer = Receipts { receipts: ordered.receipts };
@@ -54,25 +70,23 @@ impl Call<'_> {
             answer.receipts = receipts;
         }
         self.client.nudge(&seat, Nudge::Acted).await;
-        Ok(match request.target.format {
-            Format::Json => to_json(&answer),
-            Format::Text => texts::receipts(&self.receipts.insert(answer).receipts),
-        })
+        self.receipts = (request.target.format == Format::Text).then(|| answer.clone());
+        Ok(Answer::of(request.target.format, &answer, |answer| texts::receipts(&answer.receipts)))
     }
 
-    pub(super) async fn observe(&self, request: tools::Observe) -> Text {
-        self.seat(&request.target)?.observe(&self.caller, request).await
+    pub(super) async fn observe(&self, request: tools::Observe) -> Answered {
+        let (seat, format) = (self.seat(&request.target)?, request.target.format);
+        Ok(Answer::written(format, seat.observe(&self.caller, request).await?))
     }
 
-    pub(super) async fn set_wake(&self, request: tools::SetWake) -> Text {
+    pub(super) async fn set_wake(&self, request: tools::SetWake) -> Answered {
         let (seat, format) = (self.seat(&request.target)?, request.target.format);
         let Wake { events, timeout, value_lost, raw, once } = seat.set_wake(&self.caller, request).await?;
         self.client.nudge(&seat, Nudge::Sleep).await;
         let seconds = timeout as f32 / SECOND as f32;
         if format == Format::Json {
-            return Ok(to_json(
-                &json!({"events": events, "timeout_s": seconds, "value_lost": value_lost, "raw": raw, "once": once}),
-            ));
+            let events = events.into_iter().collect();
+            return Ok(Answer::Json(to_json(&tools::WakeView { events, timeout_s: seconds, value_lost, raw, once })));
         }
         let loss = value_lost.map(|value| format!("{value} value lost"));
         let causes: Vec<String> = events.iter().map(word).chain(loss).chain(["game over".into()]).collect();
@@ -81,42 +95,43 @@ impl Call<'_> {
         } else {
             "game_wait waits for that"
         };
-        Ok(format!("You wake on {}, or after {seconds} s. {next}.", causes.join(", ")))
+        let lack = self.client.lack().await.map_or(String::new(), |lack| format!("\n{lack}"));
+        Ok(Answer::Text(format!("You wake on {}, or after {seconds} s. {next}.{lack}", causes.join(", "))))
     }
 
-    pub(super) async fn catalog(&self, request: tools::Catalog) -> Text {
+    pub(super) async fn catalog(&self, request: tools::Catalog) -> Answered {
         let seat = self.seat(&request.target)?;
         seat.read(move |Game { world, .. }| {
             let kinds = report::catalog::rows(world, request.name.as_deref(), request.against.as_deref())?;
             Ok(match request.target.format {
-                Format::Json => to_json(&report::catalog::json(&world.board.catalog, &kinds)),
-                Format::Text => report::catalog::text(&kinds),
+                Format::Json => Answer::Json(to_json(&report::catalog::json(&world.board.catalog, &kinds))),
+                Format::Text => Answer::Text(report::catalog::text(&kinds)),
             })
         })
         .await
     }
 
-    pub(super) async fn map(&self, request: tools::Map) -> Result<Vec<ContentBlock>> {
+    pub(super) async fn map(&self, request: tools::Map) -> Answered {
         let seat = self.manager.seat_for(&self.caller, request.game.as_deref())?;
         seat.read(move |game| {
             Ok(match request.format {
-                MapFormat::Text => vec![ContentBlock::text(report::map::text(game))],
+                MapFormat::Text => Answer::Blocks(vec![ContentBlock::text(report::map::text(game))]),
                 MapFormat::Json => {
                     let map = json!({"text": report::map::text(game), "metal_spots": report::json::spots(&game.world)});
-                    vec![ContentBlock::text(to_json(&map))]
+                    Answer::Json(to_json(&map))
                 }
                 MapFormat::Png => {
                     let png = report::picture::png(game).map_err(|error| error!(Internal, "{error}"))?;
                     let image = ContentBlock::image(base64::prelude::BASE64_STANDARD.encode(png), "image/png");
-                    vec![image, ContentBlock::text(report::picture::LEGEND)]
+                    Answer::Blocks(vec![image, ContentBlock::text(report::picture::LEGEND)])
                 }
             })
         })
         .await
     }
 
-    pub(super) async fn list(&self, request: tools::List) -> Text {
+    pub(super) async fn list(&self, request: tools::List) -> Answered {
         let listing = self.manager.list(&self.caller).await?;
-        Ok(if request.format == Format::Json { to_json(&listing) } else { texts::listing(&listing) })
+        Ok(Answer::of(request.format, &listing, texts::listing))
     }
 }

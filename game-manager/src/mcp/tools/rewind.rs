@@ -1,20 +1,19 @@
 //! What `game_checkpoint` and `game_rewind` do.
 
-use super::{Call, Text, texts};
+use super::{Answer, Answered, Call, texts};
 use crate::game::participant::Woke;
 use crate::manager::Restoring;
 use crate::mcp::feed::Nudge;
-use spec::fail;
-use spec::input::to_json;
-use spec::tools::{self, Format};
+use crate::session::Form;
+use spec::{fail, tools};
 
 impl Call<'_> {
-    pub(super) async fn checkpoint(&mut self, request: tools::Checkpoint) -> Text {
-        let json = request.target.format == Format::Json;
+    pub(super) async fn checkpoint(&mut self, request: tools::Checkpoint) -> Answered {
+        let format = request.target.format;
         let game = self.manager.game_with_checkpoints(&self.caller, request.target.game.clone())?;
         if request.list {
             let stored = self.manager.checkpoints(game.as_deref()).await?;
-            return Ok(if json { to_json(&stored) } else { texts::checkpoints(&stored) });
+            return Ok(Answer::of(format, &stored, texts::checkpoints));
         }
         self.caller.needs_full_rights()?;
         let written = self.seat(&request.target)?.checkpoint(request.label).await?;
@@ -22,12 +21,12 @@ impl Call<'_> {
             fail!(Unfinished, "the save is still being written; `list` shows it once it is");
         };
         let view = self.checkpoint.insert(written?);
-        Ok(if json { to_json(view) } else { texts::checkpoint(view) })
+        Ok(Answer::of(format, view, texts::checkpoint))
     }
 
-    pub(super) async fn rewind(&mut self, request: tools::Rewind) -> Text {
-        let format = request.target.format;
+    pub(super) async fn rewind(&mut self, request: tools::Rewind) -> Answered {
+        let form = Form::of(request.target.format, false);
         let Restoring { seat, done } = self.manager.rewind(request, &self.caller).await?;
-        self.report_after(&seat, async { done.await.map(|()| Woke::Rewound) }, format, Nudge::Polled).await
+        self.report_after(&seat, async { done.await.map(|()| Woke::Rewound) }, form, Nudge::Polled).await
     }
 }

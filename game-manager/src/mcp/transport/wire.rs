@@ -33,11 +33,20 @@ impl Incoming {
         if bytes.trim_ascii_end().strip_suffix(b" HTTP/1.1").is_some() {
             return Self::Http;
         }
-        match serde_json::from_slice(bytes) {
+        match message(bytes) {
             Ok(message) => Self::Message(message),
             Err(error) => Self::Refused { id: id_in(bytes), code: PARSE_ERROR, why: not_json(&error) },
         }
     }
+}
+
+/// Less what some clients add: a byte order mark, and `null` for a tool without arguments.
+pub fn message(bytes: &[u8]) -> serde_json::Result<Value> {
+    let mut message: Value = serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))?;
+    if let Some(params) = message.get_mut("params").and_then(Value::as_object_mut) {
+        params.retain(|name, value| name != "arguments" || !value.is_null());
+    }
+    Ok(message)
 }
 
 pub fn too_long() -> String {

@@ -16,6 +16,9 @@ pub fn briefing(branch: &Branch, seat: &Seat, caller: &Caller, game: &Game) -> S
     let practice = if is_practice(&settings.game) { " (a small practice game, not Zero-K)" } else { "" };
     let title = format!("{}{practice} on {} against {}.", shown_name(&settings.game), settings.map, settings.opponent);
     let mut sentences = vec![title, aim(settings), clock(settings)];
+    if branch.plan().is_opponent_usual {
+        sentences.insert(1, "That is the default opponent; game_list has the others.".into());
+    }
     sentences.extend(company(&branch.seats, seat, &settings.setup));
     if settings.allow_saving().is_ok() && !survives_a_load(settings) {
         sentences.push("No checkpoints are taken automatically, since this opponent may not survive a rewind.".into());

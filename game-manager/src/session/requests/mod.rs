@@ -12,3 +12,4 @@ mod waiting;
 pub(super) use orders::land_orders;
 pub use reports::Reported;
 pub(super) use steering::steer_from_start;
+pub use view::Form;

@@ -1,6 +1,6 @@
 //! Reading a game. A report moves its reader's place in the events, and a look does not.
 
-use super::view::View;
+use super::view::{Form, View};
 use crate::game::Game;
 use crate::game::participant::{Bookmark, Woke};
 use crate::game::report::{digest, json};
@@ -12,7 +12,7 @@ use spec::Result;
 use spec::event::Event;
 use spec::mcpl::Digest;
 use spec::observation::Status;
-use spec::tools::{Format, Observe};
+use spec::tools::Observe;
 
 pub struct Reported<T> {
     pub content: T,
@@ -23,10 +23,10 @@ pub struct Reported<T> {
 
 impl SeatRef {
     /// What happened since the caller's last report. `woke` is `None` when the call ran out of wall time.
-    pub async fn report(&self, caller: &Caller, woke: Option<Woke>, format: Format) -> Result<Reported<String>> {
+    pub async fn report(&self, caller: &Caller, woke: Option<Woke>, form: Form) -> Result<Reported<String>> {
         self.run_as(caller, move |session, seat, caller| {
             session.branch_mut().seats[seat].members.catch_up(&caller.name);
-            report(session, seat, caller, woke, format)
+            report(session, seat, caller, woke, form)
         })
         .await
     }
@@ -35,7 +35,7 @@ impl SeatRef {
     pub async fn digest(&self, caller: &Caller, woke: Woke) -> Result<Reported<Digest>> {
         self.run_as(caller, move |session, seat, caller| {
             let reader = session.branch().seats[seat].members.peek(&caller.name);
-            let Reported { content: report, before, after } = report(session, seat, caller, Some(woke), Format::Text)?;
+            let Reported { content: report, before, after } = report(session, seat, caller, Some(woke), Form::Text)?;
             let (branch, game) = (session.branch(), session.game(seat).ok());
             let (events, events_left_out) = game.map(|game| digest::events(game, &reader)).unwrap_or_default();
             let content = Digest {
@@ -110,14 +110,14 @@ fn report(
     seat: usize,
     caller: &Caller,
     woke: Option<Woke>,
-    format: Format,
+    form: Form,
 ) -> Result<Reported<String>> {
     let before = session.branch_mut().seats[seat].members.join(caller)?.place;
-    let (content, status) = (View::new(session, seat, caller).report(woke, format)?, session.status());
+    let (content, status) = (View::new(session, seat, caller).report(woke, form)?, session.status());
     let after = Bookmark { knows_result: status == Status::Over, ..session.game(seat).map_or(before, Game::bookmark) };
     let branch = session.branch_mut();
     branch.seats[seat].members.join(caller)?.place = after;
-    if format == Format::Text && status == Status::Running {
+    if form == Form::Text && status == Status::Running {
         let (seat, participant) = (branch.seats[seat].id().into(), caller.name.clone());
         branch.recorder.write(&Entry::Report { seat, frame: branch.frame(), participant, text: content.clone() });
     }

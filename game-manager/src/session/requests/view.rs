@@ -20,6 +20,25 @@ use spec::tools::{self, Format, Observe};
 
 const LONGEST_TEXT: usize = 7990;
 
+/// How a report is written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Text,
+    Json,
+    /// Without the lists of units.
+    BriefJson,
+}
+
+impl Form {
+    pub fn of(format: Format, is_brief: bool) -> Self {
+        match (format, is_brief) {
+            (Format::Text, _) => Self::Text,
+            (Format::Json, false) => Self::Json,
+            (Format::Json, true) => Self::BriefJson,
+        }
+    }
+}
+
 /// One seat as one caller sees it now.
 pub struct View<'a> {
     session: &'a Session,
@@ -39,11 +58,12 @@ impl<'a> View<'a> {
         Self { session, branch, index, seat, caller, place, game: session.game(index).ok() }
     }
 
-    pub fn report(&self, woke: Option<Woke>, format: Format) -> Result<String> {
+    pub fn report(&self, woke: Option<Woke>, form: Form) -> Result<String> {
         let briefing = if self.place.briefed { None } else { self.briefing() };
         let why = woke.map_or_else(|| self.why_waiting(), |woke| woke.to_string());
-        if format == Format::Json {
-            return Ok(to_json(&Observation { woke: Some(why), briefing, ..self.observation(None, None)? }));
+        if form != Form::Text {
+            let view = (form == Form::BriefJson).then_some(tools::View::Summary);
+            return Ok(to_json(&Observation { woke: Some(why), briefing, ..self.observation(view, None)? }));
         }
         let is_news = !matches!(woke, Some(Woke::Time | Woke::Start));
         let mut parts = self.heading(if is_news { format!(", woke: {why}") } else { String::new() });
@@ -58,8 +78,7 @@ impl<'a> View<'a> {
         let view = request.view.unwrap_or(if select.is_some() { Units } else { Summary });
         if request.target.format == Format::Json {
             let briefing = if view == Briefing { self.briefing() } else { None };
-            let (units, enemies) = if view == Enemies { (None, select) } else { (select, None) };
-            return Ok(to_json(&Observation { briefing, ..self.observation(units, enemies)? }));
+            return Ok(to_json(&Observation { briefing, ..self.observation(request.view, select)? }));
         }
         let mut parts = self.heading(if self.session.status() == Status::Paused { ", paused" } else { "" }.into());
         if let Some(game) = self.game {
@@ -105,11 +124,16 @@ impl<'a> View<'a> {
         "this call's wall time ran out; call game_wait to go on".into()
     }
 
-    fn observation(&self, units: Option<&Selector>, enemies: Option<&Selector>) -> Result<Observation> {
+    fn observation(&self, view: Option<tools::View>, select: Option<&Selector>) -> Result<Observation> {
+        let (units, enemies) = if view == Some(tools::View::Enemies) { (None, select) } else { (select, None) };
         let (plan, status, mut seen) = (self.branch.plan(), self.session.status(), Observation::default());
         if let Some(game) = self.game {
-            seen =
-                json::observation(game, &views::selected_units(game, units)?, &views::selected_enemies(game, enemies)?);
+            seen = json::observation(
+                game,
+                view,
+                &views::selected_units(game, units)?,
+                &views::selected_enemies(game, enemies)?,
+            );
             (seen.events, seen.totals) = (json::events(game, self.place.cursor), game.world.totals);
         }
         seen.map.name = plan.settings.map.clone();

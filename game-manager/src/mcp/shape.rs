@@ -1,0 +1,134 @@
+//! A type's schema as a tool shows it: in the part of JSON Schema that Gemini and OpenAI's strict mode both take, and
+//! small, since every request to a model pays for it. The manager reads more than this shows.
+
+use rmcp::model::JsonObject;
+use serde_json::{Value, json};
+use spec::input::schema_of;
+use spec::tools::Prose;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The unions that are shown with their objects. The same ones further down are shown without.
+const SHOWN_IN_FULL: [&str; 3] = ["units", "select", "jobs"];
+/// Another name for `units`, and a height that is ignored.
+const NOT_SHOWN: [&str; 2] = ["unit_id", "y"];
+
+/// All that one or more schemas allow.
+#[derive(Default)]
+struct Shape {
+    scalars: BTreeSet<String>,
+    /// The texts allowed, unless `scalars` allows any.
+    words: Vec<String>,
+    items: Option<Box<Shape>>,
+    fields: BTreeMap<String, Shape>,
+    required: Option<BTreeSet<String>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    /// A tool's arguments, or a command.
+    Top,
+    /// The next union keeps its objects.
+    Full,
+    Slim,
+}
+
+fn listed(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter(|value| !value.is_null())
+}
+
+impl Shape {
+    fn absorb(&mut self, schema: &Value, detail: Detail) {
+        if let Some(choices) = schema.get("anyOf").or(schema.get("oneOf")) {
+            for choice in listed(choices) {
+                match choice["type"].as_str() {
+                    Some("object") if detail == Detail::Slim => {}
+                    Some("array") => self.absorb(choice, Detail::Slim),
+                    _ => self.absorb(choice, detail),
+                }
+            }
+            return;
+        }
+        let words: Vec<&str> =
+            listed(&schema["const"]).chain(listed(&schema["enum"])).filter_map(Value::as_str).collect();
+        for kind in listed(&schema["type"]).filter_map(Value::as_str) {
+            match kind {
+                "null" => {}
+                "object" => self.absorb_object(schema, detail),
+                "array" => self.items.get_or_insert_default().absorb(&schema["items"], detail),
+                "string" if !words.is_empty() => {
+                    let new = words.iter().map(|&word| word.to_owned()).filter(|word| !self.words.contains(word));
+                    self.words.extend(new.collect::<Vec<_>>());
+                }
+                scalar => self.scalars.extend([scalar.into()]),
+            }
+        }
+    }
+
+    fn absorb_object(&mut self, schema: &Value, detail: Detail) {
+        let fields = schema["properties"].as_object().into_iter().flatten();
+        for (name, field) in fields.filter(|(name, _)| !NOT_SHOWN.contains(&name.as_str())) {
+            let is_full = detail == Detail::Top && SHOWN_IN_FULL.contains(&name.as_str());
+            self.fields
+                .entry(name.clone())
+                .or_default()
+                .absorb(field, if is_full { Detail::Full } else { Detail::Slim });
+        }
+        let required: BTreeSet<String> =
+            listed(&schema["required"]).filter_map(Value::as_str).map(String::from).collect();
+        self.required = Some(self.required.take().map_or(required.clone(), |so_far| &so_far & &required));
+    }
+
+    fn schema(&self) -> Value {
+        let is_covered = |scalar: &&String| *scalar == "integer" && self.scalars.contains("number");
+        let scalars = self.scalars.iter().rev().filter(|scalar| !is_covered(scalar));
+        let mut choices: Vec<Value> = scalars.map(|scalar| json!({"type": scalar})).collect();
+        if !self.words.is_empty() && !self.scalars.contains("string") {
+            choices.insert(0, json!({"type": "string", "enum": self.words}));
+        }
+        choices.extend(self.items.as_ref().map(|items| json!({"type": "array", "items": items.schema()})));
+        if let Some(required) = &self.required {
+            let fields: JsonObject = self.fields.iter().map(|(name, field)| (name.clone(), field.schema())).collect();
+            let mut object = json!({"type": "object", "properties": fields});
+            if !required.is_empty() {
+                object["required"] = json!(required);
+            }
+            choices.push(object);
+        }
+        if choices.len() == 1 { choices.remove(0) } else { json!({"anyOf": choices}) }
+    }
+}
+
+/// Only the arguments themselves keep their descriptions. What is nested is told in the tool's.
+pub fn input(full: &Value) -> Value {
+    let mut shape = Shape::default();
+    shape.absorb(full, Detail::Top);
+    let mut schema = shape.schema();
+    for (name, argument) in full["properties"].as_object().into_iter().flatten() {
+        if let Some(description) = argument.get("description") {
+            schema["properties"][name]["description"] = description.clone();
+        }
+    }
+    schema
+}
+
+/// The top level of each answer that a tool can give. Some clients pass it on to the model, so the rest is left to
+/// `spec/schemas/`. Nothing is required, since an answer in text has only `text`.
+pub fn output(answers: &[std::sync::Arc<Value>]) -> Value {
+    let (prose, mut fields) = (schema_of::<Prose>(), JsonObject::new());
+    for (name, field) in answers.iter().chain([&prose]).filter_map(|answer| answer["properties"].as_object()).flatten()
+    {
+        let mut kinds = BTreeSet::new();
+        kinds_of(field, &mut kinds);
+        kinds_of(fields.get(name).unwrap_or(&Value::Null), &mut kinds);
+        let mut choices: Vec<Value> = kinds.iter().map(|kind| json!({"type": kind})).collect();
+        fields.insert(name.clone(), if choices.len() == 1 { choices.remove(0) } else { json!({"anyOf": choices}) });
+    }
+    json!({"type": "object", "properties": fields})
+}
+
+fn kinds_of(schema: &Value, kinds: &mut BTreeSet<String>) {
+    kinds.extend(listed(&schema["type"]).filter_map(Value::as_str).map(String::from));
+    for choice in listed(&schema["anyOf"]).chain(listed(&schema["oneOf"])) {
+        kinds_of(choice, kinds);
+    }
+}
