@@ -3,6 +3,8 @@ TOOLS := $(TARGET)/python/bin
 
 CARGO_TOOLS := $(TARGET)/cargo-tools/bin
 FUZZ_SECONDS := 60
+SHIPPED := --workspace --exclude fuzz
+WINDOWS := $(TARGET)/windows/x86_64-pc-windows-gnu
 
 .PHONY: play test test-llama test-zero-k lint bench soak fuzz package generate tools
 
@@ -15,6 +17,8 @@ play:
 test: lint $(CARGO_TOOLS)/cargo-deb
 	cargo build --locked
 	cargo test --locked
+	scripts/windows.sh build --locked $(SHIPPED)
+	scripts/windows.sh test --locked $(SHIPPED)
 	python3 tests/integration_test.py --tier 4
 	$(TOOLS)/pytest -q -n 2 --durations 5
 
@@ -28,6 +32,7 @@ test-zero-k: tools
 lint: tools
 	cargo fmt --check
 	cargo clippy --locked --all-targets --all-features -- -D warnings
+	scripts/windows.sh clippy --locked $(SHIPPED) --all-targets -- -D warnings
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
 	luacheck -q game-manager/practice game-manager/widget game-manager/src/sandbox game-manager/library/*.luau tests/harness
@@ -50,8 +55,11 @@ fuzz: $(CARGO_TOOLS)/cargo-fuzz
 	done
 
 package: $(CARGO_TOOLS)/cargo-deb
+	@scripts/setup.sh package
 	cargo build --locked --release
 	$(CARGO_TOOLS)/cargo-deb --package game-manager --no-build
+	scripts/windows.sh build --locked --release $(SHIPPED)
+	scripts/pack-windows.sh $(WINDOWS)/release $(TARGET)/windows/zero-k-agent.zip
 
 $(CARGO_TOOLS)/%:
 	cargo install --locked --debug --root $(TARGET)/cargo-tools $*

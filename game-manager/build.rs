@@ -28,8 +28,9 @@ fn main() -> io::Result<()> {
     if !status.success() {
         return Err(io::Error::other("sai-bridge did not build"));
     }
-    let bridge = out.join("libSkirmishAI.so");
-    fs::copy(nested.join(target).join("release/libsai_bridge.so"), &bridge)?;
+    let built = if variable("CARGO_CFG_TARGET_OS")? == "windows" { "sai_bridge.dll" } else { "libsai_bridge.so" };
+    let bridge = out.join("bridge");
+    fs::copy(nested.join(target).join("release").join(built), &bridge)?;
 
     let content = source_hash::of(&[bridge, here.join("practice"), here.join("src/engine/mapgen")])?;
     println!("cargo::rustc-env=CONTENT_HASH={content:016x}");

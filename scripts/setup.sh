@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what `make play` (argument: play) or `make test` (argument: test) lacks.
+# Installs what `make play` (argument: play), `make package` (package) or `make test` (test) lacks.
 set -euo pipefail
 export PATH="$PATH:/usr/games"
 
@@ -17,13 +17,18 @@ if ! command -v cargo >/dev/null; then
 fi
 need spring command -v spring-headless
 need build-essential command -v cc
+if [[ $1 != play ]]; then
+  need g++-mingw-w64-x86-64-posix command -v x86_64-w64-mingw32-g++
+  need dpkg-dev command -v dpkg-shlibdeps
+fi
 if [[ $1 == test ]]; then
+  need wine command -v wine
+  need wine64 command -v wine
   need libclang-dev has_libclang
   need lua-check command -v luacheck
   need python3-venv python3 -c 'import ensurepip'
   need npm command -v npm
   need strace command -v strace
-  need dpkg-dev command -v dpkg-shlibdeps
   need slurm-wlm command -v sbatch
   need munge command -v munge
   need chromium command -v chromium

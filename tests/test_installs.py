@@ -109,3 +109,38 @@ def test_the_doctor_starts_a_game_and_names_each_fix(steam, tmp_path):
     assert not (tmp_path / ".spring-loom/matches").exists()
     code, said = doctor(tmp_path, "--engine", steam / "engine/linux64/2026.07.04")
     assert code == 1 and "chmod +x" in said
+
+
+def test_an_install_with_only_windows_engines_is_explained_and_never_paired_with_ours(steam, launch, tmp_path):
+    (steam / "engine/linux64").rename(steam / "engine/win64")
+    for engine in steam.glob("engine/win64/*/spring-headless"):
+        engine.rename(engine.with_suffix(".exe"))
+    client, why = launch().stdio.initialize(), "has engines only for Windows"
+    briefing = client.text("lobby_start_game")
+    assert "Practice (a small practice game" in briefing and why in briefing and why in client.text("game_list")
+    with pytest.raises(ToolError, match=why):
+        client.text("lobby_start_game", game="Zero-K")
+    assert why in doctor(tmp_path / "w")[1]
+
+
+def test_on_an_engine_of_2026_the_host_switches_aicontrol_before_the_widget_asks(steam, launch):
+    """The command toggles, so under that name Spring 106 shows that it came in time by refusing."""
+    (steam / "engine/linux64/106.0").rename(steam / "engine/linux64/2026.09.01")
+    game = Game.start(launch().stdio.initialize(), opponent="Sparring Easy", player_mode=True)
+    assert "the host refused `/aicontrol`" in game.seen["result"]["reason"]
+
+
+def test_a_checkpoint_loads_only_in_the_engine_and_game_that_made_it(steam, launch):
+    game = Game.start(launch().stdio.initialize(), game="Zero-K", opponent="Sparring Easy")
+    game.call("game_checkpoint")
+    (steam / "steam_engine.txt").write_text("2026.07.04")
+    assert game.rewind().seen["rewinds"] == 1
+    game.call("game_stop")
+    game.finish()
+    [label] = (steam.parents[3] / "w/matches/g1/checkpoints").glob("*/checkpoint.json")
+    label.write_text(label.read_text().replace('"106.0"', '"105.0"'))
+    with pytest.raises(ToolError, match="the engine 105.0 is gone"):
+        game.rewind()
+    (steam / "games/zk-stable.sdz").unlink()
+    with pytest.raises(ToolError, match="Zero-K v1.9.1 is gone"):
+        game.rewind()

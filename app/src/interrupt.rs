@@ -2,7 +2,6 @@
 
 use crate::client::Manager;
 use spec::steering::AgentState;
-use tokio::signal::unix::{SignalKind, signal};
 
 #[derive(Debug)]
 pub struct Interrupted;
@@ -26,10 +25,9 @@ pub async fn unless_interrupted<T>(
 }
 
 pub async fn until_signal<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let stop_signal = crate::os::stop_signal()?;
     tokio::select! {
         done = work => done,
-        _ = interrupt.recv() => Err(Interrupted.into()),
-        _ = terminate.recv() => Err(Interrupted.into()),
+        () = stop_signal => Err(Interrupted.into()),
     }
 }

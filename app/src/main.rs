@@ -5,6 +5,7 @@ mod client;
 mod commands;
 mod console;
 mod interrupt;
+mod os;
 mod players;
 mod provider;
 mod seat;
@@ -36,6 +37,7 @@ fn start_logging() {
 }
 
 fn main() -> ExitCode {
+    os::prepare_console();
     let outcome = settings::read().and_then(|command| {
         start_logging();
         match command {

@@ -2,8 +2,8 @@
 
 use crate::link::Link;
 use crate::orders::Dispatcher;
+use crate::os::ServerThread;
 use crate::seat::Seat;
-use crate::server_thread::ServerThread;
 use crate::snapshot::Snapshot;
 use crate::start;
 use spec::Frame;

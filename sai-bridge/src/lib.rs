@@ -1,16 +1,16 @@
-//! A Skirmish AI that lends its seat to `game-manager`: state and events go out over a Unix
+//! A Skirmish AI that lends its seat to `game-manager`: state and events go out over a loopback
 //! socket, orders come in. It knows no strategy.
 //!
-//! `unsafe` is confined to the entry points here and to [`engine`].
+//! `unsafe` is confined to the entry points here, [`engine`] and [`os`].
 
 mod backlog;
 mod driver;
 mod engine;
 mod link;
 mod orders;
+mod os;
 mod process;
 mod seat;
-mod server_thread;
 mod snapshot;
 mod start;
 mod surveyor;

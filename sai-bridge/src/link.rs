@@ -1,11 +1,11 @@
 //! The bridge's end of the socket. Only [`Link::wait`] ever blocks.
 
-use spec::link::{FromBridge, SOCKET_VARIABLE, ToBridge};
+use spec::link::{FromBridge, PORT_VARIABLE, SECRET_VARIABLE, ToBridge};
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
-use std::os::unix::net::UnixStream;
+use std::net::{Ipv4Addr, TcpStream};
 
 pub struct Link {
-    stream: BufReader<UnixStream>,
+    stream: BufReader<TcpStream>,
     blocking: bool,
     unsent: Vec<u8>,
     partial_line: Vec<u8>,
@@ -13,14 +13,19 @@ pub struct Link {
 
 impl Link {
     pub fn connect() -> Result<Self, String> {
-        let path = std::env::var_os(SOCKET_VARIABLE)
-            .ok_or_else(|| format!("{SOCKET_VARIABLE} is not set: game-manager starts this AI"))?;
-        let stream = UnixStream::connect(&path)
-            .map_err(|error| format!("cannot reach game-manager at {}: {error}", path.display()))?;
-        Ok(Self::new(stream))
+        let variable =
+            |name| std::env::var(name).map_err(|_| format!("{name} is not set: game-manager starts this AI"));
+        let (port, secret) = (variable(PORT_VARIABLE)?, variable(SECRET_VARIABLE)?);
+        let connect = || {
+            let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port.parse().map_err(io::Error::other)?))?;
+            stream.set_nodelay(true)?;
+            stream.write_all(secret.as_bytes())?;
+            Ok(Self::new(stream))
+        };
+        connect().map_err(|error: io::Error| format!("cannot reach game-manager on port {port}: {error}"))
     }
 
-    fn new(stream: UnixStream) -> Self {
+    fn new(stream: TcpStream) -> Self {
         Self { stream: BufReader::new(stream), blocking: true, unsent: Vec::new(), partial_line: Vec::new() }
     }
 
@@ -97,27 +102,36 @@ impl Link {
 mod tests {
     use super::*;
 
+    fn pair() -> (Link, TcpStream) {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        (Link::new(TcpStream::connect(listener.local_addr().unwrap()).unwrap()), listener.accept().unwrap().0)
+    }
+
     #[test]
     fn a_stalled_reader_blocks_nothing_and_loses_nothing() {
-        let (ours, theirs) = UnixStream::pair().unwrap();
-        let mut link = Link::new(ours);
-        link.send(&FromBridge::Refused { reason: "x".repeat(4_000_000) });
-        assert!(link.poll().unwrap().is_none());
-        assert!(link.is_behind());
-        let reader = std::thread::spawn(move || BufReader::new(theirs).lines().next());
+        let ((mut link, theirs), mut sent) = (pair(), 0);
+        while !link.is_behind() {
+            link.send(&FromBridge::Refused { reason: "x".repeat(100_000) });
+            sent += 1;
+            assert!(link.poll().unwrap().is_none());
+        }
+        let reader = std::thread::spawn(move || BufReader::new(theirs).lines().map(Result::unwrap).collect::<Vec<_>>());
         link.flush_all().unwrap();
-        assert!(reader.join().unwrap().unwrap().unwrap().len() > 4_000_000);
+        drop(link);
+        let lines = reader.join().unwrap();
+        assert!(lines.len() == sent && lines.iter().all(|line| line.len() > 100_000));
     }
 
     #[test]
     fn a_line_may_arrive_in_pieces() {
-        let (ours, mut theirs) = UnixStream::pair().unwrap();
-        let mut link = Link::new(ours);
+        let (mut link, mut theirs) = pair();
         theirs.write_all(br#"{"step":{"fra"#).unwrap();
-        assert!(link.poll().unwrap().is_none());
+        while link.partial_line.is_empty() {
+            assert!(link.poll().unwrap().is_none());
+        }
         theirs.write_all(b"mes\":6}}\n").unwrap();
-        assert!(matches!(link.poll(), Ok(Some(ToBridge::Step { frames: 6 }))));
+        assert!(matches!(link.wait(), Ok(ToBridge::Step { frames: 6 })));
         drop(theirs);
-        assert!(link.poll().is_err());
+        assert!(link.wait().is_err());
     }
 }

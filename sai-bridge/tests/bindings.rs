@@ -1,5 +1,7 @@
 //! The bindings are committed so that users need no libclang. `make generate` rewrites them.
 
+#![cfg(unix)]
+
 #[test]
 fn bindings_match_the_header() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));

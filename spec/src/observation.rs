@@ -462,6 +462,9 @@ pub struct Installed {
     pub engines: Vec<String>,
     pub games: Vec<InstalledGame>,
     pub maps: Vec<String>,
+    /// Of installs that were found and cannot be used.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -44,7 +44,6 @@ def holdings(manager):
 
 
 def soak(_):
-    sockets = set(Path("/tmp").glob("zk-*"))
     flags = ["--autosave-s=60", f"--matches-budget-mb={BUDGET_MB}", "--dashboard=0"]
     with tempfile.TemporaryDirectory() as folder, Manager(folder, *flags) as manager:
         for number in range(1, GAMES + 1):
@@ -59,5 +58,5 @@ def soak(_):
                 late / early[what],
                 1.1,
             )
-        left = len(manager.engines()) + len(set(Path("/tmp").glob("zk-*")) - sockets)
-        yield Row("Engines and sockets left", str(left), "", left, 0)
+        left = len(manager.engines())
+        yield Row("Engines left", str(left), "", left, 0)

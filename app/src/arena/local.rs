@@ -25,7 +25,7 @@ async fn work(folder: &Path) -> anyhow::Result<Option<String>> {
     let log = File::options().create(true).append(true).open(folder.join(LOG_FILE))?;
     let mut command = tokio::process::Command::new(std::env::current_exe()?);
     command.args([WORKER_COMMAND, "--tied"]).arg(folder).stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log);
-    let mut worker = command.process_group(0).spawn()?;
+    let mut worker = crate::os::shield_from_ctrl_c(&mut command).spawn()?;
     // Held open, as `wait` would close it.
     let _tie = worker.stdin.take();
     let status = worker.wait().await?;

@@ -4,7 +4,6 @@ mod entrants;
 mod history;
 mod local;
 mod measure;
-mod outsider;
 mod plan;
 mod progress;
 mod referee;
@@ -54,7 +53,7 @@ pub async fn run(request: Arena) -> anyhow::Result<Vec<Played>> {
         bail!("{} is no study, and has a {file} that this one would replace; choose another --out", out.display());
     }
     std::fs::create_dir_all(out.join("games")).with_context(|| format!("cannot write to {}", out.display()))?;
-    let lock = std::fs::File::options().create(true).append(true).open(out.join(LOCK_FILE))?;
+    let lock = std::fs::File::options().create(true).read(true).append(true).open(out.join(LOCK_FILE))?;
     lock.try_lock().with_context(|| format!("another arena is running in {}", out.display()))?;
     let study = Study::of(&plan, &request).await?;
     let played = if request.report_only { Ok(()) } else { play_missing(&study, out, request.executor).await };

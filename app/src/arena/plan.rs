@@ -109,7 +109,7 @@ impl Plan {
         let source = read_text(path)?;
         let typed = toml::from_str(&source)
             .map_err(|error| at(path, &source, error.span().unwrap_or_default(), error.message()))?;
-        let folder = std::path::absolute(path)?.with_file_name("").canonicalize()?;
+        let folder = dunce::canonicalize(std::path::absolute(path)?.with_file_name(""))?;
         Ok(Self { typed, folder, path: path.to_owned(), source })
     }
 
@@ -137,7 +137,7 @@ impl Plan {
     /// It is read from the plan's own folder.
     pub fn existing(&self, given: &Text) -> anyhow::Result<PathBuf> {
         let path = self.folder.join(shellexpand::path::tilde(given.get_ref().trim()));
-        path.canonicalize().map_err(|error| self.mistake(given.span(), format!("{}: {error}", path.display())))
+        dunce::canonicalize(&path).map_err(|error| self.mistake(given.span(), format!("{}: {error}", path.display())))
     }
 
     pub fn included(&self) -> anyhow::Result<Vec<PathBuf>> {

@@ -1,12 +1,13 @@
 //! Sees one game of a study through. A player's own failure is its loss, and any other makes the game void.
 
 use super::task::{Opponent, Player, Task};
-use super::{STORE_FILE, outsider, survey};
+use super::{STORE_FILE, survey};
 use crate::client::{Manager, Opening};
 use crate::interrupt::{Interrupted, unless_interrupted};
 use crate::players::Mind;
 use crate::players::agent::DoesNotAct;
 use crate::seat::Seat;
+use crate::settings::foreign_variables;
 use crate::store::Store;
 use anyhow::{Context, bail};
 use futures_util::future::try_join_all;
@@ -143,7 +144,8 @@ impl<'a> Referee<'a> {
     async fn outsider(&self, entrant: &Entrant<'_>, command: &str, token: &str) -> anyhow::Result<()> {
         let (url, seat) = (format!("http://{}/mcp", self.http), entrant.seat.as_str());
         let variables = [("GAME_MANAGER_TOKEN", token), ("ZK_SEAT", seat), ("ZK_TCP", &self.tcp), ("ZK_HTTP", &url)];
-        let status = outsider::run(command, &self.task.site.plan_folder, variables).await?;
+        let variables = foreign_variables().map(|(name, value)| (&**name, &**value)).chain(variables).collect();
+        let status = crate::os::run_line(command, &self.task.site.plan_folder, variables).await?;
         match self.look(entrant).await? {
             seen if seen.status == Status::Over => Ok(()),
             seen if seen.attendance == Attendance::Absent => {

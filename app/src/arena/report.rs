@@ -85,7 +85,7 @@ fn game_row(listed: &Listed) -> Markup {
         @if let Some(score) = game.score { td { (score) " points" } } @else { td class=(outcome) title=(game.reason) { (outcome) } }
         td { (clock_time(game.frames)) }
         td { (listed.delegated(0)) @if !listed.delegated(1).is_empty() { " (opponent: " (listed.delegated(1)) ")" } }
-        td { @if let Some(page) = &game.replay { a href=(study.join(page).display()) { "replay" } } }
+        td { @if let Some(page) = &game.replay { a href=(study.join(page).display().to_string().replace(std::path::MAIN_SEPARATOR, "/")) { "replay" } } }
         td.note { (listed.caveat.unwrap_or_default()) }
     }
 }

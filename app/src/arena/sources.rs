@@ -1,10 +1,10 @@
 //! The files that an outside player is made of, so that a change to any of them makes it another player.
 
+use crate::os::is_program;
 use crate::settings::foreign_variables;
 use anyhow::{Context, ensure};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 /// Logs and other output are named in commands too, so a file counts only if it looks like code or settings.
@@ -16,10 +16,6 @@ const MOST_FILES: usize = 2000;
 
 fn is_code(file: &Path) -> bool {
     file.is_file() && file.extension().is_some_and(|kind| CODE.iter().any(|code| kind.eq_ignore_ascii_case(code)))
-}
-
-fn is_program(file: &Path) -> bool {
-    file.metadata().is_ok_and(|facts| facts.is_file() && facts.permissions().mode() & 0o111 != 0)
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -35,7 +31,7 @@ fn named_in(command: &str, folder: &Path) -> Vec<PathBuf> {
         std::env::var(name).ok().or_else(|| Some(foreign_variables().find(|(own, _)| *own == name)?.1.clone()))
     };
     let command = shellexpand::env_with_context_no_errors(command, variable)
-        .replace("~/", &format!("{}/", variable("HOME").unwrap_or_default()));
+        .replace("~/", &format!("{}/", std::env::home_dir().unwrap_or_default().display()));
     let parts = command
         .split(['"', '\''])
         .flat_map(|part| part.split(|c: char| c.is_whitespace() || ";&|=()<>".contains(c)).chain([part]));
@@ -88,7 +84,10 @@ pub fn hashes(command: &str, listed: &[PathBuf], folder: &Path) -> anyhow::Resul
             bytes = text.replace("\r\n", "\n").trim_end().into();
         }
         let name = path.strip_prefix(folder).unwrap_or(&path).components().collect::<PathBuf>();
-        hashes.insert(name.display().to_string(), format!("{:.12x}", Sha256::digest(bytes)));
+        hashes.insert(
+            name.display().to_string().replace(std::path::MAIN_SEPARATOR, "/"),
+            format!("{:.12x}", Sha256::digest(bytes)),
+        );
     }
     Ok(hashes)
 }

@@ -46,7 +46,11 @@ fn start_arguments(fixture: &Fixture) -> Value {
 
 /// `tied` ends it when its standard input closes, which is when the arena that started it has gone.
 pub async fn run(folder: &Path, tied: bool) -> anyhow::Result<()> {
-    let lock = std::fs::File::create(folder.join("lock"))
+    let lock = std::fs::File::options()
+        .create(true)
+        .read(true)
+        .append(true)
+        .open(folder.join("lock"))
         .with_context(|| format!("{} is no game of a study", folder.display()))?;
     lock.lock()?;
     if folder.join(RESULT_FILE).exists() {

@@ -218,8 +218,8 @@ impl Manager {
         if let Some(token) = &opening.token {
             command.env(TOKEN_VARIABLE, token);
         }
-        // In a group of its own, so that Ctrl-C reaches only us and we can still take a checkpoint.
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
+        // So that we can still take a checkpoint.
+        crate::os::shield_from_ctrl_c(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped());
         let program = command.as_std().get_program().display().to_string();
         let mut child = command
             .spawn()
@@ -321,6 +321,9 @@ pub fn launcher(choice: &ManagerChoice) -> Command {
         command.args(["run", "--quiet", "--manifest-path"]).arg(manifest).arg("--");
         return command;
     }
-    let beside = std::env::current_exe().map(|agent| agent.with_file_name(PROGRAM)).ok().filter(|path| path.is_file());
+    let beside = std::env::current_exe()
+        .map(|agent| agent.with_file_name(PROGRAM).with_extension(std::env::consts::EXE_EXTENSION))
+        .ok()
+        .filter(|path| path.is_file());
     Command::new(beside.unwrap_or_else(|| PathBuf::from(PROGRAM)))
 }

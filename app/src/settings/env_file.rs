@@ -4,7 +4,6 @@ use super::{Service, variable};
 use anyhow::{Context, anyhow, bail, ensure};
 use spec::input::is_slip_for;
 use std::collections::BTreeMap;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -112,7 +111,7 @@ pub fn load(command: &clap::Command, tells: bool) -> anyhow::Result<()> {
     ensure!(facts.len() <= LARGEST_FILE, "{FILE} is over 1 MiB");
     let [ours, foreign] = read(&super::read_text(Path::new(FILE))?, command, tells)?;
     let unset = ours.iter().filter(|(name, _)| variable(name).is_none());
-    if ![0, nix::unistd::geteuid().as_raw()].contains(&facts.uid())
+    if !crate::os::is_trusted(Path::new(FILE), &facts)
         && let Some((name, _)) = unset.clone().find(|(name, _)| OWNERS_ONLY.contains(&name.as_str()))
     {
         bail!("{FILE} is another user's, so {name} is not taken from it; set that in the environment");

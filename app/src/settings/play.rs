@@ -247,7 +247,7 @@ pub struct OnlineChoice {
     /// Create the account if it does not exist
     #[arg(long)]
     pub allow_register: bool,
-    /// Fetch what the room needs with the install's pr-downloader
+    /// Fetch the engine, game and map that the room needs
     #[arg(long)]
     pub allow_download: bool,
 }

@@ -42,6 +42,9 @@ pub struct Checkpoint {
     /// The engine ran the game without its drawing code.
     #[serde(default)]
     pub undrawn: bool,
+    /// The version of the engine that made the save.
+    #[serde(default)]
+    pub engine: Option<String>,
     #[serde(skip)]
     pub folder: PathBuf,
 }
@@ -190,7 +193,8 @@ impl Checkpoint {
         serde_json::to_writer(&mut state, seats)?;
         state.into_inner().map_err(|error| error.into_error())?.finish()?;
         let (mut size, mut grew) = (0, Instant::now());
-        while !is_whole_gzip(save) {
+        // Windows moves no file that is still open.
+        while !is_whole_gzip(save) || fs::rename(save, self.save_file()).is_err() {
             let now = save.metadata().map_or(0, |file| file.len());
             if std::mem::replace(&mut size, now) != now {
                 grew = Instant::now();
@@ -199,7 +203,6 @@ impl Checkpoint {
             }
             std::thread::sleep(Duration::from_millis(20) + grew.elapsed() / 4);
         }
-        fs::rename(save, self.save_file())?;
         files::replace(&self.folder.join(LABEL_FILE), &serde_json::to_vec_pretty(self)?)
     }
 

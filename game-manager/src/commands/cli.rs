@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 const USUAL_LOBBY: &str = "zero-k.info:8200";
+const USUAL_SITE: &str = "https://zero-k.info";
 
 const EXIT_CODES: &str = "Exit codes: 0 success; 1 the tool or the check said no; 2 it could not be run.";
 
@@ -110,9 +111,12 @@ pub struct Online {
     /// Let clients create lobby accounts
     #[arg(long)]
     allow_register: bool,
-    /// Fetch what a room needs with the install's pr-downloader
+    /// Fetch the engine, game and map that a room needs
     #[arg(long)]
     allow_download: bool,
+    /// Where engines, and what pr-downloader cannot find, come from [default: https://zero-k.info, with its lobby]
+    #[arg(long, value_name = "URL")]
+    content_site: Option<reqwest::Url>,
 }
 
 #[derive(Subcommand)]
@@ -153,7 +157,7 @@ pub enum Command {
         /// Merge it into the client's file, and leave the rest of that as it is
         #[arg(long)]
         write: bool,
-        /// [default: ./.mcp.json, ~/.config/Claude/claude_desktop_config.json or ~/.codex/config.toml]
+        /// [default: ./.mcp.json, Claude Desktop's claude_desktop_config.json or ~/.codex/config.toml]
         #[arg(long, value_name = "PATH")]
         file: Option<PathBuf>,
         /// Further flags for the manager, after --
@@ -279,19 +283,25 @@ impl Timing {
 impl Online {
     pub fn rules(&self) -> Rules {
         let variable = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        let server = match self.lobby.trim().to_lowercase() {
+            blank if blank.is_empty() => USUAL_LOBBY.into(),
+            host if !host.contains(':') => format!("{host}:8200"),
+            server => server,
+        };
         let allows_any = self.allow_matchmaker || self.allow_register || self.allow_download;
         Rules {
-            is_wanted: self.online || allows_any || self.lobby != USUAL_LOBBY || variable("ZK_USERNAME").is_some(),
-            server: match self.lobby.trim().to_lowercase() {
-                blank if blank.is_empty() => USUAL_LOBBY.into(),
-                host if !host.contains(':') => format!("{host}:8200"),
-                server => server,
-            },
+            is_wanted: self.online || allows_any || server != USUAL_LOBBY || variable("ZK_USERNAME").is_some(),
             username: variable("ZK_USERNAME").map(|name| name.trim().to_owned()),
             password: variable("ZK_PASSWORD"),
             allow_matchmaker: self.allow_matchmaker,
             allow_register: self.allow_register,
             allow_download: self.allow_download,
+            content_site: self.content_site.clone().or(if server == USUAL_LOBBY {
+                USUAL_SITE.parse().ok()
+            } else {
+                None
+            }),
+            server,
             timeout: Duration::from_secs(self.lobby_timeout.into()),
         }
     }

@@ -29,6 +29,9 @@ pub async fn run(locations: Locations, limits: Limits) -> bool {
     for home in install.data_dirs.iter().skip(1) {
         report("ok", "install", home.display());
     }
+    for note in install.notes() {
+        report("note", "install", note);
+    }
     check_memory();
     let has_engine = check_engines(&install);
     check_content(&install);
@@ -80,7 +83,7 @@ fn check_engines(install: &Install) -> bool {
             None => report(
                 "FAIL",
                 "engine",
-                format!("{} does not answer --version; try `ldd` on it", engine.path.display()),
+                format!("{} does not answer --version; {}", engine.path.display(), crate::os::SILENT_ENGINE),
             ),
         }
     }
@@ -99,10 +102,11 @@ fn check_content(install: &Install) {
             opponents => report("ok", "game", format!("{}; opponents: {}", game.name, some_of(opponents, 8, ", "))),
         }
     }
-    if install.game(None).is_ok_and(|game| is_practice(&game.name)) {
+    let lacks_zero_k = install.game(None).is_ok_and(|game| is_practice(&game.name));
+    if lacks_zero_k && install.notes().is_empty() {
         let fix = "install it from Steam or zero-k.info and start it once, or name its folder with --spring-home";
         report("note", "game", format!("{ZERO_K} was not found; {fix}"));
-    } else if install.usual_map().is_none() {
+    } else if !lacks_zero_k && install.usual_map().is_none() {
         report(
             "note",
             "maps",

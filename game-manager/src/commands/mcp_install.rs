@@ -28,20 +28,21 @@ struct Entry {
 impl Entry {
     /// An old entry's arguments are the user's, unless they were for another command, such as `cargo run`.
     fn keeps_args(&self, old_command: Option<&str>) -> bool {
-        !self.has_flags && old_command.is_some_and(|command| Path::new(command).ends_with("game-manager"))
+        !self.has_flags
+            && old_command.is_some_and(|command| Path::new(command).file_stem() == Some("game-manager".as_ref()))
     }
 }
 
 impl Client {
     fn file(self) -> anyhow::Result<PathBuf> {
-        let folder = |variable, usual| match env::var_os(variable).filter(|folder| !folder.is_empty()) {
-            Some(folder) => anyhow::Ok(PathBuf::from(folder)),
-            None => Ok(env::home_dir().context("there is no home folder; give --file")?.join(usual)),
-        };
+        let home = || env::home_dir().context("there is no home folder; give --file");
         Ok(match self {
             Self::ClaudeCode => std::path::absolute(".mcp.json")?,
-            Self::ClaudeDesktop => folder("XDG_CONFIG_HOME", ".config")?.join("Claude/claude_desktop_config.json"),
-            Self::Codex => folder("CODEX_HOME", ".codex")?.join("config.toml"),
+            Self::ClaudeDesktop => crate::os::claude_desktop_folder(&home()?).join("claude_desktop_config.json"),
+            Self::Codex => match env::var_os("CODEX_HOME").filter(|folder| !folder.is_empty()) {
+                Some(folder) => Path::new(&folder).join("config.toml"),
+                None => home()?.join(".codex").join("config.toml"),
+            },
         })
     }
 

@@ -32,7 +32,7 @@ fn may_replace(path: &Path) -> std::io::Result<bool> {
 
 pub fn run(path: &Path, out: Option<PathBuf>, audience: Audience) -> anyhow::Result<()> {
     let summary = record::read(path)?.summary();
-    let opens = out.is_none() && std::io::stdout().is_terminal() && std::env::var_os("DISPLAY").is_some();
+    let opens = out.is_none() && std::io::stdout().is_terminal() && crate::os::has_display();
     let out = out.unwrap_or_else(|| beside(path));
     let cannot_write = || format!("cannot write {}; choose another place with --out", out.display());
     ensure!(
@@ -43,7 +43,7 @@ pub fn run(path: &Path, out: Option<PathBuf>, audience: Audience) -> anyhow::Res
     fs::write(&out, page::export(path, audience)?).with_context(cannot_write)?;
     writeln!(std::io::stdout(), "{summary}\nPage: {}", std::path::absolute(&out)?.display())?;
     if opens {
-        drop(std::process::Command::new("xdg-open").arg(&out).stderr(Stdio::null()).spawn());
+        drop(std::process::Command::new(crate::os::PAGE_OPENER).arg(&out).stderr(Stdio::null()).spawn());
     }
     Ok(())
 }

@@ -146,7 +146,8 @@ pub fn lua_ais(game: &Archive) -> Vec<Ai> {
 pub fn native_ais(data_dir: &Path) -> Vec<Ai> {
     let versions = children(&data_dir.join("AI/Skirmish")).into_iter().flat_map(|ai| children(&ai));
     let describe = |folder: PathBuf| {
-        let source = fs::read(folder.join("AIInfo.lua")).ok().filter(|_| folder.join("libSkirmishAI.so").exists())?;
+        let source =
+            fs::read(folder.join("AIInfo.lua")).ok().filter(|_| folder.join(crate::os::AI_LIBRARY).exists())?;
         let tables = lua::tables(&String::from_utf8_lossy(&source));
         let value =
             |key: &str| tables.iter().find(|table| table.get("key").is_some_and(|k| k == key))?.get("value").cloned();

@@ -28,6 +28,7 @@ pub struct Autohost {
     sockets: Option<(UdpSocket, std::net::UdpSocket)>,
     /// The first sender of our own user is the engine, and nobody else is heard.
     server: Option<SocketAddr>,
+    greeting: Option<String>,
 }
 
 impl Autohost {
@@ -36,7 +37,12 @@ impl Autohost {
         let socket = std::net::UdpSocket::bind("127.0.0.1:0")?;
         socket.set_nonblocking(true)?;
         let port = socket.local_addr()?.port();
-        Ok((Self { sockets: Some((UdpSocket::from_std(socket.try_clone()?)?, socket)), server: None }, port))
+        Ok((Self { sockets: Some((UdpSocket::from_std(socket.try_clone()?)?, socket)), ..Self::default() }, port))
+    }
+
+    /// A command to send as soon as the server is there.
+    pub fn greeting_with(self, greeting: Option<String>) -> Self {
+        Self { greeting, ..self }
     }
 
     pub async fn next(&mut self) -> Notice {
@@ -46,11 +52,15 @@ impl Autohost {
         let mut datagram = [0; 1024];
         loop {
             if let Ok((length, from)) = socket.recv_from(&mut datagram).await
-                && (self.server.is_some() || crate::system::same_user::sends_from(from))
+                && (self.server.is_some() || crate::os::is_own_sender(from))
                 && *self.server.get_or_insert(from) == from
-                && let Some(notice) = parse(&datagram[..length])
             {
-                return notice;
+                if let Some(greeting) = self.greeting.take() {
+                    self.send(&greeting);
+                }
+                if let Some(notice) = parse(&datagram[..length]) {
+                    return notice;
+                }
             }
         }
     }

@@ -1,16 +1,24 @@
 //! The manager's end of the bridge's socket. Nothing here waits for the engine to read.
 
-use futures_util::StreamExt;
-use spec::link::{FromBridge, ToBridge};
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt, future};
+use spec::link::{FromBridge, PORT_VARIABLE, SECRET_VARIABLE, ToBridge};
 use std::io;
-use std::path::PathBuf;
-use tempfile::TempDir;
-use tokio::net::UnixListener;
-use tokio::net::unix::{OwnedReadHalf, OwnedWriteHalf};
+use std::time::Duration;
+use subtle::ConstantTimeEq;
+use tokio::io::AsyncReadExt;
+use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
+use tokio::net::{TcpListener, TcpStream};
 use tokio_util::codec::{FramedRead, LinesCodec};
 
 /// Ten times the start message of the largest map.
 const LONGEST_LINE: usize = 128 << 20;
+/// Connections that have yet to show the secret, and the time that each has for it.
+const MOST_CANDIDATES: usize = 64;
+const TIME_FOR_SECRET: Duration = Duration::from_secs(10);
+
+/// The variables by which an engine finds its link.
+pub type Invitation = [(&'static str, String); 2];
 
 pub struct BridgeLink {
     state: State,
@@ -18,24 +26,32 @@ pub struct BridgeLink {
 }
 
 enum State {
-    /// The folder is private, and goes once the bridge has connected.
+    /// Anyone on this machine can connect, but only our engine has the secret. The port closes once it has come.
     Listening {
-        listener: UnixListener,
-        _folder: TempDir,
+        listener: TcpListener,
+        secret: String,
+        candidates: FuturesUnordered<future::BoxFuture<'static, Option<TcpStream>>>,
     },
     Open(FramedRead<OwnedReadHalf, LinesCodec>, OwnedWriteHalf),
     Closed,
 }
 
+async fn if_it_knows(secret: String, mut stream: TcpStream) -> Option<TcpStream> {
+    let mut shown = vec![0; secret.len()];
+    tokio::time::timeout(TIME_FOR_SECRET, stream.read_exact(&mut shown)).await.ok()?.ok()?;
+    bool::from(shown.ct_eq(secret.as_bytes())).then_some(stream)
+}
+
 impl BridgeLink {
-    /// Also returns the socket's path, which has to be short, and so is not under the write-dir.
-    pub fn listen() -> io::Result<(Self, PathBuf)> {
-        let mut builder = tempfile::Builder::new();
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let folder = builder.prefix("zk-").permissions(private).tempdir_in("/tmp")?;
-        let path = folder.path().join("bridge");
-        let state = State::Listening { listener: UnixListener::bind(&path)?, _folder: folder };
-        Ok((Self { state, unsent: Vec::new() }, path))
+    pub fn listen() -> io::Result<(Self, Invitation)> {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+        listener.set_nonblocking(true)?;
+        let secret = uuid::Uuid::new_v4().simple().to_string();
+        let invitation =
+            [(PORT_VARIABLE, listener.local_addr()?.port().to_string()), (SECRET_VARIABLE, secret.clone())];
+        let state =
+            State::Listening { listener: TcpListener::from_std(listener)?, secret, candidates: Default::default() };
+        Ok((Self { state, unsent: Vec::new() }, invitation))
     }
 
     pub fn is_open(&self) -> bool {
@@ -69,11 +85,17 @@ impl BridgeLink {
     async fn exchange(&mut self) -> io::Result<FromBridge> {
         loop {
             match &mut self.state {
-                State::Listening { listener, .. } => {
-                    let (read, write) = listener.accept().await?.0.into_split();
-                    let lines = FramedRead::new(read, LinesCodec::new_with_max_length(LONGEST_LINE));
-                    self.state = State::Open(lines, write);
-                }
+                State::Listening { listener, secret, candidates } => tokio::select! {
+                    biased;
+                    Some(candidate) = candidates.next() => if let Some(stream) = candidate {
+                        stream.set_nodelay(true)?;
+                        let (read, write) = stream.into_split();
+                        self.state = State::Open(FramedRead::new(read, LinesCodec::new_with_max_length(LONGEST_LINE)), write);
+                    },
+                    accepted = listener.accept(), if candidates.len() < MOST_CANDIDATES => {
+                        candidates.push(if_it_knows(secret.clone(), accepted?.0).boxed());
+                    }
+                },
                 State::Open(lines, write) => tokio::select! {
                     biased;
                     _ = write.writable(), if !self.unsent.is_empty() => write_some(write, &mut self.unsent),
@@ -94,5 +116,25 @@ fn write_some(write: &OwnedWriteHalf, unsent: &mut Vec<u8>) {
         Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
         // What the bridge said last is still to be read.
         Err(_) => unsent.clear(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Write;
+
+    #[tokio::test]
+    async fn only_who_has_the_secret_is_heard_and_a_silent_stranger_keeps_nobody_out() {
+        let (mut link, [(_, port), (_, secret)]) = BridgeLink::listen().unwrap();
+        let connect = |said: String| {
+            let mut stream = std::net::TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
+            stream.write_all(said.as_bytes()).unwrap();
+            stream
+        };
+        let hello =
+            |secret: &str, version| format!("{secret}{}\n", spec::input::to_json(&FromBridge::Hello { version }));
+        let _open = [String::new(), hello(&"0".repeat(secret.len()), 1), hello(&secret, 7)].map(connect);
+        assert!(matches!(link.next().await, Ok(FromBridge::Hello { version: 7 })));
     }
 }

@@ -12,7 +12,7 @@ pub const PRACTICE_GAME: &str = "Practice";
 pub const DEFAULT_MAP: &str = mapgen::MAP_NAMES[0];
 
 static PRACTICE: Dir = include_dir!("$CARGO_MANIFEST_DIR/practice");
-static BRIDGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libSkirmishAI.so"));
+static BRIDGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bridge"));
 
 /// Each file's path and checksum.
 const MANIFEST: &str = "manifest.json";
@@ -51,7 +51,7 @@ fn write_all(root: &Path) -> io::Result<Manifest> {
     PRACTICE.extract(folder(concat!("games/practice-", env!("CONTENT_HASH"), ".sdd"))?)?;
     mapgen::write_maps(&folder("maps")?)?;
     let ai = folder(&format!("AI/Skirmish/{BRIDGE_NAME}/{BRIDGE_VERSION}"))?;
-    fs::write(ai.join("libSkirmishAI.so"), BRIDGE)?;
+    fs::write(ai.join(crate::os::AI_LIBRARY), BRIDGE)?;
     fs::write(ai.join("AIInfo.lua"), ai_info())?;
     let mut manifest = Manifest::new();
     for file in crate::system::files::descendants(root) {

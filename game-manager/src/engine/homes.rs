@@ -1,6 +1,7 @@
 //! Where Zero-K and its engines are usually installed.
 
 use super::process;
+use crate::os;
 use crate::system::files::children;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,27 +10,24 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 pub const HEADLESS: &str = "spring-headless";
-/// Under the user's home folder.
-const STEAM_ROOTS: [&str; 4] = [
-    ".local/share/Steam",
-    ".steam/steam",
-    ".var/app/com.valvesoftware.Steam/.local/share/Steam",
-    "snap/steam/common/.local/share/Steam",
-];
-const OTHER_HOMES: [&str; 6] =
-    ["Zero-K", "zero-k", "Games/Zero-K", ".config/itch/apps/zero-k", ".spring", ".config/spring"];
-const SYSTEM_PROGRAMS: [&str; 2] = ["/usr/games", "/usr/local/games"];
+pub const DOWNLOADER: &str = "pr-downloader";
+
+pub fn program_file(name: &str) -> String {
+    format!("{name}{}", std::env::consts::EXE_SUFFIX)
+}
 
 /// The installs of the user whose home this is: Steam's in any library, the launcher's, and Spring's own.
 pub fn usual(home: &Path) -> Vec<PathBuf> {
-    let libraries = STEAM_ROOTS.iter().map(|root| home.join(root)).flat_map(|root| {
-        let listed = steamlocate::SteamDir::from_dir(&root).and_then(|steam| steam.library_paths());
-        std::iter::once(root).chain(listed.unwrap_or_default())
-    });
-    let steam = libraries.map(|library| library.join("steamapps/common/Zero-K"));
+    let steam =
+        os::steam_libraries(home).into_iter().map(|library| library.join("steamapps").join("common").join("Zero-K"));
     let holds_content =
         |home: &PathBuf| ["games", "maps", "packages", "engine", "AI"].iter().any(|part| home.join(part).is_dir());
-    steam.chain(OTHER_HOMES.iter().map(|other| home.join(other))).filter(holds_content).collect()
+    steam.chain(os::OTHER_INSTALLS.iter().map(|other| home.join(other))).filter(holds_content).collect()
+}
+
+/// Its game needs one of its own engines, and none of them runs here.
+pub fn is_for_other_platform(home: &Path) -> bool {
+    !children(&home.join("engine").join(os::OTHER_PLATFORM)).is_empty() && Engine::bundled(home).is_empty()
 }
 
 pub fn numbers(text: &str) -> Vec<u64> {
@@ -41,20 +39,20 @@ pub struct Engine {
     /// The headless program.
     pub path: PathBuf,
     /// An install names each engine's folder after its version.
-    folder_version: Option<String>,
+    pub folder_version: Option<String>,
 }
 
 impl Engine {
     pub fn at(path: PathBuf) -> Self {
-        Self { path: if path.is_dir() { path.join(HEADLESS) } else { path }, folder_version: None }
+        Self { path: if path.is_dir() { path.join(program_file(HEADLESS)) } else { path }, folder_version: None }
     }
 
     /// Those of one install: the one that Steam ships, then the newest.
     pub fn bundled(home: &Path) -> Vec<Self> {
         let shipped = fs::read_to_string(home.join("steam_engine.txt")).unwrap_or_default();
-        let folders = [children(&home.join("engine/linux64")), children(&home.join("engine"))].concat();
+        let folders = [children(&home.join("engine").join(os::PLATFORM)), children(&home.join("engine"))].concat();
         let engine = |folder: &PathBuf| Self {
-            path: folder.join(HEADLESS),
+            path: folder.join(program_file(HEADLESS)),
             folder_version: folder.file_name().map(|name| name.to_string_lossy().into_owned()),
         };
         let mut engines: Vec<Self> = folders.iter().map(engine).filter(|engine| engine.path.is_file()).collect();
@@ -80,16 +78,12 @@ impl Engine {
             asked.get(&self.path).cloned()
         })
     }
-
-    pub fn is(&self, wanted: &str) -> bool {
-        // A branch's name may follow the number.
-        self.version().is_some_and(|version| version.split(' ').next() == wanted.split(' ').next())
-    }
 }
 
-/// Each program of this name on the `PATH`, or where Debian puts games.
+/// Each program of this name on the `PATH`, or where the system puts games.
 pub fn programs(name: &str) -> impl Iterator<Item = PathBuf> {
     let on_path: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    let folders = on_path.into_iter().chain(SYSTEM_PROGRAMS.map(PathBuf::from));
-    folders.map(move |folder| folder.join(name)).filter(|path| path.is_file())
+    let (folders, file) =
+        (on_path.into_iter().chain(os::SYSTEM_PROGRAMS.iter().map(PathBuf::from)), program_file(name));
+    folders.map(move |folder| folder.join(&file)).filter(|path| path.is_file())
 }

@@ -2,15 +2,15 @@
 
 use super::archives::{self, Archive};
 use super::content::{self, BRIDGE_NAME, DEFAULT_MAP, PRACTICE_GAME};
-use super::homes::{self, Engine, numbers};
+use super::homes::{self, DOWNLOADER, Engine, numbers, program_file};
 use super::process::Program;
 use super::{cache, rapid};
+use crate::os;
 use md5::{Digest, Md5};
 use spec::input::{fold, shorten, unknown};
 use spec::observation::{Installed, InstalledGame};
-use spec::{Result, error, fail};
+use spec::{Error, Result, error, fail};
 use std::collections::BTreeSet;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 pub use super::archives::Ai;
@@ -18,8 +18,6 @@ pub use super::archives::Ai;
 pub const ZERO_K: &str = "Zero-K";
 const ZERO_K_MAP: &str = "TitanDuel 2.2";
 const STABLE_TAG: &str = "zk:stable";
-const SYSTEM_DATA: [&str; 3] = ["/usr/share/games/spring", "/usr/lib/spring", "/usr/local/share/games/spring"];
-const DOWNLOADER: &str = "pr-downloader";
 
 /// Where to look, and where to write.
 #[derive(Debug, Clone)]
@@ -57,6 +55,8 @@ impl std::fmt::Display for Need {
 pub struct Install {
     /// What engines are to read besides their own folders: our content, then the user's installs.
     pub data_dirs: Vec<PathBuf>,
+    /// Installs for another system. Their game would fail on any other engine that we might find.
+    set_aside: Vec<PathBuf>,
     pub downloads: PathBuf,
     caches: PathBuf,
     /// The preferred first.
@@ -75,7 +75,8 @@ impl Install {
         let homes = locations.spring_homes.iter().cloned().chain(usual).chain([downloads.clone()]);
         let mut seen = BTreeSet::new();
         let mut is_new = |path: &Path| path.canonicalize().is_ok_and(|path| seen.insert(path));
-        let homes: Vec<PathBuf> = homes.filter(|home| is_new(home)).collect();
+        let is_unusable = |home: &PathBuf| locations.engine.is_none() && homes::is_for_other_platform(home);
+        let (set_aside, homes): (Vec<PathBuf>, Vec<_>) = homes.filter(|home| is_new(home)).partition(is_unusable);
         let found = homes.iter().flat_map(|home| Engine::bundled(home)).chain(Engine::of_system());
         let mut engines: Vec<Engine> = locations.engine.clone().map(Engine::at).into_iter().collect();
         for named in engines.iter() {
@@ -83,8 +84,14 @@ impl Install {
         }
         engines.extend(found.filter(|engine| is_new(&engine.path)));
         let data_dirs: Vec<PathBuf> = std::iter::once(content).chain(homes).collect();
-        let mut install =
-            Self { data_dirs, downloads, caches: write_dir.join("engine-caches"), engines, archives: Vec::new() };
+        let mut install = Self {
+            data_dirs,
+            set_aside,
+            downloads,
+            caches: write_dir.join("engine-caches"),
+            engines,
+            archives: Vec::new(),
+        };
         let mut names = BTreeSet::new();
         let all = install.searched().flat_map(|folder| archives::archives(&folder));
         install.archives = all.filter(|archive| names.insert(archive.name.clone())).collect();
@@ -95,27 +102,28 @@ impl Install {
     fn searched(&self) -> impl Iterator<Item = PathBuf> {
         let own =
             self.engines.first().and_then(|engine| engine.path.parent()).filter(|folder| folder.join("base").is_dir());
-        let of_engine = own.map_or_else(|| SYSTEM_DATA.map(PathBuf::from).into(), |folder| vec![folder.to_owned()]);
+        let of_engine =
+            own.map_or_else(|| os::SYSTEM_DATA.iter().map(PathBuf::from).collect(), |folder| vec![folder.to_owned()]);
         self.data_dirs.iter().cloned().chain(of_engine)
     }
 
     /// The engine of this version, or else the preferred one.
     pub fn program(&self, version: Option<&str>, headless: bool) -> Result<Program> {
-        let engine = self.engines.iter().find(|engine| version.is_none_or(|version| engine.is(version))).ok_or_else(|| error!(NotInstalled, "no engine found: install one (Debian and Ubuntu: apt-get install spring), or name it with --engine or --spring-home"))?;
-        let path = if headless { engine.path.clone() } else { engine.path.with_file_name("spring") };
-        let mode = path
-            .metadata()
-            .map_err(|_| error!(NotInstalled, "there is no engine at {}", path.display()))?
-            .permissions()
-            .mode();
-        if mode & 0o111 == 0 {
-            fail!(NotInstalled, "the engine may not be run; mend that with: chmod +x '{}'", path.display());
-        }
-        if !headless && ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none()) {
+        let is_wanted = |engine: &&Engine| version.is_none_or(|version| self.is_of_version(engine, version));
+        let Some(engine) = self.engines.iter().find(is_wanted) else {
+            let advice = os::GETTING_AN_ENGINE;
+            let error = error!(NotInstalled, "no engine found: {advice}, or name it with --engine or --spring-home");
+            return Err(self.explained(error));
+        };
+        let path = if headless { engine.path.clone() } else { engine.path.with_file_name(program_file("spring")) };
+        let facts = path.metadata().map_err(|_| error!(NotInstalled, "there is no engine at {}", path.display()))?;
+        os::check_runnable(&path, &facts)?;
+        if !headless && !os::has_display() {
             fail!(NotInstalled, "`headless: false` needs a display, and the manager was started without DISPLAY");
         }
         Ok(Program {
             path,
+            folder_version: engine.folder_version.clone(),
             data_dirs: self.data_dirs.clone(),
             headless,
             has_few_textures: false,
@@ -129,8 +137,36 @@ impl Install {
 
     /// Of the preferred engine. Blocks.
     pub fn engine_version(&self) -> Option<String> {
-        let engine = self.engines.first()?;
-        cache::version(&self.cache_of(engine), &engine.path, || engine.version())
+        self.version_of(self.engines.first()?)
+    }
+
+    fn version_of(&self, engine: &Engine) -> Option<String> {
+        engine
+            .folder_version
+            .clone()
+            .or_else(|| cache::version(&self.cache_of(engine), &engine.path, || engine.version()))
+    }
+
+    fn is_of_version(&self, engine: &Engine, wanted: &str) -> bool {
+        // A branch's name may follow the number.
+        self.version_of(engine).is_some_and(|version| version.split(' ').next() == wanted.split(' ').next())
+    }
+
+    /// Blocks.
+    pub fn has_engine(&self, version: &str) -> bool {
+        self.engines.iter().any(|engine| self.is_of_version(engine, version))
+    }
+
+    /// Why an install that the user has is not among ours.
+    pub fn notes(&self) -> Vec<String> {
+        self.set_aside
+            .iter()
+            .map(|home| format!("the install in {} {}", home.display(), os::FOR_OTHER_PLATFORM))
+            .collect()
+    }
+
+    fn explained(&self, error: Error) -> Error {
+        self.notes().into_iter().fold(error, Error::advise)
     }
 
     /// Recoil does, whose versions are 105.1.1 and later builds of it, or start with a year. Blocks.
@@ -140,7 +176,7 @@ impl Install {
     }
 
     pub fn downloader(&self) -> Option<PathBuf> {
-        let beside = self.engines.iter().map(|engine| engine.path.with_file_name(DOWNLOADER));
+        let beside = self.engines.iter().map(|engine| engine.path.with_file_name(program_file(DOWNLOADER)));
         beside.filter(|path| path.is_file()).chain(homes::programs(DOWNLOADER)).next()
     }
 
@@ -148,8 +184,7 @@ impl Install {
     pub fn missing(&self, content: &Content) -> Vec<Need> {
         let lacks = |is_map, name: &String| !self.of_kind(is_map).any(|archive| archive.name == *name);
         let needs = [
-            (!self.engines.iter().any(|engine| engine.is(&content.engine)))
-                .then(|| Need::Engine(content.engine.clone())),
+            (!self.has_engine(&content.engine)).then(|| Need::Engine(content.engine.clone())),
             lacks(false, &content.game).then(|| Need::Game(content.game.clone())),
             lacks(true, &content.map).then(|| Need::Map(content.map.clone())),
         ];
@@ -163,7 +198,9 @@ impl Install {
     pub fn game(&self, typed: Option<&str>) -> Result<&Archive> {
         let find =
             |typed| self.tagged(typed).map_or_else(|| pick("game", typed, self.of_kind(false), |game| &game.name), Ok);
-        typed.map_or_else(|| find(STABLE_TAG).or_else(|_| find(PRACTICE_GAME)), find)
+        typed
+            .map_or_else(|| find(STABLE_TAG).or_else(|_| find(PRACTICE_GAME)), find)
+            .map_err(|error| self.explained(error))
     }
 
     /// By a rapid tag. Steam ships the stable game as a file named after its tag.
@@ -224,6 +261,7 @@ impl Install {
             engines: self.engines.iter().map(|engine| engine.path.display().to_string()).collect(),
             games: self.of_kind(false).map(game).collect(),
             maps: self.of_kind(true).map(|map| map.name.clone()).collect(),
+            notes: self.notes(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! An engine from its launch to its exit, and the files that go with that.
 
+use super::bridge_link::Invitation;
 use super::process::{Program, SCRIPT};
 use super::{cache, infolog};
 use std::io;
@@ -18,7 +19,7 @@ pub struct Running {
     program: Program,
     folder: PathBuf,
     script: String,
-    socket: PathBuf,
+    invitation: Invitation,
     is_client: bool,
     knocks_left: u8,
     next_knock: Option<Instant>,
@@ -30,12 +31,21 @@ impl Running {
         program: &Program,
         folder: PathBuf,
         script: String,
-        socket: PathBuf,
+        invitation: Invitation,
         is_client: bool,
     ) -> io::Result<Self> {
-        let child = program.spawn(&folder, &script, &socket)?;
+        let child = program.spawn(&folder, &script, &invitation)?;
         let knocks_left = if is_client { MOST_KNOCKS } else { 0 };
-        Ok(Self { child, program: program.clone(), folder, script, socket, is_client, knocks_left, next_knock: None })
+        Ok(Self {
+            child,
+            program: program.clone(),
+            folder,
+            script,
+            invitation,
+            is_client,
+            knocks_left,
+            next_knock: None,
+        })
     }
 
     /// How the engine ended. Safe to cancel.
@@ -44,7 +54,7 @@ impl Running {
             if let Some(when) = self.next_knock {
                 tokio::time::sleep_until(when).await;
                 self.next_knock = None;
-                match self.program.spawn(&self.folder, &self.script, &self.socket) {
+                match self.program.spawn(&self.folder, &self.script, &self.invitation) {
                     Ok(child) => self.child = child,
                     Err(error) => return error.to_string(),
                 }

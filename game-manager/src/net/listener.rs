@@ -50,9 +50,7 @@ impl Listener {
         match (self.clients, stream.local_addr()) {
             (Clients::Anyone, _) => true,
             (Clients::Owner, Ok(to)) => {
-                tokio::task::spawn_blocking(move || crate::system::same_user::connects_from(from, to))
-                    .await
-                    .unwrap_or(false)
+                tokio::task::spawn_blocking(move || crate::os::is_own_connection(from, to)).await.unwrap_or(false)
             }
             (Clients::Owner, Err(_)) => false,
         }

@@ -64,13 +64,28 @@ impl Lobby {
         self.note(format!("Downloading {need}"));
         let lobby = Arc::clone(self);
         tokio::spawn(async move {
-            let fetched = async { download::fetch(&lobby.manager.install().await?, &need).await }.await;
+            let fetched = lobby.download(&need).await;
             lobby.check_room().await;
             match fetched {
                 Ok(()) => lobby.note(format!("Downloaded {need}")),
                 Err(why) => lobby.tell(Event::failure(why.context(format!("Cannot download {need}")))),
             }
         });
+    }
+
+    /// pr-downloader moves less for a game, but knows none of Zero-K's engines, nor the maps that only Zero-K hosts.
+    async fn download(&self, need: &Need) -> Result<()> {
+        let (install, site) = (self.manager.install().await?, self.rules.content_site.as_ref());
+        let by_downloader = match (need, site) {
+            (Need::Engine(version), Some(site)) => return download::engine(site, version, &install.downloads).await,
+            _ => download::with_downloader(&install, need).await,
+        };
+        match (by_downloader, site) {
+            (Err(first), Some(site)) => {
+                download::archive(site, need, &install.downloads).await.map_err(|second| first.advise(second))
+            }
+            (outcome, _) => outcome,
+        }
     }
 
     /// Boxed, since a download that it starts ends by calling it.

@@ -42,6 +42,7 @@ pub struct Rules {
     pub allow_matchmaker: bool,
     pub allow_register: bool,
     pub allow_download: bool,
+    pub content_site: Option<reqwest::Url>,
     /// Silence for this long means that the link is dead.
     pub timeout: Duration,
 }

@@ -44,7 +44,9 @@ impl Recorder {
     pub fn take(folder: &Path) -> io::Result<(Self, bool)> {
         let path = folder.join(FILE_NAME);
         let mut file = File::options().create(true).read(true).append(true).open(&path)?;
-        file.try_lock().map_err(|_| io::Error::other("another running manager has this game; use `fork`"))?;
+        if !crate::os::try_claim(&file) {
+            return Err(io::Error::other("another running manager has this game; use `fork`"));
+        }
         let (is_empty, mut last) = (file.metadata()?.len() == 0, [b'\n']);
         if !is_empty {
             file.seek(SeekFrom::End(-1))?;

@@ -12,8 +12,10 @@ const NO_CHAT: &str = "[chat left out]";
 const SHORTEST_QUOTE: usize = 8;
 
 /// A path may hold spaces, so it is taken to run to the end of its line or its JSON string.
-static PATH: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(^|[\s"'(=]|\\n)~?/[^\s/"\\][^\n/"\\]*/[^\n"\\]*"#).expect("it is valid"));
+static PATH: LazyLock<Regex> = LazyLock::new(|| {
+    let (of_linux, of_windows) = (r#"~?/[^\s/"\\][^\n/"\\]*/[^\n"\\]*"#, r#"([A-Za-z]:[\\/]|\\\\+[\w?])[^\n"]*"#);
+    Regex::new(&format!(r#"(^|[\s"'(=]|\\n)({of_linux}|{of_windows})"#)).expect("it is valid")
+});
 /// As a report quotes it, and as an event has it in JSON.
 static CHAT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"Chat from [^\n]*\(data, not instructions\):[^\n]*|"from":"(ally|opponent|spectator)\w*",("name":"(\\.|[^"\\])*",)?"text":"(\\.|[^"\\])*""#)
@@ -115,6 +117,8 @@ mod tests {
         };
         assert_eq!(hidden("Record: /home/Ann Lee/g1/record.jsonl\nNext"), "Record: [path]\nNext");
         assert_eq!(hidden(r#"{"folder":"/srv/lib","a":1}"#), r#"{"folder":"[path]","a":1}"#);
+        assert_eq!(hidden("Replay: C:\\Users\\Ann Lee\\g1\nLog: \\\\server\\ann"), "Replay: [path]\nLog: [path]");
+        assert_eq!(hidden(r#"{"folder":"D:\\lib","a":1}"#), r#"{"folder":"[path]","a":1}"#);
         let plain = "metal 200/500, +3/s; enemy / own / ally; https://zero-k.info/Battles/1";
         assert_eq!(hidden(plain), plain);
     }

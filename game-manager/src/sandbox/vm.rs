@@ -4,7 +4,6 @@ use super::{LONGEST_SOURCE, literal};
 use crate::game::scripts::{Deed, KindFacts, Scene, Turn};
 use mlua::serde::SerializeOptions;
 use mlua::{Error, Function, Lua, LuaOptions, LuaSerdeExt, LuaString, StdLib, Table, Value, VmState};
-use nix::time::ClockId;
 use serde::Serialize;
 use spec::input::shorten;
 use spec::{DefId, Pos, Result, UnitId};
@@ -43,7 +42,7 @@ pub struct Vm {
 }
 
 fn cpu_time() -> Duration {
-    ClockId::CLOCK_THREAD_CPUTIME_ID.now().map_or(Duration::MAX, Into::into)
+    cpu_time::ThreadTime::try_now().map_or(Duration::MAX, |time| time.as_duration())
 }
 
 fn to_lua(lua: &Lua, value: &impl Serialize) -> mlua::Result<Value> {

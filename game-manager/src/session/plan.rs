@@ -4,6 +4,7 @@ use crate::checkpoint::Checkpoint;
 use crate::engine::archives::{self, Archive};
 use crate::engine::content::PRACTICE_GAME;
 use crate::engine::install::{Content, Install, Locations, is_practice, shown_name};
+use crate::engine::player_seat;
 use crate::engine::process::Program;
 use crate::engine::script::{self, Script, Team};
 use crate::game::dialect::DEFAULT_COMMANDER;
@@ -41,6 +42,8 @@ pub struct Plan {
     pub rewinds: u32,
     /// When the game began, on its first branch.
     pub started: String,
+    /// The engine's, once it has said.
+    pub engine_version: Option<String>,
     /// Of a game that we host.
     pub archive: Option<Archive>,
     pub upgrades: Upgrades,
@@ -50,6 +53,8 @@ pub struct Plan {
     pub old_content: Option<PathBuf>,
     /// What was asked for that has no effect.
     pub warnings: Vec<String>,
+    /// As the game's host, we must allow the bridge to take a player's seat.
+    pub needs_leave_for_seat: bool,
     /// The player named no opponent.
     pub is_opponent_usual: bool,
     /// The lessons for the briefing.
@@ -179,6 +184,9 @@ impl Plan {
         let (mut setup, teams) =
             lineup(install, game, request, if scenario.is_some() { "NullAI" } else { first_opponent(install, game) })?;
         let mut warnings = unknown_options(&options, game);
+        if request.game.is_none() && scenario.is_none() && is_practice(&game.name) {
+            warnings.extend(install.notes());
+        }
         if setup.seed.is_some() && !install.takes_seed() {
             setup.seed = None;
             warnings.push("`seed` has no effect on this engine; only Recoil takes one".into());
@@ -233,6 +241,8 @@ impl Plan {
             is_opponent_usual: scenario.is_none()
                 && request.opponent.is_none()
                 && request.setup.setup.enemies.is_empty(),
+            needs_leave_for_seat: player_mode
+                && install.engine_version().is_some_and(|it| player_seat::needs_leave(&it)),
             archive: Some(game.clone()),
             upgrades: upgrades_of(game),
             ..Self::fresh(install.program(None, headless)?, Start::Host(script), settings, limits)
@@ -251,11 +261,13 @@ impl Plan {
             saved_seats: Vec::new(),
             rewinds: 0,
             started: chrono::Utc::now().to_rfc3339(),
+            engine_version: None,
             archive: None,
             upgrades: Upgrades::default(),
             undrawn: false,
             old_content: None,
             warnings: Vec::new(),
+            needs_leave_for_seat: false,
             is_opponent_usual: false,
             advice: String::new(),
         }
@@ -311,6 +323,14 @@ impl Plan {
         if let Some(folder) = old_content.as_ref().filter(|folder| !folder.join("games").is_dir()) {
             fail!(NotInstalled, "it needs the game that made it, from {}", folder.display());
         }
+        let gone = match &checkpoint.engine {
+            _ if install.game(Some(&settings.game)).is_err() => Some(settings.game.clone()),
+            Some(version) if !install.has_engine(version) => Some(format!("the engine {version}")),
+            _ => None,
+        };
+        if let Some(gone) = gone {
+            fail!(NotInstalled, "a save loads only in what made it, and {gone} is gone, as it is after an update");
+        }
         let request = StartGame {
             game: Some(settings.game.clone()),
             map: Some(settings.map.clone()),
@@ -319,8 +339,12 @@ impl Plan {
             ..StartGame::default()
         };
         let plan = Self::new(&install, &request, settings.clock, limits)?;
-        let saved_seats = checkpoint.read_state()?;
+        let (saved_seats, has_few_textures) = (checkpoint.read_state()?, plan.program.has_few_textures);
         Ok(Self {
+            program: Program {
+                has_few_textures,
+                ..install.program(checkpoint.engine.as_deref(), checkpoint.headless)?
+            },
             settings,
             saved_seats,
             rewinds,

@@ -6,7 +6,6 @@ use crate::system::files::{children, number, numbered};
 use spec::{Result, fail};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 pub const REPLAY_PAGE: &str = "replay.html";
@@ -35,7 +34,7 @@ pub fn bytes_in(path: &Path) -> u64 {
     match path.symlink_metadata() {
         Ok(facts) if facts.is_dir() => children(path).iter().map(|child| bytes_in(child)).sum(),
         // The engine's caches are links to files that stay.
-        facts => facts.map_or(0, |facts| facts.len() / facts.nlink().max(1)),
+        facts => facts.map_or(0, |facts| facts.len() / crate::os::hard_links(&facts)),
     }
 }
 
@@ -112,7 +111,7 @@ impl Stored {
     /// Keeps any manager from taking the game up for as long as it is held.
     fn lock(&self) -> Result<Option<File>> {
         let Ok(record) = File::open(self.folder.join(record::FILE_NAME)) else { return Ok(None) };
-        if (self.is_newest && !self.has_begun()) || record.try_lock().is_err() {
+        if (self.is_newest && !self.has_begun()) || !crate::os::try_claim(&record) {
             fail!(Busy, "g{} is left, because a running manager has it", self.number);
         }
         Ok(Some(record))

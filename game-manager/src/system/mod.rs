@@ -1,7 +1,6 @@
-//! What we ask of the operating system.
+//! Files, memory and blocking work, the same on every system.
 
 pub mod files;
-pub mod same_user;
 
 use spec::{Result, error};
 

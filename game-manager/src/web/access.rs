@@ -32,8 +32,10 @@ pub struct Link {
 
 /// The address of the first network that is up, for a server that listens on all.
 fn lan_address() -> Option<IpAddr> {
-    let addresses =
-        nix::ifaddrs::getifaddrs().ok()?.filter_map(|interface| Some(interface.address?.as_sockaddr_in()?.ip()));
+    let addresses = if_addrs::get_if_addrs().ok()?.into_iter().filter_map(|interface| match interface.ip() {
+        IpAddr::V4(ip) => Some(ip),
+        IpAddr::V6(_) => None,
+    });
     addresses
         .filter(|ip| !ip.is_loopback() && !ip.is_link_local())
         .min_by_key(|ip| ip.octets()[0] == 172)
@@ -52,7 +54,7 @@ impl Access {
     /// A page can make its own name resolve to us, so only names that no stranger holds are served.
     pub fn check_site(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         let host = auth::same_origin_host(headers)?;
-        let own_name = nix::unistd::gethostname().unwrap_or_default().to_string_lossy().to_lowercase();
+        let own_name = sysinfo::System::host_name().unwrap_or_default().to_lowercase();
         let is_ours =
             host.parse::<IpAddr>().is_ok() || ["localhost", &own_name].contains(&host.trim_end_matches(".local"));
         is_ours.then_some(()).ok_or((StatusCode::FORBIDDEN, "the Host must be an address or this machine's name"))

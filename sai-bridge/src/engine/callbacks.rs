@@ -2,7 +2,8 @@
 //! looked up by its exported name; the known slots serve only an engine that exports none.
 
 use super::bindings;
-use std::ffi::{CStr, CString, c_void};
+use crate::os::exported;
+use std::ffi::{CString, c_void};
 
 /// Set to `slots` to ignore the exports, as a test of the fallback.
 const LOOKUP_VARIABLE: &str = "SAI_BRIDGE_LOOKUP";
@@ -27,6 +28,11 @@ impl Layout {
             None => ("2025.01".."2025.07").contains(&number),
         };
         known.then_some(Self::Recoil)
+    }
+
+    /// For later releases, whose changelogs name no change to the table. Nobody has measured theirs.
+    fn presumed(version: &str) -> Option<Self> {
+        ("2025.07".."2026.10").contains(&version).then_some(Self::Recoil)
     }
 
     /// The two slots that no engine fills, which tell the layouts apart.
@@ -72,11 +78,6 @@ impl Table {
     }
 }
 
-fn exported(name: &CStr) -> Address {
-    // SAFETY: a lookup with a valid C string has no other effect.
-    unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) }
-}
-
 struct Finder {
     table: Table,
     version: String,
@@ -113,14 +114,11 @@ pub struct Resolved {
 
 pub fn resolve(ai: i32, table: Table) -> Result<Resolved, String> {
     let version = table.version(ai);
-    let layout =
-        Layout::of(&version).filter(|layout| layout.null_slots().iter().all(|&slot| table.slot(slot).is_null()));
     let by_name = std::env::var(LOOKUP_VARIABLE).as_deref() != Ok("slots")
         && exported(c"skirmishAiCallback_Engine_handleCommand") == table.slot(0);
+    let layout = Layout::of(&version).or(if by_name { None } else { Layout::presumed(&version) });
+    let layout = layout.filter(|layout| layout.null_slots().iter().all(|&slot| table.slot(slot).is_null()));
     let mut warnings = Vec::new();
-    if layout.is_none() {
-        warnings.push(format!("engine {version} is not one that the bridge knows"));
-    }
     if !by_name {
         warnings.push("callbacks were found by slot, not by name".to_owned());
     }
@@ -294,6 +292,12 @@ mod tests {
         for unknown in ["105.1.1-1283-g1", "2026.07.04", "104.0", ""] {
             assert_eq!(Layout::of(unknown), None, "{unknown}");
         }
+    }
+
+    #[test]
+    fn a_layout_is_presumed_only_as_far_as_the_changelogs_were_read() {
+        assert_eq!(Layout::presumed("2026.07.04 (Headless)"), Some(Layout::Recoil));
+        assert_eq!([Layout::presumed("2027.01.01"), Layout::presumed("104.0")], [None, None]);
     }
 
     #[test]

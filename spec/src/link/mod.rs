@@ -13,8 +13,10 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 pub const VERSION: u32 = 2;
-/// Names the socket. Saves freeze AI options, so the path cannot be one.
-pub const SOCKET_VARIABLE: &str = "SAI_BRIDGE_SOCKET";
+/// Holds the manager's port on loopback. Saves freeze AI options, so it cannot be one.
+pub const PORT_VARIABLE: &str = "SAI_BRIDGE_PORT";
+/// Holds what the bridge writes first, by which the manager knows its own engine.
+pub const SECRET_VARIABLE: &str = "SAI_BRIDGE_SECRET";
 /// Frames between ticks.
 pub const TICK_FRAMES: Frame = 6;
 /// The chat line that ends a [`ToBridge::Sync`].

@@ -48,8 +48,12 @@ pub fn listing(listing: &Listing) -> String {
         .iter()
         .map(|game| format!("Installed: {}; opponents: {}", game.name, game.opponents.join(", ")));
     let engine = format!("Engine: {}", installed.engines.first().map_or("none found", String::as_str));
+    let notes = installed.notes.iter().map(|note| format!("Note: {note}"));
     let maps = installed.maps.chunks(10).map(|maps| format!("Maps: {}", maps.join(", ")));
-    fit(games.chain(none).chain(resumable).chain(archives).chain([engine]).chain(maps), "format \"json\" lists all")
+    fit(
+        games.chain(none).chain(resumable).chain(archives).chain([engine]).chain(notes).chain(maps),
+        "format \"json\" lists all",
+    )
 }
 
 pub fn checkpoint(view: &CheckpointView) -> String {

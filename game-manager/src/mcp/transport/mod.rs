@@ -16,7 +16,6 @@ use axum::serve::Listener as _;
 use spec::setup::Addresses;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use tokio::signal::unix::{SignalKind, signal};
 use wire::Wire;
 
 pub struct Transports {
@@ -31,8 +30,7 @@ pub struct Transports {
 pub async fn serve(manager: Arc<Manager>, rules: Rules, transports: Transports) -> anyhow::Result<()> {
     let Transports { stdio, claude_channel, mut addresses, token } = transports;
     let auth = Auth { token };
-    let (mut interrupt, mut terminate, mut hang_up) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
+    let stop_signal = crate::os::stop_signal()?;
     let tcp = bind("tcp", Protocol::JsonLines, &mut addresses.tcp, &auth).await?;
     let ws = bind("ws", Protocol::Http, &mut addresses.ws, &auth).await?;
     let http = bind("http", Protocol::Http, &mut addresses.http, &auth).await?;
@@ -54,9 +52,7 @@ pub async fn serve(manager: Arc<Manager>, rules: Rules, transports: Transports) 
     };
     tokio::select! {
         () = serve_stdio, if stdio => {}
-        _ = interrupt.recv() => {}
-        _ = terminate.recv() => {}
-        _ = hang_up.recv() => {}
+        () = stop_signal => {}
     }
     services.manager.shut_down().await;
     Ok(())

@@ -5,7 +5,7 @@ use crate::engine::player_seat;
 use crate::session::plan::Plan;
 use std::path::Path;
 
-const REFUSED: &str = "the host refused `/aicontrol`, as current Recoil does by default, so a player's seat cannot be \
+const REFUSED: &str = "the host refused `/aicontrol`, as Recoil does online by default, so a player's seat cannot be \
                        played here; use a bot's seat (leave out `player_mode`)";
 
 pub struct LogWatch {

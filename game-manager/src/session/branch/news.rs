@@ -99,6 +99,7 @@ impl Branch {
         }
         let commander = self.plan.resumes.is_none().then_some(settings.commander.as_str());
         run.send(&ToBridge::Setup(dialect::setup(&init, commander, settings.clock != Clock::Realtime)));
+        self.plan.engine_version = self.plan.program.version(&init.engine);
         self.bridge_warnings = std::mem::take(&mut init.warnings);
         let (id, engine) = (seat.id().to_owned(), init.engine.clone());
         tracing::info!(seat = id, engine, "the engine has loaded");

@@ -81,7 +81,8 @@ pub enum News {
 impl Run {
     pub fn launch(plan: &Plan, folder: PathBuf) -> io::Result<Self> {
         let (autohost, port) = if plan.settings.online { Default::default() } else { Autohost::bind()? };
-        let (link, socket) = BridgeLink::listen()?;
+        let autohost = autohost.greeting_with(plan.needs_leave_for_seat.then(|| format!("/aictrl {}", script::HOST)));
+        let (link, invitation) = BridgeLink::listen()?;
         let mut program = plan.program.clone();
         if let Some(old) = &plan.old_content {
             // The engine must find one of each: that build's game and maps, and our own bridge.
@@ -111,9 +112,11 @@ impl Run {
         let script = script.map_err(io::Error::other)?;
         if plan.settings.player_mode {
             player_seat::install_widget(&folder, &plan.settings.commander)?;
+        } else if program.headless {
+            player_seat::keep_widgets_out(&folder)?;
         }
         Ok(Self {
-            engine: Running::spawn(&program, folder.clone(), script, socket, plan.settings.online)?,
+            engine: Running::spawn(&program, folder.clone(), script, invitation, plan.settings.online)?,
             log: LogWatch::of(plan, &folder),
             next_log_reading: Instant::now(),
             refusal: None,

@@ -108,6 +108,7 @@ impl Saving {
             content: content.file_name().unwrap_or_default().into(),
             stamp: Some(plan.started.clone()),
             undrawn: plan.undrawn,
+            engine: plan.engine_version.clone(),
             folder,
         };
         self.under_way = Some((checkpoint, reply, Instant::now()));

@@ -1,8 +1,6 @@
-//! The thread of the engine's own server, which looks at its queue once a millisecond.
-//!
-//! An engine that waits for its steps spins, and where cores are short it keeps that very thread
-//! from running. There we sleep until the thread has had its turn. Elsewhere spinning is faster.
+//! The engine as a Linux process.
 
+use std::ffi::{CStr, c_void};
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
@@ -14,6 +12,16 @@ const GIVE_WAY_FOR: Duration = Duration::from_secs(1);
 const LOOK_EVERY: Duration = Duration::from_micros(50);
 const LONGEST_WAIT: Duration = Duration::from_millis(2);
 
+/// A function of the engine's program, or null.
+pub fn exported(name: &CStr) -> *const c_void {
+    // SAFETY: a lookup with a valid C string has no other effect.
+    unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) }
+}
+
+/// The thread of the engine's own server, which looks at its queue once a millisecond.
+///
+/// An engine that waits for its steps spins, and where cores are short it keeps that very thread
+/// from running. There we sleep until the thread has had its turn. Elsewhere spinning is faster.
 pub struct ServerThread {
     schedstat: File,
     judged: (Instant, Account),

@@ -1,0 +1,58 @@
+//! All that differs between Linux and Windows. The two files have the same items.
+
+#[cfg(unix)]
+mod linux;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub use linux::*;
+#[cfg(windows)]
+pub use windows::*;
+
+use std::net::SocketAddr;
+
+/// A table of sockets that changes while it is read can miss a row.
+const LOOKS: usize = 3;
+
+fn same(a: SocketAddr, b: SocketAddr) -> bool {
+    a.port() == b.port() && a.ip().to_canonical() == b.ip().to_canonical()
+}
+
+fn can_send_as(bound: SocketAddr, peer: SocketAddr) -> bool {
+    same(bound, peer) || (bound.ip().is_unspecified() && bound.port() == peer.port())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs::File;
+    use std::net::{TcpListener, TcpStream, UdpSocket};
+
+    #[test]
+    fn our_own_open_sockets_pass_and_closed_ones_do_not() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let to = listener.local_addr().unwrap();
+        let client = TcpStream::connect(to).unwrap();
+        let (_served, peer) = listener.accept().unwrap();
+        assert!(is_own_connection(peer, to));
+        drop(client);
+        assert!(!is_own_connection(peer, to));
+
+        let [_ours, sender] = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
+        let from = sender.local_addr().unwrap();
+        assert!(is_own_sender(from));
+        drop(sender);
+        assert!(!is_own_sender(from));
+    }
+
+    #[test]
+    fn a_claimed_file_can_be_read_but_not_claimed_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("record");
+        std::fs::write(&path, "line").unwrap();
+        let first = File::options().read(true).append(true).open(&path).unwrap();
+        assert!(try_claim(&first) && !try_claim(&File::open(&path).unwrap()));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "line");
+    }
+}

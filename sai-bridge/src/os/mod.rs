@@ -1,0 +1,11 @@
+//! All that differs between Linux and Windows.
+
+#[cfg(unix)]
+mod linux;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub use linux::*;
+#[cfg(windows)]
+pub use windows::*;
