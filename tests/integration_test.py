@@ -21,7 +21,7 @@ class Tiers:
         client = self.manager.stdio.initialize()
         tools = [tool["name"] for tool in client.request("tools/list")["tools"]]
         assert "lobby_start_game" in tools, tools
-        self.starting = client.begin_tool("lobby_start_game", game=self.options.game, format="json")
+        self.starting = client.begin_tool("lobby_start_game", game=self.options.game, opponent="NullAI", format="json")
         return f"{len(tools)} tools, engine process {until(self.manager.engines, 'an engine')[0]}"
 
     def bridge_boot(self):

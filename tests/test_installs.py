@@ -40,9 +40,8 @@ def add_package(root, version):
 def steam(tmp_path):
     """Zero-K in a second Steam library, as found from the manager's HOME."""
     root = tmp_path / "Other Drive/steamapps/common/Zero-K"
-    write(
-        tmp_path / "w/.steam/steam/steamapps/libraryfolders.vdf", f'"1"\r\n{{\r\n\t"path"\t\t"{root.parents[2]}"\r\n}}'
-    )
+    libraries = f'"libraryfolders"\r\n{{\r\n\t"1"\r\n\t{{\r\n\t\t"path"\t\t"{root.parents[2]}"\r\n\t}}\r\n}}'
+    write(tmp_path / "w/.steam/steam/steamapps/libraryfolders.vdf", libraries)
     write(root / "steam_engine.txt", "106.0\r\n")
     write(root / "engine/linux64/2026.07.04/spring-headless", "")
     (root / "engine/linux64/106.0").mkdir()

@@ -29,7 +29,7 @@ def lockstep_game(host, **arguments):
 def test_a_host_wins_through_the_channel_alone(manager, version):
     host = Host(manager.stdio, version)
     schema = json.loads((ROOT / "spec/schemas/digest.json").read_text())
-    host.client.text("lobby_start_game", speed=60)
+    host.client.text("lobby_start_game", opponent="NullAI", speed=60)
     first = host.incoming()
     assert "init" in kinds(first) and "game:digest" in first["tags"]
     commander = next(event["unit"] for event in first["events"] if event["type"] == "unit_finished")
@@ -59,7 +59,7 @@ def test_nothing_is_allowed_before_the_grant_and_a_reduction_holds_at_once(manag
         "game.report": False,
         "lobby.chat": False,
     }
-    game = Game.start(host.client, speed=10)
+    game = Game.start(host.client, clock="realtime", speed=10)
     denied = error_of(host.client, "channels/publish", {"channelId": game.id, "content": []})
     assert (denied.code, denied.data) == (-32002, {"capability": "channels.publish"})
     assert not host.client.received

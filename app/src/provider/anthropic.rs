@@ -1,12 +1,12 @@
 //! Anthropic's Messages API.
 
-use super::{Call, Exchange, Failure, MOST_BLOCKS, Model, Reader, Reply, Request};
+use super::{Addressee, Call, Exchange, Failure, MOST_BLOCKS, Reader, Reply, Request};
 use super::{count, event, replayable, too_many_parts};
 use crate::console::Voice;
 use serde_json::{Map, Value, json};
 use spec::agent::Tokens;
 
-pub fn body(model: &Model, request: &Request) -> Value {
+pub fn body(model: &Addressee, request: &Request) -> Value {
     let mut messages = Vec::new();
     let mut calls: &[Call] = &[];
     for exchange in request.history.iter().chain([request.next]) {
@@ -27,7 +27,7 @@ pub fn body(model: &Model, request: &Request) -> Value {
         "tools": tools.collect::<Vec<_>>(),
         "messages": messages,
     });
-    if let Some(effort) = &model.effort {
+    if let Some(effort) = model.effort {
         body["output_config"] = json!({"effort": effort});
     }
     body

@@ -13,6 +13,7 @@ pub use failure::Failure;
 pub use model::Model;
 
 use crate::console::Voice;
+use crate::settings::Provider;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use spec::agent::Tokens;
@@ -61,6 +62,13 @@ pub struct Request<'a> {
     /// Its prompt and picture.
     pub next: &'a Exchange,
     pub most_output: u64,
+}
+
+/// Whom a request is for.
+struct Addressee<'a> {
+    provider: Provider,
+    name: &'a str,
+    effort: Option<&'a str>,
 }
 
 pub struct Reply {

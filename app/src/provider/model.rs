@@ -3,7 +3,7 @@
 use super::habits::{Api, Habits};
 use super::listing::Listed;
 use super::server::Server;
-use super::{Exchange, Failure, Reader, Reply, Request, ToolSpec, anthropic, chat, failure, responses};
+use super::{Addressee, Exchange, Failure, Reader, Reply, Request, ToolSpec, anthropic, chat, failure, responses};
 use crate::console::Voice;
 use crate::settings::{Player, Provider};
 use anyhow::{bail, ensure};
@@ -30,7 +30,7 @@ pub struct Model {
     /// Input and output together.
     pub context_tokens: u64,
     pub most_output: u64,
-    pub(super) effort: Option<String>,
+    effort: Option<String>,
     server: Server,
     /// Those that the server lists.
     names: Vec<String>,
@@ -128,14 +128,19 @@ impl Model {
         tokens: &mut Tokens,
         heard: &mut dyn FnMut(Voice, &str),
     ) -> Result<Reply, Failure> {
+        let model = Addressee { provider: self.provider, name: &self.name, effort: self.effort.as_deref() };
         let answer = loop {
             let habits = self.habits.borrow().clone();
             let (path, body, mut reader): (_, _, Box<dyn Reader>) = match habits.api {
-                Api::Messages => ("/v1/messages", anthropic::body(self, request), Box::<anthropic::Stream>::default()),
-                Api::Responses => {
-                    ("/responses", responses::body(self, &habits, request), Box::<responses::Stream>::default())
+                Api::Messages => {
+                    ("/v1/messages", anthropic::body(&model, request), Box::<anthropic::Stream>::default())
                 }
-                Api::Chat => ("/chat/completions", chat::body(self, &habits, request), Box::<chat::Stream>::default()),
+                Api::Responses => {
+                    ("/responses", responses::body(&model, &habits, request), Box::<responses::Stream>::default())
+                }
+                Api::Chat => {
+                    ("/chat/completions", chat::body(&model, &habits, request), Box::<chat::Stream>::default())
+                }
             };
             let answer = self.listen(path, &body, &mut *reader, heard, tokens).await;
             match answer {

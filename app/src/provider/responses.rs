@@ -1,13 +1,13 @@
 //! OpenAI's Responses API. The server keeps nothing, so its reasoning goes back to it, encrypted, with each request.
 
 use super::habits::Habits;
-use super::{Call, Exchange, Failure, MOST_BLOCKS, Model, Reader, Reply, Request};
+use super::{Addressee, Call, Exchange, Failure, MOST_BLOCKS, Reader, Reply, Request};
 use super::{data_url, event, replayable, too_many_parts, usage};
 use crate::console::Voice;
 use serde_json::{Value, json};
 use spec::agent::Tokens;
 
-pub fn body(model: &Model, habits: &Habits, request: &Request) -> Value {
+pub fn body(model: &Addressee, habits: &Habits, request: &Request) -> Value {
     let mut input = Vec::new();
     let mut calls: &[Call] = &[];
     for exchange in request.history.iter().chain([request.next]) {
@@ -40,7 +40,7 @@ pub fn body(model: &Model, habits: &Habits, request: &Request) -> Value {
         "tools": tools.collect::<Vec<_>>(),
         "input": input,
     });
-    if let Some(effort) = &model.effort {
+    if let Some(effort) = model.effort {
         body["reasoning"] = json!({"effort": effort});
     }
     habits.strip(&mut body);

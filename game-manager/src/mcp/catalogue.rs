@@ -6,7 +6,7 @@ use rmcp::model::{Tool, ToolAnnotations, object};
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 use spec::checkpoint::{CheckpointView, Checkpoints};
-use spec::command::{Command, Receipts};
+use spec::command::Receipts;
 use spec::input::schema_of;
 use spec::lobby::{Battles, LobbyView, Users};
 use spec::observation::{CatalogView, Listing, Observation};
@@ -84,7 +84,7 @@ fn local() -> Vec<Tool> {
         .showing("/properties/options/properties", scenario)
         .answering(&[schema_of::<Observation>(), schema_of::<DryRun>()]),
         tool::<tools::Commands>("game_command", "Give orders", Acts, include_str!("text/game_command.txt").trim_end())
-            .showing("/properties/commands/items", shape::input(&schema_of::<Command>()))
+            .showing("/properties/commands/items", shape::command(&[]))
             .answering(&[schema_of::<Receipts>()]),
         tool::<tools::Wait>("game_wait", "Let game time pass", Acts, WAIT)
             .showing("/properties/until/items", any_event())

@@ -1,7 +1,8 @@
 //! The tools and texts that one client gets. Every request to a model pays for them, so they are kept small.
 
 use super::catalogue::{CONNECT, LOCAL, ONLINE};
-use rmcp::model::Tool;
+use super::shape;
+use rmcp::model::{Tool, object};
 use serde_json::Value;
 use spec::setup::{Rules, trim_tags};
 
@@ -43,10 +44,24 @@ impl Menu {
         let online = ONLINE.iter().filter(|tool| self.lists_lobby || tool.name == CONNECT);
         let mut tools: Vec<Tool> =
             LOCAL.iter().chain(online).filter(|tool| !self.rules_out(&tool.name)).cloned().collect();
+        let hidden = self.hidden_commands();
         for tool in &mut tools {
             tool.description = tool.description.take().map(|marked| self.trim(&marked).into());
+            if !hidden.is_empty() {
+                hide(tool, &hidden);
+            }
         }
         tools
+    }
+
+    fn hidden_commands(&self) -> Vec<&'static str> {
+        let Rules { standing_orders, autopilot, .. } = self.rules;
+        let groups: [(bool, &[&str]); 3] = [
+            (standing_orders, &["squad", "produce", "job", "default_job", "cancel"]),
+            (standing_orders && autopilot, &["delegate"]),
+            (self.may_pause, &["pause", "unpause"]),
+        ];
+        groups.into_iter().filter(|(is_allowed, _)| !is_allowed).flat_map(|(_, types)| types).copied().collect()
     }
 
     pub fn rules_out(&self, tool: &str) -> bool {
@@ -61,6 +76,20 @@ impl Menu {
     fn trim(&self, marked: &str) -> String {
         trim_tags(&self.rules.trim(marked), &[("managing", !self.is_managed), ("pausing", self.may_pause)])
     }
+}
+
+/// Takes these commands out of its schemas, and the fields that are named after them.
+fn hide(tool: &mut Tool, commands: &[&str]) {
+    let mut input = tool.schema_as_json_value();
+    if let Some(command) = input.pointer_mut("/properties/commands/items") {
+        *command = shape::command(commands);
+    }
+    let without = |mut schema: Value| {
+        shape::hide_fields(&mut schema, commands);
+        object(schema).into()
+    };
+    tool.input_schema = without(input);
+    tool.output_schema = tool.output_schema.take().map(|output| without((*output).clone().into()));
 }
 
 fn type_of(argument: &Value) -> String {

@@ -132,3 +132,22 @@ fn kinds_of(schema: &Value, kinds: &mut BTreeSet<String>) {
         kinds_of(choice, kinds);
     }
 }
+
+/// Takes the fields out whose names start with any of these words, at any depth.
+pub fn hide_fields(schema: &mut Value, words: &[&str]) {
+    if let Some(fields) = schema.get_mut("properties").and_then(Value::as_object_mut) {
+        fields.retain(|name, _| !words.iter().any(|word| name.starts_with(word)));
+    }
+    match schema {
+        Value::Object(parts) => parts.values_mut().for_each(|part| hide_fields(part, words)),
+        Value::Array(choices) => choices.iter_mut().for_each(|choice| hide_fields(choice, words)),
+        _ => {}
+    }
+}
+
+/// One object with the fields of every command but those of these types.
+pub fn command(hidden: &[&str]) -> Value {
+    let all = schema_of::<spec::command::Command>();
+    let is_shown = |choice: &&Value| !hidden.iter().any(|word| choice["properties"]["type"]["const"] == *word);
+    input(&json!({"oneOf": listed(&all["oneOf"]).filter(is_shown).collect::<Vec<_>>()}))
+}

@@ -180,7 +180,7 @@ impl Session {
         self.branch.send_orders();
         let (status, branch) = (self.status(), &self.branch);
         let is_playing = self.rewind.is_none() && *branch.lifecycle() == Lifecycle::Playing;
-        self.waits.check(status, &self.clock, |seat| {
+        self.waits.check(status, branch.frame(), &self.clock, |seat| {
             let seat = &branch.seats[seat];
             if is_playing && !seat.has_died() { seat.game() } else { None }
         });

@@ -30,8 +30,7 @@ pub struct Goal {
 }
 
 impl Goal {
-    fn check(&mut self, game: &Game, clock: &GameClock) -> Option<Woke> {
-        let frame = game.world.frame;
+    fn check(&mut self, game: &Game, frame: Frame, clock: &GameClock) -> Option<Woke> {
         if frame < self.busy_until && !clock.is_paused() {
             return None;
         }
@@ -48,13 +47,19 @@ impl Waits {
     }
 
     /// `in_play` gives a seat's game, unless that is loading or only has its result to come.
-    pub fn check<'a>(&mut self, status: Status, clock: &GameClock, in_play: impl Fn(usize) -> Option<&'a Game>) {
+    pub fn check<'a>(
+        &mut self,
+        status: Status,
+        frame: Frame,
+        clock: &GameClock,
+        in_play: impl Fn(usize) -> Option<&'a Game>,
+    ) {
         self.0.retain(|wait| !wait.reply.is_closed());
         for wait in self.0.iter_mut().filter(|wait| wait.woke.is_none()) {
             wait.woke = match (in_play(wait.seat), &mut wait.goal) {
                 _ if status == Status::Over => Some(Woke::GameOver),
                 (None, _) => None,
-                (Some(game), Some(goal)) => goal.check(game, clock),
+                (Some(game), Some(goal)) => goal.check(game, frame, clock),
                 (Some(_), None) => Some(Woke::Start),
             };
         }
@@ -121,7 +126,7 @@ mod tests {
     }
 
     fn settle(waits: &mut Waits, clock: &GameClock, game: &Game) {
-        waits.check(Status::Running, clock, |_| Some(game));
+        waits.check(Status::Running, game.world.frame, clock, |_| Some(game));
         waits.answer();
     }
 
@@ -162,9 +167,9 @@ mod tests {
         let (mut waits, clock) = (Waits::default(), GameClock::new(Clock::Lockstep, 1.0));
         let mut woken = waits.add(0, "a", None);
         drop(waits.add(1, "b", None));
-        waits.check(Status::Running, &clock, |_| None);
+        waits.check(Status::Running, 0, &clock, |_| None);
         assert!(waits.is_anyone_waiting(0) && !waits.is_anyone_waiting(1));
-        waits.check(Status::Over, &clock, |_| None);
+        waits.check(Status::Over, 0, &clock, |_| None);
         assert_eq!(waits.answer(), [(0, "a".to_owned())]);
         assert_eq!(woken.try_recv(), Ok(Woke::GameOver));
     }

@@ -7,11 +7,11 @@ mod stream;
 pub use stream::Stream;
 
 use super::habits::Habits;
-use super::{Call, Exchange, Model, Request, data_url, replayable};
+use super::{Addressee, Call, Exchange, Request, data_url, replayable};
 use crate::settings::Provider;
 use serde_json::{Value, json};
 
-pub fn body(model: &Model, habits: &Habits, request: &Request) -> Value {
+pub fn body(model: &Addressee, habits: &Habits, request: &Request) -> Value {
     let mut messages = vec![json!({"role": "system", "content": request.system})];
     let mut calls: &[Call] = &[];
     for exchange in request.history.iter().chain([request.next]) {
@@ -31,8 +31,8 @@ pub fn body(model: &Model, habits: &Habits, request: &Request) -> Value {
         "tools": tools.collect::<Vec<_>>(),
         "messages": messages,
     });
-    if let Some(effort) = &model.effort {
-        body["reasoning_effort"] = effort.clone().into();
+    if let Some(effort) = model.effort {
+        body["reasoning_effort"] = effort.into();
     }
     // Claude caches only when asked.
     if model.provider == Provider::Openrouter && model.name.starts_with("anthropic/") {
