@@ -20,7 +20,7 @@ test: lint $(CARGO_TOOLS)/cargo-deb
 	scripts/windows.sh build --locked $(SHIPPED)
 	scripts/windows.sh test --locked $(SHIPPED)
 	python3 tests/integration_test.py --tier 4
-	$(TOOLS)/pytest -q -n 2 --durations 5
+	$(TOOLS)/pytest -q -n 2 --dist loadgroup --durations 5
 
 # The order tests and a whole game against a real install: make test-zero-k SPRING_HOME=/path/to/Zero-K
 test-zero-k: tools

@@ -9,12 +9,16 @@ use std::ptr::null_mut;
 use tokio::process::Command;
 use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
 use win32job::{ExtendedLimitInfo, Job};
-use windows_sys::Win32::Foundation::{ERROR_SUCCESS, LocalFree};
+use windows_sys::Win32::Foundation::{ERROR_SUCCESS, HANDLE, LocalFree};
 use windows_sys::Win32::Security::Authorization::{GetNamedSecurityInfoW, SE_FILE_OBJECT};
 use windows_sys::Win32::Security::{
-    CheckTokenMembership, IsWellKnownSid, OWNER_SECURITY_INFORMATION, WinBuiltinAdministratorsSid,
+    EqualSid, GetTokenInformation, IsWellKnownSid, OWNER_SECURITY_INFORMATION, PSID, TokenUser,
+    WinBuiltinAdministratorsSid, WinWorldSid,
 };
 use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
+
+/// What `GetCurrentProcessToken` gives.
+const OWN_TOKEN: HANDLE = -4isize as HANDLE;
 
 /// An older console prints the status line's escapes unless it is told to obey them.
 pub fn prepare_console() {
@@ -52,12 +56,16 @@ pub fn is_program(file: &Path) -> bool {
     file.is_file() && file.extension().is_some_and(is_runnable)
 }
 
+/// On a disk that keeps no owners, a file is everyone's.
 pub fn is_trusted(file: &Path, _facts: &Metadata) -> bool {
     let name: Vec<u16> = file.as_os_str().encode_wide().chain([0]).collect();
-    let (mut owner, mut descriptor, mut is_us) = (null_mut(), null_mut(), 0);
-    // SAFETY: the name ends in a zero. `owner` points into `descriptor`, which is freed after its last use.
+    let (mut owner, mut descriptor, mut length) = (null_mut(), null_mut(), 0);
+    // Aligned for the pointer to our user's id, with room for that id behind it.
+    let mut user: [PSID; 32] = [null_mut(); 32];
+    // SAFETY: the name ends in a zero, and the buffer has the size that is given. `owner` points into `descriptor`, which is
+    // freed after its last use.
     unsafe {
-        let (kind, wanted) = (SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION);
+        let (kind, wanted, size) = (SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION, size_of_val(&user) as u32);
         let status = GetNamedSecurityInfoW(
             name.as_ptr(),
             kind,
@@ -68,10 +76,11 @@ pub fn is_trusted(file: &Path, _facts: &Metadata) -> bool {
             null_mut(),
             &mut descriptor,
         );
+        let knows_user = GetTokenInformation(OWN_TOKEN, TokenUser, user.as_mut_ptr().cast(), size, &mut length) != 0;
         let is_trusted = status == ERROR_SUCCESS
             && !owner.is_null()
-            && (IsWellKnownSid(owner, WinBuiltinAdministratorsSid) != 0
-                || (CheckTokenMembership(null_mut(), owner, &mut is_us) != 0 && is_us != 0));
+            && ([WinBuiltinAdministratorsSid, WinWorldSid].iter().any(|&known| IsWellKnownSid(owner, known) != 0)
+                || (knows_user && EqualSid(owner, user[0]) != 0));
         LocalFree(descriptor);
         is_trusted
     }

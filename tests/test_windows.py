@@ -1,0 +1,131 @@
+"""The Windows build under Wine. No Windows engine is at hand, so its games run on the Linux one, through a relay."""
+
+import json
+import re
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from harness import OPENING, ROOT, Game, Manager, until
+from harness.manager import TARGET, wrapper
+from harness.wine import BUILT, PREFIX, Relay, compile_c, environment, linux_path, windows_path, wine
+from stand_in import KEY, StandIn, play
+
+pytestmark = pytest.mark.xdist_group("wine")
+OF_WINDOWS = (
+    r"api-ms-win-.*|advapi32|bcrypt(primitives)?|combase|crypt32|iphlpapi|kernel32|msvcrt|netapi32|ntdll|ole.*32|"
+)
+OF_WINDOWS += "pdh|powrprof|psapi|secur32|shell32|user32|userenv|ws2_32"
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """As they come out of the zip, with Zero-K's engine in a second library of a Steam that the registry names."""
+    home = tmp_path_factory.mktemp("windows")
+    subprocess.run([ROOT / "scripts/windows.sh", "wine"], check=True)
+    subprocess.run([ROOT / "scripts/pack-windows.sh", BUILT, home / "made.zip"], check=True)
+    zipfile.ZipFile(home / "made.zip").extractall(home)
+    install = home / "Other Drive/steamapps/common/Zero-K"
+    compile_c("relay.c", install / "engine/win64/106.0/spring-headless.exe", "-municode", "-lws2_32")
+    (home / "Steam/steamapps").mkdir(parents=True)
+    library = json.dumps(windows_path(home / "Other Drive"))
+    (home / "Steam/steamapps/libraryfolders.vdf").write_text(f'"libraryfolders" {{ "1" {{ "path" {library} }} }}')
+    key = r"HKLM\SOFTWARE\Wow6432Node\Valve\Steam"
+    # It stays up, so that no test's program has to start it.
+    subprocess.run(["wineserver", "--persistent=60"], env=environment(home))
+    wine(home, "reg", "add", key, "/v", "InstallPath", "/d", windows_path(home / "Steam"), "/f")
+    yield home / "zero-k-agent"
+    subprocess.run(["wineserver", "--kill"], env=environment(home))
+
+
+@pytest.fixture
+def relay():
+    with Relay(TARGET / "debug/embedded-bridge/x86_64-unknown-linux-gnu/release/libsai_bridge.so") as relay:
+        yield relay
+        relay.shutdown()
+    for engine in relay.engines:
+        engine.kill()
+
+
+@pytest.fixture
+def launch_exe(programs, tmp_path):
+    program, managers = wrapper(tmp_path / "start", f'exec wine "{programs}/game-manager.exe" "$@"'), []
+
+    def start(*flags, **variables):
+        options = {"binary": program, "transports": (), "environment": environment(tmp_path) | variables}
+        managers.append(Manager(windows_path(tmp_path / "José"), *flags, **options))
+        return managers[-1]
+
+    yield start
+    for manager in managers:
+        manager.kill()
+
+
+def test_the_zip_needs_no_library_that_windows_lacks(programs):
+    assert (programs / "docs/installs.md").exists() and not list(programs.rglob("*.dll"))
+    [bridge] = BUILT.glob("embedded-bridge/*/release/sai_bridge.dll")
+    for program in (programs / "game-manager.exe", programs / "zk-agent.exe", bridge):
+        headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "--private-headers", program], text=True)
+        needed = re.findall(r"dll name: (\S+)\.dll", headers.lower())
+        assert needed and [name for name in needed if not re.fullmatch(OF_WINDOWS, name)] == []
+
+
+def test_a_model_plays_on_the_engine_in_steam_which_gets_no_key(programs, relay, tmp_path):
+    server = StandIn("gemini", play)
+    settings = server.environment | {"WRITE_DIR": windows_path(tmp_path / "w"), "OPPONENT": "Sparring Easy"}
+    (tmp_path / ".env").write_text("".join(f"{name}={value}\r\n" for name, value in settings.items()))
+    agent = programs / "zk-agent.exe"
+    output = wine(tmp_path, agent, "--clock=lockstep", "--time-limit-s=150", OTHER_SECRET=KEY, **relay.variables)
+    server.shutdown()
+    assert "Result: draw" in output and ".sdfz" in output and not server.violations
+    assert "cloakraid" in wine(tmp_path, agent, "log", "--full")
+    [(arguments, variables)] = relay.asked
+    assert "--isolation" in arguments and KEY not in str(variables) and "Zero-K" in variables["SPRING_DATADIR"]
+
+
+def test_a_game_is_rewound_and_read_while_it_runs_and_its_engine_dies_with_the_manager(
+    launch_exe, programs, relay, tmp_path
+):
+    manager = launch_exe(**relay.variables)
+    game = Game.start(manager.stdio.initialize(), opponent="Sparring Easy")
+    game.order(*OPENING)
+    game.text("game_script", name="kite")
+    game.wait(20)
+    game.call("game_checkpoint")
+    game.wait(20)
+    assert game.rewind().seen["frame"] < 30 * 30
+    assert "Checkpoint g1-c1" in wine(tmp_path, programs / "game-manager.exe", "replay", game.seen["record"])
+    assert all(argument.isascii() for argument in relay.asked[0][0]) and relay.engines[-1].poll() is None
+    manager.kill()
+    until(lambda: relay.engines[-1].poll() is not None, "the engine to end")
+
+
+def test_a_study_is_played_and_reported(programs, relay, tmp_path):
+    plan = 'games = 1\ngame = "Practice"\nopponents = ["Sparring Easy"]\ntime_limit_s = 30\n'
+    (tmp_path / "plan.toml").write_text(plan + '[[players]]\nname = "base"\nprovider = "scripted"\n')
+    output = wine(tmp_path, programs / "zk-agent.exe", "arena", "plan.toml", "--out", "a study", **relay.variables)
+    [link] = re.findall(r'href="([^"]+)">replay', (tmp_path / "a study/report.html").read_text())
+    assert "1 of 1 games have a result" in output and (tmp_path / "a study" / link).exists()
+
+
+def test_the_dll_reaches_the_manager_and_finds_every_callback_in_its_host(launch_exe, tmp_path):
+    names = re.findall(
+        r"^    (\w+): \d+, \d+;$", (ROOT / "sai-bridge/src/engine/callbacks.rs").read_text(), re.MULTILINE
+    )
+    (tmp_path / "names.h").write_text("".join(f"CALLBACK_NAMED({name})\n" for name in names))
+    host = compile_c("host.c", tmp_path / "host.exe", f"-I{tmp_path}")
+    client = launch_exe("--engine", windows_path(host)).stdio.initialize()
+    reason = Game.start(client, opponent="Sparring Easy").finish()["reason"]
+    assert "engine 2030.01.01 (Host): its callbacks give wrong answers" in reason
+
+
+def test_the_doctor_and_the_clients_configuration_know_windows(programs, relay, tmp_path):
+    manager = programs / "game-manager.exe"
+    said = wine(tmp_path, manager, "doctor", "--write-dir", "w", **relay.variables)
+    assert r"Other Drive\steamapps\common\Zero-K" in said and "A game can be played" in said
+    said = wine(tmp_path, manager, "mcp-install", "--client", "claude-desktop", "--write")
+    written = Path(linux_path(re.search(r"is now in (.+\.json)", said)[1]))
+    assert written.is_relative_to(PREFIX) and written.match("AppData/Roaming/Claude/claude_desktop_config.json")
+    assert json.loads(written.read_text())["mcpServers"]["zero-k"]["command"] == windows_path(manager)
