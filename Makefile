@@ -64,7 +64,7 @@ package: $(CARGO_TOOLS)/cargo-deb
 $(CARGO_TOOLS)/%:
 	cargo install --locked --debug --root $(TARGET)/cargo-tools $*
 
-# Both model adapters against a real llama.cpp. It needs micromamba, and downloads a small model.
+# The model adapters against a real llama.cpp. It needs micromamba, and downloads a small model.
 test-llama: tools $(TARGET)/llama/model.gguf
 	cargo build --locked
 	LLAMA_SERVER=$(TARGET)/llama/bin/llama-server LLAMA_MODEL=$(TARGET)/llama/model.gguf \

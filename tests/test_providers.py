@@ -33,7 +33,7 @@ def test_a_provider_works_from_its_name_and_key_with_no_request_refused(serve, p
     [commands] = [
         tool["function"]["parameters"] for tool in body["tools"] if tool["function"]["name"] == "game_command"
     ]
-    assert ("properties" in commands["properties"]["commands"]["items"]) != is_local
+    assert ("properties" in commands["properties"]["commands"]["items"]) == (provider == "gemini")
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,13 @@ def test_an_unknown_servers_habits_are_learned_from_one_refusal_each(serve, habi
     server, agent = serve(in_turn(*SHORT_GAME), "openai", habits=habits)
     assert_played(server, agent)
     assert len(server.refusals) == lessons, server.refusals
+
+
+def test_an_address_may_name_the_responses_api(serve):
+    server, agent = serve(in_turn(*SHORT_GAME), "openai", habits={"responses_only"})
+    agent.environment |= {"OPENAI_BASE_URL": agent.environment["OPENAI_BASE_URL"] + "/v1/responses/", "IMAGES": "yes"}
+    assert_played(server, agent)
+    assert not server.refusals and "[picture]" in server.requests[0].text
 
 
 @pytest.mark.parametrize(

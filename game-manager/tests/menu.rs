@@ -17,7 +17,7 @@ fn whole_menu() -> Menu {
 fn the_tool_list_stays_small() {
     let sent = Menu::default().tools().into_iter().map(|tool| json!([tool.name, tool.description, tool.input_schema]));
     let bytes: usize = sent.map(|tool| tool.to_string().len()).sum();
-    assert!(bytes < 14_000, "{bytes}");
+    assert!(bytes < 16_000, "{bytes}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-"""Both adapters against a real llama.cpp server, named by LLAMA_SERVER and LLAMA_MODEL. `make test-llama` runs this."""
+"""The three adapters against a real llama.cpp server, named by LLAMA_SERVER and LLAMA_MODEL. `make test-llama` runs this."""
 
 import json
 import os
@@ -20,7 +20,7 @@ def url():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     flags = ["--model", os.environ["LLAMA_MODEL"], "--chat-template-file", Path(__file__).with_name("template.jinja")]
-    flags += f"--host 127.0.0.1 --port {port} --api-key {KEY} --ctx-size 8192 --parallel 1 --temp 0 --offline".split()
+    flags += f"--host 127.0.0.1 --port {port} --api-key {KEY} --ctx-size 12288 --parallel 1 --temp 0 --offline".split()
     flags += ["--threads", "2", "--n-predict", "96"]
     server = subprocess.Popen([os.environ["LLAMA_SERVER"], *flags], stderr=subprocess.DEVNULL)
 
@@ -38,18 +38,20 @@ def url():
         server.kill()
 
 
-@pytest.mark.parametrize("provider", ["openai", "anthropic"])
-def test_tool_calls_go_out_and_their_results_are_taken_back(url, tmp_path, provider):
+@pytest.mark.parametrize(("provider", "path"), [("openai", ""), ("openai", "/v1/responses"), ("anthropic", "")])
+def test_tool_calls_go_out_and_their_results_are_taken_back(url, tmp_path, provider, path):
     prefix = provider.upper()
-    agent = Agent(tmp_path, {"PROVIDER": provider, f"{prefix}_BASE_URL": url, f"{prefix}_API_KEY": "wrong"})
+    agent = Agent(tmp_path, {"PROVIDER": provider, f"{prefix}_BASE_URL": url + path, f"{prefix}_API_KEY": "wrong"})
     assert f"refused {prefix}_API_KEY" in agent.run(code=1)
 
     agent.environment[f"{prefix}_API_KEY"] = KEY
     print(
-        agent.run("--clock=lockstep", "--time-limit-s=50", "--max-tokens=16000", "--images=no", "--context-tokens=8192")
+        agent.run(
+            "--clock=lockstep", "--time-limit-s=50", "--max-tokens=40000", "--images=no", "--context-tokens=12288"
+        )
     )
-    first, second, *_ = agent.steps()
+    first, second, third, *_ = agent.steps()
     # So small a model asks for nonsense, and a refusal is a result too.
     call = first["calls"][0]
     assert isinstance(json.loads(call["arguments"]), dict) and call["result"] and first["tokens"]["output"] > 0
-    assert not second["opens_context"] and second["tokens"]["cache_read"] > 0
+    assert not second["opens_context"] and third["calls"] and second["tokens"]["cache_read"] > 0

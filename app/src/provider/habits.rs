@@ -39,8 +39,7 @@ pub struct Habits {
 }
 
 impl Habits {
-    /// `is_its_own` says that the server is the provider's, and not one that imitates it.
-    pub fn of(provider: Provider, is_its_own: bool) -> Self {
+    pub fn of(provider: Provider, has_responses: bool) -> Self {
         let unwanted: &[&str] = match provider {
             Provider::Groq => &["stream_options", "channel"],
             Provider::Mistral => &["stream_options"],
@@ -49,7 +48,7 @@ impl Habits {
         Self {
             api: match provider {
                 Provider::Anthropic | Provider::Haiku => Api::Messages,
-                Provider::Openai if is_its_own => Api::Responses,
+                _ if has_responses => Api::Responses,
                 _ => Api::Chat,
             },
             alternates_strictly: provider == Provider::Mistral,
@@ -106,11 +105,6 @@ impl Habits {
 mod tests {
     use super::*;
     use serde_json::json;
-
-    #[test]
-    fn openai_itself_is_asked_through_responses_and_its_imitators_through_chat() {
-        assert_eq!([true, false].map(|own| Habits::of(Provider::Openai, own).api), [Api::Responses, Api::Chat]);
-    }
 
     #[test]
     fn a_refusal_teaches_once_and_only_of_what_it_disowns() {

@@ -74,15 +74,16 @@ impl Model {
             context_tokens,
             most_output: (context_tokens / 6).min(listed.facts["max_tokens"].as_u64().unwrap_or(16_000)),
             effort: settings.effort.as_deref().or(usual_effort).map(str::to_lowercase),
-            habits: Habits::of(provider, server.usual_model.is_some()).into(),
+            habits: Habits::of(provider, server.has_responses).into(),
             name: listed.name,
             names: listed.names,
             server,
         })
     }
 
-    pub fn is_local(&self) -> bool {
-        self.server.is_local
+    /// Gemini, under whatever provider, refuses a schema with an object whose fields are not listed.
+    pub fn needs_every_field(&self) -> bool {
+        self.provider == Provider::Gemini || self.name.to_lowercase().contains("gemini")
     }
 
     /// Finds a wrong key, name or setting with a request of under a hundred tokens, which it leaves at the first word.

@@ -12,6 +12,8 @@ const SHORT_WAIT: Duration = Duration::from_secs(20);
 
 pub struct Server {
     pub is_anthropic: bool,
+    /// It is OpenAI's own, or the user has named that endpoint.
+    pub has_responses: bool,
     /// It runs on the user's machine, or is a program that does.
     pub is_local: bool,
     /// `None` where only the server knows what it has.
@@ -40,8 +42,9 @@ impl Server {
             .filter(|url| url.scheme().starts_with("http"));
         let url = url.with_context(|| format!("{base_variable} must be a URL, such as http://127.0.0.1:8080"))?;
         let is_anthropic = matches!(provider, Provider::Anthropic | Provider::Haiku);
-        // People give either API's address with or without its /v1.
-        let base = match url.as_str().trim_end_matches('/') {
+        // People give an API's address with or without its /v1, or that of its endpoint.
+        let typed = url.as_str().trim_end_matches('/');
+        let base = match typed.trim_end_matches("/chat/completions").trim_end_matches("/responses") {
             base if is_anthropic => base.trim_end_matches("/v1").to_owned(),
             base if url.path() == "/" => format!("{base}/v1"),
             base => base.to_owned(),
@@ -57,7 +60,8 @@ impl Server {
             provider == Provider::Openai && url.host_str() != Url::parse(service.usual_base)?.host_str();
         let usual_model = service.usual_model.filter(|_| !is_compatible);
         let is_local = service.usual_model.is_none() || (is_compatible && is_loopback);
-        Ok(Self { is_anthropic, is_local, usual_model, client, base, key, key_variable })
+        let has_responses = provider == Provider::Openai && (!is_compatible || typed.ends_with("/responses"));
+        Ok(Self { is_anthropic, has_responses, is_local, usual_model, client, base, key, key_variable })
     }
 
     /// Without any password or query that it may hold.

@@ -7,7 +7,7 @@ use spec::input::schema_of;
 use spec::tools::Prose;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The unions that are shown with their objects. The same ones further down are shown without.
+/// The unions that are shown with their objects and lists. Elsewhere a selector is only a word or an id.
 const SHOWN_IN_FULL: [&str; 3] = ["units", "select", "jobs"];
 /// Another name for `units`, and a height that is ignored.
 const NOT_SHOWN: [&str; 2] = ["unit_id", "y"];
@@ -42,6 +42,7 @@ impl Shape {
             for choice in listed(choices) {
                 match choice["type"].as_str() {
                     Some("object") if detail == Detail::Slim => {}
+                    Some("array") if detail == Detail::Slim && choice["items"].get("anyOf").is_some() => {}
                     Some("array") => self.absorb(choice, Detail::Slim),
                     _ => self.absorb(choice, detail),
                 }

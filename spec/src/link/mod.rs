@@ -1,4 +1,4 @@
-//! The link between the bridge and the manager: newline-delimited JSON on a Unix socket, one
+//! The link between the bridge and the manager: newline-delimited JSON on loopback TCP, one
 //! connection for each engine process.
 
 mod defs;

@@ -115,7 +115,7 @@ impl<'a, 'b> Agent<'a, 'b> {
         seat.follow_rewind(&seen).await?;
         let rules = seen.rules;
         seat.set_prices(settings.prices);
-        let toolbox = Toolbox::new(seat.manager.tools().await?, settings, rules, model.is_local());
+        let toolbox = Toolbox::new(seat.manager.tools().await?, settings, rules, model.needs_every_field());
         let help = seat.text("game_help", json!({})).await?;
         let briefing = seat.store.briefing(seat.run)?;
         let system =

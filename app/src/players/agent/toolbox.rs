@@ -30,15 +30,15 @@ pub struct Toolbox {
 }
 
 impl Toolbox {
-    pub fn new(offered: Vec<rmcp::model::Tool>, settings: &Player, rules: Rules, is_local: bool) -> Self {
+    pub fn new(offered: Vec<rmcp::model::Tool>, settings: &Player, rules: Rules, needs_every_field: bool) -> Self {
         let is_given = |name: &str| USUAL.contains(&name) || (settings.allow_rewind && REWINDING.contains(&name));
         let tools = offered.into_iter().filter(|tool| is_given(&tool.name)).map(|tool| {
             let mut schema = json!(tool.input_schema);
             if let Some(properties) = schema["properties"].as_object_mut() {
                 properties.retain(|name, _| !OURS.contains(&name.as_str()));
             }
-            // A local server turns a schema into a grammar that fixes the order of fields, and has little context to spare.
-            if tool.name == COMMAND && is_local {
+            // The description says as much in fewer tokens, and some servers would hold the model to the schema's order.
+            if tool.name == COMMAND && !needs_every_field {
                 schema["properties"]["commands"]["items"] = json!({"type": "object"});
             }
             if tool.name == REWIND {

@@ -76,7 +76,7 @@ fn defs() -> Vec<Def> {
         Def { params: param("income_energy", "2"), ..def(SOLAR, "energysolar", 70.0, 80.0) },
         Def {
             build_power: 10.0,
-            build_options: vec![SHIP, BOMBER, RAIDER],
+            build_options: vec![RAIDER, BOMBER, SHIP],
             params: param("ploppable", "1"),
             ..def(FACTORY, "factorycloak", 800.0, 112.0)
         },
