@@ -1,4 +1,4 @@
-"""The three adapters against a real llama.cpp server, named by LLAMA_SERVER and LLAMA_MODEL. `make test-llama` runs this."""
+"""Each adapter against a real llama.cpp server, named by LLAMA_SERVER and LLAMA_MODEL. `make test-llama` runs this."""
 
 import json
 import os
