@@ -113,11 +113,8 @@ mod tests {
         assert!(before.keys().eq(["helper.py", "my bot.py", "prompt.txt", "tactics/kite.py"]), "{before:?}");
         write("my bot.py", "import helper\r\nother = 1\r\n");
         assert_eq!(of("python3 'my bot.py' > out.log"), before);
-        assert!(
-            of("python3 ${CARGO_MANIFEST_DIR}/../tests/harness/waiting.py")
-                .keys()
-                .any(|name| name.ends_with("/waiting.py"))
-        );
+        write("zk-agent.py", "");
+        assert!(of("python3 ${CARGO_PKG_NAME}.py").contains_key("zk-agent.py"));
         assert!(of("cd tactics && python3 -m kite").keys().eq(["prompt.txt", "tactics/kite.py"]));
     }
 }

@@ -171,8 +171,28 @@ pub fn is_own_sender(peer: SocketAddr) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use std::net::{TcpListener, TcpStream, UdpSocket};
+
+    #[test]
+    fn our_own_open_sockets_pass_and_closed_ones_do_not() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let to = listener.local_addr().unwrap();
+        let client = TcpStream::connect(to).unwrap();
+        let (_served, peer) = listener.accept().unwrap();
+        assert!(is_own_connection(peer, to));
+        drop(client);
+        assert!(!is_own_connection(peer, to));
+
+        let [_ours, sender] = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
+        let from = sender.local_addr().unwrap();
+        assert!(is_own_sender(from));
+        drop(sender);
+        assert!(!is_own_sender(from));
+    }
+
     #[test]
     fn a_library_of_windows_steam_is_found_from_wsl() {
-        assert_eq!(super::as_wsl_mounts_it(r"D:\Games\Steam".into()).to_str(), Some("/mnt/d/Games/Steam"));
+        assert_eq!(as_wsl_mounts_it(r"D:\Games\Steam".into()).to_str(), Some("/mnt/d/Games/Steam"));
     }
 }

@@ -27,24 +27,6 @@ fn can_send_as(bound: SocketAddr, peer: SocketAddr) -> bool {
 mod tests {
     use super::*;
     use std::fs::File;
-    use std::net::{TcpListener, TcpStream, UdpSocket};
-
-    #[test]
-    fn our_own_open_sockets_pass_and_closed_ones_do_not() {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let to = listener.local_addr().unwrap();
-        let client = TcpStream::connect(to).unwrap();
-        let (_served, peer) = listener.accept().unwrap();
-        assert!(is_own_connection(peer, to));
-        drop(client);
-        assert!(!is_own_connection(peer, to));
-
-        let [_ours, sender] = [(); 2].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
-        let from = sender.local_addr().unwrap();
-        assert!(is_own_sender(from));
-        drop(sender);
-        assert!(!is_own_sender(from));
-    }
 
     #[test]
     fn a_claimed_file_can_be_read_but_not_claimed_again() {

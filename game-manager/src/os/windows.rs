@@ -36,6 +36,9 @@ pub const OTHER_INSTALLS: &[&str] = &[
 pub const ENGINE_VARIABLES: &[&str] = &["PATH", "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "TEMP", "TMP", "SDL_"];
 pub const PAGE_OPENER: &str = "explorer";
 
+/// In place of a socket's process.
+const NOBODY: u32 = 0;
+
 pub fn prepare_process() {}
 
 pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
@@ -123,32 +126,58 @@ fn sockets(protocol: ProtocolFlags) -> Vec<SocketInfo> {
     families.flat_map(|family| netstat2::get_sockets_info(family, protocol).unwrap_or_default()).collect()
 }
 
-fn is_of_our_user(socket: &SocketInfo) -> bool {
-    let (mut system, ours) = (System::new(), Pid::from_u32(std::process::id()));
-    let Some(theirs) = socket.associated_pids.first().copied().map(Pid::from_u32) else { return false };
+fn owner(socket: &SocketInfo) -> u32 {
+    socket.associated_pids.first().copied().unwrap_or(NOBODY)
+}
+
+fn is_of_our_user(process: u32) -> bool {
+    let (mut system, ours, theirs) = (System::new(), Pid::from_u32(std::process::id()), Pid::from_u32(process));
     let users = ProcessRefreshKind::nothing().with_user(UpdateKind::Always);
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[ours, theirs]), false, users);
     let user = |pid| system.process(pid)?.user_id();
-    theirs == ours || (user(ours).is_some() && user(ours) == user(theirs))
+    process != NOBODY && user(ours).is_some() && user(ours) == user(theirs)
 }
 
-pub fn is_own_connection(peer: SocketAddr, to: SocketAddr) -> bool {
-    let is_the_one = |socket: &SocketInfo| match &socket.protocol_socket_info {
+fn owner_of_connection(peer: SocketAddr, to: SocketAddr) -> Option<u32> {
+    let is_the_one = |socket: &&SocketInfo| match &socket.protocol_socket_info {
         ProtocolSocketInfo::Tcp(tcp) => {
             same((tcp.local_addr, tcp.local_port).into(), peer) && same((tcp.remote_addr, tcp.remote_port).into(), to)
         }
         ProtocolSocketInfo::Udp(_) => false,
     };
-    (0..LOOKS)
-        .find_map(|_| sockets(ProtocolFlags::TCP).into_iter().find(is_the_one))
-        .is_some_and(|it| is_of_our_user(&it))
+    (0..LOOKS).find_map(|_| sockets(ProtocolFlags::TCP).iter().find(is_the_one).map(owner))
+}
+
+pub fn is_own_connection(peer: SocketAddr, to: SocketAddr) -> bool {
+    owner_of_connection(peer, to).is_some_and(is_of_our_user)
 }
 
 /// Windows names the owner of every such socket. Where none is named, as under Wine, nothing can be told.
 pub fn is_own_sender(peer: SocketAddr) -> bool {
     let is_ours = |socket: &SocketInfo| {
         can_send_as((socket.local_addr(), socket.local_port()).into(), peer)
-            && (socket.associated_pids == [0] || is_of_our_user(socket))
+            && (owner(socket) == NOBODY || is_of_our_user(owner(socket)))
     };
     (0..LOOKS).any(|_| sockets(ProtocolFlags::UDP).iter().any(is_ours))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::net::{TcpListener, TcpStream};
+    use std::process::Stdio;
+
+    /// In two halves, since Wine does not say which process has a socket.
+    #[test]
+    fn a_connection_is_found_and_a_process_of_ours_is_told_from_nobodys() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let to = listener.local_addr().unwrap();
+        let client = TcpStream::connect(to).unwrap();
+        let found = owner_of_connection(client.local_addr().unwrap(), to).unwrap();
+        assert!([std::process::id(), NOBODY].contains(&found) && owner_of_connection(to, to).is_none());
+
+        let mut child = std::process::Command::new("cmd").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+        assert!(is_of_our_user(child.id()) && !is_of_our_user(NOBODY));
+        child.kill().and_then(|()| child.wait()).unwrap();
+    }
 }
