@@ -133,6 +133,7 @@ def test_a_checkpoint_loads_only_in_the_engine_and_game_that_made_it(steam, laun
     game = Game.start(launch().stdio.initialize(), game="Zero-K", opponent="Sparring Easy")
     game.call("game_checkpoint")
     (steam / "steam_engine.txt").write_text("2026.07.04")
+    (steam / "engine/linux64/2026.07.04/spring-headless").chmod(0o755)
     assert game.rewind().seen["rewinds"] == 1
     game.call("game_stop")
     game.finish()
