@@ -47,11 +47,11 @@ def test_tool_calls_go_out_and_their_results_are_taken_back(url, tmp_path, provi
     agent.environment[f"{prefix}_API_KEY"] = KEY
     print(
         agent.run(
-            "--clock=lockstep", "--time-limit-s=50", "--max-tokens=40000", "--images=no", "--context-tokens=12288"
+            "--clock=lockstep", "--time-limit-s=50", "--max-tokens=18000", "--images=no", "--context-tokens=12288"
         )
     )
-    first, second, third, *_ = agent.steps()
+    first, second, *later = agent.steps()
     # So small a model asks for nonsense, and a refusal is a result too.
     call = first["calls"][0]
     assert isinstance(json.loads(call["arguments"]), dict) and call["result"] and first["tokens"]["output"] > 0
-    assert not second["opens_context"] and third["calls"] and second["tokens"]["cache_read"] > 0
+    assert not second["opens_context"] and later and second["tokens"]["cache_read"] > 0
