@@ -52,14 +52,13 @@ pub async fn run(seat: &mut Seat<'_>, settings: &RunSettings, frame: Frame) -> a
     let mut prompt = seat.text(TOOL, json!({"action": "review"})).await?;
     let (size, mut history) = (estimate(&prompt) + 2 * estimate(SYSTEM), Vec::new());
     // What is left of the whole game's limits, at the reviewer's prices.
-    let overpriced =
-        player.prices.cost(seat.spent).zip(seat.cost).map_or(0.0, |(at_its_prices, real)| at_its_prices - real);
-    let max_cost = settings.player.max_cost.map(|limit| limit + overpriced);
-    let budget = Player { max_cost, prices: player.prices, ..settings.player.clone() };
+    let budget = Player { prices: player.prices, ..settings.player.clone() };
     seat.prices = player.prices;
     seat.console.line("Review:");
     while history.len() < MOST_ANSWERS {
-        budget.room_for_answer(seat.spent, size, model.most_output).map_err(|flag| anyhow!("it could pass {flag}"))?;
+        budget
+            .room_for_answer(seat.spent, seat.cost, size, model.most_output)
+            .map_err(|flag| anyhow!("it could pass {flag}"))?;
         let mut exchange = Exchange { prompt: std::mem::take(&mut prompt), ..Exchange::default() };
         let request = Request {
             system: SYSTEM,

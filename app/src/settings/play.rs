@@ -123,9 +123,16 @@ impl Player {
     }
 
     /// How long an answer may be within what is left of the game's budget, or the flag whose limit allows none.
-    pub fn room_for_answer(&self, spent: Tokens, input: u64, least: u64) -> Result<u64, &'static str> {
+    pub fn room_for_answer(
+        &self,
+        spent: Tokens,
+        cost: Option<f64>,
+        input: u64,
+        least: u64,
+    ) -> Result<u64, &'static str> {
         let by_tokens = self.token_limit().saturating_sub(spent.total() + input);
-        let by_money = self.max_cost.map_or(u64::MAX, |limit| self.prices.affordable_output(limit, spent, input));
+        let money_left = self.max_cost.map(|limit| limit - cost.or(self.prices.cost(spent)).unwrap_or_default());
+        let by_money = money_left.map_or(u64::MAX, |left| self.prices.affordable_output(left, input));
         match (by_tokens < least, by_money < least) {
             (true, _) => Err("--max-tokens"),
             (_, true) => Err("--max-cost"),

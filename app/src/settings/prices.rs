@@ -63,16 +63,15 @@ impl Prices {
         Some(parts.iter().map(|&(count, price)| f64::from(count) * price / PER).sum())
     }
 
-    /// The tokens of an answer that keep the game within `limit`, however dear the request's `input` turns out.
-    pub fn affordable_output(&self, limit: f64, mut spent: Tokens, input: u64) -> u64 {
-        let input = input.try_into().unwrap_or(u32::MAX);
-        let mut uncached = spent;
-        uncached += Tokens { input, ..Tokens::default() };
-        spent += Tokens { cache_write: input, ..Tokens::default() };
-        let (Some(one), Some(other), Some(output)) = (self.cost(spent), self.cost(uncached), self.output) else {
+    /// The tokens of an answer that `money` pays for, however dear the request's `input` turns out.
+    pub fn affordable_output(&self, money: f64, input: u64) -> u64 {
+        let (input, none) = (input.try_into().unwrap_or(u32::MAX), Tokens::default());
+        let (uncached, cached) =
+            (self.cost(Tokens { input, ..none }), self.cost(Tokens { cache_write: input, ..none }));
+        let (Some(uncached), Some(cached), Some(output)) = (uncached, cached, self.output) else {
             return 0;
         };
-        match limit - one.max(other) {
+        match money - uncached.max(cached) {
             left if left < 0.0 => 0,
             _ if output == 0.0 => u64::MAX,
             left => (left / output * PER) as u64,
@@ -101,8 +100,8 @@ mod tests {
         let million = 1_000_000;
         let tokens = Tokens { input: million, cache_read: million, cache_write: million, output: million };
         assert_eq!(prices.cost(tokens), Some(15.0));
-        assert_eq!(prices.affordable_output(20.0, tokens, million.into()), 250_000);
-        assert_eq!(prices.affordable_output(17.0, tokens, million.into()), 0);
+        assert_eq!(prices.affordable_output(5.0, million.into()), 250_000);
+        assert_eq!(prices.affordable_output(2.0, million.into()), 0);
         assert_eq!(Prices { output: None, ..prices }.cost(tokens), None);
     }
 }

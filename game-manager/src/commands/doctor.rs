@@ -78,7 +78,7 @@ fn check_engines(install: &Install) -> bool {
     }
     for (index, engine) in install.engines.iter().enumerate() {
         let role = if index == 0 { "" } else { ", for online games that ask for it" };
-        match engine.version() {
+        match install.version_of(engine) {
             Some(version) => report("ok", "engine", format!("{version} at {}{role}", engine.path.display())),
             None => report(
                 "FAIL",

@@ -67,16 +67,14 @@ impl Engine {
         programs(HEADLESS).map(Self::at)
     }
 
-    /// Blocks while it asks the engine, the first time.
-    pub fn version(&self) -> Option<String> {
+    /// Blocks, the first time.
+    pub fn ask_version(&self) -> Option<String> {
         static ASKED: Mutex<BTreeMap<PathBuf, String>> = Mutex::new(BTreeMap::new());
-        self.folder_version.clone().or_else(|| {
-            let mut asked = ASKED.lock().unwrap_or_else(PoisonError::into_inner);
-            if !asked.contains_key(&self.path) {
-                asked.insert(self.path.clone(), process::version(&self.path)?);
-            }
-            asked.get(&self.path).cloned()
-        })
+        let mut asked = ASKED.lock().unwrap_or_else(PoisonError::into_inner);
+        if !asked.contains_key(&self.path) {
+            asked.insert(self.path.clone(), process::version(&self.path)?);
+        }
+        asked.get(&self.path).cloned()
     }
 }
 

@@ -140,11 +140,11 @@ impl Install {
         self.version_of(self.engines.first()?)
     }
 
-    fn version_of(&self, engine: &Engine) -> Option<String> {
+    pub fn version_of(&self, engine: &Engine) -> Option<String> {
         engine
             .folder_version
             .clone()
-            .or_else(|| cache::version(&self.cache_of(engine), &engine.path, || engine.version()))
+            .or_else(|| cache::version(&self.cache_of(engine), &engine.path, || engine.ask_version()))
     }
 
     fn is_of_version(&self, engine: &Engine, wanted: &str) -> bool {
@@ -155,6 +155,12 @@ impl Install {
     /// Blocks.
     pub fn has_engine(&self, version: &str) -> bool {
         self.engines.iter().any(|engine| self.is_of_version(engine, version))
+    }
+
+    /// Makes it the preferred one, and returns whether there is such an engine. Blocks.
+    pub fn prefer_engine(&mut self, version: &str) -> bool {
+        let found = self.engines.iter().position(|engine| self.is_of_version(engine, version));
+        found.map(|index| self.engines[..=index].rotate_right(1)).is_some()
     }
 
     /// Why an install that the user has is not among ours.

@@ -34,8 +34,7 @@ impl Lobby {
             // It will run in our engine.
             Some(typed) if fold(&typed) == USUAL_AI => {
                 let install = self.manager.install().await?;
-                let game = install.game(Some(&battle.view.game))?;
-                install.opponent(crate::session::first_opponent(&install, game), game)?
+                crate::session::first_opponent(&install, install.game(Some(&battle.view.game))?)?
             }
             Some(typed) => self.manager.install().await?.opponent_in(&typed, &battle.view.game)?,
         };

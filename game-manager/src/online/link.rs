@@ -43,6 +43,7 @@ impl Lobby {
             None => {}
         }
         let (stream, stop) = (dial(&address).await?, CancellationToken::new());
+        self.core().has_connected = true;
         self.core().server = Some((address.clone(), stop.clone().drop_guard()));
         tokio::spawn(stop.run_until_cancelled_owned(Arc::clone(self).keep(stream, address.clone())));
         if !self.is_greeted().await {

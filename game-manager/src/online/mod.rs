@@ -158,9 +158,7 @@ impl Core {
 impl Lobby {
     /// Whether anyone has shown that they mean to play online.
     pub fn is_in_use(&self) -> bool {
-        let mut core = self.core();
-        core.has_connected |= core.server.is_some();
-        self.rules.is_wanted || core.has_connected
+        self.rules.is_wanted || self.core().has_connected
     }
 
     pub fn new(manager: Arc<Manager>, rules: Rules) -> Arc<Self> {

@@ -1,7 +1,7 @@
 //! A request for a game, checked against what is installed.
 
 use crate::checkpoint::Checkpoint;
-use crate::engine::archives::{self, Archive};
+use crate::engine::archives::{self, Ai, Archive};
 use crate::engine::content::PRACTICE_GAME;
 use crate::engine::install::{Content, Install, Locations, is_practice, shown_name};
 use crate::engine::player_seat;
@@ -101,16 +101,24 @@ pub fn frames(field: &str, seconds: f32) -> Result<Frame> {
 }
 
 /// For a player who names none.
-pub fn first_opponent(install: &Install, game: &Archive) -> &'static str {
-    dialect::FIRST_OPPONENTS.into_iter().find(|name| install.opponent(name, game).is_ok()).unwrap_or("NullAI")
+pub fn first_opponent(install: &Install, game: &Archive) -> Result<Ai> {
+    let found = dialect::FIRST_OPPONENTS.into_iter().find_map(|name| install.opponent(name, game).ok());
+    found.map_or_else(|| install.opponent("NullAI", game), Ok)
 }
 
 /// The setup with exact names, and its teams: the first seat's, its allies', then the enemies'.
-fn lineup(install: &Install, game: &Archive, request: &StartGame, usual: &str) -> Result<(MatchSetup, Vec<Team>)> {
+fn lineup(
+    install: &Install,
+    game: &Archive,
+    request: &StartGame,
+    is_scenario: bool,
+) -> Result<(MatchSetup, Vec<Team>)> {
     let mut setup = request.setup.setup.clone();
     match (&request.opponent, setup.enemies.is_empty()) {
         (Some(_), false) => fail!(Invalid, "give `opponent` or `setup.enemies`, not both"),
-        (opponent, true) => setup.enemies.push(opponent.clone().unwrap_or(usual.into())),
+        (Some(opponent), true) => setup.enemies.push(opponent.clone()),
+        (None, true) if is_scenario => setup.enemies.push("NullAI".into()),
+        (None, true) => setup.enemies.push(first_opponent(install, game)?.name),
         _ => {}
     }
     if setup.allies.len() >= MOST_TEAMS_A_SIDE || setup.enemies.len() > MOST_TEAMS_A_SIDE {
@@ -181,8 +189,7 @@ impl Plan {
         let scenario = named.map(|name| parse_field::<Scenario>("scenario", name.into())).transpose()?;
         let game = install.game(request.game.as_deref().or(scenario.and(Some(PRACTICE_GAME))))?;
         let map = install.map_for(request.map.as_deref(), game)?;
-        let (mut setup, teams) =
-            lineup(install, game, request, if scenario.is_some() { "NullAI" } else { first_opponent(install, game) })?;
+        let (mut setup, teams) = lineup(install, game, request, scenario.is_some())?;
         let mut warnings = unknown_options(&options, game);
         if request.game.is_none() && scenario.is_none() && is_practice(&game.name) {
             warnings.extend(install.notes());
@@ -316,7 +323,7 @@ impl Plan {
     /// `rewinds` counts this one. Blocks.
     pub fn resuming(locations: &Locations, checkpoint: Checkpoint, rewinds: u32, limits: Limits) -> Result<Self> {
         let settings = checkpoint.settings.clone();
-        let install = Install::scan(locations)?;
+        let mut install = Install::scan(locations)?;
         // A save needs the very game that made it, and another build's may differ under the same name.
         let content = locations.write_dir.join("content").join(checkpoint.content.file_name().unwrap_or_default());
         let old_content = Some(content).filter(|folder| is_practice(&settings.game) && *folder != install.data_dirs[0]);
@@ -325,7 +332,7 @@ impl Plan {
         }
         let gone = match &checkpoint.engine {
             _ if install.game(Some(&settings.game)).is_err() => Some(settings.game.clone()),
-            Some(version) if !install.has_engine(version) => Some(format!("the engine {version}")),
+            Some(version) if !install.prefer_engine(version) => Some(format!("the engine {version}")),
             _ => None,
         };
         if let Some(gone) = gone {
@@ -339,14 +346,9 @@ impl Plan {
             ..StartGame::default()
         };
         let plan = Self::new(&install, &request, settings.clock, limits)?;
-        let (saved_seats, has_few_textures) = (checkpoint.read_state()?, plan.program.has_few_textures);
         Ok(Self {
-            program: Program {
-                has_few_textures,
-                ..install.program(checkpoint.engine.as_deref(), checkpoint.headless)?
-            },
             settings,
-            saved_seats,
+            saved_seats: checkpoint.read_state()?,
             rewinds,
             old_content,
             undrawn: checkpoint.undrawn,

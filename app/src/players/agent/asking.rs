@@ -139,13 +139,13 @@ impl Agent<'_, '_> {
     /// One paid request. If it comes to nothing, what it cost is still kept.
     pub(super) async fn request(&mut self, kind: Kind, exchange: Exchange) -> Result<Result<Step, Failure>, Stop> {
         let size = self.context.size(self.preamble_tokens, &exchange);
-        let left = self.settings.room_for_answer(self.seat.spent, size, LEAST_OUTPUT).map_err(Stop::OverBudget)?;
+        let left = self.settings.room_for_answer(self.seat.spent, self.seat.cost, size, LEAST_OUTPUT);
         let request = Request {
             system: &self.system,
             tools: &self.toolbox.tools,
             history: &self.context.history,
             next: &exchange,
-            most_output: self.model.most_output.min(left),
+            most_output: self.model.most_output.min(left.map_err(Stop::OverBudget)?),
         };
         let (began, mut tokens, mut heard) = (Instant::now(), Tokens::default(), String::new());
         let mut listen = |voice, text: &str| {
