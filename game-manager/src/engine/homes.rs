@@ -67,6 +67,11 @@ impl Engine {
         programs(HEADLESS).map(Self::at)
     }
 
+    /// Its folder, if that has the base content.
+    pub fn own_data(&self) -> Option<&Path> {
+        self.path.parent().filter(|folder| folder.join("base").is_dir())
+    }
+
     /// Blocks, the first time.
     pub fn ask_version(&self) -> Option<String> {
         static ASKED: Mutex<BTreeMap<PathBuf, String>> = Mutex::new(BTreeMap::new());

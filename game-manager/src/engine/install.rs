@@ -100,8 +100,7 @@ impl Install {
 
     /// An engine that carries its own base content reads nothing of the system's.
     fn searched(&self) -> impl Iterator<Item = PathBuf> {
-        let own =
-            self.engines.first().and_then(|engine| engine.path.parent()).filter(|folder| folder.join("base").is_dir());
+        let own = self.engines.first().and_then(Engine::own_data);
         let of_engine =
             own.map_or_else(|| os::SYSTEM_DATA.iter().map(PathBuf::from).collect(), |folder| vec![folder.to_owned()]);
         self.data_dirs.iter().cloned().chain(of_engine)
@@ -124,7 +123,8 @@ impl Install {
         Ok(Program {
             path,
             folder_version: engine.folder_version.clone(),
-            data_dirs: self.data_dirs.clone(),
+            // By itself an engine reads that folder only if it may write there.
+            data_dirs: self.data_dirs.iter().cloned().chain(engine.own_data().map(Path::to_owned)).collect(),
             headless,
             has_few_textures: false,
             cache: self.cache_of(engine),

@@ -62,13 +62,15 @@ pub fn mod_options(typed: &BTreeMap<String, serde_json::Value>) -> Result<BTreeM
 }
 
 pub fn check(key: &str, value: &str) -> Result<()> {
-    let breaks_out =
-        value.contains(|c: char| c.is_control() || ";{}".contains(c)) || value.contains("//") || value.contains("/*");
+    // Recoil reads the script as a long string of Lua, in which it escapes brackets only in pairs.
+    let marks = [";", "{", "}", "//", "/*", "[[[", "]]]"];
+    let breaks_out = value.contains(char::is_control) || marks.iter().any(|mark| value.contains(mark));
     if breaks_out || value.len() > LONGEST_VALUE {
         fail!(
             Invalid,
-            "{key} = {:?} cannot go into a start script: no ; {{ }} // /* or line ends, and at most {LONGEST_VALUE} bytes",
-            shorten(value, 40)
+            "{key} = {:?} cannot go into a start script: no {} or line ends, and at most {LONGEST_VALUE} bytes",
+            shorten(value, 40),
+            marks.join(" ")
         );
     }
     Ok(())
@@ -172,7 +174,7 @@ mod tests {
 
     #[test]
     fn no_option_can_break_out_of_its_value() {
-        for bad in ["1;HostIP=0.0.0.0", "}", "a\nb", "a//b", "a/*"] {
+        for bad in ["1;HostIP=0.0.0.0", "}", "a\nb", "a//b", "a/*", "a]]]b"] {
             assert!(options(json!({"army": bad})).unwrap_err().message.contains("cannot go into"), "{bad}");
         }
         assert!(options(json!({"a=b": 1})).unwrap_err().message.contains("only letters"));
