@@ -3,7 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from harness import ROOT, Game, Manager, stage
+from harness import ROOT, Game, Manager, engine, stage
 from harness.agent import Agent
 from harness.browser import chromium
 from harness.lobby import NAME, PASSWORD, Lobby
@@ -69,7 +69,8 @@ def serve_lobby(tmp_path, manager):
     with ExitStack() as running:
 
         def start(**settings):
-            server = running.enter_context(LobbyServer(tmp_path / "server", content, countdown_s=0, **settings))
+            settings = {"engine": engine.version(), "countdown_s": 0} | settings
+            server = running.enter_context(LobbyServer(tmp_path / "server", content, **settings))
             server.add_account(NAME, PASSWORD)
             return server
 

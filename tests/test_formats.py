@@ -10,7 +10,7 @@ import pytest
 
 from harness import Game, Manager, program
 from harness.agent import Agent
-from harness.manager import run
+from harness.manager import run, wrapper
 
 
 @pytest.fixture
@@ -39,10 +39,13 @@ def test_a_match_record(samples, open_page):
 
 
 def test_a_checkpoint(samples, home):
-    """This sample is our side alone, so it is given the engine's save of another."""
+    """This sample is our side alone, so it is given the engine's save of another. A newer engine has come since."""
+    newer = samples / "install/engine/linux64/2026.07.04"
+    newer.mkdir(parents=True)
+    wrapper(newer / "spring-headless", "exit 1")
     folder = home / ".spring-loom/matches/g1/checkpoints/c1"
     shutil.copy(samples / "checkpoint/state.json.gz", folder)
-    with Manager(home / ".spring-loom") as manager:
+    with Manager(home / ".spring-loom", "--spring-home", samples / "install") as manager:
         game = Game(manager.stdio, manager.stdio.initialize().json("game_rewind", game="g1"))
         game.wait(1)
         assert game.squad("main")["task"] == "defend" and game.seen["plan_board"][0]["text"] == "Hold the base."

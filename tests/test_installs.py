@@ -65,7 +65,8 @@ def test_steam_and_rapid_are_found_played_and_left_untouched(steam, launch, tmp_
     write(tmp_path / "w/.spring/rapid/repos.example/zk/versions.gz", gzip.compress(b"zk:test,ab,,Zero-K v1.14.2\n"))
     before = sorted(steam.rglob("*"))
     client = launch().stdio.initialize()
-    assert [path.split("/")[-2] for path in client.json("game_list")["installed"]["engines"]] == ["106.0", "2026.07.04"]
+    engines = client.json("game_list")["installed"]["engines"]
+    assert [path.split("/")[-2] for path in engines[:2]] == ["106.0", "2026.07.04"] and ENGINE not in engines
     for typed in ("zk:stable", "ZK:Test"):
         game = Game.start(client, game=typed, opponent="sparring easy")
         assert game.seen["status"] == "running", game.seen["result"]

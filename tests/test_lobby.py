@@ -176,7 +176,7 @@ def test_another_login_is_not_fought(lobby, server):
 
 
 def test_missing_content_is_named_and_fetched_only_if_allowed(visit, server, tmp_path):
-    downloader = tmp_path / "install/engine/linux64/106.0/pr-downloader"
+    downloader = tmp_path / f"install/engine/linux64/{server.engine}/pr-downloader"
     downloader.parent.mkdir(parents=True)
     downloader.with_name("spring-headless").touch(0o755)
     downloader.write_text(

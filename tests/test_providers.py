@@ -92,3 +92,10 @@ def test_money_caps_a_game_and_its_cost_is_shown(serve):
     assert 15_000 < server.billed <= 30_000 and "limit of --max-cost" in output
     for shown in (output, agent.run("log")):
         assert float(re.findall(r"cost (\d\.\d+)", shown)[-1]) == pytest.approx(server.billed / 100_000, abs=0.001)
+
+
+def test_the_longest_answer_can_be_set_up_to_half_of_the_context(serve):
+    server, agent = serve(in_turn(*SHORT_GAME))
+    assert "over half of the context of 40000" in agent.run("--max-output=20,001", code=1)
+    agent.run(*LOCKSTEP, "--max-output=9000", "--time-limit-s=10")
+    assert server.requests[0].body["max_tokens"] == 9000

@@ -7,6 +7,7 @@ import pytest
 
 from harness import OPENING, ROOT, Game, ToolError, distance
 from harness.agent import Agent
+from harness.engine import is_recoil
 from harness.manager import run
 
 RULES = (ROOT / "game-manager/practice/LuaRules/main.lua").read_text()
@@ -57,11 +58,14 @@ def test_a_resignation_stands_though_the_manager_is_killed_at_once(launch):
 def test_a_seed_or_option_without_effect_is_named(manager, start):
     asked = {"options": {"armee": 3, "maxunits": 500}, "setup": {"seed": 7, "dry_run": True}}
     settings = manager.connect().initialize().json("lobby_start_game", **asked)
-    option, seed = settings["warnings"]
-    assert "no option armee" in option and "nearest: army" in option and "`seed` has no effect" in seed
-    assert settings["setup"]["seed"] is None
+    option, *seed = settings["warnings"]
+    assert "no option armee" in option and "nearest: army" in option
+    if is_recoil():
+        assert settings["setup"]["seed"] == 7 and not seed
+    else:
+        assert settings["setup"]["seed"] is None and "`seed` has no effect" in seed[0]
     briefing = start(options={"armee": 3}, setup={"seed": 7}).seen["briefing"]
-    assert option in briefing and seed in briefing
+    assert all(warning in briefing for warning in settings["warnings"])
 
 
 def test_a_scenario_is_the_same_task_from_either_box_and_a_player_that_waits_scores_little(start):

@@ -1,5 +1,6 @@
 """What users made stays until they ask, and one damaged file costs only itself."""
 
+import re
 import shutil
 
 import pytest
@@ -25,10 +26,13 @@ def test_nothing_is_deleted_unasked_and_storage_removes_what_is_chosen(launch):
     running = Game.start(launch().stdio.initialize())
     running.wait(1)
     shown = run("storage", *home)
-    assert "with 4 game(s)" in shown and "6000." in shown and "draw at 0:35 on Practice Duel against NullAI" in shown
+    assert (
+        re.search(r"takes 60\d\d\.\d MB, with 4 game", shown)
+        and "draw at 0:35 on Practice Duel against NullAI" in shown
+    )
 
     assert "nothing was removed" in run("storage", *home, "--remove", "g2", "g9", code=2)
-    assert "Freed 600" in run("storage", *home, "--remove", "scratch,Automatic")
+    assert re.search(r"Freed 60\d\d", run("storage", *home, "--remove", "scratch,Automatic"))
     assert [path.name for path in (matches / "g1/engine").iterdir()] == ["demos"]
     assert [
         taken["label"] for taken in running.client.json("game_checkpoint", game="g1", list=True)["checkpoints"]

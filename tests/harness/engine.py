@@ -1,15 +1,32 @@
 """The engine on its own, without the manager: for replays and for baselines."""
 
+import functools
 import os
+import re
 import shutil
 import socket
 import subprocess
+import tempfile
 from pathlib import Path
 
 from .waiting import PATIENCE, until
 
 ENGINE = shutil.which("spring-headless", path=os.environ["PATH"] + ":/usr/games")
 STARTED, PLAYING, GAME_OVER = 0, 2, 3
+
+
+@functools.cache
+def version():
+    with tempfile.TemporaryDirectory() as home:
+        # Without a bundle there the engine may fetch one.
+        Path(home, ".spring").mkdir()
+        Path(home, ".spring/cacert.pem").write_text("# none\n")
+        said = subprocess.check_output([ENGINE, "--version"], env={"HOME": home}, cwd=home, text=True)
+    return re.search(r" (\d\S*)", said)[1]
+
+
+def is_recoil():
+    return int(version().split(".")[0]) > 2000
 
 
 def is_alive(pid):

@@ -21,7 +21,7 @@ def url():
         port = free.getsockname()[1]
     flags = ["--model", os.environ["LLAMA_MODEL"], "--chat-template-file", Path(__file__).with_name("template.jinja")]
     flags += f"--host 127.0.0.1 --port {port} --api-key {KEY} --ctx-size 12288 --parallel 1 --temp 0 --offline".split()
-    flags += ["--threads", "2", "--n-predict", "96"]
+    flags += ["--threads", "2"]
     server = subprocess.Popen([os.environ["LLAMA_SERVER"], *flags], stderr=subprocess.DEVNULL)
 
     def is_ready():
@@ -45,11 +45,8 @@ def test_tool_calls_go_out_and_their_results_are_taken_back(url, tmp_path, provi
     assert f"refused {prefix}_API_KEY" in agent.run(code=1)
 
     agent.environment[f"{prefix}_API_KEY"] = KEY
-    print(
-        agent.run(
-            "--clock=lockstep", "--time-limit-s=50", "--max-tokens=18000", "--images=no", "--context-tokens=12288"
-        )
-    )
+    limits = ("--time-limit-s=50", "--max-tokens=18000", "--context-tokens=12288", "--max-output=96")
+    print(agent.run("--clock=lockstep", "--images=no", *limits))
     first, second, *later = agent.steps()
     # So small a model asks for nonsense, and a refusal is a result too.
     call = first["calls"][0]

@@ -62,6 +62,11 @@ impl Model {
         let usual_context = if server.is_local { LOCAL_CONTEXT } else { HOSTED_CONTEXT };
         let context_tokens =
             settings.context_tokens.unwrap_or(usual_context).min(listed.context_limit().unwrap_or(u64::MAX));
+        let usual_output = (context_tokens / 6).min(listed.facts["max_tokens"].as_u64().unwrap_or(16_000));
+        ensure!(
+            settings.max_output.is_none_or(|most| most <= context_tokens / 2),
+            "MAX_OUTPUT is over half of the context of {context_tokens} tokens; lower it, or raise CONTEXT_TOKENS"
+        );
         // Another model may refuse the setting, and these providers do not say which.
         let is_usual_thinker = matches!(provider, Provider::Openai | Provider::Gemini | Provider::Deepseek)
             && server.usual_model == Some(&listed.name);
@@ -72,7 +77,7 @@ impl Model {
                 .images
                 .unwrap_or(server.is_anthropic && listed.supports("image_input") != Some(false)),
             context_tokens,
-            most_output: (context_tokens / 6).min(listed.facts["max_tokens"].as_u64().unwrap_or(16_000)),
+            most_output: settings.max_output.unwrap_or(usual_output),
             effort: settings.effort.as_deref().or(usual_effort).map(str::to_lowercase),
             habits: Habits::of(provider, server.has_responses).into(),
             name: listed.name,

@@ -68,6 +68,9 @@ pub struct Player {
     /// Start afresh from a summary before the context grows past this [default: 40000; a local server: 16000]
     #[arg(long, env = "CONTEXT_TOKENS", value_name = "N", value_parser = count)]
     pub context_tokens: Option<u64>,
+    /// The longest answer, reasoning included [default: a sixth of the context]
+    #[arg(long, env = "MAX_OUTPUT", value_name = "N", value_parser = count)]
+    pub max_output: Option<u64>,
     /// Whether the model takes pictures [default: yes for Anthropic]
     #[arg(long, env = "IMAGES", value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new())]
     #[arg(hide_possible_values = true)]
@@ -152,6 +155,7 @@ impl Player {
             model: self.model.or(usual.model),
             effort: self.effort.or(usual.effort),
             context_tokens: self.context_tokens.or(usual.context_tokens),
+            max_output: self.max_output.or(usual.max_output),
             images: self.images.or(usual.images),
             prompt: self.prompt.or(before.prompt),
             max_tokens: self.max_tokens.or(before.max_tokens),

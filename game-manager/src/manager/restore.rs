@@ -110,7 +110,7 @@ impl Manager {
             if !checkpoint.is_for(&folder, &ledger) {
                 fail!(Invalid, "it is not a checkpoint of game {own_id}; leave out `game`");
             }
-            let plan = Plan::resuming(&locations, checkpoint, ledger.rewinds + 1, limits)?;
+            let plan = Plan::resuming(&locations, checkpoint, &ledger, limits)?;
             Ok((Plan { warnings: remarks, ..plan }, ledger))
         });
         let (plan, ledger) = planned

@@ -14,6 +14,8 @@ pub const SUPERVISED: &str = "supervision";
 pub struct Ledger {
     pub started: String,
     pub settings: Option<Settings>,
+    /// As it described itself.
+    pub engine: Option<String>,
     pub rewinds: u32,
     /// The checkpoints that lead to the branch played last, the latest first.
     pub lineage: Vec<String>,
@@ -62,7 +64,10 @@ impl Record {
                 Entry::Header { started, settings, .. } => {
                     (ledger.started, ledger.settings) = (started.clone(), Some(settings.clone()));
                 }
-                Entry::Seat { seat, .. } => drop(ledger.seat(seat)),
+                Entry::Seat { seat, engine, .. } => {
+                    ledger.seat(seat);
+                    ledger.engine = Some(engine.clone());
+                }
                 Entry::State { frame, .. } => ledger.frame = *frame,
                 Entry::Checkpoint(view) => drop(parents.insert(&view.checkpoint, head.replace(&view.checkpoint))),
                 Entry::Branch { checkpoint, frame, rewinds, stamp } => {

@@ -12,7 +12,7 @@ use crate::game::dialect::upgrades::{self, Upgrades};
 use crate::game::saved::SavedSeat;
 use crate::game::{dialect, scenario};
 use crate::lobby::wire::Ticket;
-use crate::record::Settings;
+use crate::record::{Ledger, Settings};
 use spec::input::{fold, nearest, parse_field, word};
 use spec::scenario::Scenario;
 use spec::setup::{Clock, MatchSetup, SEAT, SetupRequest};
@@ -320,8 +320,8 @@ impl Plan {
         }
     }
 
-    /// `rewinds` counts this one. Blocks.
-    pub fn resuming(locations: &Locations, checkpoint: Checkpoint, rewinds: u32, limits: Limits) -> Result<Self> {
+    /// Blocks.
+    pub fn resuming(locations: &Locations, checkpoint: Checkpoint, ledger: &Ledger, limits: Limits) -> Result<Self> {
         let settings = checkpoint.settings.clone();
         let mut install = Install::scan(locations)?;
         // A save needs the very game that made it, and another build's may differ under the same name.
@@ -329,6 +329,10 @@ impl Plan {
         let old_content = Some(content).filter(|folder| is_practice(&settings.game) && *folder != install.data_dirs[0]);
         if let Some(folder) = old_content.as_ref().filter(|folder| !folder.join("games").is_dir()) {
             fail!(NotInstalled, "it needs the game that made it, from {}", folder.display());
+        }
+        // Version 1 of a checkpoint names no engine.
+        if let (None, Some(recorded)) = (&checkpoint.engine, &ledger.engine) {
+            install.prefer_engine(recorded);
         }
         let gone = match &checkpoint.engine {
             _ if install.game(Some(&settings.game)).is_err() => Some(settings.game.clone()),
@@ -349,7 +353,7 @@ impl Plan {
         Ok(Self {
             settings,
             saved_seats: checkpoint.read_state()?,
-            rewinds,
+            rewinds: ledger.rewinds + 1,
             old_content,
             undrawn: checkpoint.undrawn,
             resumes: Some(checkpoint),
