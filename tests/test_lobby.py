@@ -200,7 +200,7 @@ def test_missing_content_is_named_and_fetched_only_if_allowed(visit, server, tmp
 
 
 def test_nothing_accepts_a_ready_check_unasked(visit, serve_lobby):
-    server = serve_lobby(host=PretendGame, ready_check_s=2)
+    server = serve_lobby(host=PretendGame, ready_check_s=2, ban_step_s=600)
     lobby, other = visit(server, "--allow-matchmaker").log_in(), server.person("MossyAnvil")
     assert "nearest: 1v1" in lobby.refusal("matchmaker_join", queues=["1v"])
     lobby("matchmaker_join", queues="1v1")

@@ -185,7 +185,8 @@ impl Kind {
 
     pub fn can_lift(&self, cargo: &Self) -> bool {
         let fits = |(hold, mass): (spec::link::Hold, f32)| mass <= hold.mass && cargo.def.size.x <= hold.width;
-        cargo.def.legs.is_some() && self.def.hold.zip(cargo.def.mass).is_some_and(fits)
+        let is_too_heavy = self.traits.lifts_only_light && cargo.traits.is_heavy_cargo;
+        !is_too_heavy && cargo.def.legs.is_some() && self.def.hold.zip(cargo.def.mass).is_some_and(fits)
     }
 
     pub fn footprint(&self, facing: u8) -> Pos {

@@ -4,6 +4,7 @@ use super::{flag, number};
 use spec::link::Def;
 
 const AVERAGE_WIND: f32 = 1.2;
+const ANY_MASS: f32 = 10_000.0;
 
 #[derive(Clone, Default)]
 pub struct Traits {
@@ -25,6 +26,9 @@ pub struct Traits {
     pub jumps: bool,
     pub hides_others: bool,
     pub teleports: bool,
+    /// On newer engines the game gives transports no limit of mass, and keeps this rule itself.
+    pub lifts_only_light: bool,
+    pub is_heavy_cargo: bool,
 }
 
 pub fn of(def: &Def) -> Traits {
@@ -43,6 +47,8 @@ pub fn of(def: &Def) -> Traits {
         jumps: is("canjump") && def.speed > 0.0,
         hides_others: is("area_cloak"),
         teleports: is("teleporter"),
+        lifts_only_light: is("islighttransport") || def.hold.is_some_and(|hold| hold.mass < ANY_MASS),
+        is_heavy_cargo: is("requireheavytrans"),
     }
 }
 

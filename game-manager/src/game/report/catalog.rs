@@ -114,7 +114,7 @@ fn traits_of(kind: &Kind) -> Vec<String> {
         is(traits.hides_others, "cloaks others"),
         is(def.jammer > 0.0, "jams radar"),
         is(traits.jumps && kind.role != Role::Commander, "jumps"),
-        def.hold.map(|hold| if hold.mass < 10_000.0 { "lifts a light unit" } else { "lifts any unit" }.into()),
+        def.hold.map(|_| if traits.lifts_only_light { "lifts a light unit" } else { "lifts any unit" }.into()),
         is(traits.teleports, "teleports others"),
         is(def.resurrects, "resurrects"),
         is(arms.stockpiles, "stockpiles"),

@@ -73,6 +73,22 @@ fn a_commander_with_a_field_factory_is_no_maker_of_units() {
 }
 
 #[test]
+fn a_light_transport_is_known_by_the_games_marks_where_the_engine_sets_no_limit() {
+    let lifts = |transport: &str, cargo: &str| {
+        let mut defs = defs();
+        for def in &mut defs {
+            def.mass = Some(100.0);
+            def.hold = def.hold.map(|hold| spec::link::Hold { mass: 100_000.0, ..hold });
+            def.params.extend(params(if def.id == TRANSPORT { transport } else { cargo }));
+        }
+        let catalog = Catalog::new(defs, Vec::new());
+        catalog.get(TRANSPORT).can_lift(catalog.get(RAIDER))
+    };
+    assert!(lifts("islighttransport", "") && lifts("", "requireheavytrans"));
+    assert!(!lifts("islighttransport", "requireheavytrans"));
+}
+
+#[test]
 fn modules_are_fitted_by_the_games_rules() {
     let tables = [
         "name=nullmodule slottype=module requirelevel=0 emptymodule=true",
