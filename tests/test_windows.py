@@ -1,4 +1,4 @@
-"""The Windows build under Wine. No Windows engine is at hand, so its games run on the Linux one, through a relay."""
+"""The Windows build under Wine. CI has no Windows engine, so its games run on the Linux one, through a relay."""
 
 import json
 import re
