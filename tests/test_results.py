@@ -63,7 +63,8 @@ def test_a_seed_or_option_without_effect_is_named(manager, start):
     if is_recoil():
         assert settings["setup"]["seed"] == 7 and not seed
     else:
-        assert settings["setup"]["seed"] is None and "`seed` has no effect" in seed[0]
+        [warning] = seed
+        assert settings["setup"]["seed"] is None and "`seed` has no effect" in warning
     briefing = start(options={"armee": 3}, setup={"seed": 7}).seen["briefing"]
     assert all(warning in briefing for warning in settings["warnings"])
 

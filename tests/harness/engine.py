@@ -12,15 +12,20 @@ from pathlib import Path
 from .waiting import PATIENCE, until
 
 ENGINE = shutil.which("spring-headless", path=os.environ["PATH"] + ":/usr/games")
+CA_BUNDLE = Path("/etc/ssl/certs/ca-certificates.crt")
 STARTED, PLAYING, GAME_OVER = 0, 2, 3
+
+
+def give_ca_bundle(home):
+    """Without a fresh one in its home, an engine downloads one."""
+    (home / ".spring").mkdir(parents=True, exist_ok=True)
+    (home / ".spring/cacert.pem").write_bytes(CA_BUNDLE.read_bytes() if CA_BUNDLE.exists() else b"# none\n")
 
 
 @functools.cache
 def version():
     with tempfile.TemporaryDirectory() as home:
-        # Without a bundle there the engine may fetch one.
-        Path(home, ".spring").mkdir()
-        Path(home, ".spring/cacert.pem").write_text("# none\n")
+        give_ca_bundle(Path(home))
         said = subprocess.check_output([ENGINE, "--version"], env={"HOME": home}, cwd=home, text=True)
     return re.search(r" (\d\S*)", said)[1]
 

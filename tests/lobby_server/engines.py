@@ -6,7 +6,8 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-CA_BUNDLE = Path("/etc/ssl/certs/ca-certificates.crt")
+from harness.engine import give_ca_bundle
+
 SETTINGS = (
     "HangTimeout=-1\nServerSleepTime=1\nTextureMemPoolSize=16\nWorkerThreadCount=1\nUseLuaMemPools=0\n"
     "LogFlushLevel=0\nAllowSpectatorJoin=0\nSound=0\nROAM=0\n"
@@ -36,9 +37,7 @@ class Engines:
 
     def _home(self, name):
         home = self.folder / f"{name}-{len(self.processes) + 1}"
-        (home / ".spring").mkdir(parents=True, exist_ok=True)
-        # Without a fresh bundle here the engine downloads one.
-        (home / ".spring/cacert.pem").write_bytes(CA_BUNDLE.read_bytes() if CA_BUNDLE.exists() else b"# none\n")
+        give_ca_bundle(home)
         (home / "springsettings.cfg").write_text(SETTINGS)
         return home
 
