@@ -3,10 +3,12 @@ TOOLS := $(TARGET)/python/bin
 
 CARGO_TOOLS := $(TARGET)/cargo-tools/bin
 FUZZ_SECONDS := 60
-SHIPPED := --workspace --exclude fuzz
+PROFILE := release
+WHEELS := $(TARGET)/wheels
+SHIPPED := --workspace --exclude fuzz --exclude zero-k-agent
 WINDOWS := $(TARGET)/windows/x86_64-pc-windows-gnu
 
-.PHONY: play test test-llama test-zero-k lint bench soak fuzz package generate tools
+.PHONY: play test test-llama test-zero-k lint bench soak fuzz package wheel generate tools
 
 # Flags go in ARGS, as in: make play ARGS='--opponent "Sparring Hard"'
 play:
@@ -19,6 +21,7 @@ test: lint $(CARGO_TOOLS)/cargo-deb
 	cargo test --locked
 	scripts/windows.sh build --locked $(SHIPPED)
 	scripts/windows.sh test --locked $(SHIPPED)
+	$(MAKE) -s wheel PROFILE=dev WHEELS=$(TARGET)/debug/wheels
 	python3 tests/integration_test.py --tier 4
 	$(TOOLS)/pytest -q -n 2 --dist loadgroup --durations 5
 
@@ -31,10 +34,11 @@ test-zero-k: tools
 
 lint: tools
 	cargo fmt --check
-	cargo clippy --locked --all-targets --all-features -- -D warnings
+	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 	scripts/windows.sh clippy --locked $(SHIPPED) --all-targets -- -D warnings
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
+	$(TOOLS)/mypy
 	luacheck -q game-manager/practice game-manager/widget game-manager/src/sandbox game-manager/library/*.luau tests/harness
 	tests/sdk/node_modules/.bin/eslint --config tests/sdk/eslint.config.js tests/sdk game-manager/page
 
@@ -54,12 +58,16 @@ fuzz: $(CARGO_TOOLS)/cargo-fuzz
 			$$name $(TARGET)/fuzz/$$name $$seeds/ -- -max_total_time=$(FUZZ_SECONDS) -timeout=10 || exit 1; \
 	done
 
-package: $(CARGO_TOOLS)/cargo-deb
+package: $(CARGO_TOOLS)/cargo-deb wheel
 	@scripts/setup.sh package
 	cargo build --locked --release
 	$(CARGO_TOOLS)/cargo-deb --package game-manager --no-build
 	scripts/windows.sh build --locked --release $(SHIPPED)
 	scripts/pack-windows.sh $(WINDOWS)/release $(TARGET)/windows/zero-k-agent.zip
+
+wheel: $(TOOLS)/.installed
+	rm -rf $(WHEELS)
+	$(TOOLS)/maturin build --locked --profile $(PROFILE) --manifest-path python/Cargo.toml --out $(WHEELS)
 
 $(CARGO_TOOLS)/%:
 	cargo install --locked --debug --root $(TARGET)/cargo-tools $*
@@ -75,9 +83,10 @@ $(TARGET)/llama/model.gguf:
 	$(TOOLS)/pip install -q -r tests/llama/requirements.txt
 	$(TOOLS)/python tests/llama/convert.py $@
 
-# Rewrites the files that are made from the code: bindings, schemas, snapshots and the tool reference.
+# Rewrites the files that are made from the code: bindings, schemas, Python types, snapshots and the tool reference.
 generate: tools
 	UPDATE_EXPECT=1 cargo test --locked --no-fail-fast
+	$(TOOLS)/python python/generate_types.py > $(TARGET)/types.py && mv $(TARGET)/types.py python/zero_k/types.py
 
 tools:
 	@scripts/setup.sh test

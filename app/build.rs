@@ -6,5 +6,6 @@ mod source_hash;
 fn main() -> std::io::Result<()> {
     let source = source_hash::watched(&["src", "../spec/src", "../Cargo.lock"])?;
     println!("cargo::rustc-env=SOURCE_HASH={:08x}", source >> 32);
+    source_hash::note_commit();
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Builds the bridge for embedding. Stable Cargo cannot depend on another crate's cdylib, so this
+//! Builds the bridge and the preload for embedding. Stable Cargo cannot depend on another crate's cdylib, so this
 //! runs a nested release build in a target folder of its own.
 
 #[path = "../scripts/source_hash.rs"]
@@ -16,7 +16,7 @@ fn main() -> io::Result<()> {
     // OUT_DIR is <profile>/build/<package>/out. Builds, checks and tests share one nested build.
     let nested = out.ancestors().nth(3).unwrap_or(&out).join("embedded-bridge");
     let status = Command::new(variable("CARGO")?)
-        .args(["build", "--release", "--package", "sai-bridge", "--target"])
+        .args(["build", "--release", "--package", "sai-bridge", "--package", "engine-preload", "--target"])
         .arg(&target)
         .arg("--target-dir")
         .arg(&nested)
@@ -26,16 +26,32 @@ fn main() -> io::Result<()> {
         .env("CARGO_BUILD_BUILD_DIR", &nested)
         .status()?;
     if !status.success() {
-        return Err(io::Error::other("sai-bridge did not build"));
+        return Err(io::Error::other("sai-bridge or engine-preload did not build"));
     }
-    let built = if variable("CARGO_CFG_TARGET_OS")? == "windows" { "sai_bridge.dll" } else { "libsai_bridge.so" };
-    let bridge = out.join("bridge");
-    fs::copy(nested.join(target).join("release").join(built), &bridge)?;
+    let libraries: &[_] = if variable("CARGO_CFG_TARGET_OS")? == "windows" {
+        &[("sai_bridge.dll", "bridge")]
+    } else {
+        &[("libsai_bridge.so", "bridge"), ("libengine_preload.so", "preload")]
+    };
+    let mut content = vec![here.join("practice"), here.join("src/engine/mapgen")];
+    for (built, name) in libraries {
+        fs::copy(nested.join(&target).join("release").join(built), out.join(name))?;
+        content.push(out.join(name));
+    }
 
-    let content = source_hash::of(&[bridge, here.join("practice"), here.join("src/engine/mapgen")])?;
+    let content = source_hash::of(&content)?;
     println!("cargo::rustc-env=CONTENT_HASH={content:016x}");
-    let source =
-        source_hash::watched(&["src", "library", "practice", "../sai-bridge/src", "../spec/src", "../Cargo.lock"])?;
+    let source = source_hash::watched(&[
+        "src",
+        "library",
+        "practice",
+        "scenarios",
+        "../sai-bridge/src",
+        "../engine-preload/src",
+        "../spec/src",
+        "../Cargo.lock",
+    ])?;
     println!("cargo::rustc-env=SOURCE_HASH={:08x}", source >> 32);
+    source_hash::note_commit();
     Ok(())
 }

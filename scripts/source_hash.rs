@@ -26,3 +26,10 @@ pub fn of(paths: &[impl AsRef<Path>]) -> io::Result<u64> {
     }
     Ok(hasher.finish())
 }
+
+/// Sets `COMMIT` to the one that is checked out, with a mark if files differ from it. It is empty without git.
+pub fn note_commit() {
+    let git = std::process::Command::new("git").args(["describe", "--always", "--dirty", "--exclude=*"]).output();
+    let said = git.map(|git| git.stdout).unwrap_or_default();
+    println!("cargo::rustc-env=COMMIT={}", String::from_utf8_lossy(&said).trim());
+}

@@ -8,7 +8,7 @@ use crate::store::{Kind, Run, RunId, RunSettings, Step, StepId, Store};
 use anyhow::{Context, bail, ensure};
 use serde_json::{Value, json};
 use spec::Frame;
-use spec::agent::{CallReport, REPORT_METHOD, Report, ReportKind, Tokens};
+use spec::agent::{CallReport, Preamble, REPORT_METHOD, Report, ReportKind, Tokens};
 use spec::checkpoint::{CheckpointView, Checkpoints};
 use spec::ids::clock_time;
 use spec::input::word;
@@ -36,6 +36,8 @@ pub struct Seat<'a> {
     pub cost: Option<f64>,
     pub prices: Prices,
     pub decisions: usize,
+    /// Until the record has it.
+    pub preamble: Option<Preamble>,
     /// The game's count of rewinds on the branch that `head` is of, once that is known.
     branch: Option<u32>,
     /// It was resumed from a checkpoint.
@@ -102,6 +104,7 @@ impl<'a> Seat<'a> {
             head,
             spent,
             decisions,
+            preamble: None,
             branch: None,
             was_restored: false,
             ran_out: Rc::default(),
@@ -236,6 +239,10 @@ impl<'a> Seat<'a> {
             frame_applied: step.frame_applied,
             wall_ms: step.wall_ms,
             tokens: step.tokens,
+            cost: self.prices.cost(step.tokens),
+            provenance: step.provenance.clone(),
+            opens_context: step.opens_context,
+            preamble: self.preamble.take(),
             prompt: step.exchange.prompt.clone(),
             text: step.exchange.text.clone(),
             calls: calls

@@ -10,7 +10,7 @@ mod manager;
 pub mod mcp;
 mod net;
 mod online;
-pub mod os;
+mod os;
 pub mod record;
 mod sandbox;
 mod session;

@@ -3,6 +3,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    game_manager::os::prepare_process();
     game_manager::commands::main()
 }

@@ -34,6 +34,13 @@ fn schemas_match_the_types() {
         ("mcpl-message", schema_for!(mcpl::Message)),
         ("observation", schema_for!(observation::Observation)),
         ("receipts", schema_for!(command::Receipts)),
+        ("start", schema_for!(spec::tools::StartGame)),
+        ("step", schema_for!(spec::step::Step)),
+        ("stepped", schema_for!(spec::step::Stepped)),
+        ("array-figure", schema_for!(spec::step::Figure)),
+        ("array-column", schema_for!(spec::step::Column)),
+        ("array-layer", schema_for!(spec::step::Layer)),
+        ("array-verb", schema_for!(spec::step::Verb)),
         ("link-from-bridge", schema_for!(spec::link::FromBridge)),
         ("link-to-bridge", schema_for!(spec::link::ToBridge)),
     ];

@@ -2,7 +2,6 @@
 
 use crate::link::Link;
 use crate::orders::Dispatcher;
-use crate::os::ServerThread;
 use crate::seat::Seat;
 use crate::snapshot::Snapshot;
 use crate::start;
@@ -22,7 +21,7 @@ pub struct Driver {
     link: Link,
     seats: Vec<LiveSeat>,
     pace: Pace,
-    server: Option<ServerThread>,
+    run_server: Option<extern "C" fn()>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +77,7 @@ impl Driver {
             save_name: String::new(),
             seats: Vec::new(),
             pace: Pace::HoldAt(0),
-            server: ServerThread::find(),
+            run_server: crate::os::server_runner(),
         })
     }
 
@@ -246,8 +245,8 @@ impl Driver {
                 for _ in 0..frames {
                     seat.engine.single_step();
                 }
-                if let Some(server) = &mut self.server {
-                    server.give_way();
+                if let Some(run_server) = self.run_server {
+                    run_server();
                 }
                 self.pace = Pace::HoldAt(seat.engine.frame() + frames);
             }

@@ -3,6 +3,7 @@
 use crate::Frame;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
 
 /// A request or a notification, with a [`Report`] as its params.
 pub const REPORT_METHOD: &str = "agent/report";
@@ -26,6 +27,48 @@ pub struct Report {
     /// Its commentary.
     pub text: String,
     pub calls: Vec<CallReport>,
+    /// What its tokens cost, in the currency of the user's prices.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<f64>,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+    /// The model was sent nothing from before this answer.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub opens_context: bool,
+    /// Holds until another report has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preamble: Option<Preamble>,
+}
+
+/// What is known of how an answer came about.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Provenance {
+    pub endpoint: Option<String>,
+    /// The model's name as the server gave it.
+    pub answered_as: Option<String>,
+    /// The server's `system_fingerprint`.
+    pub fingerprint: Option<String>,
+    /// As much of it as the server shows.
+    pub reasoning: Option<String>,
+    /// They are among the tokens of output.
+    pub reasoning_tokens: Option<u32>,
+}
+
+/// What every request to the model starts with.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Preamble {
+    pub instructions: String,
+    pub tools: Vec<ToolSpec>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ToolSpec {
+    pub name: String,
+    pub description: String,
+    pub schema: serde_json::Value,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -21,6 +21,7 @@ pub mod select;
 pub mod setup;
 pub mod standing;
 pub mod steering;
+pub mod step;
 pub mod tools;
 
 pub use error::{Error, ErrorKind, Result};

@@ -3,8 +3,8 @@
 use crate::event::{Event, What};
 use crate::geometry::SpotView;
 use crate::link::Offer;
-use crate::result::GameResult;
-use crate::scenario::ScenarioView;
+use crate::result::{GameResult, Outcome};
+use crate::scenario::{ListedScenario, ScenarioView};
 use crate::setup::{Clock, Rules, Supervision};
 use crate::standing::{BuilderKind, GameArea, JobKind, Task};
 use crate::{DefId, Frame, Pos, UnitId};
@@ -33,6 +33,7 @@ pub struct Observation {
     pub rules: Rules,
     pub scenario: Option<ScenarioView>,
     pub totals: Totals,
+    pub reward: Reward,
     pub attendance: Attendance,
     pub map: MapView,
     pub base: Pos,
@@ -101,6 +102,25 @@ impl Totals {
             What::UnitFinished(unit) if event.frame > 0 => self.built += cost(&unit.unit_name).unwrap_or(0.0),
             _ => {}
         }
+    }
+}
+
+/// All that a seat has earned so far, for a program that learns. One step's reward is the change in it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Reward {
+    /// A scenario's score over 100. In a whole game, 1 for a win, -1 for a loss, and otherwise 0.
+    pub plain: f32,
+    /// In a whole game, that plus `tanh((built + killed - lost) / 20,000) / 2`, so that any win beats any loss.
+    pub shaped: f32,
+}
+
+impl Reward {
+    pub fn of(scenario: Option<&ScenarioView>, outcome: Option<Outcome>, totals: Totals) -> Self {
+        if let Some(scenario) = scenario {
+            return Self { plain: scenario.score / 100.0, shaped: scenario.score / 100.0 };
+        }
+        let plain = f32::from(outcome == Some(Outcome::Win)) - f32::from(outcome == Some(Outcome::Loss));
+        Self { plain, shaped: plain + ((totals.built + totals.killed - totals.lost) / 20_000.0).tanh() / 2.0 }
     }
 }
 
@@ -444,6 +464,7 @@ pub struct Listing {
     /// Games of earlier managers that `game_rewind` can take up again, the latest first.
     pub resumable: Vec<String>,
     pub installed: Installed,
+    pub scenarios: Vec<ListedScenario>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

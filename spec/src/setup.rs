@@ -105,6 +105,8 @@ pub struct SetupRequest {
     pub referee: bool,
     /// The first seat's directive from the start.
     pub goal: Option<String>,
+    /// The text of the file of the scenario that `options` names, if that is not in the library.
+    pub scenario_source: Option<String>,
     /// Start nothing, and answer with the settings that the game would have.
     #[serde(default)]
     pub dry_run: bool,

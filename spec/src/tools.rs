@@ -49,7 +49,7 @@ pub struct StartGame {
     /// For studies: teams, handicap, seed and rules.
     #[serde(default)]
     pub setup: SetupRequest,
-    /// Mod options. scenario: economy, raid, fight or hunt is a scored set piece of Practice.
+    /// Mod options. scenario: a scored set piece of Practice, from game_list.
     #[serde(default)]
     pub options: BTreeMap<String, serde_json::Value>,
     #[serde(default)]

@@ -5,7 +5,7 @@ use super::task::{Conditions, Fixture, Opponent, Player};
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
-use spec::input::word;
+use spec::input::{shorten, word};
 
 #[derive(Serialize)]
 pub struct Entrant {
@@ -33,6 +33,9 @@ fn about(player: &Player, conditions: &Conditions) -> String {
     parts.extend(
         player.makeup.models.iter().chain(player.model.iter().filter(|_| player.makeup.models.is_empty())).cloned(),
     );
+    parts.extend(player.version.as_ref().map(|version| format!("version {version}")));
+    parts.extend(player.instructions.as_ref().map(|text| format!("instructions {:?}", shorten(text, 60))));
+    parts.extend(player.prompt.as_ref().map(|text| format!("prompt {:?}", shorten(text, 60))));
     parts.extend(player.makeup.files.iter().take(3).map(|(file, hash)| format!("{file} {hash}")));
     parts.extend(player.scripts.iter().map(|script| format!("script {}", script.name)));
     parts.push(format!("{} clock at speed {}", word(conditions.clock), conditions.speed));
@@ -70,7 +73,12 @@ impl Entrants {
 
     pub fn name(&mut self, games: &mut [Listed]) {
         for game in games.iter_mut() {
-            game.names = self.of(&game.played.fixture);
+            let fixture = &game.played.fixture;
+            game.names = self.of(fixture);
+            let key = json!([fixture.scenario, fixture.scenario_source]).to_string();
+            // A player and a scenario may share a name.
+            let numbered = |name| self.enter(key, format!("in {name}"), || None).replacen("in ", "", 1);
+            game.scenario_name = fixture.scenario.as_ref().map(numbered);
         }
     }
 

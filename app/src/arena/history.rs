@@ -1,11 +1,11 @@
 //! Every game in a study's folder and in those that it includes, and which of them are the plan's.
 
-use super::task::{Fixture, Makeup, Played};
+use super::task::{Fixture, Makeup, Played, Site};
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
 use spec::result::Outcome;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// A game by its last attempt.
@@ -15,6 +15,8 @@ pub struct Listed {
     pub played: Played,
     /// The player's and the opponent's, as they are in every table.
     pub names: [String; 2],
+    /// Numbered if a scenario of that name has come with another file.
+    pub scenario_name: Option<String>,
     /// The cause of each attempt that was void.
     pub void_attempts: Vec<String>,
     pub caveat: Option<&'static str>,
@@ -47,12 +49,27 @@ impl History {
                 let Some(played) = last else { continue };
                 let (key, caveat) = ((played.finished.clone(), played.id.clone()), played.caveat());
                 let study = study.map(Path::to_owned);
-                games.insert(key, Listed { played, names: Default::default(), void_attempts, caveat, study });
+                games.insert(
+                    key,
+                    Listed { played, names: Default::default(), scenario_name: None, void_attempts, caveat, study },
+                );
             }
         }
         unreadable.sort();
         unreadable.dedup();
         Self { games: games.into_values().collect(), unreadable }
+    }
+
+    /// Prices may be added to a plan after its games.
+    pub fn price(&mut self, site: &Site, fixtures: &[Fixture]) {
+        let ids: BTreeSet<String> = fixtures.iter().map(Fixture::id).collect();
+        for game in self.games.iter_mut().filter(|game| ids.contains(&game.played.fixture.id())) {
+            game.played.price(&site.prices);
+        }
+    }
+
+    pub fn into_games(self) -> Vec<Listed> {
+        self.games
     }
 
     fn own(&self) -> impl DoubleEndedIterator<Item = &Fixture> {

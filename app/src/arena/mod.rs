@@ -1,17 +1,21 @@
 //! `zk-agent arena`: plays the games of a plan that have no result yet, and reports on all.
 
 mod entrants;
+pub mod export;
 mod history;
 mod local;
 mod measure;
 mod plan;
 mod progress;
+mod record;
 mod referee;
 mod report;
+mod roster;
 mod slurm;
 mod sources;
 pub mod statistics;
 mod study;
+mod suite;
 mod survey;
 mod table;
 mod tally;
@@ -57,12 +61,13 @@ pub async fn run(request: Arena) -> anyhow::Result<Vec<Played>> {
     lock.try_lock().with_context(|| format!("another arena is running in {}", out.display()))?;
     let study = Study::of(&plan, &request).await?;
     let played = if request.report_only { Ok(()) } else { play_missing(&study, out, request.executor).await };
-    let history = History::read(out, &study.include);
+    let mut history = History::read(out, &study.include);
     let fixtures = if request.report_only { history.as_last_played(&study.fixtures) } else { study.fixtures };
-    let tally = Tally::of(&fixtures, history);
+    history.price(&study.site, &fixtures);
+    let tally = Tally::of(&fixtures, history, study.suite.as_ref());
     let outputs = [
-        table::csv(tally.plan.games.iter())?,
-        table::csv(tally.other_games())?,
+        table::wide(tally.plan.games.iter())?,
+        table::wide(tally.other_games())?,
         serde_json::to_vec_pretty(&tally)?,
         report::page(&tally).into_bytes(),
     ];

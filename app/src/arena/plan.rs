@@ -1,9 +1,8 @@
 //! A plan as it is typed, and mistakes in it named by their line.
 
-use super::task::Player;
-use crate::settings::{Provider, read_team, read_text};
+use super::suite;
+use crate::settings::read_text;
 use anyhow::{Context, anyhow};
-use clap::ValueEnum;
 use serde::Deserialize;
 use spec::input::{fold, word};
 use spec::setup::Rules;
@@ -13,8 +12,6 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 const LARGEST_FILE: u64 = 1 << 20;
-const LONGEST_PROMPT: usize = 20_000;
-const EXTERNAL: &str = "external";
 
 pub const USUAL_TEAM: &str = "default";
 
@@ -23,6 +20,7 @@ pub type Text = Spanned<String>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Typed {
+    pub suite: Option<Spanned<u32>>,
     pub games: Option<Spanned<u32>>,
     pub parallel: Option<Spanned<u32>>,
     pub game: Option<Text>,
@@ -80,18 +78,28 @@ pub struct Slurm {
 pub struct TypedPlayer {
     pub name: Text,
     pub provider: Text,
-    command: Option<String>,
-    model: Option<String>,
-    effort: Option<String>,
-    context_tokens: Option<u64>,
-    images: Option<bool>,
-    prompt: Option<String>,
-    prompt_file: Option<Text>,
+    pub command: Option<String>,
+    pub model: Option<String>,
+    pub version: Option<String>,
+    pub base_url: Option<String>,
+    pub key_variable: Option<String>,
+    pub effort: Option<String>,
+    pub temperature: Option<Spanned<f64>>,
+    pub top_p: Option<Spanned<f64>>,
+    pub model_seed: Option<u32>,
+    pub context_tokens: Option<u64>,
+    pub max_output: Option<std::num::NonZeroU64>,
+    pub images: Option<bool>,
+    pub prompt: Option<String>,
+    pub prompt_file: Option<Text>,
+    pub instructions: Option<String>,
+    pub instructions_file: Option<Text>,
+    pub prices: Option<Spanned<serde_json::Value>>,
     #[serde(default)]
     pub scripts: Vec<Text>,
     pub team: Option<Text>,
     #[serde(default)]
-    files: Vec<Text>,
+    pub files: Vec<Text>,
 }
 
 pub struct Plan {
@@ -107,8 +115,15 @@ impl Plan {
             path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len() <= LARGEST_FILE;
         anyhow::ensure!(is_small, "{} is over 1 MiB, so it is no plan", path.display());
         let source = read_text(path)?;
-        let typed = toml::from_str(&source)
+        let typed: Typed = toml::from_str(&source)
             .map_err(|error| at(path, &source, error.span().unwrap_or_default(), error.message()))?;
+        let typed = match typed.suite.clone() {
+            Some(version) => {
+                let fixed = suite::conditions(*version.get_ref()).and_then(|fixed| with_suite(typed, &source, fixed));
+                fixed.map_err(|why| at(path, &source, version.span(), why))?
+            }
+            None => typed,
+        };
         let folder = dunce::canonicalize(std::path::absolute(path)?.with_file_name(""))?;
         Ok(Self { typed, folder, path: path.to_owned(), source })
     }
@@ -117,11 +132,13 @@ impl Plan {
         at(&self.path, &self.source, span, why)
     }
 
+    pub fn out_of(&self, span: Range<usize>, range: RangeInclusive<impl std::fmt::Display>) -> anyhow::Error {
+        self.mistake(span, format!("this must be {} to {}", range.start(), range.end()))
+    }
+
     pub fn number(&self, given: &Option<Spanned<u32>>, usual: u32, range: RangeInclusive<u32>) -> anyhow::Result<u32> {
         match given {
-            Some(given) if !range.contains(given.get_ref()) => {
-                Err(self.mistake(given.span(), format!("this must be {} to {}", range.start(), range.end())))
-            }
+            Some(given) if !range.contains(given.get_ref()) => Err(self.out_of(given.span(), range)),
             _ => Ok(given.as_ref().map_or(usual, |given| *given.get_ref())),
         }
     }
@@ -161,86 +178,28 @@ impl Plan {
             autopilot: typed.autopilot.unwrap_or(false),
         }
     }
+}
 
-    pub fn players(&self) -> anyhow::Result<Vec<Player>> {
-        let all = &self.typed.players;
-        if all.is_empty() {
-            return Err(
-                self.mistake(0..0, "the plan has no player: add a [[players]] table with `name` and `provider`")
-            );
-        }
-        let is_taken = |index: usize| {
-            all[..index].iter().any(|other| fold(other.name.get_ref()) == fold(all[index].name.get_ref()))
-        };
-        (0..all.len()).map(|index| self.player(&all[index], is_taken(index))).collect()
+/// A suite's score means the same everywhere only if no plan can change its conditions.
+fn with_suite(own: Typed, source: &str, fixed: &str) -> anyhow::Result<Typed> {
+    const FREE: [&str; 11] = [
+        "suite",
+        "players",
+        "games",
+        "max_tokens",
+        "parallel",
+        "retries",
+        "stall_s",
+        "include",
+        "spring_home",
+        "engine",
+        "slurm",
+    ];
+    if let Some(key) = source.parse::<toml::Table>()?.keys().find(|key| !FREE.contains(&key.as_str())) {
+        anyhow::bail!("a suite sets `{key}` itself; leave one of the two out");
     }
-
-    fn player(&self, typed: &TypedPlayer, name_is_taken: bool) -> anyhow::Result<Player> {
-        let name = typed.name.get_ref().trim().to_owned();
-        if name_is_taken || fold(&name).is_empty() || name.chars().count() > 60 || name.contains(char::is_control) {
-            return Err(
-                self.mistake(typed.name.span(), "each player needs a name of its own, of at most 60 characters")
-            );
-        }
-        let is_external = fold(typed.provider.get_ref()) == EXTERNAL;
-        let provider = (!is_external)
-            .then(|| self.choice(&typed.provider, Provider::value_variants(), ", external"))
-            .transpose()?;
-        let from_file = typed
-            .prompt_file
-            .as_ref()
-            .map(|file| read_text(&self.existing(file)?).map_err(|why| self.mistake(file.span(), format!("{why:#}"))));
-        let prompt = [typed.prompt.clone(), from_file.transpose()?]
-            .into_iter()
-            .flatten()
-            .reduce(|first, second| first + "\n" + &second);
-        let has_model = provider.is_some_and(Provider::has_model);
-        let team = typed.team.as_ref().map_or(Ok(Vec::new()), |file| {
-            let path = (fold(file.get_ref()) != USUAL_TEAM).then(|| self.existing(file)).transpose()?;
-            read_team(path.as_deref()).map_err(|why| self.mistake(file.span(), format!("{why:#}")))
-        })?;
-        let fault = match () {
-            () if !team.is_empty() && (!has_model || self.rules().rewind) => "a team needs a model, and cannot rewind",
-            () if !typed.scripts.is_empty() && (is_external || !self.rules().scripts) => {
-                "`scripts` needs the rule of that name, and a provider other than external"
-            }
-            () if is_external != typed.command.is_some() => {
-                "`command` goes with provider = \"external\", and only with that"
-            }
-            () if !is_external && !typed.files.is_empty() => "`files` goes only with provider = \"external\"",
-            () if !has_model && (prompt.is_some() || typed.model.is_some() || typed.effort.is_some()) => {
-                "this provider takes no model, effort or prompt"
-            }
-            () if prompt.as_ref().is_some_and(|prompt| prompt.len() > LONGEST_PROMPT) => {
-                "this player's prompt is over 20,000 bytes"
-            }
-            () if provider == Some(Provider::Scripted) && !self.rules().standing_orders => {
-                "the scripted player needs standing orders"
-            }
-            () => "",
-        };
-        if !fault.is_empty() {
-            return Err(self.mistake(typed.provider.span(), fault));
-        }
-        let within = |file: PathBuf| file.strip_prefix(&self.folder).map_or(file.clone(), Path::to_owned);
-        let files = typed.files.iter().map(|file| self.existing(file).map(within)).collect::<Result<_, _>>()?;
-        let tidy = |text: &Option<String>| text.as_ref().map(|text| text.trim().to_owned());
-        let (command, model, effort) = (tidy(&typed.command), tidy(&typed.model), tidy(&typed.effort));
-        Ok(Player {
-            name,
-            provider,
-            command,
-            model,
-            effort,
-            context_tokens: typed.context_tokens,
-            images: typed.images,
-            prompt: tidy(&prompt),
-            scripts: Vec::new(),
-            files,
-            makeup: Default::default(),
-            team,
-        })
-    }
+    let Typed { games, game, maps, opponents, scenarios, time_limit_s, .. } = toml::from_str(fixed)?;
+    Ok(Typed { games: own.games.clone().or(games), game, maps, opponents, scenarios, time_limit_s, ..own })
 }
 
 fn at(path: &Path, source: &str, span: Range<usize>, why: impl std::fmt::Display) -> anyhow::Error {

@@ -65,10 +65,10 @@ impl Progress {
             (_, Outcome::Void) => format!("void ({})", shorten(&reason, 200)),
             _ => format!("{} at {}", word(outcome), clock_time(frames)),
         };
-        let against = fixture.scenario.map_or_else(
-            || format!("against {}", fixture.opponent.name()),
-            |scenario| format!("in {}", word(scenario)),
-        );
+        let against = fixture
+            .scenario
+            .as_ref()
+            .map_or_else(|| format!("against {}", fixture.opponent.name()), |scenario| format!("in {scenario}"));
         let (done, player) = (self.planned - self.missing.len(), &fixture.player.name);
         self.line(&format!("{done}/{} {player} {against} on {}: {verdict}", self.planned, fixture.map));
         Ok(is_decided)

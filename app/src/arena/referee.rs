@@ -1,13 +1,13 @@
 //! Sees one game of a study through. A player's own failure is its loss, and any other makes the game void.
 
-use super::task::{Opponent, Player, Task};
+use super::task::{Fixture, Opponent, Player, Task};
 use super::{STORE_FILE, survey};
 use crate::client::{Manager, Opening};
 use crate::interrupt::{Interrupted, unless_interrupted};
 use crate::players::Mind;
 use crate::players::agent::DoesNotAct;
 use crate::seat::Seat;
-use crate::settings::foreign_variables;
+use crate::settings::{USUAL_MAX_TOKENS, foreign_variables};
 use crate::store::Store;
 use anyhow::{Context, bail};
 use futures_util::future::try_join_all;
@@ -144,6 +144,14 @@ impl<'a> Referee<'a> {
     async fn outsider(&self, entrant: &Entrant<'_>, command: &str, token: &str) -> anyhow::Result<()> {
         let (url, seat) = (format!("http://{}/mcp", self.http), entrant.seat.as_str());
         let variables = [("GAME_MANAGER_TOKEN", token), ("ZK_SEAT", seat), ("ZK_TCP", &self.tcp), ("ZK_HTTP", &url)];
+        let Fixture { number, seed, conditions, .. } = &self.task.fixture;
+        let numbers = [
+            ("ZK_GAME_NUMBER", *number as u64),
+            ("ZK_SEED", *seed as u64),
+            ("ZK_MAX_TOKENS", conditions.max_tokens.unwrap_or(USUAL_MAX_TOKENS)),
+        ];
+        let numbers = numbers.map(|(name, number)| (name, number.to_string()));
+        let variables = variables.into_iter().chain(numbers.iter().map(|(name, number)| (*name, &**number)));
         let variables = foreign_variables().map(|(name, value)| (&**name, &**value)).chain(variables).collect();
         let status = crate::os::run_line(command, &self.task.site.plan_folder, variables).await?;
         match self.look(entrant).await? {
@@ -158,6 +166,7 @@ impl<'a> Referee<'a> {
 
     async fn insider(&self, entrant: &Entrant<'_>, token: &str) -> anyhow::Result<()> {
         let mut settings = survey::settings_of(entrant.player, &self.task.fixture.conditions);
+        settings.player.prices = self.task.site.prices.get(&entrant.player.name).copied().unwrap_or_default();
         settings.manager.connect = Some(self.tcp.clone());
         let mind = Mind::connect(&settings).await?;
         let opening = Opening { token: Some(token.to_owned()), ..mind.opening() };

@@ -2,11 +2,13 @@
 
 use super::history::Listed;
 use super::measure::CURVE_STEP_S;
-use super::tally::{PlayerFigures, Section, Tally};
+use super::statistics::Estimate;
+use super::tally::{Comparison, PlayerFigures, Section, Tally};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use spec::SECOND;
 use spec::ids::clock_time;
 use spec::input::word;
+use spec::result::Outcome;
 
 const COLOURS: [&str; 6] = ["#2b7fe0", "#e08a1e", "#1e9e5a", "#b454d6", "#e0483e", "#17a2b8"];
 
@@ -23,6 +25,34 @@ fn range(low: f64, value: f64, high: f64) -> Markup {
             rect.span x=(x(low)) y="2" width=(x(high) - x(low)) height="10" rx="3" {}
             circle cx=(x(value)) cy="7" r="4.5" {}
         }
+    }
+}
+
+fn score_range(score: Estimate) -> Markup {
+    let (low, high) = score.interval();
+    range(low / 100.0, score.mean / 100.0, high / 100.0)
+}
+
+fn verdicts(comparisons: &[Comparison]) -> Markup {
+    html! { ul { @for comparison in comparisons { li { (comparison.to_string()) } } } }
+}
+
+fn suite(tally: &Tally) -> Markup {
+    let Some(suite) = &tally.suite else { return html! {} };
+    let rows = suite.scores.iter().map(|standing| {
+        html! {
+            td { b { (standing.player) } } td { b { (standing.score.to_string()) } } td { (score_range(standing.score)) }
+            @for (_, part) in standing.parts() { td { (part.to_string()) } }
+        }
+    });
+    html! {
+        h2 { "Suite " (suite.version) }
+        p.note {
+            "From 0 to 100, with 95% intervals. The score is the mean of the four parts. "
+            "A player has one once each of its games has a result."
+        }
+        (table(&["Player", "Score", "", "Economy", "Fighting", "Scouting", "Whole games"], rows))
+        (verdicts(&tally.suite_comparisons()))
     }
 }
 
@@ -66,23 +96,28 @@ fn ratings(section: &Section) -> Markup {
         h2 { "Ratings" }
         p.note {
             "Bradley-Terry on the Elo scale, with 95% intervals, from " (section.rated_games) " games under these conditions. "
-            "The mean is 1500 and a draw is half a win."
+            "The mean is 1500 and a draw is half a win. Each margin is against the mean of these entrants, so to compare two, "
+            "read the lines below the table. A rating starts from 1500 ± 400, which makes it slower to call a lead than a win "
+            "rate is: after a few games, a win rate may leave out 50% while the ratings are still within noise."
         }
         (table(&["Entrant", "Rating", "", "Games"], rows))
-        ul { @for comparison in &section.comparisons { li { (comparison.to_string()) } } }
+        (verdicts(&section.comparisons))
     }
 }
 
 fn game_row(listed: &Listed) -> Markup {
     let (game, [player, opponent]) = (&listed.played, &listed.names);
     let (fixture, outcome) = (&game.fixture, word(game.outcome));
+    let winner = (0..2).find(|&side| fixture.players().count() > 1 && game.outcome_of(side) == Outcome::Win);
     let study = listed.study.as_deref().unwrap_or(".".as_ref());
     html! {
         td { (player) }
-        td { (fixture.scenario.map_or_else(|| opponent.clone(), word)) }
+        td { (listed.scenario_name.as_ref().unwrap_or(opponent)) }
         td { (fixture.map) }
         td { (fixture.start_box) }
-        @if let Some(score) = game.score { td { (score) " points" } } @else { td class=(outcome) title=(game.reason) { (outcome) } }
+        @if let Some(score) = game.score { td { (score) " points" } }
+        @else if let Some(winner) = winner { td title=(game.reason) { (listed.names[winner]) " won" } }
+        @else { td class=(outcome) title=(game.reason) { (outcome) } }
         td { (clock_time(game.frames)) }
         td { (listed.delegated(0)) @if !listed.delegated(1).is_empty() { " (opponent: " (listed.delegated(1)) ")" } }
         td { @if let Some(page) = &game.replay { a href=(study.join(page).display().to_string().replace(std::path::MAIN_SEPARATOR, "/")) { "replay" } } }
@@ -101,9 +136,9 @@ fn figures(section: &Section) -> Markup {
     });
     let scenarios = section.scenarios.iter().map(|score| {
         html! {
-            td { (score.player) } td { (word(score.scenario)) } td { (score.games) }
-            td { (format!("{:.0} ({:.0} to {:.0})", score.mean, score.lowest, score.highest)) }
-            td { (range(score.lowest / 100.0, score.mean / 100.0, score.highest / 100.0)) }
+            td { (score.player) } td { (score.scenario) } td { (score.games) }
+            td { (score.score.to_string()) } td { (score_range(score.score)) }
+            td { (format!("{:.0} to {:.0}", score.lowest, score.highest)) }
         }
     });
     let known = |figure: Option<String>| figure.unwrap_or("unknown".into());
@@ -111,6 +146,7 @@ fn figures(section: &Section) -> Markup {
         html! {
             td { (player.name) } td { (player.model) }
             @for mean in [player.tokens_per_game, player.decisions_per_game] { td { (known(mean.map(|mean| format!("{mean:.0}")))) } }
+            td { (known(player.cost_per_game.map(|cost| format!("{cost:.3}")))) }
             td { (known(player.median_latency_ms.map(|time| format!("{:.1} s", time / 1000.0)))) }
         }
     });
@@ -132,7 +168,9 @@ fn figures(section: &Section) -> Markup {
         @if !section.ratings.is_empty() { (ratings(section)) }
         @if !section.scenarios.is_empty() {
             h2 { "Scenarios" }
-            (table(&["Player", "Scenario", "Games", "Mean score (lowest to highest)", ""], scenarios))
+            p.note { "Mean scores with 95% t intervals. Each player is then set against the next best by Welch's test." }
+            (table(&["Player", "Scenario", "Games", "Mean score", "", "Lowest to highest"], scenarios))
+            (verdicts(&section.scenario_comparisons))
         }
         @if !mishaps.is_empty() { h2 { "What went wrong" } (table(&["Game", "Cause"], mishaps.into_iter())) }
         @if section.players.iter().any(|player| player.income.len() > 1) {
@@ -142,7 +180,7 @@ fn figures(section: &Section) -> Markup {
         }
         @if !section.games.is_empty() {
             h2 { "Cost" }
-            (table(&["Player", "Model", "Tokens a game", "Decisions a game", "Median latency"], costs))
+            (table(&["Player", "Model", "Tokens a game", "Decisions a game", "Money a game", "Median latency"], costs))
             h2 { "Games" }
             (table(&["Player", "Against", "Map", "Start box", "Result", "Length", "Delegated", "", ""], section.games.iter().map(game_row)))
         }
@@ -164,6 +202,7 @@ pub fn page(tally: &Tally) -> String {
             h1 { "Arena report" }
             p { (tally.decided()) " of " (tally.planned) " games have a result." }
             @for why in &tally.unreadable { p { "Left out: " (why) } }
+            (suite(tally))
             (figures(&tally.plan))
             h2 { "Players" }
             p.note { "#2 marks a name that came back with other settings, files, rules or programs." }

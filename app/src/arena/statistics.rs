@@ -1,6 +1,8 @@
-//! Win rates with intervals, and Bradley-Terry ratings on the Elo scale.
+//! Win rates and mean scores with intervals, and Bradley-Terry ratings on the Elo scale.
 
 use nalgebra::{DMatrix, DVector};
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// Standard deviations on either side that hold 95%.
 const Z: f64 = 1.96;
@@ -32,6 +34,83 @@ pub fn chance_of_lead(first: &[f64], second: &[f64]) -> f64 {
         all[..first.len()].iter().sum::<f64>() >= lead
     });
     as_good.count() as f64 / f64::from(DEALS)
+}
+
+/// A mean of scores from 0 to 100, or a weighted sum of such means, with Welch's interval.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(into = "Published")]
+pub struct Estimate {
+    pub mean: f64,
+    /// Of the mean. It is NaN after one game.
+    variance: f64,
+    /// The square of each part's variance over its degrees of freedom, summed.
+    doubt: f64,
+}
+
+#[derive(Serialize)]
+struct Published {
+    mean: f64,
+    interval: (f64, f64),
+}
+
+impl From<Estimate> for Published {
+    fn from(estimate: Estimate) -> Self {
+        Self { mean: estimate.mean, interval: estimate.interval() }
+    }
+}
+
+impl Estimate {
+    pub fn of_scores(scores: &[f64]) -> Self {
+        let count = scores.len() as f64;
+        let mean = scores.iter().sum::<f64>() / count;
+        let variance = scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / (count - 1.0) / count;
+        Self { mean, variance, doubt: variance.powi(2) / (count - 1.0) }
+    }
+
+    /// For games that score 0, 50 or 100. A clean sweep has no spread, so this takes it as if one more had been won
+    /// and one more lost.
+    pub fn of_results(scores: &[f64]) -> Self {
+        let (count, sum) = (scores.len() as f64, scores.iter().sum::<f64>());
+        let smoothed = (sum + 100.0) / (count + 2.0);
+        Self { mean: sum / count, variance: smoothed * (100.0 - smoothed) / count, doubt: 0.0 }
+    }
+
+    pub fn mean_of(parts: &[Self]) -> Self {
+        Self::sum(parts.iter().map(|part| (1.0 / parts.len() as f64, *part)))
+    }
+
+    pub fn lead_over(self, other: Self) -> Self {
+        Self::sum([(1.0, self), (-1.0, other)].into_iter())
+    }
+
+    fn sum(weighted: impl Iterator<Item = (f64, Self)>) -> Self {
+        weighted.fold(Self { mean: 0.0, variance: 0.0, doubt: 0.0 }, |sum, (weight, part)| Self {
+            mean: sum.mean + weight * part.mean,
+            variance: sum.variance + weight.powi(2) * part.variance,
+            doubt: sum.doubt + weight.powi(4) * part.doubt,
+        })
+    }
+
+    /// Half the 95% interval. One game says nothing, so its margin is the whole scale.
+    pub fn margin(self) -> f64 {
+        if self.variance.is_nan() {
+            return 100.0;
+        }
+        let freedom = self.variance.powi(2) / self.doubt;
+        let t = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| freedom < 1000.0);
+        t.map_or(Z, |t| t.inverse_cdf(0.975)) * self.variance.sqrt()
+    }
+
+    pub fn interval(self) -> (f64, f64) {
+        ((self.mean - self.margin()).max(0.0), (self.mean + self.margin()).min(100.0))
+    }
+}
+
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (low, high) = self.interval();
+        write!(f, "{:.0} ({low:.0} to {high:.0})", self.mean)
+    }
 }
 
 pub struct Ratings {
@@ -90,6 +169,33 @@ mod tests {
     fn a_clean_sweep_of_four_against_four_comes_by_chance_once_in_70() {
         assert!((chance_of_lead(&[5.0, 6.0, 7.0, 8.0], &[1.0, 2.0, 3.0, 4.0]) - 1.0 / 70.0).abs() < 0.002);
         assert_eq!(chance_of_lead(&[1.0; 4], &[1.0; 4]), 1.0);
+    }
+
+    #[test]
+    fn margins_are_students_and_welchs() {
+        let (first, second) =
+            (Estimate::of_scores(&[10.0, 20.0, 30.0, 40.0]), Estimate::of_scores(&[10.0, 20.0, 30.0, 40.0]));
+        // The standard error is 6.455, and t is 3.182 for 3 degrees of freedom and 2.447 for 6.
+        assert!((first.margin() - 20.543).abs() < 0.01 && (first.lead_over(second).margin() - 22.337).abs() < 0.01);
+        assert_eq!(
+            [&[50.0][..], &[20.0; 3]].map(|scores| Estimate::of_scores(scores).interval()),
+            [(0.0, 100.0), (20.0, 20.0)]
+        );
+        assert_eq!(Estimate::of_results(&[100.0; 4]).to_string(), "100 (63 to 100)");
+    }
+
+    #[test]
+    fn a_suites_interval_holds_the_true_score_19_times_in_20() {
+        let mut dice = fastrand::Rng::with_seed(1);
+        let mut suite = || {
+            let scenarios: Vec<_> =
+                (0..13).map(|_| Estimate::of_scores(&[(); 4].map(|()| dice.f64() * 60.0))).collect();
+            let results = [0.9, 0.5, 0.1]
+                .map(|chance| Estimate::of_results(&[(); 4].map(|()| f64::from(dice.f64() < chance) * 100.0)));
+            Estimate::mean_of(&[&scenarios[..3], &scenarios[3..10], &scenarios[10..], &results].map(Estimate::mean_of))
+        };
+        let held = (0..2000).map(|_| suite().interval()).filter(|(low, high)| (low..=high).contains(&&35.0)).count();
+        assert!((1880..1990).contains(&held), "{held}");
     }
 
     #[test]

@@ -1,16 +1,17 @@
 //! From a plan to its list of games, with every name checked against what is installed.
 
 use super::plan::{Plan, Slurm, Text, USUAL_TEAM};
+use super::suite::Suite;
 use super::survey::{self, Resolved};
 use super::task::{Conditions, Fixture, Opponent, Player, Site, is_practice};
 use crate::client::{Manager, Opening};
-use crate::settings::{Arena, ScriptChoice, USUAL_MAX_TOKENS, script_in};
+use crate::settings::{Arena, ScriptChoice, USUAL_MAX_TOKENS, scenario_in, script_in};
 use serde_json::{Value, json};
 use spec::SECOND;
-use spec::input::{fold, word};
+use spec::input::fold;
 use spec::learning::Edition;
 use spec::observation::{Observation, Status};
-use spec::scenario::{self, Scenario};
+use spec::scenario::{self, Skill};
 use spec::setup::{Clock, SEAT};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -46,6 +47,7 @@ pub struct Study {
     pub retries: u32,
     pub include: Vec<PathBuf>,
     pub slurm: Slurm,
+    pub suite: Option<Suite>,
 }
 
 struct Checker<'a> {
@@ -57,8 +59,15 @@ struct Checker<'a> {
     report_only: bool,
 }
 
-/// A scenario, and its length in seconds.
-type SetPiece = Option<(Scenario, u32)>;
+#[derive(Clone)]
+struct SetPiece {
+    name: String,
+    source: Option<String>,
+    seconds: u32,
+    skill: Option<Skill>,
+    /// The map that it is played on in place of each of the plan's.
+    maps: Vec<String>,
+}
 
 impl Checker<'_> {
     async fn resolve(&self, span: Range<usize>, mut arguments: Value) -> anyhow::Result<Resolved> {
@@ -175,12 +184,28 @@ impl Checker<'_> {
         Ok((conditions, usual.map))
     }
 
+    /// A name, or a file.
+    async fn set_piece(&self, typed: &Text, maps: &[String]) -> anyhow::Result<SetPiece> {
+        let (name, source) = scenario_in(typed.get_ref(), || self.plan.existing(typed))?;
+        let mut piece = SetPiece { name, source, seconds: 0, skill: None, maps: Vec::new() };
+        for map in maps {
+            let asked = json!({"map": map, "options": {scenario::OPTION: piece.name}, "setup": {"scenario_source": piece.source}});
+            let resolved = self.resolve(typed.span(), asked).await?;
+            piece.name = resolved.scenario.ok_or_else(|| self.plan.mistake(typed.span(), "name a scenario"))?;
+            (piece.source, piece.skill) = (resolved.scenario_source, resolved.skill);
+            piece.seconds = resolved.time_limit.unwrap_or_default() / SECOND;
+            piece.maps.push(resolved.map);
+        }
+        Ok(piece)
+    }
+
     /// Each player with each opponent or scenario.
     async fn pairings(
         &self,
         players: &[Player],
         conditions: &Conditions,
-    ) -> anyhow::Result<Vec<(Player, Opponent, SetPiece)>> {
+        maps: &[String],
+    ) -> anyhow::Result<Vec<(Player, Opponent, Option<SetPiece>)>> {
         let (plan, typed) = (self.plan, &self.plan.typed);
         let mut against = Vec::new();
         for opponent in &typed.opponents {
@@ -194,9 +219,7 @@ impl Checker<'_> {
                 );
             }
             let idle = Opponent::Ai { name: "NullAI".into(), handicap: 0 };
-            let name: Scenario = plan.choice(scenario, &Scenario::ALL, "")?;
-            let resolved = self.resolve(scenario.span(), json!({"options": {scenario::OPTION: word(name)}})).await?;
-            against.push((idle, Some((name, resolved.time_limit.unwrap_or_default() / SECOND))));
+            against.push((idle, Some(self.set_piece(scenario, maps).await?)));
         }
         let versus = typed.versus.as_ref().map_or(against.is_empty(), |versus| *versus.get_ref());
         let mut pairings = Vec::new();
@@ -220,7 +243,7 @@ impl Checker<'_> {
         Ok(pairings)
     }
 
-    async fn fixtures(&self, mut players: Vec<Player>) -> anyhow::Result<Vec<Fixture>> {
+    async fn fixtures(&self, mut players: Vec<Player>) -> anyhow::Result<(Vec<Fixture>, Option<Suite>)> {
         let (plan, typed) = (self.plan, &self.plan.typed);
         for (player, typed) in players.iter_mut().zip(&typed.players) {
             for script in &typed.scripts {
@@ -239,7 +262,7 @@ impl Checker<'_> {
             }
         }
         let (pairings, games) =
-            (self.pairings(&players, &conditions).await?, plan.number(&typed.games, 2, 1..=MOST_GAMES as u32)?);
+            (self.pairings(&players, &conditions, &maps).await?, plan.number(&typed.games, 2, 1..=MOST_GAMES as u32)?);
         if games as usize * pairings.len() * maps.len() > MOST_GAMES {
             return Err(plan.mistake(
                 typed.games.as_ref().map_or(0..0, |games| games.span()),
@@ -250,22 +273,36 @@ impl Checker<'_> {
         let (mut fixtures, mut ids) = (Vec::new(), std::collections::BTreeSet::new());
         // Round by round, so that a study that is cut short is still balanced.
         for round in 0..games {
-            for (map, (player, opponent, scenario)) in
-                maps.iter().flat_map(|map| pairings.iter().cloned().map(move |pairing| (map.clone(), pairing)))
+            for (index, (player, opponent, piece)) in
+                (0..maps.len()).flat_map(|index| pairings.iter().cloned().map(move |pairing| (index, pairing)))
             {
-                let (scenario, time_limit_s) =
-                    (scenario.map(|(name, _)| name), scenario.map_or(conditions.time_limit_s, |(_, seconds)| seconds));
-                let (start_box, seed) = if swaps { (round as u8 % 2, seed + round / 2) } else { (0, seed + round) };
-                let conditions = Conditions { time_limit_s, ..conditions.clone() };
-                let fixture =
-                    Fixture { conditions, map, scenario, player, opponent, number: round + 1, start_box, seed };
+                let played_on = piece.as_ref().map_or(&maps, |piece| &piece.maps);
+                let map = played_on[index].clone();
+                // A scenario with a map of its own gets as many games as the others.
+                let is_shared = piece.is_some() && *played_on != maps;
+                let (turn, turns) = if is_shared { (index as u32, maps.len() as u32) } else { (0, 1) };
+                let (start_box, pair) = if swaps { (round as u8 % 2, round / 2) } else { (0, round) };
+                let time_limit_s = piece.as_ref().map_or(conditions.time_limit_s, |piece| piece.seconds);
+                let fixture = Fixture {
+                    conditions: Conditions { time_limit_s, ..conditions.clone() },
+                    map,
+                    scenario: piece.as_ref().map(|piece| piece.name.clone()),
+                    scenario_source: piece.and_then(|piece| piece.source),
+                    player,
+                    opponent,
+                    number: round * turns + turn + 1,
+                    start_box,
+                    seed: seed + pair * turns + turn,
+                };
                 fixtures.extend(ids.insert(fixture.id()).then_some(fixture));
             }
         }
         if !self.report_only {
             self.check_roles(&players, &maps[0]).await?;
         }
-        Ok(fixtures)
+        let pieces = pairings.into_iter().filter_map(|(_, _, piece)| piece);
+        let skills = pieces.filter_map(|piece| Some((piece.name, piece.skill?))).collect();
+        Ok((fixtures, typed.suite.as_ref().map(|version| Suite { version: *version.get_ref(), skills })))
     }
 }
 
@@ -279,6 +316,7 @@ impl Study {
             library: path(&typed.library)?,
             game_manager_bin: request.game_manager_bin.clone(),
             plan_folder: plan.folder.clone(),
+            prices: plan.prices()?,
             stall_s: plan.number(&typed.stall_s, 900, 1..=86_400)?,
         };
         let (manager, _) = Manager::open(&site.manager(&request.out), Opening::default()).await?;
@@ -291,8 +329,10 @@ impl Study {
         };
         let fixtures = checker.fixtures(players).await;
         checker.manager.close().await;
+        let (fixtures, suite) = fixtures?;
         Ok(Self {
-            fixtures: fixtures?,
+            fixtures,
+            suite,
             site,
             parallel: Some(plan.number(&typed.parallel, 0, 1..=1000)? as usize).filter(|&parallel| parallel > 0),
             retries: plan.number(&typed.retries, 2, 0..=20)?,
@@ -306,6 +346,6 @@ impl Study {
         // Recoil, which comes with every real install, takes more than Spring.
         let is_light =
             is_practice(&fixture.conditions.game) && self.site.engine.is_none() && self.site.spring_home.is_none();
-        (if is_light { 2000 } else { 4000 }) * (1 + u32::from(fixture.conditions.rules.rewind))
+        (if is_light { 1000 } else { 4000 }) * (1 + u32::from(fixture.conditions.rules.rewind))
     }
 }

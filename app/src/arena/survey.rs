@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use spec::Frame;
 use spec::learning::Scripts;
+use spec::scenario::Skill;
 use spec::setup::MatchSetup;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -25,6 +26,10 @@ pub struct Resolved {
     pub time_limit: Option<Frame>,
     pub setup: MatchSetup,
     pub warnings: Vec<String>,
+    pub scenario: Option<String>,
+    pub scenario_source: Option<String>,
+    pub skill: Option<Skill>,
+    pub commit: String,
     engine: Option<String>,
     manager: String,
 }
@@ -66,6 +71,10 @@ pub fn settings_of(player: &Player, conditions: &Conditions) -> RunSettings {
         context_tokens: player.context_tokens,
         images: player.images,
         prompt: player.prompt.clone(),
+        instructions: player.instructions.clone(),
+        endpoint: player.endpoint.clone(),
+        sampling: player.sampling,
+        max_output: player.max_output,
         max_tokens: conditions.max_tokens,
         allow_rewind: conditions.rules.rewind,
         scripts: player.scripts.clone(),

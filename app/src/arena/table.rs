@@ -5,9 +5,11 @@ use super::tally::{Comparison, Pairing, Tally};
 use super::task::Side;
 use crate::settings::Provider;
 use spec::SECOND;
+use spec::agent::Tokens;
 use spec::ids::clock_time;
 use spec::input::word;
 use spec::standing::GameArea;
+use std::collections::BTreeSet;
 
 /// A spreadsheet would run a cell that starts like a formula.
 fn as_text(text: &str) -> String {
@@ -31,7 +33,14 @@ impl Listed {
     }
 }
 
-fn cells(listed: &Listed) -> Vec<(String, String)> {
+pub type Row = Vec<(String, String)>;
+
+pub fn known(figure: Option<impl ToString>) -> String {
+    figure.map(|figure| figure.to_string()).unwrap_or_default()
+}
+
+/// What a study's tables say of the game itself.
+pub fn game_cells(listed: &Listed) -> [Row; 2] {
     let game = &listed.played;
     let (fixture, versions) = (&game.fixture, &game.versions);
     let (conditions, rules) = (&fixture.conditions, fixture.conditions.rules);
@@ -44,7 +53,7 @@ fn cells(listed: &Listed) -> Vec<(String, String)> {
         ("reason", game.reason.clone()),
         ("game_s", (game.frames / SECOND).to_string()),
         ("wall_s", format!("{:.1}", game.wall_s)),
-        ("scenario", fixture.scenario.map(word).unwrap_or_default()),
+        ("scenario", known(listed.scenario_name.as_ref())),
         ("score", game.score.map(|score| score.to_string()).unwrap_or_default()),
         ("game", conditions.game.clone()),
         ("map", fixture.map.clone()),
@@ -66,47 +75,84 @@ fn cells(listed: &Listed) -> Vec<(String, String)> {
         ("agent_version", versions.agent.clone()),
         ("replay", path(&game.replay).unwrap_or_default()),
     ];
-    type Figure = fn(&Side) -> String;
-    let figures: [(&str, Figure); 6] = [
-        ("model", |side| side.model.clone()),
-        ("decisions", |side| side.decisions.map(|count| count.to_string()).unwrap_or_default()),
-        ("tokens", |side| side.tokens.map(|tokens| tokens.total().to_string()).unwrap_or_default()),
-        ("latency_ms", |side| side.latency_ms.map(|time| time.to_string()).unwrap_or_default()),
-        ("killed", |side| side.killed.to_string()),
-        ("lost", |side| side.lost.to_string()),
-    ];
-    let of_side = |(index, prefix)| {
-        figures.map(|(name, figure)| (format!("{prefix}{name}"), game.sides.get(index).map(figure).unwrap_or_default()))
-    };
-    let models =
-        |index| fixture.players().nth(index).map(|player| player.makeup.models.join(" | ")).unwrap_or_default();
     let later = [
         (
             "options",
             conditions.options.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" "),
         ),
-        ("endpoint", models(0)),
-        ("opponent_endpoint", models(1)),
         ("faults", listed.faults().collect::<Vec<_>>().join(" | ")),
         ("void_attempts", listed.void_attempts.len().to_string()),
         ("void_causes", listed.void_attempts.join(" | ")),
         ("caveat", listed.caveat.unwrap_or_default().into()),
         ("autopilot", rules.autopilot.to_string()),
-        ("delegated", listed.delegated(0)),
-        ("opponent_delegated", listed.delegated(1)),
+        ("manager_commit", versions.manager_commit.clone()),
+        ("agent_commit", versions.agent_commit.clone()),
     ];
-    let owned = |(name, value): (&str, String)| (name.to_owned(), value);
-    let sides = [(0, ""), (1, "opponent_")].into_iter().flat_map(of_side);
-    general.into_iter().map(owned).chain(sides).chain(later.map(owned)).collect()
+    [owned(general), owned(later)]
 }
 
-pub fn csv<'a>(games: impl Iterator<Item = &'a Listed>) -> anyhow::Result<Vec<u8>> {
-    let (mut table, mut games) = (csv::Writer::from_writer(Vec::new()), games.peekable());
-    if let Some(first) = games.peek() {
-        table.write_record(cells(first).iter().map(|(name, _)| name))?;
+pub fn owned<'a>(cells: impl IntoIterator<Item = (&'a str, String)>) -> Row {
+    cells.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+/// The first release's, and then the others. All are empty for an AI's side.
+pub fn side_cells(listed: &Listed, index: usize) -> [Row; 2] {
+    let (none, player) = (Side::default(), listed.played.fixture.players().nth(index));
+    let (side, has_seats) = listed.played.sides.get(index).map_or((&none, false), |side| (side, true));
+    let joined = |items: &BTreeSet<String>| items.iter().cloned().collect::<Vec<_>>().join(" | ");
+    let sampling = player.map(|player| player.sampling).unwrap_or_default();
+    let first = [
+        ("model", side.model.clone()),
+        ("decisions", known(side.decisions)),
+        ("tokens", known(side.tokens.map(Tokens::total))),
+        ("latency_ms", known(side.latency_ms)),
+        ("killed", known(has_seats.then_some(side.killed))),
+        ("lost", known(has_seats.then_some(side.lost))),
+    ];
+    let settings = [
+        ("endpoint", known(player.map(|player| player.makeup.models.join(" | ")))),
+        ("delegated", listed.delegated(index)),
+        ("reasoning_tokens", known(side.reasoning_tokens)),
+        ("cost", known(side.cost)),
+        ("answered_as", joined(&side.answered_as)),
+        ("fingerprint", joined(&side.fingerprints)),
+        ("player_version", known(player.and_then(|player| player.version.as_ref()))),
+        ("effort", known(player.and_then(|player| player.effort.as_ref()))),
+        ("temperature", known(sampling.temperature)),
+        ("top_p", known(sampling.top_p)),
+        ("model_seed", known(sampling.model_seed)),
+        ("prompt", known(player.and_then(|player| player.prompt.as_ref()))),
+        ("instructions", known(player.and_then(|player| player.instructions.as_ref()))),
+    ];
+    [owned(first), owned(token_cells(side.tokens).into_iter().chain(settings))]
+}
+
+pub fn token_cells(tokens: Option<Tokens>) -> [(&'static str, String); 4] {
+    [
+        ("input_tokens", known(tokens.map(|tokens| tokens.input))),
+        ("cache_read_tokens", known(tokens.map(|tokens| tokens.cache_read))),
+        ("cache_write_tokens", known(tokens.map(|tokens| tokens.cache_write))),
+        ("output_tokens", known(tokens.map(|tokens| tokens.output))),
+    ]
+}
+
+/// A row for each game, with both of its sides.
+pub fn wide<'a>(games: impl Iterator<Item = &'a Listed>) -> anyhow::Result<Vec<u8>> {
+    let row = |listed| {
+        let theirs = |row: Row| row.into_iter().map(|(name, value)| (format!("opponent_{name}"), value)).collect();
+        let parts = [game_cells(listed), side_cells(listed, 0), side_cells(listed, 1).map(theirs)];
+        [0, 1].into_iter().flat_map(|half| parts.iter().flat_map(move |part| part[half].clone())).collect()
+    };
+    csv(games.map(row))
+}
+
+pub fn csv(rows: impl Iterator<Item = Row>) -> anyhow::Result<Vec<u8>> {
+    let (mut table, mut rows) = (csv::Writer::from_writer(Vec::new()), rows.peekable());
+    if let Some(first) = rows.peek() {
+        table.write_record(first.iter().map(|(name, _)| name))?;
     }
-    for game in games {
-        table.write_record(cells(game).iter().map(|(_, value)| as_text(value)))?;
+    for row in rows {
+        table.write_record(row.iter().map(|(_, value)| as_text(value)))?;
     }
     Ok(table.into_inner()?)
 }
@@ -126,9 +172,10 @@ impl Pairing {
 
 impl std::fmt::Display for Comparison {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { better, worse, difference, margin, within_noise } = self;
+        let Self { within, better, worse, difference, margin, within_noise } = self;
         let verdict = if *within_noise { "within noise" } else { "beyond noise" };
-        write!(f, "{better} is {difference:.0} ± {margin:.0} above {worse}: {verdict}")
+        let place = within.as_ref().map_or(String::new(), |name| format!(" in {name}"));
+        write!(f, "{better} is {difference:.0} ± {margin:.0} above {worse}{place}: {verdict}")
     }
 }
 
@@ -142,10 +189,16 @@ pub fn summary(tally: &Tally) -> Vec<String> {
             pairing.rate_text()
         )
     });
-    let scenarios = plan
-        .scenarios
-        .iter()
-        .map(|score| format!("{} in {}: {:.0} of 100", score.player, word(score.scenario), score.mean));
+    let scenarios = plan.scenarios.iter().map(|score| {
+        let (low, high) = score.score.interval();
+        format!("{} in {}: {:.0} of 100 ({low:.0} to {high:.0})", score.player, score.scenario, score.score.mean)
+    });
+    let suite = tally.suite.iter().flat_map(|suite| {
+        suite.scores.iter().map(|standing| {
+            let parts = standing.parts().map(|(name, score)| format!("{name} {score}")).join(", ");
+            format!("Suite {}: {} scores {}; {parts}", suite.version, standing.player, standing.score)
+        })
+    });
     let remarks = [
         (tally.void_attempts.len(), "void attempt(s), listed in the report"),
         (
@@ -167,6 +220,8 @@ pub fn summary(tally: &Tally) -> Vec<String> {
     pairings
         .chain(scenarios)
         .chain(plan.comparisons.iter().map(ToString::to_string))
+        .chain(suite)
+        .chain(tally.suite_comparisons().iter().map(ToString::to_string))
         .chain(remarks)
         .chain(unreadable)
         .collect()

@@ -2,14 +2,14 @@
 
 use super::entrants::{Entrant, Entrants};
 use super::history::{History, Listed};
-use super::statistics::{Ratings, interval, median};
+use super::statistics::{Estimate, Ratings, interval, median};
+use super::suite::{Standings, Suite};
 use super::task::{self, Fixture, Side};
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
-use spec::SECOND;
 use spec::ids::clock_time;
 use spec::result::Outcome;
-use spec::scenario::Scenario;
+use spec::{Frame, SECOND};
 use std::collections::BTreeSet;
 use std::hash::Hash;
 
@@ -17,6 +17,7 @@ use std::hash::Hash;
 pub struct Tally {
     pub version: u32,
     pub planned: usize,
+    pub suite: Option<Standings>,
     /// The plan's games. Their ratings take in all others of the same field.
     #[serde(flatten)]
     pub plan: Section,
@@ -39,6 +40,8 @@ pub struct Section {
     pub ratings: Vec<Rating>,
     pub rated_games: usize,
     pub comparisons: Vec<Comparison>,
+    /// In each scenario, each player against the next best.
+    pub scenario_comparisons: Vec<Comparison>,
 }
 
 #[derive(Serialize)]
@@ -64,9 +67,10 @@ pub struct Pairing {
 #[derive(Serialize)]
 pub struct ScenarioScore {
     pub player: String,
-    pub scenario: Scenario,
+    pub scenario: String,
     pub games: usize,
-    pub mean: f64,
+    #[serde(flatten)]
+    pub score: Estimate,
     pub lowest: f64,
     pub highest: f64,
 }
@@ -75,8 +79,9 @@ pub struct ScenarioScore {
 pub struct PlayerFigures {
     pub name: String,
     pub model: String,
-    /// These three are of the games in which they are known.
+    /// These four are of the games in which they are known.
     pub tokens_per_game: Option<f64>,
+    pub cost_per_game: Option<f64>,
     pub decisions_per_game: Option<f64>,
     pub median_latency_ms: Option<f64>,
     /// The mean over the games still running, while at least half are.
@@ -94,11 +99,27 @@ pub struct Rating {
 
 #[derive(Serialize)]
 pub struct Comparison {
+    /// A scenario or the suite. Without one it is of ratings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within: Option<String>,
     pub better: String,
     pub worse: String,
     pub difference: f64,
     pub margin: f64,
     pub within_noise: bool,
+}
+
+impl Comparison {
+    /// Each player against the next best.
+    pub fn of_scores(within: &str, mut scores: Vec<(&String, Estimate)>) -> Vec<Self> {
+        scores.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
+        let compare = |pair: &[(&String, Estimate)]| {
+            let (lead, [better, worse]) = (pair[0].1.lead_over(pair[1].1), [0, 1].map(|rank| pair[rank].0.clone()));
+            let (difference, margin) = (lead.mean, lead.margin());
+            Self { within: Some(within.into()), better, worse, difference, margin, within_noise: difference <= margin }
+        };
+        scores.windows(2).map(compare).collect()
+    }
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -117,7 +138,7 @@ fn grouped<K: Hash + Eq, V>(items: impl Iterator<Item = (K, V)>) -> IndexMap<K, 
 fn field(fixture: &Fixture) -> String {
     let conditions = &fixture.conditions;
     let mut parts = vec![conditions.game.clone(), format!("{} a side", conditions.team_size)];
-    parts.push(match fixture.scenario {
+    parts.push(match &fixture.scenario {
         Some(_) => "scenarios".into(),
         None => format!("a draw at {}", clock_time(conditions.time_limit_s * SECOND)),
     });
@@ -129,7 +150,7 @@ fn field(fixture: &Fixture) -> String {
 }
 
 impl Tally {
-    pub fn of(fixtures: &[Fixture], mut history: History) -> Self {
+    pub fn of(fixtures: &[Fixture], mut history: History, suite: Option<&Suite>) -> Self {
         let unreadable = std::mem::take(&mut history.unreadable);
         let (mut games, mut others) = history.split(fixtures);
         let mut entrants = Entrants::default();
@@ -157,6 +178,7 @@ impl Tally {
         Self {
             version: task::VERSION,
             planned: fixtures.len(),
+            suite: suite.map(|suite| suite.standings(fixtures, &plan.games)),
             plan,
             void_attempts,
             others: others.into_iter().map(section).collect(),
@@ -167,6 +189,11 @@ impl Tally {
 
     pub fn decided(&self) -> usize {
         self.plan.games.iter().filter(|game| game.played.outcome != Outcome::Void).count()
+    }
+
+    pub fn suite_comparisons(&self) -> Vec<Comparison> {
+        let scores = self.suite.iter().flat_map(|suite| &suite.scores);
+        Comparison::of_scores("the suite", scores.map(|standing| (&standing.player, standing.score)).collect())
     }
 
     pub fn other_games(&self) -> impl Iterator<Item = &Listed> {
@@ -181,34 +208,45 @@ impl Section {
         let rated: Vec<&Listed> = rated_with.iter().flat_map(|more| games.iter().chain(*more)).filter(counts).collect();
         let ((ratings, comparisons), rated_games) = (rate(&rated), rated.len());
         let (pairings, scenarios, players) = (pairings(&games), scenarios(&games), players(&games));
-        Self { field, games, pairings, scenarios, players, ratings, rated_games, comparisons }
+        let by_scenario = grouped(scenarios.iter().map(|it| (&it.scenario, (&it.player, it.score))));
+        let scenario_comparisons =
+            by_scenario.into_iter().flat_map(|(name, scores)| Comparison::of_scores(name, scores)).collect();
+        Self { field, games, pairings, scenarios, players, ratings, rated_games, comparisons, scenario_comparisons }
     }
 }
 
 fn pairings(games: &[Listed]) -> Vec<Pairing> {
     let whole = games.iter().filter(|game| game.played.fixture.scenario.is_none());
-    let pairing = |([player, opponent], games): ([String; 2], Vec<&Listed>)| {
-        let with = |outcome| games.iter().map(|game| &game.played).filter(move |game| game.outcome == outcome);
+    let views = whole.flat_map(|Listed { played, names, .. }| {
+        let names = move |side: usize| [names[side].clone(), names[1 - side].clone()];
+        (0..played.fixture.players().count()).map(move |side| (names(side), (played.outcome_of(side), played.frames)))
+    });
+    let pairing = |([player, opponent], games): ([String; 2], Vec<(Outcome, Frame)>)| {
+        let with = |outcome| games.iter().filter(move |game| game.0 == outcome);
         let [wins, draws, losses, void] =
             [Outcome::Win, Outcome::Draw, Outcome::Loss, Outcome::Void].map(|outcome| with(outcome).count());
         let played = (games.len() - void) as f64;
-        let median_win_s = median(with(Outcome::Win).map(|game| f64::from(game.frames / SECOND)).collect());
+        let median_win_s = median(with(Outcome::Win).map(|game| f64::from(game.1 / SECOND)).collect());
         let (win_rate, interval) = ((played > 0.0).then(|| wins as f64 / played), interval(wins as f64, played));
         Pairing { player, opponent, wins, draws, losses, void, win_rate, interval, median_win_s }
     };
-    grouped(whole.map(|game| (game.names.clone(), game))).into_iter().map(pairing).collect()
+    grouped(views).into_iter().map(pairing).collect()
 }
 
 fn scenarios(games: &[Listed]) -> Vec<ScenarioScore> {
-    let scores = games.iter().filter(|game| game.caveat.is_none()).filter_map(|game| {
-        Some(((game.names[0].clone(), game.played.fixture.scenario?), f64::from(game.played.score?)))
-    });
+    let scores = games
+        .iter()
+        .filter(|game| game.caveat.is_none())
+        .filter_map(|game| Some(((game.names[0].clone(), game.scenario_name.clone()?), f64::from(game.played.score?))));
     let score = |((player, scenario), scores): (_, Vec<f64>)| {
         let each = || scores.iter().copied();
         let (lowest, highest) = (each().fold(100.0, f64::min), each().fold(0.0, f64::max));
-        ScenarioScore { player, scenario, games: scores.len(), mean: mean(each()).unwrap_or_default(), lowest, highest }
+        ScenarioScore { player, scenario, games: scores.len(), score: Estimate::of_scores(&scores), lowest, highest }
     };
-    grouped(scores).into_iter().map(score).collect()
+    let mut all: Vec<ScenarioScore> = grouped(scores).into_iter().map(score).collect();
+    let order: IndexSet<String> = all.iter().map(|score| score.scenario.clone()).collect();
+    all.sort_by_key(|score| order.get_index_of(&score.scenario));
+    all
 }
 
 fn players(games: &[Listed]) -> Vec<PlayerFigures> {
@@ -225,6 +263,7 @@ fn players(games: &[Listed]) -> Vec<PlayerFigures> {
             name,
             model: all[0].0.model.clone(),
             tokens_per_game: mean(all.iter().filter_map(|(side, _)| Some(side.tokens?.total() as f64))),
+            cost_per_game: mean(all.iter().filter_map(|(side, _)| side.cost)),
             decisions_per_game: mean(all.iter().filter_map(|(side, _)| side.decisions.map(f64::from))),
             median_latency_ms: median(all.iter().filter_map(|(side, _)| side.latency_ms.map(f64::from)).collect()),
             income: steps.filter_map(|step| mean(at(step))).collect(),
@@ -238,8 +277,7 @@ fn rate(games: &[&Listed]) -> (Vec<Rating>, Vec<Comparison>) {
     for Listed { played, names, .. } in games {
         let [a, b] = names.each_ref().map(|name| entrants.insert_full(name).0);
         playing.extend([a, b].into_iter().take(played.fixture.players().count()));
-        let outcome = played.outcome;
-        scored.push((a, b, if outcome == Outcome::Draw { 0.5 } else { f64::from(outcome == Outcome::Win) }));
+        scored.push((a, b, played.points()));
     }
     let fit = Ratings::fit(entrants.len(), &scored);
     let name = |index: usize| entrants[index].clone();
@@ -257,7 +295,14 @@ fn rate(games: &[&Listed]) -> (Vec<Rating>, Vec<Comparison>) {
     let pairs = players.iter().enumerate().flat_map(|(rank, &a)| players[rank + 1..].iter().map(move |&b| (a, b)));
     let comparisons = pairs.map(|(a, b)| {
         let (difference, margin) = (fit.points[a] - fit.points[b], fit.margin_between(a, b));
-        Comparison { better: name(a), worse: name(b), difference, margin, within_noise: difference <= margin }
+        Comparison {
+            within: None,
+            better: name(a),
+            worse: name(b),
+            difference,
+            margin,
+            within_noise: difference <= margin,
+        }
     });
     (ratings.collect(), comparisons.collect())
 }

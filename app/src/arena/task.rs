@@ -1,6 +1,6 @@
 //! One game of a study: all that it takes to play it, and what came of it. These are stored.
 
-use crate::settings::{Provider, Role, ScriptChoice, USUAL_MAX_TOKENS};
+use crate::settings::{Endpoint, Prices, Provider, Role, Sampling, ScriptChoice, USUAL_MAX_TOKENS};
 use anyhow::Context;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,6 @@ use sha2::{Digest, Sha256};
 use spec::Frame;
 use spec::agent::Tokens;
 use spec::result::{Fault, Outcome};
-use spec::scenario::Scenario;
 use spec::setup::{Clock, Rules};
 use spec::standing::GameArea;
 use std::collections::{BTreeMap, BTreeSet};
@@ -88,6 +87,17 @@ pub struct Player {
     pub files: Vec<PathBuf>,
     #[serde(default)]
     pub makeup: Makeup,
+    #[serde(flatten)]
+    pub endpoint: Endpoint,
+    #[serde(flatten)]
+    pub sampling: Sampling,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_output: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<String>,
+    /// A label for an outside client, as its `model` is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
 }
 
 impl Player {
@@ -123,7 +133,10 @@ impl Opponent {
 pub struct Fixture {
     pub conditions: Conditions,
     pub map: String,
-    pub scenario: Option<Scenario>,
+    pub scenario: Option<String>,
+    /// The text of its file, unless it is built in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario_source: Option<String>,
     pub player: Player,
     pub opponent: Opponent,
     /// From 1, within its pairing and map.
@@ -161,7 +174,7 @@ impl Fixture {
 
     /// Also the name of its folder.
     pub fn id(&self) -> String {
-        let against = self.scenario.map_or_else(|| self.opponent.name(), spec::input::word);
+        let against = self.scenario.clone().unwrap_or_else(|| self.opponent.name());
         let slug =
             |name: &str| name.to_lowercase().chars().filter(char::is_ascii_alphanumeric).take(20).collect::<String>();
         let hash = format!("{:x}", Sha256::digest(serde_json::to_vec(self).unwrap_or_default()));
@@ -183,6 +196,9 @@ pub struct Site {
     /// Where an outside client's command runs.
     pub plan_folder: PathBuf,
     pub stall_s: u32,
+    /// By the players' names.
+    #[serde(default)]
+    pub prices: BTreeMap<String, Prices>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -199,6 +215,11 @@ pub struct Versions {
     pub engine: String,
     /// Whether that engine took the seed.
     pub seeded: bool,
+    /// The commits at which the two programs were built.
+    #[serde(default)]
+    pub agent_commit: String,
+    #[serde(default)]
+    pub manager_commit: String,
 }
 
 /// What one side's seats did.
@@ -210,6 +231,15 @@ pub struct Side {
     pub tokens: Option<Tokens>,
     /// The median wall time of a decision.
     pub latency_ms: Option<u32>,
+    /// In the currency of its prices, if it has any.
+    pub cost: Option<f64>,
+    /// Among the tokens of output, where the server counts them.
+    pub reasoning_tokens: Option<u64>,
+    /// Each name that its server answered with, and each fingerprint.
+    #[serde(default)]
+    pub answered_as: BTreeSet<String>,
+    #[serde(default)]
+    pub fingerprints: BTreeSet<String>,
     pub killed: f32,
     pub lost: f32,
     #[serde(default)]
@@ -324,10 +354,31 @@ impl Played {
         Ok(played)
     }
 
+    /// Side 0 is the player's.
+    pub fn outcome_of(&self, side: usize) -> Outcome {
+        match self.outcome {
+            Outcome::Win if side > 0 => Outcome::Loss,
+            Outcome::Loss if side > 0 => Outcome::Win,
+            outcome => outcome,
+        }
+    }
+
+    /// The player's: 1 for a win, and a half for a draw.
+    pub fn points(&self) -> f64 {
+        if self.outcome == Outcome::Draw { 0.5 } else { f64::from(self.outcome == Outcome::Win) }
+    }
+
+    /// Works out each cost that its players did not report.
+    pub fn price(&mut self, prices: &BTreeMap<String, Prices>) {
+        for (player, side) in self.fixture.players().zip(&mut self.sides).filter(|(player, _)| player.team.is_empty()) {
+            side.cost = side.cost.or_else(|| prices.get(&player.name)?.cost(side.tokens?));
+        }
+    }
+
     /// Why its score counts for nothing, if that is so.
     pub fn caveat(&self) -> Option<&'static str> {
         let is_faulty =
-            self.version == 1 && self.fixture.scenario.is_some_and(|scenario| scenario != Scenario::Economy);
+            self.version == 1 && self.fixture.scenario.as_ref().is_some_and(|scenario| scenario != "economy");
         is_faulty.then_some("from a faulty version of this scenario, and counted in no mean")
     }
 

@@ -39,8 +39,9 @@ fn start_arguments(fixture: &Fixture) -> Value {
             .collect(),
     });
     setup["referee"] = true.into();
+    setup["scenario_source"] = json!(fixture.scenario_source);
     let mut options = fixture.conditions.options.clone();
-    options.extend(fixture.scenario.map(|scenario| (spec::scenario::OPTION.into(), spec::input::word(scenario))));
+    options.extend(fixture.scenario.clone().map(|name| (spec::scenario::OPTION.into(), name)));
     json!({"game": game, "map": fixture.map, "clock": clock, "speed": speed, "time_limit_s": time_limit_s, "options": options, "setup": setup})
 }
 
@@ -64,11 +65,12 @@ pub async fn run(folder: &Path, tied: bool) -> anyhow::Result<()> {
         });
     }
     let (task, began): (Task, _) = (task::read(&folder.join(TASK_FILE))?, Instant::now());
-    let played = match play(&task, folder).await {
+    let mut played = match play(&task, folder).await {
         Ok(played) => played,
         Err(error) if error.is::<Interrupted>() => return Err(error),
         Err(error) => Played::void(task.fixture, format!("{error:#}")),
     };
+    played.price(&task.site.prices);
     Played { wall_s: began.elapsed().as_secs_f32(), ..played }.keep(folder)
 }
 
@@ -87,7 +89,14 @@ async fn check_conditions(manager: &Manager, task: &Task) -> anyhow::Result<Vers
         ensure!(makeup == player.makeup, changed(&format!("{what} of player {}", player.name)));
     }
     let task::Software { engine, manager, agent } = software;
-    Ok(Versions { agent, manager, engine, seeded: resolved.setup.seed.is_some() })
+    Ok(Versions {
+        agent,
+        manager,
+        engine,
+        seeded: resolved.setup.seed.is_some(),
+        agent_commit: env!("COMMIT").into(),
+        manager_commit: resolved.commit,
+    })
 }
 
 async fn play(task: &Task, folder: &Path) -> anyhow::Result<Played> {
@@ -133,7 +142,7 @@ async fn play(task: &Task, folder: &Path) -> anyhow::Result<Played> {
         score: result.score,
         record: within_study(first.record.clone().into()),
         replay: export(&choice, &first.record, folder).await.and_then(within_study),
-        sides: sides.map(|(seats, player)| measure::side(seats, &courses, player.provider.is_some())).collect(),
+        sides: sides.map(|(seats, player)| measure::side(seats, &courses, player)).collect(),
         versions,
         ..Played::void(fixture.clone(), result.reason)
     })

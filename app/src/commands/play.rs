@@ -84,7 +84,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
             None => {
                 let seen = match is_online {
                     true => unless_interrupted(&manager, online::start(&manager, &play.online, &settings.game)).await?,
-                    false => manager.json("lobby_start_game", settings.game.start_arguments()).await?,
+                    false => manager.json("lobby_start_game", settings.game.start_arguments()?).await?,
                 };
                 Seat::start(&manager, &store, &settings, player, seen).await?
             }

@@ -7,10 +7,8 @@ use crate::settings::{Arena, Promote, Provider};
 use anyhow::{Context, ensure};
 use serde::Serialize;
 use serde_json::json;
-use spec::input::word;
 use spec::learning::{Edition, PROMOTE_METHOD, Scripts, Verdict};
 use spec::result::{FaultKind, Outcome};
-use spec::scenario::Scenario;
 use std::path::Path;
 
 /// The most that a lead may owe to chance.
@@ -90,7 +88,7 @@ struct Plan<'a> {
     games: u32,
     game: &'a str,
     maps: &'a [String],
-    scenarios: Option<[Scenario; 1]>,
+    scenarios: Option<[&'a str; 1]>,
     library: &'a str,
     spring_home: Option<&'a Path>,
     engine: Option<&'a Path>,
@@ -110,7 +108,7 @@ fn plan<'a>(request: &'a Promote, library: &'a str, scripts: [Option<&'a str>; 2
         games: request.games,
         game: &request.game,
         maps: request.map.as_slice(),
-        scenarios: (!request.versus).then_some([request.scenario]),
+        scenarios: (!request.versus).then_some([&request.scenario]),
         library,
         spring_home: request.manager.spring_home.as_deref(),
         engine: request.manager.engine.as_deref(),
@@ -147,7 +145,7 @@ fn by_scores(games: &[Played], candidate: &str) -> (bool, String) {
     let (ours, theirs, mean) =
         (scores(true), scores(false), |scores: &[f64]| scores.iter().sum::<f64>() / scores.len() as f64);
     let (chance, scenario) =
-        (chance_of_lead(&ours, &theirs), games.first().and_then(|game| game.fixture.scenario).map(word));
+        (chance_of_lead(&ours, &theirs), games.first().and_then(|game| game.fixture.scenario.as_deref()));
     let p = if chance < 0.001 { "< 0.001".into() } else { format!("= {chance:.3}") };
     let evidence = format!(
         "a mean of {:.0} to {:.0} in {}, over {} games each (p {p})",

@@ -90,6 +90,7 @@ pub async fn run(seat: &mut Seat<'_>, settings: &RunSettings, frame: Frame) -> a
             wall_ms,
             tokens,
             exchange,
+            provenance: reply.provenance,
         };
         seat.keep(&step).await?;
         if !step.exchange.calls.iter().any(|call| call.failed) {

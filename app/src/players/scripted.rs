@@ -5,8 +5,8 @@ use crate::seat::Seat;
 use crate::store::Step;
 use serde_json::{Value, json};
 use spec::command::Receipts;
-use spec::observation::{Observation, Status};
-use spec::scenario::Scenario;
+use spec::observation::{Observation, Role, Status};
+use spec::scenario::Measure;
 use spec::steering::AgentState;
 use spec::{Frame, SECOND};
 
@@ -88,10 +88,28 @@ impl Decider for Player {
         if std::mem::replace(&mut self.has_delegated, true) || !seen.delegated.is_empty() {
             return Default::default();
         }
-        if seen.scenario.as_ref().is_some_and(|scenario| scenario.name == Scenario::Raid) {
-            let order = json!({"type": "delegate", "areas": ["economy", "production", "defence"], "greed": 20});
-            return ("The goal is to defend, so the built-in play stays at home.".into(), vec![order]);
+        let (reason, order) = opening(seen);
+        (reason.into(), vec![order])
+    }
+}
+
+/// For a scenario it goes by what is scored and by what it has been given, and never by the name.
+fn opening(seen: &Observation) -> (&'static str, Value) {
+    let has = |role| seen.units.iter().any(|unit| unit.role == role);
+    let delegate = |areas: &[&str], greed: u8| json!({"type": "delegate", "areas": areas, "greed": greed});
+    let squad = |task: &str| json!({"type": "squad", "name": "main", "units": "army", "task": task});
+    match seen.scenario.as_ref().map(|scenario| scenario.measure) {
+        Some(Measure::Income | Measure::Mexes) => ("The goal is to grow.", delegate(&["economy", "production"], 100)),
+        Some(Measure::Army) => ("The goal is an army.", delegate(&["economy", "production"], 0)),
+        Some(Measure::Seen | Measure::Explored) => ("The goal is to see, so the army scouts.", squad("scout")),
+        Some(Measure::Trade) if has(Role::Mex) => (
+            "The goal is to defend, so the built-in play stays at home.",
+            delegate(&["economy", "production", "defence"], 20),
+        ),
+        Some(Measure::Trade) if has(Role::Bomber) => ("The bombers strike.", squad("strike")),
+        Some(Measure::Trade) => ("The army goes looking for a fight.", squad("sweep")),
+        Some(Measure::Clear) | None => {
+            ("The built-in play takes over every area.", json!({"type": "delegate", "areas": "all"}))
         }
-        ("The built-in play takes over every area.".into(), vec![json!({"type": "delegate", "areas": "all"})])
     }
 }

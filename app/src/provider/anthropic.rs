@@ -156,6 +156,6 @@ impl Reader for Stream {
         if texts.is_empty() && calls.is_empty() {
             return Err(Failure::Unusable(format!("{stopped} before it had said anything")));
         }
-        Ok(Reply { text: texts.join("\n"), calls, raw: raw.into() })
+        Ok(Reply { text: texts.join("\n"), calls, raw: raw.into(), ..Reply::default() })
     }
 }

@@ -11,12 +11,13 @@ mod server;
 
 pub use failure::Failure;
 pub use model::Model;
+pub use spec::agent::ToolSpec;
 
 use crate::console::Voice;
 use crate::settings::Provider;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use spec::agent::Tokens;
+use spec::agent::{Provenance, Tokens};
 
 /// Calls, or blocks of any kind, in one answer.
 const MOST_BLOCKS: usize = 256;
@@ -48,13 +49,6 @@ pub struct Call {
     pub picture: Option<String>,
 }
 
-#[derive(Serialize)]
-pub struct ToolSpec {
-    pub name: String,
-    pub description: String,
-    pub schema: Value,
-}
-
 pub struct Request<'a> {
     pub system: &'a str,
     pub tools: &'a [ToolSpec],
@@ -71,10 +65,12 @@ struct Addressee<'a> {
     effort: Option<&'a str>,
 }
 
+#[derive(Default)]
 pub struct Reply {
     pub text: String,
     pub calls: Vec<Call>,
     pub raw: Value,
+    pub provenance: Provenance,
 }
 
 /// Builds an answer from the events of a stream.
@@ -90,6 +86,17 @@ trait Reader {
 fn event(data: &str) -> Result<Value, Failure> {
     let event: Value = serde_json::from_str(data).map_err(|_| Failure::passing("the stream is not JSON"))?;
     failure::error_in(&event).map(|error| Failure::of_error(error, 500)).map_or(Ok(event), Err)
+}
+
+/// Takes from one event what it says of the answer's origin, wherever its API puts that.
+fn note_provenance(provenance: &mut Provenance, event: &Value) {
+    let find = |name: &str| [event, &event["message"], &event["response"]].into_iter().find_map(|part| part.get(name));
+    let label = |name| find(name)?.as_str().filter(|text| !text.is_empty()).map(|text| spec::input::shorten(text, 200));
+    let thought = |details: &str| count(&find("usage")?[details]["reasoning_tokens"]);
+    let Provenance { answered_as, fingerprint, reasoning_tokens, .. } = provenance;
+    *answered_as = label("model").or(answered_as.take());
+    *fingerprint = label("system_fingerprint").or(fingerprint.take());
+    *reasoning_tokens = thought("completion_tokens_details").or(thought("output_tokens_details")).or(*reasoning_tokens);
 }
 
 fn too_many_parts() -> Failure {

@@ -2,15 +2,16 @@
 
 use super::habits::{Api, Habits};
 use super::listing::Listed;
+use super::note_provenance;
 use super::server::Server;
 use super::{Addressee, Exchange, Failure, Reader, Reply, Request, ToolSpec, anthropic, chat, failure, responses};
 use crate::console::Voice;
-use crate::settings::{Player, Provider};
+use crate::settings::{Player, Provider, Sampling};
 use anyhow::{bail, ensure};
 use eventsource_stream::Eventsource;
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
-use spec::agent::Tokens;
+use spec::agent::{Provenance, Tokens};
 use spec::input::nearest;
 use std::cell::RefCell;
 use tokio::sync::Notify;
@@ -31,6 +32,7 @@ pub struct Model {
     pub context_tokens: u64,
     pub most_output: u64,
     effort: Option<String>,
+    sampling: Sampling,
     server: Server,
     /// Those that the server lists.
     names: Vec<String>,
@@ -45,6 +47,9 @@ impl std::fmt::Display for Model {
         if let Some(effort) = &self.effort {
             write!(f, ", effort {effort}")?;
         }
+        for (name, value) in self.sampling.given() {
+            write!(f, ", {name} {value}")?;
+        }
         f.write_str(if self.takes_pictures { ", with pictures" } else { "" })
     }
 }
@@ -57,7 +62,8 @@ impl Model {
             has_prices || (settings.max_cost.is_none() && settings.prices.are_unset()),
             "a cost needs the model's prices for both input and output: PRICE_INPUT and PRICE_OUTPUT, or a role's `prices`"
         );
-        let server = Server::of(provider)?;
+        let server = Server::of(provider, &settings.endpoint)?;
+        ensure!(settings.sampling.model_seed.is_none() || !server.is_anthropic, "Anthropic's API takes no model seed");
         let listed = Listed::find(provider, &server, settings.model.as_deref().or(server.usual_model)).await?;
         let usual_context = if server.is_local { LOCAL_CONTEXT } else { HOSTED_CONTEXT };
         let context_tokens =
@@ -79,6 +85,7 @@ impl Model {
             context_tokens,
             most_output: settings.max_output.unwrap_or(usual_output),
             effort: settings.effort.as_deref().or(usual_effort).map(str::to_lowercase),
+            sampling: settings.sampling,
             habits: Habits::of(provider, server.has_responses).into(),
             name: listed.name,
             names: listed.names,
@@ -137,7 +144,7 @@ impl Model {
         let model = Addressee { provider: self.provider, name: &self.name, effort: self.effort.as_deref() };
         let answer = loop {
             let habits = self.habits.borrow().clone();
-            let (path, body, mut reader): (_, _, Box<dyn Reader>) = match habits.api {
+            let (path, mut body, mut reader): (_, _, Box<dyn Reader>) = match habits.api {
                 Api::Messages => {
                     ("/v1/messages", anthropic::body(&model, request), Box::<anthropic::Stream>::default())
                 }
@@ -148,6 +155,10 @@ impl Model {
                     ("/chat/completions", chat::body(&model, &habits, request), Box::<chat::Stream>::default())
                 }
             };
+            // A server that refuses one of these is not asked again without it, or the result would name it falsely.
+            for (name, value) in self.sampling.given() {
+                body[if name == "seed" && self.provider == Provider::Mistral { "random_seed" } else { name }] = value;
+            }
             let answer = self.listen(path, &body, &mut *reader, heard, tokens).await;
             match answer {
                 Err(failure) if self.habits.borrow_mut().learn(failure.why(), &body) => {
@@ -168,8 +179,15 @@ impl Model {
         heard: &mut dyn FnMut(Voice, &str),
         tokens: &mut Tokens,
     ) -> Result<Reply, Failure> {
+        let mut provenance = Provenance { endpoint: Some(self.server.address()), ..Provenance::default() };
         let mut read = |data: &str| {
-            let is_complete = reader.read(data, heard);
+            note_provenance(&mut provenance, &serde_json::from_str(data).unwrap_or_default());
+            let is_complete = reader.read(data, &mut |voice, text| {
+                if voice == Voice::Thinking && !text.is_empty() {
+                    *provenance.reasoning.get_or_insert_default() += text;
+                }
+                heard(voice, text);
+            });
             *tokens = reader.tokens();
             is_complete
         };
@@ -195,6 +213,6 @@ impl Model {
             }
             read(&whole.to_string())?;
         }
-        reader.finish()
+        Ok(Reply { provenance, ..reader.finish()? })
     }
 }

@@ -111,6 +111,6 @@ impl Reader for Stream {
         if ending == "content_filter" || (text.trim().is_empty() && calls.is_empty()) {
             return Err(Failure::Unusable(format!("it stopped with {ending} and nothing to use")));
         }
-        Ok(Reply { text, calls, raw: items.into() })
+        Ok(Reply { text, calls, raw: items.into(), ..Reply::default() })
     }
 }

@@ -1,7 +1,7 @@
 //! Where a provider is, and the key that goes there and nowhere else.
 
 use super::Failure;
-use crate::settings::{Provider, variable};
+use crate::settings::{Endpoint, Provider, foreign_variables, variable};
 use anyhow::{Context, bail};
 use reqwest::{Client, Method, RequestBuilder, Response, StatusCode, Url};
 use serde_json::Value;
@@ -25,10 +25,20 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn of(provider: Provider) -> anyhow::Result<Self> {
+    pub fn of(provider: Provider, endpoint: &Endpoint) -> anyhow::Result<Self> {
         let service = provider.service().context("this provider has no model")?;
-        let (key_variable, base_variable) = (service.key_variable(), service.base_variable());
-        let (key, own_base) = (variable(&key_variable), variable(&base_variable));
+        let (usual_key, base_variable) = (service.key_variable(), service.base_variable());
+        let own_base = endpoint.base_url.clone().or_else(|| variable(&base_variable));
+        let (key, key_variable) = match (&endpoint.key_variable, &endpoint.base_url) {
+            (Some(name), _) => {
+                let in_file = || Some(foreign_variables().find(|(own, _)| *own == name)?.1.trim().to_owned());
+                let key = variable(name).or_else(in_file);
+                (Some(key.context("the variable that `key_variable` names is not set")?), name.clone())
+            }
+            // The provider's key is not for a server that a plan names.
+            (None, Some(_)) => (None, "a request without a key (`key_variable` names one)".into()),
+            (None, None) => (variable(&usual_key), usual_key),
+        };
         if key.is_none() && own_base.is_none() && service.usual_model.is_some() {
             bail!(
                 "{key_variable} is not set; put it in the environment or in .env, or set {base_variable} to a server that needs none"

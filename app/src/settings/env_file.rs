@@ -22,7 +22,7 @@ fn secrets() -> Vec<[String; 2]> {
     keys.chain([["ZK_PASSWORD".into(), "ZK_LOBBY".into()]]).collect()
 }
 
-/// The variables in it that are no settings of ours. Only a study's outside players get them.
+/// The variables in it that are no settings of ours. Only a study's players get them.
 pub fn foreign_variables() -> impl Iterator<Item = (&'static String, &'static String)> {
     FOREIGN.get().into_iter().flatten()
 }
@@ -92,7 +92,7 @@ fn read(text: &str, command: &clap::Command, tells: bool) -> anyhow::Result<[BTr
             } else {
                 if tells {
                     eprintln!(
-                        "zk-agent: {FILE}, line {number}: this is no setting of ours, so only `external` players get it"
+                        "zk-agent: {FILE}, line {number}: this is no setting of ours, so only `external` players get it, or a `key_variable` that names it"
                     );
                 }
                 foreign.insert(typed.to_owned(), value.to_owned());

@@ -5,6 +5,7 @@ mod play;
 mod prices;
 mod provider;
 mod role;
+mod sampling;
 mod values;
 
 pub use env_file::foreign_variables;
@@ -12,10 +13,10 @@ pub use play::*;
 pub use prices::{Prices, cost_remark};
 pub use provider::{Provider, Service};
 pub use role::{Role, read_team};
-pub use values::{path, read_text, script, script_in};
+pub use sampling::{Endpoint, Sampling, TEMPERATURES, TOP_PS};
+pub use values::{path, read_text, scenario_in, script, script_in};
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
-use spec::scenario::Scenario;
 use std::path::PathBuf;
 use values::{provider, scenario, trimmed};
 
@@ -48,6 +49,8 @@ pub enum Command {
     /// Play the games of a plan that have no result yet, and report on all
     #[command(after_help = KEYS)]
     Arena(Arena),
+    /// Write a study as tidy tables, and its games as chats for fine-tuning
+    Export(Export),
     /// Play a script against the library's current version, which it replaces only if it is clearly better
     #[command(after_help = "The exit code is 0 if it was promoted, and 3 if it was refused.")]
     Promote(Box<Promote>),
@@ -84,13 +87,23 @@ pub struct Arena {
 }
 
 #[derive(Args)]
+pub struct Export {
+    /// The --out folder of a study; or one game's record.jsonl, or the folder that holds it
+    #[arg(value_name = "STUDY", value_parser = path)]
+    pub source: PathBuf,
+    /// A new or empty folder, or that of an earlier export
+    #[arg(long, value_name = "DIR", value_parser = path)]
+    pub out: PathBuf,
+}
+
+#[derive(Args)]
 pub struct Promote {
     /// A version in the library, such as kite@2; a name, for its latest; or a file such as kite.luau, which is saved first
     #[arg(value_parser = script)]
     pub script: ScriptChoice,
-    /// The set piece whose scores are compared: economy, raid, fight or hunt
+    /// The set piece whose scores are compared: a name, or a TOML file
     #[arg(long, default_value = "fight", value_parser = scenario)]
-    pub scenario: Scenario,
+    pub scenario: String,
     /// Play whole games against each other in its place
     #[arg(long, conflicts_with = "scenario")]
     pub versus: bool,

@@ -2,12 +2,12 @@
 
 use super::prices::{Prices, amount};
 use super::provider::Provider;
-use super::values::{count, path, play_mode, provider, scenario, script, trimmed};
+use super::sampling::{Endpoint, Sampling};
+use super::values::{count, path, play_mode, provider, scenario, scenario_in, script, trimmed};
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 use spec::agent::Tokens;
 use spec::event::EventType;
-use spec::scenario::Scenario;
 use std::path::PathBuf;
 
 /// For one seat and game, cached input included. An hour at a decision every 15 s with a full context stays under it.
@@ -57,6 +57,13 @@ pub struct Player {
     /// Added to the model's instructions, such as a strategy to try
     #[arg(long, value_name = "TEXT", value_parser = trimmed)]
     pub prompt: Option<String>,
+    /// In place of the model's instructions and the manual; the game's briefing still follows
+    #[arg(long, value_name = "TEXT", value_parser = trimmed)]
+    pub instructions: Option<String>,
+    #[command(flatten)]
+    pub sampling: Sampling,
+    #[arg(skip)]
+    pub endpoint: Endpoint,
     /// The most tokens for the game, in and out; standing orders then play on alone [default: 10000000]
     #[arg(long, env = "MAX_TOKENS", value_name = "N", value_parser = count)]
     pub max_tokens: Option<u64>,
@@ -158,6 +165,9 @@ impl Player {
             max_output: self.max_output.or(usual.max_output),
             images: self.images.or(usual.images),
             prompt: self.prompt.or(before.prompt),
+            instructions: self.instructions.or(before.instructions),
+            sampling: self.sampling.or(usual.sampling),
+            endpoint: usual.endpoint,
             max_tokens: self.max_tokens.or(before.max_tokens),
             outage_s: self.outage_s.or(before.outage_s),
             narrate: self.narrate || before.narrate,
@@ -182,10 +192,10 @@ pub struct GameChoice {
     /// [default: an easy one that fights back; NullAI does nothing]
     #[arg(long, env = "OPPONENT")]
     pub opponent: Option<String>,
-    /// Play a scored set piece of Practice: economy, raid, fight or hunt
-    #[arg(long, value_parser = scenario)]
+    /// Play a scored set piece of Practice: a name such as fight, or a TOML file
+    #[arg(long, value_name = "NAME|FILE", value_parser = scenario)]
     #[serde(default)]
-    pub scenario: Option<Scenario>,
+    pub scenario: Option<String>,
     /// realtime, lockstep or charged [default: realtime for a model, lockstep for scripted]
     #[arg(long)]
     pub clock: Option<String>,
@@ -209,13 +219,15 @@ pub struct GameChoice {
 }
 
 impl GameChoice {
-    pub fn start_arguments(&self) -> serde_json::Value {
+    pub fn start_arguments(&self) -> anyhow::Result<serde_json::Value> {
         let mut arguments = serde_json::json!(self);
-        let scenario = arguments.as_object_mut().and_then(|fields| fields.remove("scenario"));
-        if self.scenario.is_some() {
-            arguments["options"] = serde_json::json!({spec::scenario::OPTION: scenario});
+        arguments.as_object_mut().and_then(|fields| fields.remove("scenario"));
+        if let Some(typed) = &self.scenario {
+            let (name, source) = scenario_in(typed, || Ok(typed.into()))?;
+            arguments["options"] = serde_json::json!({spec::scenario::OPTION: name});
+            arguments["setup"] = serde_json::json!({"scenario_source": source});
         }
-        arguments
+        Ok(arguments)
     }
 }
 

@@ -4,7 +4,6 @@ use super::{PlayMode, Provider, ScriptChoice};
 use anyhow::Context;
 use clap::ValueEnum;
 use spec::input::{fold, word};
-use spec::scenario::Scenario;
 use std::path::{Path, PathBuf};
 
 const LONGEST_SCRIPT_NAME: usize = 32;
@@ -14,8 +13,28 @@ pub fn read_text(file: &Path) -> anyhow::Result<String> {
     Ok(text.with_context(|| format!("cannot read {}", file.display()))?.replace("\r\n", "\n"))
 }
 
-pub fn scenario(typed: &str) -> Result<Scenario, &'static str> {
-    spec::input::parse(typed.into()).map_err(|_| "choose economy, raid, fight or hunt")
+fn is_file_name(typed: &str) -> bool {
+    typed.contains(['.', '/', '\\'])
+}
+
+/// A name, or the whole path of a file.
+pub fn scenario(typed: &str) -> Result<String, String> {
+    if !is_file_name(typed) {
+        return Ok(trimmed(typed)?);
+    }
+    path(typed).map(|file| file.display().to_string()).map_err(|why| why.to_string())
+}
+
+/// Its name, and its source if it is a file.
+pub fn scenario_in(
+    typed: &str,
+    file: impl FnOnce() -> anyhow::Result<PathBuf>,
+) -> anyhow::Result<(String, Option<String>)> {
+    if !is_file_name(typed) {
+        return Ok((typed.trim().to_owned(), None));
+    }
+    let stem = Path::new(typed.trim()).file_stem().unwrap_or_default().to_string_lossy();
+    Ok((stem.into(), Some(read_text(&file()?)?)))
 }
 
 pub fn trimmed(typed: &str) -> Result<String, &'static str> {
@@ -47,7 +66,7 @@ pub fn script(typed: &str) -> Result<ScriptChoice, String> {
 
 /// A name in the library, or a file, whose name is made fit for a script.
 pub fn script_in(typed: &str, file: impl FnOnce() -> anyhow::Result<PathBuf>) -> anyhow::Result<ScriptChoice> {
-    if !typed.contains(['.', '/', '\\']) {
+    if !is_file_name(typed) {
         return Ok(ScriptChoice { name: typed.trim().to_owned(), source: None });
     }
     let stem = Path::new(typed.trim()).file_stem().unwrap_or_default().to_string_lossy();

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use spec::Frame;
-use spec::agent::Tokens;
+use spec::agent::{Provenance, Tokens};
 use spec::input::word;
 use spec::observation::Observation;
 use spec::result::GameResult;
@@ -110,6 +110,9 @@ pub struct Step {
     pub tokens: Tokens,
     #[serde(flatten)]
     pub exchange: Exchange,
+    /// Kept in the match record, and not here.
+    #[serde(skip)]
+    pub provenance: Provenance,
 }
 
 #[derive(Serialize)]
@@ -250,6 +253,7 @@ impl Store {
         let mut query = self.0.prepare("SELECT * FROM steps WHERE run = ? ORDER BY id")?;
         let steps = query.query_and_then([run.0], |row| {
             let step = Step {
+                provenance: Provenance::default(),
                 kind: serde_json::from_value(row.get::<_, String>("kind")?.into())?,
                 setup: row.get::<_, Option<i64>>("setup")?.map(SetupId),
                 opens_context: row.get("opens_context")?,

@@ -19,6 +19,7 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
+    crate::os::prepare_process();
     let cli = Cli::parse();
     let outcome =
         tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Into::into).and_then(|runtime| {

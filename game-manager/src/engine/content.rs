@@ -18,6 +18,14 @@ static BRIDGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bridge"));
 const MANIFEST: &str = "manifest.json";
 type Manifest = BTreeMap<PathBuf, u32>;
 
+/// The names of the practice game's units, each of which opens a table in a file of `units`.
+pub fn practice_units() -> Vec<&'static str> {
+    let files = PRACTICE.get_dir("units").into_iter().flat_map(Dir::files);
+    let tables = files.filter_map(|file| Some(file.contents_utf8()?.rsplit_once("\nreturn {")?.1));
+    let names = tables.flat_map(str::lines).filter_map(|line| Some(line.strip_prefix("  ")?.split_once(" = ")?.0));
+    names.filter(|name| !name.starts_with(' ')).collect()
+}
+
 /// Unpacks it as an engine data directory, once for each build, so that managers of different
 /// versions can share a write-dir and old replays keep their game. A damaged file is written again.
 pub fn unpack(write_dir: &Path) -> io::Result<PathBuf> {
@@ -53,6 +61,7 @@ fn write_all(root: &Path) -> io::Result<Manifest> {
     let ai = folder(&format!("AI/Skirmish/{BRIDGE_NAME}/{BRIDGE_VERSION}"))?;
     fs::write(ai.join(crate::os::AI_LIBRARY), BRIDGE)?;
     fs::write(ai.join("AIInfo.lua"), ai_info())?;
+    crate::os::write_preload(root)?;
     let mut manifest = Manifest::new();
     for file in crate::system::files::descendants(root) {
         manifest.insert(file.strip_prefix(root).map_err(io::Error::other)?.to_owned(), checksum(&file)?);

@@ -121,6 +121,7 @@ impl Install {
             fail!(NotInstalled, "`headless: false` needs a display, and the manager was started without DISPLAY");
         }
         Ok(Program {
+            content: self.data_dirs[0].clone(),
             path,
             folder_version: engine.folder_version.clone(),
             // By itself an engine reads that folder only if it may write there.

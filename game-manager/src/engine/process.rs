@@ -28,6 +28,8 @@ pub struct Program {
     /// The name of its folder in an install.
     pub folder_version: Option<String>,
     pub data_dirs: Vec<PathBuf>,
+    /// What this build carries, unpacked.
+    pub content: PathBuf,
     pub headless: bool,
     pub has_few_textures: bool,
     /// Where this engine's caches are kept between games.
@@ -79,6 +81,9 @@ impl Program {
         let home = os::path_for_engine(folder, folder)?;
         // Ctrl-C is for the manager, which then ends the engine in the way that saves the replay.
         os::confine_engine(&mut command)?;
+        if self.headless {
+            os::preload(&mut command, &self.content, folder)?;
+        }
         command
             .arg("--write-dir")
             .arg(&home)

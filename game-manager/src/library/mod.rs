@@ -2,6 +2,7 @@
 
 mod lesson;
 mod lessons;
+mod scenarios;
 mod scripts;
 
 pub use lesson::{Evidence, Occasion};

@@ -3,6 +3,8 @@
 mod agents;
 mod lessons;
 mod restore;
+mod scenarios;
+mod spares;
 
 pub use agents::AgentId;
 pub use restore::Restoring;
@@ -15,6 +17,7 @@ use crate::storage::housekeeping;
 use crate::system::{blocking, files};
 use spec::input::{fold, unknown};
 use spec::observation::{Listing, Status};
+use spec::scenario::Skill;
 use spec::setup::Clock;
 use spec::tools::StartGame;
 use spec::{Result, error, fail};
@@ -40,6 +43,7 @@ pub struct Manager {
 #[derive(Default)]
 struct Games {
     handles: Vec<GameHandle>,
+    spare: Option<spares::Spare>,
     closed: bool,
 }
 
@@ -50,6 +54,9 @@ pub struct DryRun {
     settings: record::Settings,
     engine: Option<String>,
     manager: &'static str,
+    /// The one that the manager was built at.
+    commit: &'static str,
+    skill: Option<Skill>,
     warnings: Vec<String>,
 }
 
@@ -92,9 +99,7 @@ impl Manager {
 
     /// Returns the first seat as soon as the engine is launched.
     pub async fn start(&self, request: &StartGame, usual_clock: Clock) -> Result<SeatRef> {
-        let (asked, limits) = (request.clone(), self.limits);
-        let seat =
-            self.launch(self.with_install(move |install| Plan::new(&install, &asked, usual_clock, limits)).await?)?;
+        let seat = self.launch(self.plan(request.clone(), usual_clock, |plan, _| plan).await?)?;
         // If the engine has failed already, the first report says why.
         drop(seat.supervise(request.supervision.unwrap_or_default()).await);
         if let Some(goal) = &request.setup.goal {
@@ -105,10 +110,28 @@ impl Manager {
 
     /// The settings that [`Self::start`] would give the game.
     pub async fn dry_run(&self, request: StartGame, usual_clock: Clock) -> Result<DryRun> {
-        let limits = self.limits;
+        self.plan(request, usual_clock, |Plan { settings, warnings, scenario, .. }, install| DryRun {
+            settings,
+            engine: install.engine_version(),
+            manager: crate::BUILD,
+            commit: env!("COMMIT"),
+            skill: scenario.map(|scenario| scenario.design.skill),
+            warnings,
+        })
+        .await
+    }
+
+    /// `then` may block.
+    async fn plan<T: Send + 'static>(
+        &self,
+        mut request: StartGame,
+        usual_clock: Clock,
+        then: impl FnOnce(Plan, &Install) -> T + Send + 'static,
+    ) -> Result<T> {
+        let (library, limits) = (self.library.clone(), self.limits);
         self.with_install(move |install| {
-            let Plan { settings, warnings, .. } = Plan::new(&install, &request, usual_clock, limits)?;
-            Ok(DryRun { settings, engine: install.engine_version(), manager: crate::BUILD, warnings })
+            scenarios::supply(&library, &mut request)?;
+            Ok(then(Plan::new(&install, &request, usual_clock, limits)?, &install))
         })
         .await
     }
@@ -122,22 +145,23 @@ impl Manager {
         plan.advice = self.library.advice(&lessons::occasion(&plan.settings), plan.settings.setup.rules);
         let mut games = self.games();
         games.make_room()?;
-        let failed = |error| error!(Storage, "cannot start a game in {}: {error}", self.matches.display());
-        let (id, folder) = match id {
-            Some(id) => {
-                if !past.started.is_empty() {
-                    plan.started = past.started;
-                }
-                (id.clone(), self.matches.join(id))
-            }
-            None => files::claim_numbered(&self.matches, "g").map_err(failed)?,
-        };
         let mut before: Vec<_> = past.seats.into_values().collect();
         if let Some(directive) = self.agents().directive.take() {
             before.resize_with(before.len().max(1), Default::default);
             before[0].directive = Some(directive);
         }
-        let handle = Launch { id, folder, plan, before }.spawn(self.signals.clone()).map_err(failed)?;
+        if id.is_some() && !past.started.is_empty() {
+            plan.started = past.started;
+        }
+        let is_plain = before.iter().all(|seat| seat.directive.is_none() && seat.supervision == Default::default());
+        let again = (self.limits.keeps_warm && id.is_none() && is_plain && plan.can_wait()).then(|| plan.clone());
+        let handle = match games.spare.take_if(|_| again.is_some()).and_then(|spare| spare.into_game(&plan)) {
+            Some(loaded) => loaded,
+            None => self.spawn(id, plan, before)?,
+        };
+        if let Some(plan) = again {
+            games.spare = self.launch_spare(plan);
+        }
         games.handles.push(handle.clone());
         if let Some(budget) = self.limits.matches_budget_bytes {
             let matches = self.matches.clone();
@@ -146,6 +170,15 @@ impl Manager {
         self.signals.status.send_replace(());
         self.signals.steering.send_replace(());
         Ok(handle.first_seat())
+    }
+
+    fn spawn(&self, id: Option<String>, plan: Plan, before: Vec<record::ledger::Account>) -> Result<GameHandle> {
+        let failed = |error| error!(Storage, "cannot start a game in {}: {error}", self.matches.display());
+        let (id, folder) = match id {
+            Some(id) => (id.clone(), self.matches.join(id)),
+            None => files::claim_numbered(&self.matches, "g").map_err(failed)?,
+        };
+        Launch { id, folder, plan, before }.spawn(self.signals.clone()).map_err(failed)
     }
 
     pub fn seats(&self) -> Vec<SeatRef> {
@@ -184,8 +217,12 @@ impl Manager {
     }
 
     pub async fn list(&self, caller: &Caller) -> Result<Listing> {
-        let installed = self.install().await?.listing();
+        let library = self.library.clone();
+        let (mut installed, (scenarios, faults)) =
+            self.with_install(move |install| Ok((install.listing(), scenarios::list(&library)))).await?;
+        installed.notes.extend(faults);
         Ok(Listing {
+            scenarios,
             games: self.seats_for(caller).iter().map(SeatRef::summary).collect(),
             resumable: if caller.seat.is_none() { self.resumable() } else { Vec::new() },
             installed,
@@ -202,6 +239,8 @@ impl Manager {
     /// Ends every game so that its replay is written.
     pub async fn shut_down(&self) {
         self.games().closed = true;
+        let spare = self.games().spare.take();
+        let spare = tokio::spawn(futures_util::future::OptionFuture::from(spare.map(spares::Spare::discard)));
         let seats = self.seats();
         for seat in &seats {
             seat.abort("the manager was shut down");
@@ -209,6 +248,7 @@ impl Manager {
         for seat in seats {
             seat.until_over().await;
         }
+        drop(spare.await);
     }
 }
 

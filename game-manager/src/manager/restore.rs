@@ -117,7 +117,11 @@ impl Manager {
             .await
             .map_err(|why| why.context(format!("cannot restore {}, and nothing has changed", shorten(&id, 40))))?;
         let (seat, done) = match self.seat(game) {
-            Ok(seat) if !request.fork => (seat.clone(), seat.rewind(caller, plan).await?.boxed()),
+            Ok(seat) if !request.fork => {
+                let done = seat.rewind(caller, plan).await?;
+                let again = self.warm_rewind(&seat, &id);
+                (seat, done.inspect(|_| drop(tokio::spawn(again))).boxed())
+            }
             _ => {
                 let seat = self.launch_after(plan, (!request.fork).then_some(game_id), ledger)?;
                 (seat.clone(), until_restored(seat, caller.clone()).boxed())

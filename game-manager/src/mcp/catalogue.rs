@@ -10,7 +10,6 @@ use spec::command::Receipts;
 use spec::input::schema_of;
 use spec::lobby::{Battles, LobbyView, Users};
 use spec::observation::{CatalogView, Listing, Observation};
-use spec::scenario::Scenario;
 use spec::{learning, tools};
 use std::sync::{Arc, LazyLock};
 
@@ -69,7 +68,7 @@ impl Shaped for Tool {
 fn local() -> Vec<Tool> {
     use Effect::*;
     let observation = || [schema_of::<Observation>()];
-    let scenario = json!({spec::scenario::OPTION: shape::input(&schema_of::<Scenario>())});
+    let scenario = json!({spec::scenario::OPTION: {"type": "string"}});
     // The descriptions name the events that are of use.
     let any_event = || json!({"type": "string"});
     vec![
@@ -154,7 +153,7 @@ fn local() -> Vec<Tool> {
             "game_list",
             "List games",
             Reads,
-            "List this manager's games, and the installed games, maps and opponents.",
+            "List this manager's games, and the installed games, maps, opponents and scenarios.",
         )
         .answering(&[schema_of::<Listing>()]),
         tool::<tools::Target>("game_stop", "Stop the game", Ends, "End a game without a winner (void) and write its replay.")

@@ -136,6 +136,7 @@ impl Client {
         Menu {
             rules: seat.map(|seat| seat.settings().setup.rules).unwrap_or_default(),
             is_managed: manages_games,
+            is_bound: bound_seat.is_some(),
             may_pause: !manages_games && bound_seat.is_none(),
             lists_lobby: bound_seat.is_none() && self.services.lobby.is_in_use(),
             about_pushes: match self.push.get() {

@@ -12,6 +12,8 @@ pub struct Menu {
     pub rules: Rules,
     /// Its own code starts games and keeps the clock.
     pub is_managed: bool,
+    /// It has one seat, and gets only the tools for playing that.
+    pub is_bound: bool,
     pub may_pause: bool,
     /// Otherwise the lobby's tools can be called, but only the first is listed.
     pub lists_lobby: bool,
@@ -20,9 +22,18 @@ pub struct Menu {
 
 impl Default for Menu {
     fn default() -> Self {
-        Self { rules: Rules::default(), is_managed: false, may_pause: true, lists_lobby: false, about_pushes: "" }
+        Self {
+            rules: Rules::default(),
+            is_managed: false,
+            is_bound: false,
+            may_pause: true,
+            lists_lobby: false,
+            about_pushes: "",
+        }
     }
 }
+
+const FOR_MANAGING: [&str; 4] = ["lobby_start_game", "game_stop", "game_list", CONNECT];
 
 pub const FOR_MCPL: &str = "\nEach game is also a channel. Digests arrive on it when your wake conditions are met, and you may \
     publish a command, or a list of them, as bare JSON. The clock is real time unless you ask for lockstep. End each turn \
@@ -44,6 +55,7 @@ impl Menu {
         let online = ONLINE.iter().filter(|tool| self.lists_lobby || tool.name == CONNECT);
         let mut tools: Vec<Tool> =
             LOCAL.iter().chain(online).filter(|tool| !self.rules_out(&tool.name)).cloned().collect();
+        tools.retain(|tool| !self.is_bound || !FOR_MANAGING.contains(&&*tool.name));
         let hidden = self.hidden_commands();
         for tool in &mut tools {
             tool.description = tool.description.take().map(|marked| self.trim(&marked).into());

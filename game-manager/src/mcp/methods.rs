@@ -1,6 +1,7 @@
 //! The requests that are for programs and not for models, and so are no tools.
 
 use super::client::Client;
+use super::step;
 use crate::session::Caller;
 use crate::system::blocking;
 use serde_json::{Value, json};
@@ -8,6 +9,7 @@ use spec::agent::{REPORT_METHOD, Report, ReportKind};
 use spec::input::parse;
 use spec::learning::PROMOTE_METHOD;
 use spec::setup::{ADDRESSES_METHOD, FORFEIT_METHOD, Forfeit, SEAT_TOKEN_METHOD};
+use spec::step::STEP_METHOD;
 use spec::tools::{Rights, Target};
 use spec::{Result, error, fail};
 
@@ -20,6 +22,7 @@ pub async fn run(client: &Client, caller: &Caller, method: &str, params: Option<
             report(client, caller, parse(params)?).await?;
             json!({})
         }
+        STEP_METHOD => json!(step::run(client, caller, parse(params)?).await?),
         PROMOTE_METHOD => {
             let (library, verdict) = (services.manager.library.clone(), parse(for_referee(params)?)?);
             json!(blocking(move || library.judge(verdict)).await?)

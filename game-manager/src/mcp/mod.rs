@@ -14,6 +14,7 @@ mod reading;
 mod server;
 mod services;
 mod shape;
+mod step;
 mod tools;
 pub(crate) mod transport;
 

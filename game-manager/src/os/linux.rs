@@ -142,6 +142,23 @@ pub fn path_for_engine(path: &Path, folder: &Path) -> io::Result<PathBuf> {
     Ok(here.join(name))
 }
 
+const PRELOAD: &str = "preload.so";
+
+pub fn write_preload(content: &Path) -> io::Result<()> {
+    std::fs::write(content.join(PRELOAD), include_bytes!(concat!(env!("OUT_DIR"), "/preload")))
+}
+
+/// Has an engine that runs in `folder` load `engine-preload`. The loader splits paths at spaces, so it gets a link.
+pub fn preload(command: &mut Command, content: &Path, folder: &Path) -> io::Result<()> {
+    if !folder.join(PRELOAD).is_symlink() {
+        std::os::unix::fs::symlink(content.join(PRELOAD), folder.join(PRELOAD))?;
+    }
+    let mut libraries = std::env::var_os("LD_PRELOAD").unwrap_or_default();
+    libraries.push(format!(" ./{PRELOAD}"));
+    command.env("LD_PRELOAD", libraries);
+    Ok(())
+}
+
 /// The engine will die with the thread that starts it, even if we are killed outright, and will not hear Ctrl-C.
 pub fn confine_engine(command: &mut Command) -> io::Result<()> {
     // SAFETY: the closure makes one system call and allocates nothing, as is required after a fork.

@@ -109,6 +109,15 @@ pub fn path_for_engine(path: &Path, _folder: &Path) -> io::Result<PathBuf> {
     }
 }
 
+/// Windows has nothing like `LD_PRELOAD`.
+pub fn write_preload(_content: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn preload(_command: &mut Command, _content: &Path, _folder: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 /// We join a job that ends with our last handle to it, so each engine is in that job from its first instruction.
 pub fn confine_engine(command: &mut Command) -> io::Result<()> {
     static JOB: LazyLock<Result<Job, JobError>> = LazyLock::new(|| {

@@ -25,7 +25,6 @@ use spec::event::Event;
 use spec::link::MetalSpot;
 use spec::observation::{Economy, Totals};
 use spec::result::{Debriefing, GameResult};
-use spec::scenario::Scenario;
 use spec::setup::{Clock, MatchSetup};
 use spec::{DefId, Frame, Pos, Result, error, fail};
 use std::collections::BTreeMap;
@@ -56,7 +55,10 @@ pub struct Settings {
     #[serde(default)]
     pub setup: MatchSetup,
     #[serde(default)]
-    pub scenario: Option<Scenario>,
+    pub scenario: Option<String>,
+    /// The text of its file, unless it is built in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario_source: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -139,7 +141,7 @@ pub enum Entry {
     Agent {
         seat: String,
         participant: String,
-        report: spec::agent::Report,
+        report: Box<spec::agent::Report>,
     },
     /// The game is decided. Its result follows once the replay is written, and this stands for it if none does.
     Verdict {

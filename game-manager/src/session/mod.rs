@@ -8,6 +8,7 @@ mod delayed;
 mod handle;
 mod plan;
 mod requests;
+pub mod scenarios;
 mod seats;
 mod state;
 mod thread;

@@ -1,5 +1,6 @@
 //! A request for a game, checked against what is installed.
 
+use super::scenarios;
 use crate::checkpoint::Checkpoint;
 use crate::engine::archives::{self, Ai, Archive};
 use crate::engine::content::PRACTICE_GAME;
@@ -7,14 +8,14 @@ use crate::engine::install::{Content, Install, Locations, is_practice, shown_nam
 use crate::engine::player_seat;
 use crate::engine::process::Program;
 use crate::engine::script::{self, Script, Team};
+use crate::game::dialect;
 use crate::game::dialect::DEFAULT_COMMANDER;
 use crate::game::dialect::upgrades::{self, Upgrades};
 use crate::game::saved::SavedSeat;
-use crate::game::{dialect, scenario};
+use crate::game::scenario::{STAGE_OPTION, Scenario};
 use crate::lobby::wire::Ticket;
 use crate::record::{Ledger, Settings};
-use spec::input::{fold, nearest, parse_field, word};
-use spec::scenario::Scenario;
+use spec::input::{fold, nearest};
 use spec::setup::{Clock, MatchSetup, SEAT, SetupRequest};
 use spec::tools::StartGame;
 use spec::{Frame, Result, SECOND, TeamId, error, fail};
@@ -33,6 +34,7 @@ pub struct Plan {
     pub program: Program,
     pub start: Start,
     pub settings: Settings,
+    pub scenario: Option<Scenario>,
     /// The team of each seat.
     pub seats: Vec<TeamId>,
     pub limits: Limits,
@@ -85,6 +87,8 @@ pub struct Limits {
     pub matches_budget_bytes: Option<u64>,
     /// There is a dashboard, from which a person can approve orders.
     pub can_be_supervised: bool,
+    /// A spare engine is kept loaded for the next start, and another for the next rewind.
+    pub keeps_warm: bool,
 }
 
 pub fn survives_a_load(settings: &Settings) -> bool {
@@ -145,25 +149,6 @@ fn lineup(
     Ok((setup, teams))
 }
 
-/// A scenario is the same task for everyone, so nothing may change its enemy or cut it short.
-fn check_scenario(name: Scenario, game: &Archive, setup: &MatchSetup, limit: Option<Frame>) -> Result<()> {
-    if !is_practice(&game.name) || !setup.allies.is_empty() || setup.enemies != ["NullAI"] {
-        fail!(
-            Invalid,
-            "a scenario is for the game Practice and one player, and brings its own enemy; leave out `opponent`"
-        );
-    }
-    if limit.is_some_and(|limit| limit < scenario::length(name)) {
-        fail!(
-            Invalid,
-            "the scenario {} lasts {} s; leave out `time_limit_s`",
-            word(name),
-            scenario::length(name) / SECOND
-        );
-    }
-    Ok(())
-}
-
 fn upgrades_of(game: &Archive) -> Upgrades {
     Upgrades::read(&archives::tables(game, upgrades::FILE))
 }
@@ -186,13 +171,22 @@ impl Plan {
         let headless = request.headless.unwrap_or(true);
         let mut options = script::mod_options(&request.options)?;
         let named = options.remove(spec::scenario::OPTION).filter(|name| !name.is_empty());
-        let scenario = named.map(|name| parse_field::<Scenario>("scenario", name.into())).transpose()?;
-        let game = install.game(request.game.as_deref().or(scenario.and(Some(PRACTICE_GAME))))?;
-        let map = install.map_for(request.map.as_deref(), game)?;
+        let scenario_source =
+            request.setup.scenario_source.as_ref().map(|source| source.replace("\r\n", "\n").trim().to_owned());
+        if named.is_none() && scenario_source.is_some() {
+            fail!(Invalid, "`setup.scenario_source` needs a name in `options.scenario`");
+        }
+        let scenario = named.map(|name| scenarios::find(&name, scenario_source.as_deref())).transpose()?;
+        let game = install.game(request.game.as_deref().or(scenario.as_ref().and(Some(PRACTICE_GAME))))?;
+        let own_map = scenario.as_ref().and_then(|scenario| scenario.design.map.as_deref());
+        let map = install.map_for(own_map.or(request.map.as_deref()), game)?;
         let (mut setup, teams) = lineup(install, game, request, scenario.is_some())?;
         let mut warnings = unknown_options(&options, game);
         if request.game.is_none() && scenario.is_none() && is_practice(&game.name) {
             warnings.extend(install.notes());
+        }
+        if own_map.is_some() && request.map.as_deref().is_some_and(|asked| install.map(asked).as_ref() != Ok(&map)) {
+            warnings.push(format!("`map` has no effect, since this scenario is played on {map}"));
         }
         if setup.seed.is_some() && !install.takes_seed() {
             setup.seed = None;
@@ -214,13 +208,14 @@ impl Plan {
             request.commander.as_deref().map_or(DEFAULT_COMMANDER.into(), |name| name.trim().to_lowercase());
         let time_limit = request.time_limit_s.map(|seconds| frames("time_limit_s", seconds)).transpose()?;
         let mut time_limit = time_limit.filter(|&limit| limit > 0);
-        if let Some(scenario) = scenario {
-            check_scenario(scenario, game, &setup, time_limit)?;
-            time_limit = Some(scenario::length(scenario));
+        if let Some(scenario) = &scenario {
+            scenarios::check(scenario, &game.name, &setup, time_limit)?;
+            time_limit = Some(scenario.design.length());
         }
         let settings = Settings {
             game: game.name.clone(),
-            scenario,
+            scenario: scenario.as_ref().map(|scenario| scenario.name.clone()),
+            scenario_source,
             map,
             opponent: setup.enemies.join(", "),
             clock,
@@ -232,7 +227,7 @@ impl Plan {
             player_mode,
             online: false,
         };
-        let stage = scenario.map(|scenario| (scenario::STAGE_OPTION.to_owned(), scenario::stage(scenario)));
+        let stage = scenario.as_ref().map(|scenario| (STAGE_OPTION.to_owned(), scenario.design.stage()));
         let script = Script {
             player_mode,
             game: settings.game.clone(),
@@ -252,6 +247,7 @@ impl Plan {
                 && install.engine_version().is_some_and(|it| player_seat::needs_leave(&it)),
             archive: Some(game.clone()),
             upgrades: upgrades_of(game),
+            scenario,
             ..Self::fresh(install.program(None, headless)?, Start::Host(script), settings, limits)
         })
     }
@@ -262,6 +258,7 @@ impl Plan {
             program,
             start,
             settings,
+            scenario: None,
             seats: vec![TeamId(0)],
             limits,
             resumes: None,
@@ -308,9 +305,25 @@ impl Plan {
             online: true,
             setup: MatchSetup::default(),
             scenario: None,
+            scenario_source: None,
         };
         let program = install.program(Some(&content.engine), true)?;
         Ok(Self { upgrades, ..Self::fresh(program, Start::Join(online), settings, limits) })
+    }
+
+    /// Whether an engine that has loaded the one can play the other. Only a game in lockstep can wait for that.
+    pub fn can_stand_in_for(&self, other: &Self) -> bool {
+        let origin = |plan: &Self| plan.resumes.as_ref().map(|taken| (taken.folder.clone(), taken.stamp.clone()));
+        let engine = |plan: &Self| (plan.program.path.clone(), plan.program.data_dirs.clone());
+        self.can_wait()
+            && other.can_wait()
+            && self.settings == other.settings
+            && origin(self) == origin(other)
+            && engine(self) == engine(other)
+    }
+
+    pub fn can_wait(&self) -> bool {
+        self.settings.clock != Clock::Realtime && self.program.headless
     }
 
     pub fn online(&self) -> Option<&Online> {
@@ -350,7 +363,10 @@ impl Plan {
             ..StartGame::default()
         };
         let plan = Self::new(&install, &request, settings.clock, limits)?;
+        let scenario =
+            settings.scenario.as_ref().map(|name| scenarios::find(name, settings.scenario_source.as_deref()));
         Ok(Self {
+            scenario: scenario.transpose()?,
             settings,
             saved_seats: checkpoint.read_state()?,
             rewinds: ledger.rewinds + 1,

@@ -14,6 +14,9 @@ use tokio::sync::oneshot;
 pub struct Session {
     branch: Branch,
     rewind: Option<Rewind>,
+    /// A candidate that was launched before any rewind was asked for.
+    spare: Option<Box<Branch>>,
+    is_stopped: bool,
     clock: GameClock,
     waits: Waits,
 }
@@ -28,14 +31,22 @@ struct Rewind {
 }
 
 pub enum News {
-    OfBranch(Input),
-    OfCandidate(Input),
+    Branch(Input),
+    Candidate(Input),
+    Spare(Input),
 }
 
 impl Session {
     pub fn new(branch: Branch) -> Self {
         let settings = &branch.plan().settings;
-        Self { clock: GameClock::new(settings.clock, settings.speed), branch, rewind: None, waits: Waits::default() }
+        Self {
+            clock: GameClock::new(settings.clock, settings.speed),
+            branch,
+            rewind: None,
+            spare: None,
+            is_stopped: false,
+            waits: Waits::default(),
+        }
     }
 
     pub fn branch(&self) -> &Branch {
@@ -109,8 +120,16 @@ impl Session {
 
     /// Also gives up a rewind that is under way.
     pub fn end(&mut self, cause: Ending) {
-        self.rewind = None;
+        (self.rewind, self.is_stopped) = (None, true);
+        self.keep_loaded(None);
         self.branch.end(cause);
+    }
+
+    pub fn keep_loaded(&mut self, plan: Option<Plan>) {
+        if let Some(spare) = self.spare.take() {
+            spare.discard();
+        }
+        self.spare = plan.filter(|_| !self.is_stopped).and_then(|plan| self.branch.successor(plan).ok()).map(Box::new);
     }
 
     pub fn rewind(&mut self, plan: Plan, by: String) -> Result<oneshot::Receiver<Result<()>>> {
@@ -118,7 +137,12 @@ impl Session {
             fail!(Loading, "the game is loading; call game_wait first");
         }
         let (reply, answer) = oneshot::channel();
-        self.rewind = Some(Rewind { candidate: Box::new(self.branch.successor(plan)?), by, reply });
+        let fits = |spare: &mut Box<Branch>| spare.plan().can_stand_in_for(&plan) && !spare.lifecycle().has_ended();
+        let candidate = match self.spare.take_if(fits) {
+            Some(spare) => self.branch.adopt(spare, plan)?,
+            None => Box::new(self.branch.successor(plan)?),
+        };
+        (self.rewind, self.is_stopped) = (Some(Rewind { candidate, by, reply }), false);
         self.branch.set_paused(true);
         self.finish_rewind();
         Ok(answer)
@@ -148,29 +172,38 @@ impl Session {
 
     /// Safe to cancel.
     pub async fn next(&mut self) -> News {
-        let Some(rewind) = &mut self.rewind else {
-            return News::OfBranch(self.branch.next().await);
-        };
+        async fn next_of(branch: Option<&mut Box<Branch>>) -> Input {
+            match branch {
+                Some(branch) => branch.next().await,
+                None => std::future::pending().await,
+            }
+        }
         tokio::select! {
-            input = self.branch.next() => News::OfBranch(input),
-            input = rewind.candidate.next() => News::OfCandidate(input),
+            input = self.branch.next() => News::Branch(input),
+            input = next_of(self.rewind.as_mut().map(|rewind| &mut rewind.candidate)) => News::Candidate(input),
+            input = next_of(self.spare.as_mut()) => News::Spare(input),
         }
     }
 
     pub fn handle(&mut self, news: News) {
         match news {
-            News::OfBranch(input) => {
+            News::Branch(input) => {
                 let was_loading = !self.branch.lifecycle().has_started();
                 self.branch.handle(input);
                 if was_loading && *self.branch.lifecycle() == Lifecycle::Playing && self.clock.is_paused() {
                     self.branch.set_paused(true);
                 }
             }
-            News::OfCandidate(input) => {
+            News::Candidate(input) => {
                 if let Some(rewind) = &mut self.rewind {
                     rewind.candidate.handle(input);
                 }
                 self.finish_rewind();
+            }
+            News::Spare(input) => {
+                if let Some(spare) = &mut self.spare {
+                    spare.handle(input);
+                }
             }
         }
     }

@@ -10,13 +10,7 @@ pub fn exported(name: &CStr) -> *const c_void {
     found.map_or(std::ptr::null(), |function| function as *const c_void)
 }
 
-/// Windows keeps no account of a thread's wait for a core, so there is none to give way to.
-pub enum ServerThread {}
-
-impl ServerThread {
-    pub fn find() -> Option<Self> {
-        None
-    }
-
-    pub fn give_way(&mut self) {}
+/// Nothing is preloaded on Windows, so the engine's server reads its queue in its own time.
+pub fn server_runner() -> Option<extern "C" fn()> {
+    None
 }

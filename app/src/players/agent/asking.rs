@@ -176,11 +176,12 @@ impl Agent<'_, '_> {
             wall_ms: began.elapsed().as_millis() as u32,
             tokens,
             exchange,
+            ..Step::default()
         };
         let failure = match answer {
             Some(Ok(reply)) => {
                 (step.exchange.text, step.exchange.calls, step.exchange.reply) = (reply.text, reply.calls, reply.raw);
-                return Ok(Ok(step));
+                return Ok(Ok(Step { provenance: reply.provenance, ..step }));
             }
             Some(Err(failure)) => Ok(Err(failure)),
             None => Err(Stop::GameOver),

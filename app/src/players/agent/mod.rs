@@ -17,6 +17,7 @@ use crate::store::SetupId;
 use context::Context;
 use serde_json::json;
 use sleep::Sleeper;
+use spec::agent::Preamble;
 use spec::ids::clock_time;
 use spec::input::word;
 use spec::mcpl::Digest;
@@ -118,10 +119,12 @@ impl<'a, 'b> Agent<'a, 'b> {
         let toolbox = Toolbox::new(seat.manager.tools().await?, settings, rules, model.needs_every_field());
         let help = seat.text("game_help", json!({})).await?;
         let briefing = seat.store.briefing(seat.run)?;
-        let system =
-            [rules.trim(include_str!("prompt.txt")).trim(), seat.manager.instructions().trim(), &help, &briefing]
-                .join("\n\n")
-                + &settings.prompt.as_ref().map_or(String::new(), |prompt| format!("\n\n{prompt}"));
+        let usual =
+            [rules.trim(include_str!("prompt.txt")).trim(), seat.manager.instructions().trim(), &help].join("\n\n");
+        let parts =
+            [settings.instructions.clone().unwrap_or(usual), briefing].into_iter().chain(settings.prompt.clone());
+        let system = parts.collect::<Vec<_>>().join("\n\n");
+        seat.preamble = Some(Preamble { instructions: system.clone(), tools: toolbox.tools.clone() });
         let tools = json!(toolbox.tools).to_string();
         let setup = seat.store.setup(&word(model.provider), &model.name, &system, &tools)?;
         Ok(Self {

@@ -94,7 +94,7 @@ impl Reader for Stream {
                 raw["tool_calls"][index][name] = value;
             }
         }
-        Ok(Reply { text, calls, raw })
+        Ok(Reply { text, calls, raw, ..Reply::default() })
     }
 }
 

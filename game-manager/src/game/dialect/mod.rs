@@ -34,7 +34,7 @@ pub const PLATE_RANGE: f32 = 420.0;
 const HIDDEN_STORAGE: f32 = 10_000.0;
 /// What storage reads when the game's rules did not load.
 const STORAGE_WITHOUT_RULES: f32 = 1_000_000.0;
-const TEAM_PARAMS: [&str; 9] = [
+const TEAM_PARAMS: [&str; 10] = [
     "OD_energyIncome",
     "extraMetalPull",
     "extraEnergyPull",
@@ -44,6 +44,7 @@ const TEAM_PARAMS: [&str; 9] = [
     "scenario_staged",
     "scenario_killed",
     "scenario_lost",
+    "scenario_seen",
 ];
 /// Metal a second. A side without a mex earns 6, and one that plays has averaged far more within two minutes.
 pub const INCOME_WITHOUT_MEXES: f32 = 9.0;
@@ -55,10 +56,11 @@ pub struct Scoreboard {
     pub income: f32,
     /// The part of it that comes from spare energy.
     pub overdrive: f32,
-    /// The value of all the enemy's units, those still to come included.
+    /// The value of all the targets, those still to come included.
     pub staged: f32,
     pub killed: f32,
     pub lost: f32,
+    pub seen: f32,
 }
 
 fn team_param(tick: &SeatTick, name: &str) -> Option<f32> {
@@ -73,6 +75,7 @@ pub fn scoreboard(tick: &SeatTick) -> Scoreboard {
         staged: param("scenario_staged"),
         killed: param("scenario_killed"),
         lost: param("scenario_lost"),
+        seen: param("scenario_seen"),
     }
 }
 

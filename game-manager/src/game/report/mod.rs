@@ -1,6 +1,7 @@
 //! What a player reads: short text for a model, JSON for programs, and a picture.
 
 pub mod abilities;
+pub mod arrays;
 pub mod briefing;
 pub mod catalog;
 pub mod digest;

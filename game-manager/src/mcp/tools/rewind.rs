@@ -16,11 +16,13 @@ impl Call<'_> {
             return Ok(Answer::of(format, &stored, texts::checkpoints));
         }
         self.caller.needs_full_rights()?;
-        let written = self.seat(&request.target)?.checkpoint(request.label).await?;
+        let seat = self.seat(&request.target)?;
+        let written = seat.checkpoint(request.label).await?;
         let Some(written) = self.within_time(written).await? else {
             fail!(Unfinished, "the save is still being written; `list` shows it once it is");
         };
         let view = self.checkpoint.insert(written?);
+        tokio::spawn(self.manager.warm_rewind(&seat, &view.checkpoint));
         Ok(Answer::of(format, view, texts::checkpoint))
     }
 

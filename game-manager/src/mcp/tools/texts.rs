@@ -48,10 +48,12 @@ pub fn listing(listing: &Listing) -> String {
         .iter()
         .map(|game| format!("Installed: {}; opponents: {}", game.name, game.opponents.join(", ")));
     let engine = format!("Engine: {}", installed.engines.first().map_or("none found", String::as_str));
+    let scenarios: Vec<&str> = listing.scenarios.iter().map(|scenario| scenario.name.as_str()).collect();
+    let scenarios = format!("Scenarios: {}", scenarios.join(", "));
     let notes = installed.notes.iter().map(|note| format!("Note: {note}"));
     let maps = installed.maps.chunks(10).map(|maps| format!("Maps: {}", maps.join(", ")));
     fit(
-        games.chain(none).chain(resumable).chain(archives).chain([engine]).chain(notes).chain(maps),
+        games.chain(none).chain(resumable).chain(archives).chain([engine, scenarios]).chain(notes).chain(maps),
         "format \"json\" lists all",
     )
 }

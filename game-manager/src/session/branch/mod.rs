@@ -248,16 +248,38 @@ impl Branch {
     }
 
     /// Launches a branch that is to take this one's place. It has no record until it does.
-    pub fn successor(&self, mut plan: Plan) -> Result<Self> {
+    pub fn successor(&self, plan: Plan) -> Result<Self> {
+        let mut successor = Self::new(self.seats[0].id(), self.folder.clone(), self.bequeath(plan)?, Recorder::none());
+        successor.launch();
+        Ok(successor)
+    }
+
+    /// Brings up to date a successor that was launched earlier for the same checkpoint.
+    pub fn adopt(&self, mut spare: Box<Self>, plan: Plan) -> Result<Box<Self>> {
+        let Plan { rewinds, warnings, .. } = self.bequeath(plan)?;
+        (spare.plan.rewinds, spare.plan.warnings) = (rewinds, warnings);
+        Ok(spare)
+    }
+
+    fn bequeath(&self, mut plan: Plan) -> Result<Plan> {
         if let Some(why) = &self.recorder.failure {
             fail!(Storage, "the game's record cannot be written ({why}), so it can go on only with `fork`");
         }
         (plan.started, plan.advice) = (self.plan.started.clone(), self.plan.advice.clone());
         // Another rewind may have ended since the record was read. A restore that failed was none.
         plan.rewinds = plan.rewinds.max(self.plan.rewinds + u32::from(self.lifecycle.has_started()));
-        let mut successor = Self::new(self.seats[0].id(), self.folder.clone(), plan, Recorder::none());
-        successor.launch();
-        Ok(successor)
+        Ok(plan)
+    }
+
+    /// For a successor that is not needed. Nothing was played in its folder.
+    pub fn discard(self) {
+        if let Some(run) = self.run {
+            let folder = run.folder.clone();
+            tokio::spawn(async move {
+                run.retire().await;
+                drop(std::fs::remove_dir_all(folder));
+            });
+        }
     }
 
     /// Ends the branch that this one has replaced, and takes over its record and its participants.

@@ -1,7 +1,7 @@
 //! Works out a seat's result from how the game ended.
 
 use super::ending::Ending;
-use crate::game::{dialect, scenario};
+use crate::game::dialect;
 use crate::session::plan::Plan;
 use crate::session::seats::{Seat, Seats};
 use spec::ids::clock_time;
@@ -31,9 +31,9 @@ impl Evidence<'_> {
             (outcome, reason) = (Outcome::Void, why);
         }
         let mut score = None;
-        if let Some(name) = self.plan.settings.scenario {
+        if let Some(scenario) = &self.plan.scenario {
             if outcome != Outcome::Void {
-                score = Some(scenario::view(name, seat.game(), Some(outcome), self.frame).score);
+                score = Some(scenario.view(seat.game(), Some(outcome), self.frame).score);
             }
             if *self.ending == Ending::TimeLimit {
                 reason = "the scenario has run its time".into();

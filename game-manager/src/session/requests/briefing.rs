@@ -8,7 +8,6 @@ use crate::session::caller::Caller;
 use crate::session::plan::survives_a_load;
 use crate::session::seats::{Seat, Seats};
 use spec::ids::clock_time;
-use spec::input::word;
 use spec::setup::{Clock, MatchSetup, Rules};
 
 pub fn briefing(branch: &Branch, seat: &Seat, caller: &Caller, game: &Game) -> String {
@@ -37,12 +36,10 @@ pub fn briefing(branch: &Branch, seat: &Seat, caller: &Caller, game: &Game) -> S
 
 fn aim(settings: &Settings) -> String {
     let to_win = dialect::way_to_win(&settings.setup.enemies, settings.online);
-    match (settings.scenario, settings.time_limit.map(clock_time)) {
-        (Some(name), end) => format!(
-            "This is the scenario {}, which is scored on its GOAL and ends at {}.",
-            word(name),
-            end.unwrap_or_default()
-        ),
+    match (&settings.scenario, settings.time_limit.map(clock_time)) {
+        (Some(name), end) => {
+            format!("This is the scenario {name}, which is scored on its GOAL and ends at {}.", end.unwrap_or_default())
+        }
         (None, Some(end)) => format!("{to_win} It is a draw at {end}."),
         (None, None) => to_win.into(),
     }

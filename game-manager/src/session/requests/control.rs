@@ -61,6 +61,11 @@ impl SeatRef {
         Ok(async { done.await.map_err(|_| error!(GameOver, "the game was stopped"))? })
     }
 
+    /// Has a spare engine load this checkpoint, in place of any other.
+    pub fn keep_loaded(&self, plan: Option<Plan>) {
+        self.post(|session, _| session.keep_loaded(plan));
+    }
+
     /// The lobby says that the game's server has stopped.
     pub fn host_finished(&self) {
         self.post(|session, _| session.branch_mut().host_finished());

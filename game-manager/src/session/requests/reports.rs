@@ -3,7 +3,7 @@
 use super::view::{Form, View};
 use crate::game::Game;
 use crate::game::participant::{Bookmark, Woke};
-use crate::game::report::{digest, json};
+use crate::game::report::{arrays, digest, json};
 use crate::record::Entry;
 use crate::session::caller::Caller;
 use crate::session::handle::SeatRef;
@@ -12,6 +12,7 @@ use spec::Result;
 use spec::event::Event;
 use spec::mcpl::Digest;
 use spec::observation::Status;
+use spec::step::{Step, Stepped};
 use spec::tools::Observe;
 
 pub struct Reported<T> {
@@ -51,6 +52,22 @@ impl SeatRef {
                 report,
             };
             Ok(Reported { content, before, after })
+        })
+        .await
+    }
+
+    /// As [`Self::report`], in all the forms that a step asks for. It has no receipts.
+    pub async fn stepped(&self, caller: &Caller, woke: Woke, step: &Step) -> Result<Stepped> {
+        let Step { briefing, brief, arrays: sizes, .. } = *step;
+        self.run_as(caller, move |session, seat, caller| {
+            session.branch_mut().seats[seat].members.catch_up(&caller.name);
+            let arrays = sizes.zip(session.game(seat).ok()).map(|(sizes, game)| arrays::of(&game.world, sizes));
+            let read = read_on(session, seat, caller, |view| {
+                let view = if briefing { view.unbriefed() } else { view };
+                let (text, observation) = (view.text(Some(woke)), view.typed(Some(woke), brief)?);
+                Ok((Stepped { receipts: Vec::new(), text: text.clone(), observation, arrays }, Some(text)))
+            });
+            Ok(read?.content)
         })
         .await
     }
@@ -96,7 +113,7 @@ impl SeatRef {
 
     /// Puts an agent's account of a decision in the record.
     pub async fn record_report(&self, caller: &Caller, report: spec::agent::Report) -> Result<()> {
-        let entry = Entry::Agent { seat: self.id(), participant: caller.name.clone(), report };
+        let entry = Entry::Agent { seat: self.id(), participant: caller.name.clone(), report: report.into() };
         self.run(move |session, _| {
             session.branch_mut().recorder.write(&entry);
             Ok(())
@@ -112,14 +129,30 @@ fn report(
     woke: Option<Woke>,
     form: Form,
 ) -> Result<Reported<String>> {
+    read_on(session, seat, caller, |view| {
+        let content = view.report(woke, form)?;
+        // A player in a study leaves a transcript, whatever it reads.
+        let text =
+            if form == Form::Text { Some(content.clone()) } else { caller.seat.as_ref().map(|_| view.text(woke)) };
+        Ok((content, text))
+    })
+}
+
+/// Moves the caller past all that has happened. `write` gives its report, and any text of it for the record.
+fn read_on<T>(
+    session: &mut Session,
+    seat: usize,
+    caller: &Caller,
+    write: impl FnOnce(View) -> Result<(T, Option<String>)>,
+) -> Result<Reported<T>> {
     let before = session.branch_mut().seats[seat].members.join(caller)?.place;
-    let (content, status) = (View::new(session, seat, caller).report(woke, form)?, session.status());
+    let ((content, text), status) = (write(View::new(session, seat, caller))?, session.status());
     let after = Bookmark { knows_result: status == Status::Over, ..session.game(seat).map_or(before, Game::bookmark) };
     let branch = session.branch_mut();
     branch.seats[seat].members.join(caller)?.place = after;
-    if form == Form::Text && status == Status::Running {
+    if let Some(text) = text.filter(|_| status == Status::Running) {
         let (seat, participant) = (branch.seats[seat].id().into(), caller.name.clone());
-        branch.recorder.write(&Entry::Report { seat, frame: branch.frame(), participant, text: content.clone() });
+        branch.recorder.write(&Entry::Report { seat, frame: branch.frame(), participant, text });
     }
     Ok(Reported { content, before, after })
 }

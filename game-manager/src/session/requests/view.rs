@@ -2,9 +2,9 @@
 
 use super::briefing::briefing;
 use crate::engine::install::shown_name;
+use crate::game::Game;
 use crate::game::participant::{Bookmark, Woke};
 use crate::game::report::{abilities, json, summary, views};
-use crate::game::{Game, scenario};
 use crate::session::branch::Branch;
 use crate::session::caller::Caller;
 use crate::session::seats::Seat;
@@ -12,7 +12,7 @@ use crate::session::state::Session;
 use spec::Result;
 use spec::ids::clock_time;
 use spec::input::{shorten, to_json, word};
-use spec::observation::{Observation, Status};
+use spec::observation::{Observation, Reward, Status};
 use spec::result::{GameResult, Outcome};
 use spec::scenario::ScenarioView;
 use spec::select::Selector;
@@ -58,18 +58,34 @@ impl<'a> View<'a> {
         Self { session, branch, index, seat, caller, place, game: session.game(index).ok() }
     }
 
+    /// Its next report has the briefing.
+    pub fn unbriefed(self) -> Self {
+        Self { place: Bookmark { briefed: false, ..self.place }, ..self }
+    }
+
     pub fn report(&self, woke: Option<Woke>, form: Form) -> Result<String> {
-        let briefing = if self.place.briefed { None } else { self.briefing() };
-        let why = woke.map_or_else(|| self.why_waiting(), |woke| woke.to_string());
-        if form != Form::Text {
-            let view = (form == Form::BriefJson).then_some(tools::View::Summary);
-            return Ok(to_json(&Observation { woke: Some(why), briefing, ..self.observation(view, None)? }));
-        }
+        if form == Form::Text { Ok(self.text(woke)) } else { Ok(to_json(&self.typed(woke, form == Form::BriefJson)?)) }
+    }
+
+    pub fn text(&self, woke: Option<Woke>) -> String {
         let is_news = !matches!(woke, Some(Woke::Time | Woke::Start));
-        let mut parts = self.heading(if is_news { format!(", woke: {why}") } else { String::new() });
-        parts.extend(briefing);
+        let mut parts = self.heading(if is_news { format!(", woke: {}", self.why(woke)) } else { String::new() });
+        parts.extend(self.unread_briefing());
         parts.extend(self.game.map(|game| summary::report(game, self.place)));
-        Ok(shorten(&parts.join("\n"), LONGEST_TEXT))
+        shorten(&parts.join("\n"), LONGEST_TEXT)
+    }
+
+    pub fn typed(&self, woke: Option<Woke>, is_brief: bool) -> Result<Observation> {
+        let seen = self.observation(is_brief.then_some(tools::View::Summary), None)?;
+        Ok(Observation { woke: Some(self.why(woke)), briefing: self.unread_briefing(), ..seen })
+    }
+
+    fn why(&self, woke: Option<Woke>) -> String {
+        woke.map_or_else(|| self.why_waiting(), |woke| woke.to_string())
+    }
+
+    fn unread_briefing(&self) -> Option<String> {
+        if self.place.briefed { None } else { self.briefing() }
     }
 
     pub fn observe(&self, request: &Observe) -> Result<String> {
@@ -107,8 +123,11 @@ impl<'a> View<'a> {
     }
 
     fn scenario(&self) -> Option<ScenarioView> {
-        let (name, outcome) = (self.branch.plan().settings.scenario?, self.result().map(|result| result.outcome));
-        Some(scenario::view(name, self.seat.game(), outcome, self.branch.frame()))
+        Some(self.branch.plan().scenario.as_ref()?.view(self.seat.game(), self.outcome(), self.branch.frame()))
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.result().map(|result| result.outcome)
     }
 
     fn why_waiting(&self) -> String {
@@ -142,6 +161,7 @@ impl<'a> View<'a> {
             seen.record = self.branch.recorder.path.display().to_string();
         }
         let others = self.branch.seats.iter().map(Seat::id).filter(|id| *id != self.seat.id());
+        let scenario = self.scenario();
         Ok(Observation {
             game: self.seat.id().into(),
             archive: shown_name(&plan.settings.game).into(),
@@ -150,7 +170,8 @@ impl<'a> View<'a> {
             rewinds: plan.rewinds,
             origin: plan.resumes.as_ref().map(|origin| origin.view.checkpoint.clone()),
             rules: plan.settings.setup.rules,
-            scenario: self.scenario(),
+            reward: Reward::of(scenario.as_ref(), self.outcome(), seen.totals),
+            scenario,
             attendance: self.session.attendance(self.index),
             status,
             clock: plan.settings.clock,

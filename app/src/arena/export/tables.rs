@@ -1,0 +1,90 @@
+//! Tables with one kind of thing in each, joined by `id`.
+
+use crate::arena::history::Listed;
+use crate::arena::record::Entry;
+use crate::arena::table::{Row, game_cells, known, owned, side_cells, token_cells};
+use spec::SECOND;
+use spec::input::word;
+use std::collections::BTreeMap;
+
+const SAMPLE_EVERY_S: u32 = 10;
+
+#[derive(Default)]
+pub struct Tables {
+    games: Vec<Row>,
+    sides: Vec<Row>,
+    decisions: Vec<Row>,
+    timeline: Vec<Row>,
+}
+
+impl Tables {
+    pub fn into_files(self) -> [(&'static str, Vec<Row>); 4] {
+        [
+            ("games.csv", self.games),
+            ("sides.csv", self.sides),
+            ("decisions.csv", self.decisions),
+            ("timeline.csv", self.timeline),
+        ]
+    }
+
+    pub fn add_game(&mut self, game: &Listed) {
+        self.games.push(game_cells(game).concat());
+        for side in 0..game.played.sides.len() {
+            let own = [
+                ("id", game.played.id.clone()),
+                ("side", side.to_string()),
+                ("player", game.names[side].clone()),
+                ("outcome", word(game.played.outcome_of(side))),
+            ];
+            self.sides.push([owned(own), side_cells(game, side).concat()].concat());
+        }
+    }
+
+    /// Decisions of every branch were paid for, and the timeline is of the last.
+    pub fn add_course(&mut self, id: &str, entries: &[Entry], player: impl Fn(&str) -> Option<String>) {
+        let whose = |seat: &str| [("id", id.to_owned()), ("seat", seat.to_owned()), ("player", known(player(seat)))];
+        let mut samples = BTreeMap::new();
+        for entry in entries {
+            match entry {
+                Entry::Agent { seat, participant, report } => {
+                    let origin = &report.provenance;
+                    let cells = [
+                        ("participant", participant.clone()),
+                        ("kind", word(report.kind)),
+                        ("game_s", format!("{:.1}", report.frame_seen as f32 / SECOND as f32)),
+                        ("wall_ms", report.wall_ms.to_string()),
+                        ("model", report.model.clone()),
+                        ("answered_as", known(origin.answered_as.as_ref())),
+                        ("fingerprint", known(origin.fingerprint.as_ref())),
+                        ("endpoint", known(origin.endpoint.as_ref())),
+                        ("calls", report.calls.len().to_string()),
+                        ("failed_calls", report.calls.iter().filter(|call| call.failed).count().to_string()),
+                        ("cost", known(report.cost)),
+                        ("reasoning_tokens", known(origin.reasoning_tokens)),
+                    ];
+                    self.decisions
+                        .push(owned(whose(seat).into_iter().chain(cells).chain(token_cells(Some(report.tokens)))));
+                }
+                Entry::State { seat, frame, economy, totals } => {
+                    samples.entry((seat, frame / SECOND / SAMPLE_EVERY_S)).or_insert((*frame, economy, totals));
+                }
+                Entry::Branch { frame, .. } => samples.retain(|_, (taken, ..)| *taken <= *frame),
+                _ => {}
+            }
+        }
+        for ((seat, _), (frame, economy, totals)) in samples {
+            let figures = [
+                ("metal_income", Some(economy.metal.income)),
+                ("metal_stock", Some(economy.metal.stock)),
+                ("energy_income", Some(economy.energy.income)),
+                ("built", totals.map(|totals| totals.built)),
+                ("killed", totals.map(|totals| totals.killed)),
+                ("lost", totals.map(|totals| totals.lost)),
+            ];
+            let figures =
+                figures.map(|(name, figure)| (name, known(figure.map(|figure| format!("{:.1}", figure.abs())))));
+            self.timeline
+                .push(owned(whose(seat).into_iter().chain([("game_s", (frame / SECOND).to_string())]).chain(figures)));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The scenarios of the library, beside those that are built in.
+
+use crate::game::scenario::{self, Scenario};
+use crate::library::Library;
+use crate::session::scenarios::find;
+use spec::Result;
+use spec::input::{fold, unknown};
+use spec::scenario::{ListedScenario, OPTION};
+use spec::tools::StartGame;
+
+/// Gives a request the source of the scenario that it names, if that is in the library. Blocks.
+pub fn supply(library: &Library, request: &mut StartGame) -> Result<()> {
+    let named = request.options.iter_mut().find(|(key, _)| fold(key) == OPTION).map(|(_, name)| name);
+    let Some(serde_json::Value::String(named)) = named.filter(|_| request.setup.scenario_source.is_none()) else {
+        return Ok(());
+    };
+    let (wanted, built_in) = (fold(named), || scenario::built_in().map(|(name, _)| name.to_owned()));
+    if wanted.is_empty() || built_in().any(|name| fold(&name) == wanted) {
+        return Ok(());
+    }
+    let missing = || unknown("scenario", named, built_in().chain(library.scenarios().map(|(name, _)| name)));
+    let (name, source) = library.scenarios().find(|(name, _)| fold(name) == wanted).ok_or_else(missing)?;
+    (*named, request.setup.scenario_source) = (name, Some(source?));
+    Ok(())
+}
+
+/// Also says why each of the others cannot be played. Blocks.
+pub fn list(library: &Library) -> (Vec<ListedScenario>, Vec<String>) {
+    let built_in = scenario::built_in().map(|(name, _)| (find(name, None), true));
+    let own = library.scenarios().map(|(name, source)| (source.and_then(|source| find(&name, Some(&source))), false));
+    let (mut listed, mut faults) = (Vec::new(), Vec::new());
+    for (found, is_built_in) in built_in.chain(own) {
+        match found {
+            Ok(Scenario { name, design }) => {
+                listed.push(ListedScenario { name, skill: design.skill, goal: design.goal, is_built_in })
+            }
+            Err(why) => faults.push(format!("in the library, {}", why.message)),
+        }
+    }
+    (listed, faults)
+}

@@ -1,0 +1,5 @@
+//! `game-manager`, for the wheel.
+
+fn main() -> std::process::ExitCode {
+    game_manager::commands::main()
+}

@@ -1,0 +1,47 @@
+"""A Gymnasium environment: `gymnasium.make("zero_k.gym:ZeroK-v0", scenario="fight")`."""
+
+from typing import Any
+
+import gymnasium
+
+from .episodes import COLUMNS, FIGURES, LAYERS, VERBS, Episodes, Turn
+from .game import Game
+
+__all__ = ["COLUMNS", "FIGURES", "LAYERS", "VERBS", "ZeroKEnv"]
+
+
+class ZeroKEnv(gymnasium.Env[Any, Any]):
+    """One seat against an AI or in a scenario. It takes the arguments of `Episodes`."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}
+
+    def __init__(self, render_mode: str | None = None, **arguments: Any) -> None:
+        self.render_mode, self._episodes = render_mode, Episodes(**arguments)
+        interface = self._episodes.interface
+        self.observation_space, self.action_space = interface.observation_space(), interface.action_space()
+
+    @property
+    def game(self) -> Game:
+        """The episode's, for its `manual`, a `checkpoint` or any tool."""
+        return self._episodes.seats[0].game
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """With `options={"checkpoint": id}` the episode starts there."""
+        super().reset(seed=seed)
+        turns = self._episodes.reset(seed, (options or {}).get("checkpoint"))
+        if len(turns) > 1:
+            raise ValueError("this game has several seats; zero_k.zoo plays those")
+        return turns[0][0], turns[0][4]
+
+    def step(self, action: Any) -> Turn:
+        return self._episodes.step([action])[0]
+
+    def render(self) -> Any:
+        return self.game.call("game_map", format="text") if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        self._episodes.close()
+
+
+# Only Recoil repeats a game from a seed.
+gymnasium.register("ZeroK-v0", entry_point=f"{__name__}:ZeroKEnv", nondeterministic=True)

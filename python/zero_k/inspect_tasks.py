@@ -1,0 +1,109 @@
+"""Inspect tasks: `inspect eval zero_k/scenarios`, and `inspect eval zero_k/games`."""
+
+from functools import partial
+from typing import Any
+
+from anyio.to_thread import run_sync
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+from inspect_ai.model import ChatMessageSystem, ChatMessageUser, get_model
+from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.util import LimitExceededError, concurrency
+
+from .connection import Error
+from .game import USUAL_SECONDS, Game
+from .manager import Manager
+from .player import LONGEST_WAIT_S
+
+POINTS = {"win": 100, "draw": 50, "loss": 0}
+RESULT = "zero_k:result"
+# The model is sent the manual, the first report and its answer, and then this many of the latest turns.
+REMEMBERED_TURNS = 12
+
+
+@task
+def scenarios(names: str | list[str] | None = None, map: str | None = None, **options: Any) -> Task:
+    """Each scenario from both start boxes. `names` are names or TOML files; left out, all that are built in."""
+    if not names:
+        with Manager(scratch=True) as manager:
+            names = [scenario["name"] for scenario in manager.listing()["scenarios"]]
+    return _task({name: {"scenario": name, "map": map} for name in _listed(names)}, options)
+
+
+@task
+def games(
+    opponents: str | list[str] = "Sparring Easy, Sparring Normal, Sparring Hard",
+    game: str = "Practice",
+    map: str | None = None,
+    time_limit_s: int = 1200,
+    **options: Any,
+) -> Task:
+    """A whole game against each opponent from both start boxes."""
+    conditions = {"game": game, "map": map, "time_limit_s": time_limit_s}
+    return _task({name: {"opponent": name, **conditions} for name in _listed(opponents)}, options)
+
+
+def _listed(names: str | list[str]) -> list[str]:
+    return [name.strip() for name in (names.split(",") if isinstance(names, str) else names) if name.strip()]
+
+
+def _task(settings: dict[str, dict[str, Any]], options: dict[str, Any]) -> Task:
+    # As in the arena, the model plays for itself and only once.
+    rules = {"autopilot": False, "rewind": False}
+    samples = [
+        Sample(name, id=f"{name}/{box}", metadata={"settings": own | {"setup": {"start_box": box, "rules": rules}}})
+        for name, own in settings.items()
+        for box in (0, 1)
+    ]
+    return Task(samples, solver=player(**options), scorer=points())
+
+
+@solver
+def player(
+    step_seconds: float = USUAL_SECONDS, engines: int = 4, write_dir: str | None = None, spring_home: str | None = None
+) -> Solver:
+    """The model answers each report with commands. At most `engines` games run at once."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        async with concurrency("zero_k", engines):
+            manager = await run_sync(partial(Manager, write_dir, scratch=True, spring_home=spring_home))
+            try:
+                game = await run_sync(partial(manager.start, **state.metadata["settings"]))
+                await _play(game, state, step_seconds)
+            finally:
+                manager.close()
+        return state
+
+    return solve
+
+
+async def _play(game: Game, state: TaskState, step_seconds: float) -> None:
+    state.messages = [ChatMessageSystem(content=game.manual)]
+    try:
+        while not game.over:
+            state.messages.append(ChatMessageUser(content=game.text))
+            first, later = state.messages[:3], state.messages[3:]
+            state.output = await get_model().generate(first + later[-2 * REMEMBERED_TURNS - 1 :])
+            state.messages.append(state.output.message)
+            await run_sync(game.step, state.output.completion, step_seconds)
+    except LimitExceededError:
+        await run_sync(game.step, None, LONGEST_WAIT_S)
+        raise
+    finally:
+        state.store.set(RESULT, game.result)
+    if game.result and game.result["outcome"] == "void":
+        raise Error(f"the game is void: {game.result['reason']}", "engine")
+
+
+@scorer(metrics=[mean(), stderr()])
+def points() -> Scorer:
+    """0 to 100: a scenario's score, or 100 for a win and 50 for a draw."""
+
+    async def score(state: TaskState, target: Target) -> Score:
+        result = state.store.get(RESULT)
+        if not result or result["outcome"] == "void":
+            raise Error("the game was not played to its end, so it has no score", "engine")
+        return Score(value=result.get("score", POINTS[result["outcome"]]), explanation=result["reason"])
+
+    return score
