@@ -44,11 +44,11 @@ lint: tools
 
 bench: tools
 	cargo build --locked --release
-	cd tests && BIN_DIR=$(TARGET)/release $(TOOLS)/python -m bench $(ARGS)
+	cd tests && BIN_DIR=$(TARGET)/release PYTHONPATH=../python $(TOOLS)/python -m bench $(ARGS)
 
 soak: tools
 	cargo build --locked --release
-	cd tests && BIN_DIR=$(TARGET)/release $(TOOLS)/python -m bench soak
+	cd tests && BIN_DIR=$(TARGET)/release PYTHONPATH=../python $(TOOLS)/python -m bench soak
 
 # No sanitizer, which would need a nightly Rust; the parsers have no unsafe code.
 fuzz: $(CARGO_TOOLS)/cargo-fuzz

@@ -8,6 +8,7 @@ from typing import Any
 
 SCHEMAS = Path(__file__).resolve().parents[1] / "spec/schemas"
 NAMES = "stepped step start command listing agent-report catalog array-figure array-column array-layer array-verb"
+HINTS = ("format", "minLength", "minimum", "maximum")
 HEADER = '"""The messages of game-manager. Made from its schemas by `make generate`."""'
 FLAGS = """--input-file-type=jsonschema --output-model-type=typing.TypedDict --target-python-version=3.11
 --enum-field-as-literal=all --use-title-as-name --skip-root-model --no-use-closed-typed-dict --formatters=builtin"""
@@ -15,6 +16,11 @@ FLAGS = """--input-file-type=jsonschema --output-model-type=typing.TypedDict --t
 
 def is_word(choice: dict[str, Any]) -> bool:
     return choice.get("type") == "string" and bool({"const", "enum"} & choice.keys())
+
+
+def without_hints(part: dict[str, Any]) -> dict[str, Any]:
+    """Types cannot say these, and the generator would make an alias for each."""
+    return {key: value for key, value in part.items() if key not in HINTS or isinstance(value, dict)}
 
 
 def tidy(name: str, schema: dict[str, Any]) -> dict[str, Any]:
@@ -31,7 +37,7 @@ def tidy(name: str, schema: dict[str, Any]) -> dict[str, Any]:
 def merged() -> dict[str, Any]:
     found: dict[str, Any] = {}
     for file in NAMES.split():
-        schema = json.loads((SCHEMAS / f"{file}.json").read_text())
+        schema = json.loads((SCHEMAS / f"{file}.json").read_text(), object_hook=without_hints)
         del schema["$schema"]
         for name, part in (schema.pop("$defs", {}) | {schema.pop("title"): schema}).items():
             part = tidy(name, part)
@@ -41,7 +47,9 @@ def merged() -> dict[str, Any]:
 
 
 def run(tool: str, *arguments: str, given: str) -> str:
-    return subprocess.check_output([sys.executable, "-m", tool, *arguments], input=given, text=True)
+    return subprocess.check_output(
+        [sys.executable, "-m", tool, *arguments], input=given, text=True, cwd=SCHEMAS.parents[1]
+    )
 
 
 code = run("datamodel_code_generator", *FLAGS.split(), f"--custom-file-header={HEADER}", given=json.dumps(merged()))

@@ -7,6 +7,7 @@ from harness import ROOT, Game, Manager, engine, stage
 from harness.agent import Agent
 from harness.browser import chromium
 from harness.lobby import NAME, PASSWORD, Lobby
+from harness.manager import program
 from harness.study import Study
 from lobby_server import LobbyServer
 from stand_in import StandIn
@@ -91,6 +92,14 @@ def visit(launch):
 @pytest.fixture
 def study(tmp_path):
     return Study(tmp_path)
+
+
+@pytest.fixture
+def python_user(tmp_path, monkeypatch):
+    """For the package in this process: it finds our manager, and nothing of the user's."""
+    monkeypatch.setenv("GAME_MANAGER_BIN", str(program("game-manager")))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture

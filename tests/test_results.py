@@ -89,7 +89,7 @@ def test_the_agent_gets_the_same_scenario_and_score(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"options": {"scenario": "siege"}}, "one of economy, raid, fight, hunt"),
+        ({"options": {"scenario": "seige"}}, "nearest: siege"),
         ({"options": {"scenario": "hunt"}, "opponent": "Sparring Easy"}, "brings its own enemy"),
         ({"options": {"scenario": "hunt"}, "time_limit_s": 10}, "lasts 180 s"),
     ],

@@ -33,7 +33,9 @@ class Answer:
         if not isinstance(response, Mapping) or not {"choices", "output", "content"} & response.keys():
             return cls(returned)
         usage = response.get("usage") or {}
-        into, out = ("prompt_tokens", "completion_tokens") if "choices" in response else ("input_tokens", "output_tokens")
+        into, out = (
+            ("prompt_tokens", "completion_tokens") if "choices" in response else ("input_tokens", "output_tokens")
+        )
         cached = (usage.get(f"{into}_details") or {}).get("cached_tokens") or 0
         text, reasoning = _words(response)
         return cls(

@@ -3,6 +3,7 @@
 import base64
 import string
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -69,7 +70,9 @@ class Interface:
     def action_space(self) -> Space[Any]:
         if not self.acts_in_numbers:
             return AnyText(LONGEST_TEXT)
-        return spaces.MultiDiscrete([len(VERBS), self.units + 1, MOST_BUILD_OPTIONS, self.grid, self.grid] * self.orders)
+        return spaces.MultiDiscrete(
+            [len(VERBS), self.units + 1, MOST_BUILD_OPTIONS, self.grid, self.grid] * self.orders
+        )
 
 
 @dataclass
@@ -105,7 +108,9 @@ class Seat:
         if not arrays:
             raise Error(stepped["text"], "engine")
         decoded = {name: bytearray(base64.b64decode(text)) for name, text in arrays.items()}
-        return {name: np.frombuffer(decoded[name], "<f4").reshape(shape) for name, shape in self.interface.shapes.items()}
+        return {
+            name: np.frombuffer(decoded[name], "<f4").reshape(shape) for name, shape in self.interface.shapes.items()
+        }
 
 
 class Episodes:
@@ -123,7 +128,7 @@ class Episodes:
     ) -> None:
         own = {field.name: arguments.pop(field.name) for field in fields(Interface) if field.name in arguments}
         self.interface, self.seats = Interface(**own), list[Seat]()
-        self._open = lambda: Manager(write_dir, scratch=True, spring_home=spring_home, keep_warm=keep_warm)
+        self._open = partial(Manager, write_dir, scratch=True, spring_home=spring_home, keep_warm=keep_warm)
         self._manager: Manager | None = None
         self._settings = ({} if arguments.get("scenario") else {"time_limit_s": USUAL_TIME_LIMIT_S}) | arguments
 

@@ -45,7 +45,7 @@ class Game:
     def step(
         self, commands: Commands = None, seconds: float = USUAL_SECONDS, until: Sequence[EventType] = ()
     ) -> Stepped:
-        """Gives the commands, and lets game time pass. A command that is refused raises nothing, and has its receipt."""
+        """Gives the commands, and lets game time pass. One that is refused raises nothing, and has its receipt."""
         return self.finish_step(self.begin_step(commands, seconds, until))
 
     def begin_step(

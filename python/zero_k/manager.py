@@ -71,7 +71,9 @@ class Manager:
         with contextlib.ExitStack() as held:
             command = [_program(), "--stdio", *flags, *["--keep-warm"] * keep_warm]
             if scratch and write_dir is None:
-                write_dir = held.enter_context(tempfile.TemporaryDirectory(prefix="zero-k-", ignore_cleanup_errors=True))
+                write_dir = held.enter_context(
+                    tempfile.TemporaryDirectory(prefix="zero-k-", ignore_cleanup_errors=True)
+                )
                 command += [f"--matches-budget-mb={SCRATCH_MB}", "--autosave-s=0"]
             paths = {"write-dir": write_dir, "spring-home": spring_home}
             command += [f"--{flag}={os.fspath(path)}" for flag, path in paths.items() if path is not None]

@@ -346,11 +346,8 @@ class Sizes(TypedDict):
     units: int
 
 
-Action: TypeAlias = int
-
-
 class Step(TypedDict):
-    actions: NotRequired[list[list[Action]]]
+    actions: NotRequired[list[list[int]]]
     arrays: NotRequired[Sizes | None]
     brief: NotRequired[bool]
     briefing: NotRequired[bool]
@@ -394,25 +391,13 @@ class StartGame(TypedDict):
     time_limit_s: NotRequired[float | None]
 
 
-UnitId1: TypeAlias = None
-
-
-Units: TypeAlias = None
-
-
 Audience: TypeAlias = Literal["all", "allies"]
-
-
-At: TypeAlias = None
 
 
 BuilderKind: TypeAlias = Literal["constructor", "caretaker", "factory"]
 
 
 Compass: TypeAlias = Literal["south", "east", "north", "west"]
-
-
-Near: TypeAlias = None
 
 
 Key: TypeAlias = Literal["meta", "right_click", "shift", "ctrl", "alt"]
@@ -436,12 +421,6 @@ Shape: TypeAlias = Literal["smooth", "wall", "ramp", "level", "raise", "bury", "
 class Share(TypedDict):
     name: str
     weight: NotRequired[float | None]
-
-
-RepairId: TypeAlias = None
-
-
-TargetId: TypeAlias = None
 
 
 class DelegateCommand(TypedDict):
@@ -1014,7 +993,7 @@ class OrdersView(TypedDict):
 
 
 class BuildItem(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     count: NotRequired[int | None]
     name: str
     x: NotRequired[float | None]
@@ -1027,7 +1006,7 @@ class Filter(TypedDict):
     idle: NotRequired[bool | None]
     ids: NotRequired[list[UnitId] | None]
     name: NotRequired[str | None]
-    near: NotRequired[Place | Near]
+    near: NotRequired[Place | None]
     radius: NotRequired[float | None]
     role: NotRequired[str | None]
     squad: NotRequired[str | None]
@@ -1089,24 +1068,24 @@ Selector: TypeAlias = list[Term] | Term
 
 class SetState(TypedDict):
     state: int
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class Shot(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
     target_id: NotRequired[UnitId | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
 
 
 class SquadOrder(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     avoid_threats: NotRequired[bool | None]
     fall_back_loss: NotRequired[float | None]
     fall_back_odds: NotRequired[float | None]
@@ -1116,8 +1095,8 @@ class SquadOrder(TypedDict):
     radius: NotRequired[float | None]
     repair_below: NotRequired[float | None]
     task: NotRequired[Task | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1125,20 +1104,20 @@ class SquadOrder(TypedDict):
 
 class Switch(TypedDict):
     on: bool
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class Terraform(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     height: NotRequired[float | None]
     queue: NotRequired[bool]
     radius: NotRequired[float | None]
     shape: Shape
     to: NotRequired[Place | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1147,12 +1126,12 @@ class Terraform(TypedDict):
 class Upgrade(TypedDict):
     modules: NotRequired[list[str]]
     set: NotRequired[ModuleSet | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class Use(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     command: str
     def_name: NotRequired[str | None]
     first: NotRequired[bool]
@@ -1161,8 +1140,8 @@ class Use(TypedDict):
     radius: NotRequired[float | None]
     state: NotRequired[str | None]
     target_id: NotRequired[Selector | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     value: NotRequired[float | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
@@ -1170,16 +1149,16 @@ class Use(TypedDict):
 
 
 class Who(TypedDict):
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class MoveCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1187,11 +1166,11 @@ class MoveCommand(TypedDict):
 
 
 class PatrolCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1199,11 +1178,11 @@ class PatrolCommand(TypedDict):
 
 
 class FightCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1211,11 +1190,11 @@ class FightCommand(TypedDict):
 
 
 class JumpCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1223,11 +1202,11 @@ class JumpCommand(TypedDict):
 
 
 class RallyCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1238,17 +1217,17 @@ class AttackCommand(TypedDict):
     first: NotRequired[bool]
     queue: NotRequired[bool]
     target_id: UnitId
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["attack"]
 
 
 class AttackGroundCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1256,12 +1235,12 @@ class AttackGroundCommand(TypedDict):
 
 
 class ManualFireCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
     target_id: NotRequired[UnitId | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1269,12 +1248,12 @@ class ManualFireCommand(TypedDict):
 
 
 class SetTargetCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
     target_id: NotRequired[UnitId | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1282,16 +1261,16 @@ class SetTargetCommand(TypedDict):
 
 
 class SpecialCommand(TypedDict):
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["special"]
 
 
 class CloakCommand(TypedDict):
     area: NotRequired[bool]
     on: bool
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["cloak"]
 
 
@@ -1300,16 +1279,16 @@ class LoadCommand(TypedDict):
     queue: NotRequired[bool]
     target_id: Selector
     type: Literal["load"]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class UnloadCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1317,26 +1296,26 @@ class UnloadCommand(TypedDict):
 
 
 class RearmCommand(TypedDict):
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["rearm"]
 
 
 class StockpileCommand(TypedDict):
     count: int
     type: Literal["stockpile"]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class ResurrectCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
     radius: NotRequired[float | None]
     type: Literal["resurrect"]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1345,21 +1324,21 @@ class ResurrectCommand(TypedDict):
 class UpgradeCommand(TypedDict):
     modules: NotRequired[list[str]]
     set: NotRequired[ModuleSet | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["upgrade"]
 
 
 class TerraformCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     height: NotRequired[float | None]
     queue: NotRequired[bool]
     radius: NotRequired[float | None]
     shape: Shape
     to: NotRequired[Place | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1367,7 +1346,7 @@ class TerraformCommand(TypedDict):
 
 
 class UseCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     command: str
     def_name: NotRequired[str | None]
     first: NotRequired[bool]
@@ -1376,8 +1355,8 @@ class UseCommand(TypedDict):
     radius: NotRequired[float | None]
     state: NotRequired[str | None]
     target_id: NotRequired[Selector | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     value: NotRequired[float | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
@@ -1386,14 +1365,14 @@ class UseCommand(TypedDict):
 
 
 class SkipCommand(TypedDict):
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["skip"]
 
 
 class StopMorphCommand(TypedDict):
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["stop_morph"]
 
 
@@ -1402,8 +1381,8 @@ class GuardCommand(TypedDict):
     guard_id: Selector
     queue: NotRequired[bool]
     type: Literal["guard"]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class AssistCommand(TypedDict):
@@ -1411,47 +1390,47 @@ class AssistCommand(TypedDict):
     queue: NotRequired[bool]
     target_id: Selector
     type: Literal["assist"]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class RepairCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
     radius: NotRequired[float | None]
-    repair_id: NotRequired[Selector | RepairId]
+    repair_id: NotRequired[Selector | None]
     type: Literal["repair"]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
 
 
 class ReclaimCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
     radius: NotRequired[float | None]
-    target_id: NotRequired[UnitId | TargetId]
+    target_id: NotRequired[UnitId | None]
     type: Literal["reclaim"]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
 
 
 class BuildCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     build_def_name: str
     count: NotRequired[int | None]
     facing: NotRequired[Compass | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1459,58 +1438,58 @@ class BuildCommand(TypedDict):
 
 
 class StopCommand(TypedDict):
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["stop"]
 
 
 class ClearQueueCommand(TypedDict):
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["clear_queue"]
 
 
 class SetFireStateCommand(TypedDict):
     state: int
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["set_fire_state"]
 
 
 class SetMoveStateCommand(TypedDict):
     state: int
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["set_move_state"]
 
 
 class RepeatCommand(TypedDict):
     on: bool
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["repeat"]
 
 
 class SetActiveCommand(TypedDict):
     on: bool
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["set_active"]
 
 
 class SetPriorityCommand(TypedDict):
     priority: Priority
     type: Literal["set_priority"]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class SetRetreatCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     health: int
     type: Literal["set_retreat"]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1519,18 +1498,18 @@ class SetRetreatCommand(TypedDict):
 class MorphCommand(TypedDict):
     into: NotRequired[str | None]
     type: Literal["morph"]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class SelfDestructCommand(TypedDict):
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["self_destruct"]
 
 
 class SquadCommand(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     avoid_threats: NotRequired[bool | None]
     fall_back_loss: NotRequired[float | None]
     fall_back_odds: NotRequired[float | None]
@@ -1540,8 +1519,8 @@ class SquadCommand(TypedDict):
     radius: NotRequired[float | None]
     repair_below: NotRequired[float | None]
     task: NotRequired[Task | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1551,8 +1530,8 @@ class SquadCommand(TypedDict):
 class CancelCommand(TypedDict):
     default_job: NotRequired[BuilderKind | None]
     squad: NotRequired[str | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["cancel"]
 
 
@@ -1560,19 +1539,19 @@ class Aim(TypedDict):
     first: NotRequired[bool]
     queue: NotRequired[bool]
     target_id: UnitId
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class Build(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     build_def_name: str
     count: NotRequired[int | None]
     facing: NotRequired[Compass | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1581,30 +1560,30 @@ class Build(TypedDict):
 class Cancel(TypedDict):
     default_job: NotRequired[BuilderKind | None]
     squad: NotRequired[str | None]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class Cloak(TypedDict):
     area: NotRequired[bool]
     on: bool
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class Go(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     first: NotRequired[bool]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
 
 
 class JobDetail(TypedDict):
-    at: NotRequired[Place | At]
+    at: NotRequired[Place | None]
     job: JobKind
     list: NotRequired[list[BuildItem] | None]
     name: NotRequired[str | None]
@@ -1629,14 +1608,14 @@ class MixItem(TypedDict):
 
 class Programme(TypedDict):
     mix: list[MixItem]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
 
 
 class ProduceCommand(TypedDict):
     mix: list[MixItem]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["produce"]
 
 
@@ -1644,8 +1623,8 @@ class JobCommand(TypedDict):
     flee: NotRequired[bool | None]
     jobs: list[JobSpec]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
     type: Literal["job"]
 
 
@@ -1723,5 +1702,5 @@ class JobOrder(TypedDict):
     flee: NotRequired[bool | None]
     jobs: list[JobSpec]
     queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | UnitId1]
-    units: NotRequired[Selector | Units]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]

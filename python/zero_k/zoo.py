@@ -19,7 +19,7 @@ class ZeroKParallelEnv(ParallelEnv[str, Any, Any]):
         self._episodes = Episodes(**arguments | {"setup": arguments.get("setup", {}) | seats})
         self.render_mode = None
         self.possible_agents = [f"player_{number}" for number in range(2 * team_size)]
-        self.agents = []
+        self.agents: list[str] = []
         interface = self._episodes.interface
         self.observation_spaces = {agent: interface.observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: interface.action_space() for agent in self.possible_agents}

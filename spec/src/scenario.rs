@@ -32,8 +32,6 @@ pub enum Measure {
     Clear,
     /// The share of the targets that have been in sight.
     Seen,
-    /// The share of the map that has been in sight.
-    Explored,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

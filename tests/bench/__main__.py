@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import Manager
 
-from . import arena, dashboard, engine_cost, manager_cost, scripts, soak, starting, tenfold, text
+from . import arena, dashboard, engine_cost, manager_cost, python_step, scripts, soak, starting, tenfold, text
 
 MEASURES = {
     "text": text.fight_reports,
@@ -14,6 +14,9 @@ MEASURES = {
     "lockstep": engine_cost.lockstep,
     "latency": engine_cost.order_latency,
     "start": starting.start,
+    "memory": starting.memory,
+    "reset": starting.reset,
+    "python": python_step.step,
     "rewind": starting.rewind,
     "scaling": manager_cost.scaling,
     "hour": manager_cost.hour,

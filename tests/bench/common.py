@@ -1,9 +1,28 @@
+import math
 import re
+import statistics
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.engine import BareEngine
+
+# Student's t for 95%, by the least degrees of freedom that each holds for.
+STUDENT = {
+    1: 12.71,
+    2: 4.3,
+    3: 3.18,
+    4: 2.78,
+    5: 2.57,
+    6: 2.45,
+    7: 2.36,
+    9: 2.26,
+    11: 2.2,
+    15: 2.13,
+    19: 2.09,
+    29: 2.05,
+}
 
 
 @dataclass
@@ -14,12 +33,36 @@ class Row:
     result: float
     most: float | None = None
     least: float | None = None
+    interval: tuple[float, float] | None = None
 
     def __str__(self):
-        met = self.result <= self.most if self.least is None else self.result >= self.least
+        def meets(value):
+            return value <= self.most if self.least is None else value >= self.least
+
+        ends = [meets(end) for end in self.interval or [self.result]]
+        verdict = "yes" if all(ends) else "within noise" if any(ends) else "NO"
         target = f"at most {self.most}" if self.least is None else f"at least {self.least}"
-        cells = [self.measure, self.ours, self.baseline, f"{round(self.result, 2):g}", target, "yes" if met else "NO"]
-        return f"| {' | '.join(cells)} |"
+        result = f"{round(self.result, 2):g}" + (" ({:.2f} to {:.2f})".format(*self.interval) if self.interval else "")
+        return f"| {' | '.join([self.measure, self.ours, self.baseline, result, target, verdict])} |"
+
+
+def compare(measure, rounds, unit, **target):
+    """Each round is our figure and the baseline's. The result is the geometric mean of their ratios."""
+    logs = [math.log(ours / baseline) for ours, baseline in rounds]
+    t = min(value for freedom, value in STUDENT.items() if freedom < len(logs))
+    mean, margin = statistics.mean(logs), t * statistics.stdev(logs) / len(logs) ** 0.5
+    medians = (f"{float(f'{statistics.median(side):.3g}'):,g} {unit}".strip() for side in zip(*rounds, strict=True))
+    return Row(measure, *medians, math.exp(mean), **target, interval=(math.exp(mean - margin), math.exp(mean + margin)))
+
+
+def in_turn(rounds, ours, baseline):
+    """Each goes first in every other round, so that a drift in the machine's speed favours neither."""
+    return [(ours(), baseline()) if number % 2 else (baseline(), ours())[::-1] for number in range(rounds)]
+
+
+def timed(work):
+    began = time.perf_counter()
+    return work(), time.perf_counter() - began
 
 
 def stop(game):

@@ -1,26 +1,18 @@
 """What the bridge and the clock cost the engine."""
 
+import os
 import re
 import statistics
 import time
+from pathlib import Path
 
 from harness import Game, until
 from harness.engine import PLAYING, cpu_seconds
 
-from .common import Row, frame_of, march, stop, without_bridge
+from .common import Row, compare, frame_of, in_turn, march, stop, without_bridge
 
-ROUNDS = 5
-WINDOW_S = 8
-
-
-def cpu_per_frame(pid, frame):
-    """In milliseconds, once the units are under way."""
-    while frame() < 90:
-        time.sleep(0.2)
-    first, spent = frame(), cpu_seconds(pid)
-    time.sleep(WINDOW_S)
-    last = frame()
-    return (cpu_seconds(pid) - spent) / (last - first) * 1000
+ROUNDS = 8
+WINDOW_S = 6
 
 
 def bare_frame(engine):
@@ -30,19 +22,37 @@ def bare_frame(engine):
     return max(0, int(until(lambda: re.search(rf"\[f=(-?\d+)\].*{mark}", engine.log()), "the mark")[1]))
 
 
+def side_by_side(engines):
+    """CPU a frame in milliseconds, for each process and its count of frames. They share one core at one time, so that
+    whatever slows the machine slows both."""
+    for pid, frame in engines:
+        until(lambda frame=frame: frame() >= 90, "the units to be under way")
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            os.sched_setaffinity(int(thread.name), {min(os.sched_getaffinity(0))})
+
+    def readings():
+        return [(frame(), cpu_seconds(pid)) for pid, frame in engines]
+
+    before = readings()
+    time.sleep(WINDOW_S)
+    return [(now[1] - then[1]) / (now[0] - then[0]) * 1000 for then, now in zip(before, readings(), strict=True)]
+
+
 def bridge(manager):
     for units in (100, 1000):
-        ours, bare = [], []
+        rounds = []
         for _ in range(ROUNDS):
-            game = Game.start(manager.stdio, clock="realtime", speed=100, options={"army": units, "army_patrol": 1})
-            ours.append(cpu_per_frame(manager.engines()[0], lambda game=game: frame_of(game)))
-            stop(game)
+            settings = {"clock": "realtime", "speed": 100, "options": {"army": units, "army_patrol": 1}}
+            game = Game.start(manager.stdio, **settings)
+            # Both are to measure the same part of the game.
+            game.order({"type": "pause"})
             with without_bridge(manager, game) as engine:
                 engine.hear(PLAYING)
-                bare.append(cpu_per_frame(engine.process.pid, lambda engine=engine: bare_frame(engine)))
-        spread = [f"{statistics.median(runs):.2f} ms ({min(runs):.2f} to {max(runs):.2f})" for runs in (ours, bare)]
-        ratio = statistics.median(ours) / statistics.median(bare)
-        yield Row(f"Engine CPU a frame, {units} units a side", *spread, ratio, most=1.05)
+                game.order({"type": "unpause"})
+                ours = (manager.engines()[0], lambda game=game: frame_of(game))
+                rounds.append(side_by_side([ours, (engine.process.pid, lambda engine=engine: bare_frame(engine))]))
+            stop(game)
+        yield compare(f"Engine CPU a frame, {units} units a side", rounds, "ms", most=1.05)
 
 
 def lockstep(manager):
@@ -54,9 +64,8 @@ def lockstep(manager):
         stop(game)
         return rate
 
-    rounds = [(frames_a_second("lockstep"), frames_a_second("realtime")) for _ in range(3)]
-    stepped, free = map(statistics.median, zip(*rounds, strict=True))
-    yield Row("Lockstep frames a second, a squad of 100", f"{stepped:.0f}", f"{free:.0f}", stepped / free, least=0.8)
+    rounds = in_turn(6, lambda: frames_a_second("lockstep"), lambda: frames_a_second("realtime"))
+    yield compare("Lockstep frames a second, a squad of 100", rounds, "", least=0.8)
 
 
 def order_latency(manager):

@@ -46,10 +46,14 @@ def cpu_seconds(pid):
     return sum(int(task.read_text().split()[0]) for task in tasks) / 1e9
 
 
+def peak_megabytes(pid):
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+
 class BareEngine:
     """`like` is the folder of an engine that the manager ran; `{port}` in `script` is the autohost's."""
 
-    def __init__(self, folder, like, script, data_dirs):
+    def __init__(self, folder, like, script, data_dirs, environment=None):
         self.folder = Path(folder)
         # The CA bundle in there keeps the engine from fetching one.
         shutil.copytree(like / ".spring", self.folder / ".spring", ignore=shutil.ignore_patterns("cache"))
@@ -63,7 +67,7 @@ class BareEngine:
                 ENGINE,
                 *("--write-dir", folder, "--config", self.folder / "springsettings.cfg", self.folder / "script.txt"),
             ],
-            env={"HOME": str(folder), "SPRING_DATADIR": ":".join(map(str, data_dirs))},
+            env={"HOME": str(folder), "SPRING_DATADIR": ":".join(map(str, data_dirs))} | (environment or {}),
             cwd=folder,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -92,13 +96,13 @@ class BareEngine:
         self.autohost.close()
 
 
-def winners_of_replay(path, folder, data_dirs):
+def winners_of_replay(path, folder, data_dirs, environment=None):
     shutil.copy(path, Path(folder) / "game.sdfz")
     script = (
         "[GAME]{DemoFile=game.sdfz;IsHost=1;OnlyLocal=1;MyPlayerName=Viewer;"
         "HostIP=127.0.0.1;HostPort=0;AutohostIP=127.0.0.1;AutohostPort={port};}"
     )
-    with BareEngine(folder, Path(path).parents[1], script, data_dirs) as engine:
+    with BareEngine(folder, Path(path).parents[1], script, data_dirs, environment) as engine:
         engine.hear(STARTED)
         until(lambda: "[f=00000" in engine.log(), "the first frame")
         engine.say("/setmaxspeed 500", "/setminspeed 500")

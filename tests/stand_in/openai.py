@@ -8,6 +8,7 @@ from .anthropic import as_object
 PATH = "/v1/chat/completions"
 OVERFLOW = "This model's maximum context length is exceeded (context_length_exceeded)"
 MODELS = {"data": [{"id": "stand-in"}, {"id": "text-embedding-1"}]}
+ORIGIN = {"model": "stand-in-2027", "system_fingerprint": "fp_1"}
 conversation = anthropic.conversation
 
 HABITS = {
@@ -80,7 +81,7 @@ def stream(text, calls, tokens_in, tokens_out, habits):
     """The message as it must come back, the events up to its last call, and the closing ones."""
 
     def chunk(choices, **more):
-        return f"data: {json.dumps({'choices': choices, **more}, ensure_ascii=False)}\r\n\r\n"
+        return f"data: {json.dumps({'choices': choices, **ORIGIN, **more}, ensure_ascii=False)}\r\n\r\n"
 
     def delta(**fields):
         return chunk([{"index": 0, "delta": fields, "finish_reason": None}])
@@ -100,6 +101,8 @@ def stream(text, calls, tokens_in, tokens_out, habits):
         tidy = json.dumps(as_object(arguments), separators=(",", ":"), sort_keys=True, ensure_ascii=False)
         message.setdefault("tool_calls", []).append(call | {"function": {"name": tool, "arguments": tidy}})
     usage, reason = {"prompt_tokens": tokens_in, "completion_tokens": tokens_out}, "tool_calls" if calls else "stop"
+    if "reasoning_content" in habits:
+        usage["completion_tokens_details"] = {"reasoning_tokens": 3}
     if "never_streams" in habits:
         return [message], [], [json.dumps({"choices": [{"message": message, "finish_reason": reason}], "usage": usage})]
     end = [{"index": 0, "delta": {}, "finish_reason": None if "no_finish_reason" in habits else reason}]

@@ -346,6 +346,6 @@ impl Study {
         // Recoil, which comes with every real install, takes more than Spring.
         let is_light =
             is_practice(&fixture.conditions.game) && self.site.engine.is_none() && self.site.spring_home.is_none();
-        (if is_light { 1000 } else { 4000 }) * (1 + u32::from(fixture.conditions.rules.rewind))
+        (if is_light { crate::os::PRACTICE_GAME_MB } else { 4000 }) * (1 + u32::from(fixture.conditions.rules.rewind))
     }
 }

@@ -48,3 +48,6 @@ pub fn is_program(file: &Path) -> bool {
 pub fn is_trusted(_file: &Path, facts: &Metadata) -> bool {
     [0, nix::unistd::geteuid().as_raw()].contains(&facts.uid())
 }
+
+/// The memory to allow for one, with its manager and players.
+pub const PRACTICE_GAME_MB: u32 = 1000;

@@ -17,6 +17,9 @@ use windows_sys::Win32::Security::{
 };
 use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
+/// The memory to allow for one, with its manager and players. The engine has no preload here.
+pub const PRACTICE_GAME_MB: u32 = 2000;
+
 /// What `GetCurrentProcessToken` gives.
 const OWN_TOKEN: HANDLE = -4isize as HANDLE;
 

@@ -101,7 +101,7 @@ fn opening(seen: &Observation) -> (&'static str, Value) {
     match seen.scenario.as_ref().map(|scenario| scenario.measure) {
         Some(Measure::Income | Measure::Mexes) => ("The goal is to grow.", delegate(&["economy", "production"], 100)),
         Some(Measure::Army) => ("The goal is an army.", delegate(&["economy", "production"], 0)),
-        Some(Measure::Seen | Measure::Explored) => ("The goal is to see, so the army scouts.", squad("scout")),
+        Some(Measure::Seen) => ("The goal is to see, so the army scouts.", squad("scout")),
         Some(Measure::Trade) if has(Role::Mex) => (
             "The goal is to defend, so the built-in play stays at home.",
             delegate(&["economy", "production", "defence"], 20),

@@ -51,6 +51,9 @@ pub struct Serve {
     /// Wake Claude Code through its channel notifications (stdio only)
     #[arg(long)]
     pub claude_channel: bool,
+    /// Keep an engine loaded for the next start like the last, and one for the next rewind; each takes its memory
+    #[arg(long)]
+    pub keep_warm: bool,
     #[command(flatten)]
     pub paths: Paths,
     #[command(flatten)]
@@ -86,9 +89,6 @@ pub struct Timing {
     /// Game seconds between automatic checkpoints; 0 takes none
     #[arg(long, value_name = "SECONDS", default_value_t = 180)]
     autosave_s: u16,
-    /// Keep an engine loaded for the next start like the last, and one for the next rewind; each takes its memory
-    #[arg(long)]
-    keep_warm: bool,
     /// Delete the oldest automatic checkpoints past this space, but for each unfinished game's latest; 0 deletes none
     #[arg(long, value_name = "MB", default_value_t = 0)]
     checkpoint_budget_mb: u32,
@@ -279,7 +279,7 @@ impl Timing {
             checkpoint_budget_bytes: bytes(self.checkpoint_budget_mb),
             matches_budget_bytes: self.matches_budget_mb.and_then(bytes),
             can_be_supervised: false,
-            keeps_warm: self.keep_warm,
+            keeps_warm: false,
         }
     }
 }

@@ -33,7 +33,11 @@ pub async fn run(options: Serve) -> anyhow::Result<()> {
         addresses: Addresses { tcp, ws, http },
         token,
     };
-    let limits = Limits { can_be_supervised: options.dashboard.is_some(), ..options.timing.limits() };
+    let limits = Limits {
+        can_be_supervised: options.dashboard.is_some(),
+        keeps_warm: options.keep_warm,
+        ..options.timing.limits()
+    };
     let manager = Arc::new(Manager::new(locations, limits, library));
     let dashboard = match options.dashboard {
         Some(address) => Some(Dashboard::open(address, transports.token.clone(), Arc::clone(&manager)).await?),

@@ -12,8 +12,6 @@ use spec::result::Outcome;
 use spec::scenario::{Measure, ScenarioView};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
-/// Between the points by which the explored share is judged.
-const SURVEY_SPACING: f32 = 128.0;
 
 /// Each one's name and source.
 pub fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -54,10 +52,6 @@ impl Scenario {
             Measure::Clear if outcome == Some(Outcome::Win) => 1.0 - frame as f32 / (2 * self.design.length()) as f32,
             Measure::Clear => board.killed / board.staged.max(1.0) / 2.0,
             Measure::Seen => board.seen / board.staged.max(1.0),
-            Measure::Explored => {
-                let points = || world.board.lattice(SURVEY_SPACING);
-                points().filter(|&point| world.last_seen(point).is_some()).count() as f32 / points().count() as f32
-            }
         }
     }
 }
