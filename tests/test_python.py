@@ -70,7 +70,7 @@ def test_pettingzoo_passes_its_own_check(observations):
 
 
 def test_rewards_add_up_to_the_score_and_a_time_limit_only_truncates():
-    with make(scenario="economy") as env:
+    with make(scenario="economy", setup={"rules": {"autopilot": True}}) as env:
         env.reset()
         turns = play_out(env, json.dumps(EVERYTHING))
         score = turns[-1][4]["result"]["score"]
@@ -78,7 +78,8 @@ def test_rewards_add_up_to_the_score_and_a_time_limit_only_truncates():
         assert turns[-1][2:4] == (True, False)
     with make(opponent="NullAI", time_limit_s=30) as env:
         env.reset()
-        assert [turn[1:4] for turn in play_out(env)] == [(0, False, False), (0, False, True)]
+        turns = play_out(env, json.dumps(EVERYTHING))
+        assert [turn[1:4] for turn in turns] == [(0, False, False), (0, False, True)] and "was refused" in turns[0][0]
 
 
 def test_one_seats_win_is_the_others_loss():
@@ -110,7 +111,7 @@ def test_arrays_show_the_world_and_actions_are_in_their_terms():
 
 
 def test_an_episode_starts_again_and_again_from_a_checkpoint():
-    with make(scenario="economy") as env:
+    with make(scenario="economy", setup={"rules": {"autopilot": True}}) as env:
         env.reset()
         for action in (json.dumps(EVERYTHING), "", "", ""):
             before = env.step(action)[4]["observation"]

@@ -130,7 +130,10 @@ class Episodes:
         self.interface, self.seats = Interface(**own), list[Seat]()
         self._open = partial(Manager, write_dir, scratch=True, spring_home=spring_home, keep_warm=keep_warm)
         self._manager: Manager | None = None
-        self._settings = ({} if arguments.get("scenario") else {"time_limit_s": USUAL_TIME_LIMIT_S}) | arguments
+        self._settings: dict[str, Any] = ({} if arguments.get("scenario") else {"time_limit_s": USUAL_TIME_LIMIT_S}) | arguments
+        # As in the arena, a learner cannot hand its game to the built-in play unless that is allowed.
+        setup = arguments.get("setup") or {}
+        self._settings["setup"] = setup | {"rules": {"autopilot": False} | setup.get("rules", {})}
 
     def reset(self, seed: int | None, checkpoint: str | None) -> list[Turn]:
         self._manager = manager = self._manager or self._open()
@@ -138,7 +141,7 @@ class Episodes:
             self.seats[0].game.stop()
         settings: Any = self._settings
         if seed is not None:
-            settings = settings | {"setup": settings.get("setup", {}) | {"seed": seed % (2**31 - 1) + 1}}
+            settings = settings | {"setup": settings["setup"] | {"seed": seed % (2**31 - 1) + 1}}
         ids = manager.fork(checkpoint) if checkpoint else manager.launch(**settings)
         self.seats = [Seat(Game(manager.connection, seat, manager), self.interface) for seat in ids]
         turns = self._turns([None] * len(ids), 0)
