@@ -130,7 +130,9 @@ class Episodes:
         self.interface, self.seats = Interface(**own), list[Seat]()
         self._open = partial(Manager, write_dir, scratch=True, spring_home=spring_home, keep_warm=keep_warm)
         self._manager: Manager | None = None
-        self._settings: dict[str, Any] = ({} if arguments.get("scenario") else {"time_limit_s": USUAL_TIME_LIMIT_S}) | arguments
+        self._settings: dict[str, Any] = (
+            {} if arguments.get("scenario") else {"time_limit_s": USUAL_TIME_LIMIT_S}
+        ) | arguments
         # As in the arena, a learner cannot hand its game to the built-in play unless that is allowed.
         setup = arguments.get("setup") or {}
         self._settings["setup"] = setup | {"rules": {"autopilot": False} | setup.get("rules", {})}

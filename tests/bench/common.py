@@ -70,13 +70,17 @@ def stop(game):
     game.finish()
 
 
-def without_bridge(manager, game):
+def without_bridge(manager, game, preloaded=False):
     """The engine on this game's own start script, with NullAI in our seat."""
     like = Path(game.seen["record"]).with_name("engine")
     script = re.sub(r"AutohostPort=\d+", "AutohostPort={port}", (like / "script.txt").read_text())
     script = script.replace("AgentBridge", "NullAI").replace("Version=1;", "")
+    # The same start makes the same game, and NullAI would choose none.
+    place = "StartPosX={x:.0f};StartPosZ={z:.0f};".format(**game.seen["base"])
+    script = re.sub(r"(\[TEAM0\]\s*\{)", rf"\1{place}", script.replace("StartPosType=2", "StartPosType=3"))
     content = (manager.write_dir / "content").iterdir()
-    return BareEngine(tempfile.mkdtemp(dir=manager.write_dir), like, script, list(content))
+    environment = {"LD_PRELOAD": str(like / "preload.so")} if preloaded else {}
+    return BareEngine(tempfile.mkdtemp(dir=manager.write_dir), like, script, list(content), environment)
 
 
 def march(game, legs):

@@ -46,7 +46,7 @@ def bridge(manager):
             game = Game.start(manager.stdio, **settings)
             # Both are to measure the same part of the game.
             game.order({"type": "pause"})
-            with without_bridge(manager, game) as engine:
+            with without_bridge(manager, game, preloaded=True) as engine:
                 engine.hear(PLAYING)
                 game.order({"type": "unpause"})
                 ours = (manager.engines()[0], lambda game=game: frame_of(game))

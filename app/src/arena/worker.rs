@@ -132,7 +132,11 @@ async fn play(task: &Task, folder: &Path) -> anyhow::Result<Played> {
         }
     }
     note_results(&folder.join(STORE_FILE), &seats)?;
-    let (first, courses) = (&seats[0], measure::read(Path::new(&seats[0].record))?);
+    let first = &seats[0];
+    // The page is made by another process meanwhile.
+    let (page, courses) =
+        tokio::join!(biased; export(&choice, &first.record, folder), async { measure::read(Path::new(&first.record)) });
+    let courses = courses?;
     let result = first.result.clone().context("the game ended without a result")?;
     let sides = seats.chunks(fixture.conditions.team_size).zip(fixture.players());
     let within_study = |path: PathBuf| path.strip_prefix(out).ok().map(Path::to_owned);
@@ -141,7 +145,7 @@ async fn play(task: &Task, folder: &Path) -> anyhow::Result<Played> {
         frames: first.frame,
         score: result.score,
         record: within_study(first.record.clone().into()),
-        replay: export(&choice, &first.record, folder).await.and_then(within_study),
+        replay: page.and_then(within_study),
         sides: sides.map(|(seats, player)| measure::side(seats, &courses, player)).collect(),
         versions,
         ..Played::void(fixture.clone(), result.reason)

@@ -39,7 +39,8 @@ impl Engine {
             heights: heights
                 .chunks(columns)
                 .step_by(2)
-                .flat_map(|row| row.iter().step_by(2).map(|height| height.round() as i16))
+                // `round` is a call into libm, which would be most of a survey's cost.
+                .flat_map(|row| row.iter().step_by(2).map(|height| (height + 0.5f32.copysign(*height)) as i16))
                 .collect(),
             slopes: slopes.iter().map(|slope| (slope * 255.0) as u8).collect(),
         }
