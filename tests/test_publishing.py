@@ -112,8 +112,8 @@ def test_a_client_that_reads_json_gets_only_the_tools_for_playing_and_leaves_a_t
 assert {{tool["name"] for tool in client.request("tools/list")["tools"]}} == {{
     "game_help", "game_command", "game_wait", "game_observe", "wake_set_conditions", "game_catalog", "game_map",
     "game_script", "game_lessons"}}
-assert game.call("game_wait", seconds=1)["briefing"]
 game.order({STOP})
+assert game.call("game_wait", seconds=1)["briefing"]
 game.finish()
 """)
     study.plan(f'games = 1\nscenarios = ["fight"]\n{OUTSIDER}model = "by hand"\n').run(*COMMAND)

@@ -139,7 +139,7 @@ class MapView(TypedDict):
     width: float
 
 
-Measure: TypeAlias = Literal["income", "mexes", "army", "trade", "clear", "seen", "explored"]
+Measure: TypeAlias = Literal["income", "mexes", "army", "trade", "clear", "seen"]
 
 
 Movement: TypeAlias = Literal[

@@ -44,6 +44,9 @@ fn give(session: &mut Session, seat: usize, caller: &Caller, commands: Vec<Given
     }
     if !caller.is_person() {
         members.enrol(caller)?;
+        if !commands.is_empty() {
+            super::reports::open_transcript(session, seat, caller);
+        }
     }
     let lands = session.charge(seat, &caller.name);
     if lands <= frame {

@@ -148,11 +148,23 @@ fn read_on<T>(
     let before = session.branch_mut().seats[seat].members.join(caller)?.place;
     let ((content, text), status) = (write(View::new(session, seat, caller))?, session.status());
     let after = Bookmark { knows_result: status == Status::Over, ..session.game(seat).map_or(before, Game::bookmark) };
-    let branch = session.branch_mut();
-    branch.seats[seat].members.join(caller)?.place = after;
+    session.branch_mut().seats[seat].members.join(caller)?.place = after;
     if let Some(text) = text.filter(|_| status == Status::Running) {
-        let (seat, participant) = (branch.seats[seat].id().into(), caller.name.clone());
-        branch.recorder.write(&Entry::Report { seat, frame: branch.frame(), participant, text });
+        record_text(session, seat, caller, text);
     }
     Ok(Reported { content, before, after })
+}
+
+/// A player in a study may give its first orders after a mere look. Its transcript then starts with what it could see.
+pub(super) fn open_transcript(session: &mut Session, seat: usize, caller: &Caller) {
+    if caller.seat.is_some() && !session.branch().seats[seat].members.peek(&caller.name).place.briefed {
+        let text = View::new(session, seat, caller).text(Some(Woke::Start));
+        record_text(session, seat, caller, text);
+    }
+}
+
+fn record_text(session: &mut Session, seat: usize, caller: &Caller, text: String) {
+    let branch = session.branch_mut();
+    let (seat, participant) = (branch.seats[seat].id().into(), caller.name.clone());
+    branch.recorder.write(&Entry::Report { seat, frame: branch.frame(), participant, text });
 }
