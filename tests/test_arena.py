@@ -188,7 +188,7 @@ def test_slurm_completes_a_study_with_one_task_killed_and_cancels_on_ctrl_c(stud
     running = study.start(*COMMAND, "--executor", "slurm")
     until(lambda: engines_in(study.out), "a game")
     [task, *_] = slurm("squeue", "-h", "-r", "-t", "RUNNING", "-o", "%i")
-    assert slurm("squeue", "-h", "-j", task, "-o", "%m") == ["2000M"]
+    assert slurm("squeue", "-h", "-j", task, "-o", "%m") == ["1000M"]
     slurm("scancel", task)
     said = study.finish(running)
     assert said.count("Submitted job") == 2 and [row["outcome"] != "void" for row in study.rows()] == [True] * 4
