@@ -71,6 +71,8 @@ def test_a_plan_takes_a_file_and_a_change_to_it_makes_another_scenario(study):
         assert "idle in drill: 0 of 100 (0 to 0)" in study.run("arena", "plan.toml", "--out", study.out)
     assert {(row["scenario"], row["game_s"]) for row in study.rows("other-games.csv")} == {("drill #2", "40")}
     assert "Score: 0 of 100" in study.run("--provider=idle", "--scenario=drill.toml")
+    (study.folder / "raid.toml").write_text("\n")
+    assert "raid.toml is empty" in study.run("--provider=idle", "--scenario=raid.toml", code=1)
 
 
 def test_only_recoil_repeats_a_game_from_its_seed(start):

@@ -47,6 +47,8 @@ def _arguments(settings: Settings) -> dict[str, Any]:
     if scenario := arguments.pop("scenario", None):
         if (file := Path(scenario).expanduser()).suffix:
             scenario, source = file.stem, file.read_text(encoding="utf-8-sig")
+            if not source.strip():
+                raise ValueError(f"the scenario file {file} is empty")
             arguments["setup"] = (arguments.get("setup") or {}) | {"scenario_source": source}
         arguments["options"] = (arguments.get("options") or {}) | {"scenario": str(scenario)}
     return arguments

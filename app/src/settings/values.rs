@@ -34,7 +34,10 @@ pub fn scenario_in(
         return Ok((typed.trim().to_owned(), None));
     }
     let stem = Path::new(typed.trim()).file_stem().unwrap_or_default().to_string_lossy();
-    Ok((stem.into(), Some(read_text(&file()?)?)))
+    let source = read_text(&file()?)?;
+    // The manager takes empty text for none, and would play its own scenario of that name.
+    anyhow::ensure!(!source.trim().is_empty(), "the scenario file {} is empty", typed.trim());
+    Ok((stem.into(), Some(source)))
 }
 
 pub fn trimmed(typed: &str) -> Result<String, &'static str> {
