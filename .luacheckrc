@@ -11,6 +11,7 @@ files["**/gamedata/unitdefs_post.lua"] = { globals = { "UnitDefs" } }
 files["tests/harness/stage.lua"] = { globals = { "GameFrame" } }
 files["**/luaui.lua"] = { globals = { "Update" } }
 files["**/widget/*.lua"] = { globals = { "widget" } }
+files["**/widget/unfog.lua"] = { globals = { "GameFrame" } }
 files["**/library/*.luau"] = {
   globals = { "state", "on_tick", "on_event" },
   read_globals = { "game", "units", "unit", "enemies", "distance", "towards", "note", "wake" },

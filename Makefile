@@ -41,6 +41,7 @@ lint: tools
 	$(TOOLS)/mypy
 	luacheck -q game-manager/practice game-manager/widget game-manager/src/sandbox game-manager/library/*.luau tests/harness
 	tests/sdk/node_modules/.bin/eslint --config tests/sdk/eslint.config.js tests/sdk game-manager/page
+	tests/sdk/node_modules/.bin/tsc --project game-manager/page
 
 bench: tools
 	cargo build --locked --release

@@ -52,6 +52,7 @@ fn main() -> io::Result<()> {
         "../Cargo.lock",
     ])?;
     println!("cargo::rustc-env=SOURCE_HASH={:08x}", source >> 32);
+    println!("cargo::rerun-if-changed=page");
     source_hash::note_commit();
     Ok(())
 }

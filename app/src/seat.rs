@@ -42,6 +42,8 @@ pub struct Seat<'a> {
     branch: Option<u32>,
     /// It was resumed from a checkpoint.
     pub was_restored: bool,
+    /// It has joined a game that another began, whose standing orders it has not seen.
+    pub began_at_checkpoint: bool,
     /// Its player, or one of its roles, has spent its budget.
     pub ran_out: Rc<Cell<bool>>,
 }
@@ -64,7 +66,8 @@ impl<'a> Seat<'a> {
         let role = settings.role.as_ref().map_or(String::new(), |role| format!("{role}: "));
         let title = format!("{role}{player}, {} on {} against {}", seen.archive, seen.map.name, seen.opponent);
         let run = store.add_run(&seen, &title, settings)?;
-        let mut seat = Self { branch: Some(seen.rewinds), ..Self::of(manager, store, run, seen.game, player)? };
+        let (branch, began_at_checkpoint) = (Some(seen.rewinds), seen.origin.is_some());
+        let mut seat = Self { branch, began_at_checkpoint, ..Self::of(manager, store, run, seen.game, player)? };
         if settings.role.is_none() {
             seat.console.line(&format!("Game {}: {title}", seat.game));
         }
@@ -107,6 +110,7 @@ impl<'a> Seat<'a> {
             preamble: None,
             branch: None,
             was_restored: false,
+            began_at_checkpoint: false,
             ran_out: Rc::default(),
         })
     }
@@ -255,6 +259,13 @@ impl<'a> Seat<'a> {
                 .collect(),
         };
         self.manager.request(REPORT_METHOD, json!(report)).await.map(drop)
+    }
+
+    /// Shows the dashboard why the model cannot be asked.
+    pub async fn tell_trouble(&self, why: &str) {
+        let (game, text) = (Some(self.game.clone()), why.to_owned());
+        let report = Report { game, kind: ReportKind::Trouble, text, ..Report::default() };
+        drop(self.manager.request(REPORT_METHOD, json!(report)).await);
     }
 
     /// Answers a person's question without a model.

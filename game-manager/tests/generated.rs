@@ -15,6 +15,7 @@ fn schemas_match_the_types() {
         ("agent-report", schema_for!(spec::agent::Report)),
         ("agent-control", schema_for!(spec::steering::Control)),
         ("dashboard-state", schema_for!(spec::steering::Overview)),
+        ("stored-game", schema_for!(spec::stored::StoredGame)),
         ("catalog", schema_for!(observation::CatalogView)),
         ("checkpoint", schema_for!(spec::checkpoint::CheckpointView)),
         ("checkpoint-state", schema_for!(Vec<game_manager::game::saved::SavedSeat>)),

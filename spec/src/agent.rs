@@ -88,6 +88,8 @@ pub enum ReportKind {
     Review,
     /// `text` is what the model has written so far. It is shown, and not recorded.
     Partial,
+    /// `text` is why the model cannot be asked just now. It is shown until the model writes again, and not recorded.
+    Trouble,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -22,6 +22,7 @@ pub mod setup;
 pub mod standing;
 pub mod steering;
 pub mod step;
+pub mod stored;
 pub mod tools;
 
 pub use error::{Error, ErrorKind, Result};

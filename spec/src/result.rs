@@ -24,12 +24,16 @@ pub struct GameResult {
     /// The areas that the built-in play had at any time.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub delegated: BTreeSet<GameArea>,
+    /// The checkpoint that was taken as the game was stopped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub saved: Option<String>,
 }
 
 impl GameResult {
     pub fn new(outcome: Outcome, reason: String, rewinds: u32) -> Self {
         let rewinds = (rewinds > 0).then_some(rewinds);
-        Self { outcome, reason, rewinds, debriefing: None, score: None, faults: Vec::new(), delegated: BTreeSet::new() }
+        let (debriefing, score, faults, delegated, saved) = Default::default();
+        Self { outcome, reason, rewinds, debriefing, score, faults, delegated, saved }
     }
 
     /// What is to be said with the outcome, a line each.
@@ -37,7 +41,8 @@ impl GameResult {
         let score = self.score.map(|score| format!("Score: {score} of 100"));
         let delegated = format!("Delegated to the built-in play: {}", GameArea::list(&self.delegated));
         let faults = self.faults.iter().map(|fault| format!("Fault: {}", fault.text));
-        score.into_iter().chain((!self.delegated.is_empty()).then_some(delegated)).chain(faults).collect()
+        let saved = self.saved.as_ref().map(|checkpoint| format!("Saved as checkpoint {checkpoint}"));
+        score.into_iter().chain(saved).chain((!self.delegated.is_empty()).then_some(delegated)).chain(faults).collect()
     }
 
     /// The reason's first sentence. A void one goes on to quote the engine.

@@ -103,6 +103,9 @@ pub struct SetupRequest {
     /// The caller will not play, so the clock does not wait for it.
     #[serde(default)]
     pub referee: bool,
+    /// The name of each seat's player, for the record. Left out, the first seat's is the caller's.
+    #[serde(default)]
+    pub players: Vec<String>,
     /// The first seat's directive from the start.
     pub goal: Option<String>,
     /// The text of the file of the scenario that `options` names, if that is not in the library.

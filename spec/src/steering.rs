@@ -1,7 +1,9 @@
 //! What a person sees of the games and their agents, and how they steer them.
 
-use crate::observation::GameSummary;
+use crate::command::Receipt;
+use crate::observation::{Attendance, GameSummary};
 use crate::setup::Supervision;
+use crate::{Pos, UnitId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +11,14 @@ use serde::{Deserialize, Serialize};
 pub const AGENT_CAPABILITY: &str = "zk/agent";
 /// A notification to an agent, with a [`Control`] as its params.
 pub const CONTROL_METHOD: &str = "agent/control";
+/// A request on stdio with a [`Linger`], from a client that is about to exit. The answer says whether the manager stays.
+pub const LINGER_METHOD: &str = "dashboard/linger";
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct Linger {
+    /// Even if no browser has come yet.
+    pub in_any_case: bool,
+}
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -85,6 +95,16 @@ pub struct Overview {
     /// For the next game to start.
     pub directive: Option<String>,
     pub may_steer: bool,
+    /// Why the last game that was asked for did not start.
+    pub failed_start: Option<String>,
+    pub unfogging: Option<Unfogging>,
+}
+
+/// An engine is playing a game's replay, to lift its fog.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unfogging {
+    pub game: String,
+    pub percent: u8,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -100,6 +120,12 @@ pub struct SeatSteering {
     pub directive: Option<String>,
     pub supervision: Supervision,
     pub approvals: Vec<Batch>,
+    /// The units that are the person's until their order is done.
+    pub reserved: Vec<UnitId>,
+    pub attendance: Attendance,
+    /// Those who command the seat, are still there and are not waiting.
+    pub thinking: Vec<String>,
+    pub is_rewinding: bool,
 }
 
 /// Orders that wait for a yes.
@@ -108,6 +134,16 @@ pub struct Batch {
     pub id: u32,
     pub participant: String,
     pub commands: Vec<serde_json::Value>,
+    /// One for each command.
+    pub foreseen: Vec<Foreseen>,
+}
+
+/// What a command would have done when it was proposed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Foreseen {
+    pub receipt: Receipt,
+    /// Those that it names.
+    pub places: Vec<Pos>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -117,4 +153,6 @@ pub struct AgentView {
     pub game: Option<String>,
     /// The answer that its model is writing.
     pub thinking: String,
+    /// Why its model cannot be asked just now; empty if it can.
+    pub trouble: String,
 }

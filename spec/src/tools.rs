@@ -138,6 +138,17 @@ pub struct Checkpoint {
     pub list: bool,
 }
 
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct Stop {
+    #[serde(flatten)]
+    pub target: Target,
+    /// Why, for the result.
+    pub reason: Option<String>,
+    /// Take a checkpoint first, to go on from later.
+    #[serde(default)]
+    pub save: bool,
+}
+
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 pub struct Rewind {
     #[serde(flatten)]

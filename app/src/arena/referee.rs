@@ -67,7 +67,8 @@ impl<'a> Referee<'a> {
         if played.as_ref().is_err_and(|error| error.is::<Interrupted>()) {
             return Err(Interrupted.into());
         }
-        seen = self.manager.json("game_stop", json!({"game": seen.game})).await?;
+        let failure = played.err().map(|error| format!("{error:#}"));
+        seen = self.manager.json("game_stop", json!({"game": seen.game, "reason": failure})).await?;
         while seen.status != Status::Over {
             seen = self.manager.json("game_wait", json!({"game": seen.game, "seconds": 0})).await?;
         }
@@ -82,7 +83,7 @@ impl<'a> Referee<'a> {
             }
             seats.push(seen);
         }
-        Ok(Ruling { seats, failure: played.err().map(|error| format!("{error:#}")) })
+        Ok(Ruling { seats, failure })
     }
 
     async fn look(&self, entrant: &Entrant<'_>) -> anyhow::Result<Observation> {

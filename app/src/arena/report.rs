@@ -13,7 +13,14 @@ use spec::result::Outcome;
 const COLOURS: [&str; 6] = ["#2b7fe0", "#e08a1e", "#1e9e5a", "#b454d6", "#e0483e", "#17a2b8"];
 
 fn table(headings: &[&str], rows: impl Iterator<Item = Markup>) -> Markup {
-    html! { .scroll { table { tr { @for heading in headings { th { (heading) } } } @for row in rows { tr { (row) } } } } }
+    html! {
+        .scroll tabindex="0" {
+            table {
+                tr { @for heading in headings { @if heading.is_empty() { td {} } @else { th { (heading) } } } }
+                @for row in rows { tr { (row) } }
+            }
+        }
+    }
 }
 
 /// A value and its interval, each from 0 to 1.
@@ -76,7 +83,7 @@ fn curves(players: &[PlayerFigures]) -> Markup {
             }
             @for (player, colour) in players.iter().zip(COLOURS.iter().cycle()) { polyline stroke=(colour) points=(points(player)) {} }
         }
-        p { @for (player, colour) in players.iter().zip(COLOURS.iter().cycle()) { span style={ "color:" (colour) } { "● " } (player.name) " " } }
+        p { @for (player, colour) in players.iter().zip(COLOURS.iter().cycle()) { span.swatch style={ "background:" (colour) } {} (player.name) " " } }
     }
 }
 
@@ -121,7 +128,7 @@ fn game_row(listed: &Listed) -> Markup {
         td { (clock_time(game.frames)) }
         td { (listed.delegated(0)) @if !listed.delegated(1).is_empty() { " (opponent: " (listed.delegated(1)) ")" } }
         td { @if let Some(page) = &game.replay { a href=(study.join(page).display().to_string().replace(std::path::MAIN_SEPARATOR, "/")) { "replay" } } }
-        td.note { (listed.caveat.unwrap_or_default()) }
+        td.note.prose { (listed.caveat.unwrap_or_default()) }
     }
 }
 
@@ -152,7 +159,7 @@ fn figures(section: &Section) -> Markup {
     });
     let mishaps = |game: &Listed| {
         let voids = game.void_attempts.iter().map(|why| format!("A void attempt: {why}"));
-        voids.chain(game.faults()).map(|what| html! { td { (game.played.id) } td { (what) } }).collect::<Vec<_>>()
+        voids.chain(game.faults()).map(|what| html! { td { (game.played.id) } td.prose { (what) } }).collect::<Vec<_>>()
     };
     let mishaps: Vec<Markup> = section.games.iter().flat_map(mishaps).collect();
     html! {
@@ -191,7 +198,7 @@ pub fn page(tally: &Tally) -> String {
     let entrants = tally
         .entrants
         .iter()
-        .map(|entrant| html! { td { (entrant.name) } td { (entrant.about.as_deref().unwrap_or_default()) } });
+        .map(|entrant| html! { td { (entrant.name) } td.prose { (entrant.about.as_deref().unwrap_or_default()) } });
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -199,23 +206,25 @@ pub fn page(tally: &Tally) -> String {
             meta name="viewport" content="width=device-width, initial-scale=1";
             title { "Arena report" }
             style { (PreEscaped(include_str!("report.css"))) }
-            h1 { "Arena report" }
-            p { (tally.decided()) " of " (tally.planned) " games have a result." }
-            @for why in &tally.unreadable { p { "Left out: " (why) } }
-            (suite(tally))
-            (figures(&tally.plan))
-            h2 { "Players" }
-            p.note { "#2 marks a name that came back with other settings, files, rules or programs." }
-            (table(&["Name", "What it is"], entrants))
-            @for section in &tally.others {
-                @if section.field == tally.plan.field {
-                    h1 { "Other games under the same conditions" }
-                    p { "They are in the ratings above, and in nothing else there." }
-                } @else {
-                    h1 { "Games under other conditions" }
-                    p { "They count for nothing above." }
+            main {
+                h1 { "Arena report" }
+                p { (tally.decided()) " of " (tally.planned) " games have a result." }
+                @for why in &tally.unreadable { p { "Left out: " (why) } }
+                (suite(tally))
+                (figures(&tally.plan))
+                h2 { "Players" }
+                p.note { "#2 marks a name that came back with other settings, files, rules or programs." }
+                (table(&["Name", "What it is"], entrants))
+                @for section in &tally.others {
+                    @if section.field == tally.plan.field {
+                        h1 { "Other games under the same conditions" }
+                        p { "They are in the ratings above, and in nothing else there." }
+                    } @else {
+                        h1 { "Games under other conditions" }
+                        p { "They count for nothing above." }
+                    }
+                    (figures(section))
                 }
-                (figures(section))
             }
         }
     };

@@ -39,6 +39,7 @@ fn start_arguments(fixture: &Fixture) -> Value {
             .collect(),
     });
     setup["referee"] = true.into();
+    setup["players"] = fixture.players().flat_map(|player| vec![player.name.as_str(); *team_size]).collect();
     setup["scenario_source"] = json!(fixture.scenario_source);
     let mut options = fixture.conditions.options.clone();
     options.extend(fixture.scenario.clone().map(|name| (spec::scenario::OPTION.into(), name)));

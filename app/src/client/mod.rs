@@ -16,7 +16,7 @@ use spec::command::{RECEIPTS_META, Receipt, Receipts};
 use spec::error::ERROR_META;
 use spec::mcpl::{Digest, Message};
 use spec::setup::{ADDRESSES_METHOD, Addresses};
-use spec::steering::{AGENT_CAPABILITY, AgentOffer, AgentState, CONTROL_METHOD};
+use spec::steering::{AGENT_CAPABILITY, AgentOffer, AgentState, CONTROL_METHOD, LINGER_METHOD, Linger};
 use spec::tools::{IDENTITY_CAPABILITY, Identity, Rights, TOKEN_CAPABILITY};
 use spec::{Error, ErrorKind};
 use std::ffi::OsString;
@@ -299,6 +299,17 @@ impl Manager {
         arguments["format"] = "json".into();
         serde_json::from_str(&self.text(tool, arguments).await?)
             .with_context(|| format!("cannot read the answer to {tool}"))
+    }
+
+    /// As [`Self::close`], but our own manager may stay for its dashboard. Returns whether it does.
+    pub async fn leave_dashboard(mut self, in_any_case: bool) -> bool {
+        let lingers = self.child.is_some() && {
+            let answer = self.request(LINGER_METHOD, json!(Linger { in_any_case })).await;
+            answer.is_ok_and(|answer| answer["lingers"] == true)
+        };
+        self.child.take_if(|_| lingers);
+        self.close().await;
+        lingers
     }
 
     /// Closing its stdin makes our own manager end its games cleanly.

@@ -15,6 +15,7 @@ use spec::mcpl::Digest;
 use spec::observation::{Observation, Status};
 use spec::result::Outcome;
 use spec::steering::AgentState;
+use std::io::IsTerminal;
 use std::path::Path;
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -82,20 +83,29 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         let mut seat = match resumed {
             Some(seat) => seat,
             None => {
-                let seen = match is_online {
-                    true => unless_interrupted(&manager, online::start(&manager, &play.online, &settings.game)).await?,
-                    false => manager.json("lobby_start_game", settings.game.start_arguments()?).await?,
+                let seen = match (&play.join, is_online) {
+                    (Some(seat), _) => manager.json("game_observe", json!({"game": seat})).await?,
+                    (None, true) => {
+                        unless_interrupted(&manager, online::start(&manager, &play.online, &settings.game)).await?
+                    }
+                    (None, false) => manager.json("lobby_start_game", settings.game.start_arguments(&player)?).await?,
                 };
                 Seat::start(&manager, &store, &settings, player, seen).await?
             }
         };
         let played = unless_interrupted(&manager, mind.play(&mut seat, &settings, digests)).await;
-        let concluded = conclude(&mut seat, &settings, played.is_err(), is_online).await;
+        let concluded = conclude(&mut seat, &settings, played.as_ref().err(), is_online).await;
         played.and(concluded)
     };
     let outcome = outcome.await;
     let was_stopped = manager.steering.state() == AgentState::Stopped;
-    manager.close().await;
+    if is_online {
+        drop(manager.try_tool("lobby_disconnect", json!({})).await);
+    }
+    // Somebody at a terminal may have been too slow for a short game.
+    if manager.leave_dashboard(std::io::stdout().is_terminal()).await {
+        println!("The dashboard stays open until no browser has used it for half an hour.");
+    }
     outcome.or_else(|error| if was_stopped && error.is::<Interrupted>() { Ok(()) } else { Err(error) })
 }
 
@@ -138,10 +148,23 @@ fn resumed(mut now: RunSettings, run: &Run) -> RunSettings {
 }
 
 /// A game that is cut short is saved first.
-async fn conclude(seat: &mut Seat<'_>, settings: &RunSettings, cut_short: bool, is_online: bool) -> anyhow::Result<()> {
+async fn conclude(
+    seat: &mut Seat<'_>,
+    settings: &RunSettings,
+    cause: Option<&anyhow::Error>,
+    is_online: bool,
+) -> anyhow::Result<()> {
     seat.console.finish();
-    let saved = cut_short && seat.text("game_checkpoint", json!({"label": "resume"})).await.is_ok();
-    let mut seen: Observation = match seat.json("game_stop", json!({})).await {
+    let reason = cause.map(|cause| match (cause.is::<Interrupted>(), seat.manager.steering.state()) {
+        (true, AgentState::Stopped) => "Stop was pressed in the dashboard".into(),
+        (true, _) => "zk-agent was interrupted".into(),
+        (false, _) => format!("{cause:#}"),
+    });
+    let cut_short = cause.is_some();
+    if let Some(why) = reason.as_ref().filter(|_| cause.is_some_and(|cause| !cause.is::<Interrupted>())) {
+        seat.tell_trouble(why).await;
+    }
+    let mut seen: Observation = match seat.json("game_stop", json!({"reason": reason, "save": cut_short})).await {
         Ok(seen) => seen,
         // A game that a person supervises is not ours to end.
         Err(_) if cut_short => return Ok(()),
@@ -164,7 +187,7 @@ async fn conclude(seat: &mut Seat<'_>, settings: &RunSettings, cut_short: bool, 
     }
     let time = clock_time(seen.frame);
     let lines = [
-        match saved {
+        match result.saved.is_some() {
             true => format!("Saved at {time}: `zk-agent play --resume` goes on from there."),
             false => format!("Result: {} at {time} ({})", word(result.outcome), result.reason),
         },
@@ -172,7 +195,7 @@ async fn conclude(seat: &mut Seat<'_>, settings: &RunSettings, cut_short: bool, 
             0 => format!("Decisions: {}", seat.decisions),
             _ => format!("Decisions: {}, for {}{}", seat.decisions, seat.spent, cost_remark(seat.cost)),
         },
-        format!("Record: {} (`game-manager replay` shows it in a browser)", seen.record),
+        format!("Record: {} (`game-manager open` shows it in a browser)", seen.record),
         format!("Replay: {}", seen.replay.as_deref().unwrap_or("none")),
     ];
     seat.console.line(&lines.join("\n"));

@@ -18,6 +18,9 @@ pub struct Play {
     /// Go on with the store's last game, from its last checkpoint
     #[arg(long)]
     pub resume: bool,
+    /// Take this seat, such as g7, of a game that the manager at --connect has started
+    #[arg(long, value_name = "SEAT", requires = "connect", conflicts_with = "resume", value_parser = trimmed)]
+    pub join: Option<String>,
     /// Play as a team of roles: a strategist, an economist and a tactician, or those in this file
     #[arg(long, value_name = "ROLES.toml", num_args = 0..=1)]
     pub team: Option<Option<PathBuf>>,
@@ -219,13 +222,14 @@ pub struct GameChoice {
 }
 
 impl GameChoice {
-    pub fn start_arguments(&self) -> anyhow::Result<serde_json::Value> {
+    pub fn start_arguments(&self, player: &str) -> anyhow::Result<serde_json::Value> {
         let mut arguments = serde_json::json!(self);
+        arguments["setup"] = serde_json::json!({"players": [player]});
         arguments.as_object_mut().and_then(|fields| fields.remove("scenario"));
         if let Some(typed) = &self.scenario {
             let (name, source) = scenario_in(typed, || Ok(typed.into()))?;
             arguments["options"] = serde_json::json!({spec::scenario::OPTION: name});
-            arguments["setup"] = serde_json::json!({"scenario_source": source});
+            arguments["setup"]["scenario_source"] = source.into();
         }
         Ok(arguments)
     }

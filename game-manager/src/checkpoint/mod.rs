@@ -80,6 +80,11 @@ fn opened(game_folder: &Path) -> impl Iterator<Item = Result<Checkpoint>> {
     kept.map(|folder| Checkpoint::open(&folder).map_err(|why| why.context(id_of(&folder))))
 }
 
+/// Without reading any.
+pub fn has_any(game_folder: &Path) -> bool {
+    files::children(&game_folder.join(FOLDER)).iter().rev().any(|folder| folder.join(SAVE_FILE).exists())
+}
+
 pub fn list(game_folder: &Path) -> Vec<Checkpoint> {
     opened(game_folder).flatten().collect()
 }

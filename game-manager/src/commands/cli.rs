@@ -4,7 +4,7 @@ use super::mcp_install::Client;
 use crate::engine::install::Locations;
 use crate::library::Library;
 use crate::online::Rules;
-use crate::session::Limits;
+use crate::session::{HANG_TIMEOUT, Limits};
 use crate::storage::Choice;
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
@@ -69,7 +69,7 @@ pub struct Serve {
 pub struct Paths {
     /// Where matches, replays and the log go [default: ~/.spring-loom]
     #[arg(long, value_name = "DIR")]
-    write_dir: Option<PathBuf>,
+    pub write_dir: Option<PathBuf>,
     /// A Spring or Zero-K install to read games, maps, AIs and engines from; may be repeated
     #[arg(long, value_name = "DIR")]
     spring_home: Vec<PathBuf>,
@@ -84,7 +84,8 @@ pub struct Paths {
 #[derive(Args)]
 pub struct Timing {
     /// Seconds of silence after which a running engine counts as hung
-    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..86_400))]
+    #[arg(long, value_name = "SECONDS", default_value_t = HANG_TIMEOUT.as_secs())]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..86_400))]
     hang_timeout: u64,
     /// Game seconds between automatic checkpoints; 0 takes none
     #[arg(long, value_name = "SECONDS", default_value_t = 180)]
@@ -120,6 +121,23 @@ pub struct Online {
     /// Where engines, and what pr-downloader cannot find, come from [default: https://zero-k.info, with its lobby]
     #[arg(long, value_name = "URL")]
     content_site: Option<reqwest::Url>,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// An id such as g7 or g7b, a record, a game's folder, or a folder of games, for the newest
+    pub game: PathBuf,
+    /// Where the page goes [default: beside the record, opened if there is a display]
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Keep other people's chat and this machine's paths in the page
+    #[arg(long)]
+    pub private: bool,
+    /// Have an engine play the game again, so that the page can show both sides as they were
+    #[arg(long)]
+    pub lift_fog: bool,
+    #[command(flatten)]
+    pub paths: Paths,
 }
 
 #[derive(Subcommand)]
@@ -184,17 +202,29 @@ pub enum Command {
         #[command(flatten)]
         paths: Paths,
     },
-    /// Summarise a match record, and make a page that replays it in any browser
-    Replay {
-        /// A record.jsonl, or the match folder that holds it
-        path: PathBuf,
-        /// Where the page goes [default: beside the record, opened if there is a display]
-        #[arg(long, value_name = "FILE")]
-        out: Option<PathBuf>,
-        /// Keep other people's chat and this machine's paths in the page
-        #[arg(long)]
-        private: bool,
+    /// Open the write-dir's games, or a study's, in a browser: to search, replay, export, delete, go on with or start one
+    Open {
+        /// A study's folder, or a write-dir [default: the write-dir]
+        folder: Option<PathBuf>,
+        #[command(flatten)]
+        serve: Box<Serve>,
     },
+    /// List the write-dir's games, or a study's, the newest last
+    Games {
+        /// A study's folder, or a write-dir [default: the write-dir]
+        folder: Option<PathBuf>,
+        /// Only those whose line has all of these words
+        #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
+        search: String,
+        /// One JSON list, the newest first
+        #[arg(long)]
+        json: bool,
+        /// [default: ~/.spring-loom]
+        #[arg(long, value_name = "DIR", conflicts_with = "folder")]
+        write_dir: Option<PathBuf>,
+    },
+    /// Summarise a game, and make a page that replays it in any browser
+    Replay(Replay),
     /// Show what takes the space in the write-dir, and remove what you choose
     Storage {
         /// List every game, and not only the largest

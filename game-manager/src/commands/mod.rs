@@ -1,17 +1,18 @@
 //! Runs what the command line asks for.
 
+mod browser;
 mod call;
 mod cli;
 mod compare_native;
 mod doctor;
+mod games;
 mod logging;
 mod mcp_install;
 mod replay;
 mod serve;
 
 use crate::net::auth::Auth;
-use crate::record::Audience;
-use crate::storage;
+use crate::storage::{self, index};
 use clap::Parser;
 use cli::{Cli, Command};
 use spec::tools::Identity;
@@ -47,8 +48,15 @@ pub fn main() -> ExitCode {
 /// Returns whether the tool or the check said yes.
 async fn run(cli: Cli) -> anyhow::Result<bool> {
     let Some(command) = cli.command else { return serve::run(cli.serve).await.map(|()| true) };
-    logging::start(std::io::stderr, tracing::Level::ERROR);
+    if !matches!(command, Command::Open { .. }) {
+        logging::start(std::io::stderr, tracing::Level::ERROR);
+    }
     match command {
+        Command::Open { folder, serve } => serve::open(folder, *serve).await.map(|()| true),
+        Command::Games { folder, search, json, write_dir } => {
+            let named = folder.map(|folder| anyhow::Ok(index::write_dir_of(&cli::absolute(folder)?)?));
+            Ok(games::run(&named.unwrap_or_else(|| cli::write_dir(write_dir))?, &search, json).map(|()| true)?)
+        }
         Command::Call { tool, json, connect, token, name, rights } => {
             call::call(connect, token, Identity { name, rights }, tool, &json).await
         }
@@ -66,9 +74,7 @@ async fn run(cli: Cli) -> anyhow::Result<bool> {
             writeln!(std::io::stdout(), "{text}")?;
             Ok(agree)
         }
-        Command::Replay { path, out, private } => {
-            replay::run(&path, out, if private { Audience::Owner } else { Audience::Others }).map(|()| true)
-        }
+        Command::Replay(request) => replay::run(request).await.map(|()| true),
         Command::Storage { all, remove, write_dir } => {
             let write_dir = cli::write_dir(write_dir)?;
             anyhow::ensure!(write_dir.is_dir(), "there is no write-dir at {}", write_dir.display());

@@ -1,17 +1,40 @@
-//! `game-manager` without a subcommand: the server.
+//! The server: `game-manager` without a subcommand, and `game-manager open`.
 
-use super::cli::Serve;
-use super::logging;
+use super::cli::{self, Serve};
+use super::{browser, logging};
 use crate::manager::Manager;
-use crate::mcp::transport::{self, Transports};
+use crate::mcp::transport::{Server, Transports};
 use crate::session::Limits;
-use crate::storage::housekeeping;
+use crate::storage::{housekeeping, index};
 use crate::web::Dashboard;
 use anyhow::Context;
 use spec::setup::Addresses;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+#[derive(PartialEq)]
+enum Purpose {
+    Clients,
+    Browser,
+}
+
 pub async fn run(options: Serve) -> anyhow::Result<()> {
+    serve(options, Purpose::Clients).await
+}
+
+pub async fn open(folder: Option<PathBuf>, mut options: Serve) -> anyhow::Result<()> {
+    if let Some(folder) = folder {
+        let write_dir = index::write_dir_of(&cli::absolute(folder)?)?;
+        if index::is_of_a_study(&write_dir) {
+            options.timing.matches_budget_mb = Some(0);
+        }
+        options.paths.write_dir = Some(write_dir);
+    }
+    options.dashboard.get_or_insert(([127, 0, 0, 1], 0).into());
+    serve(options, Purpose::Browser).await
+}
+
+async fn serve(options: Serve, purpose: Purpose) -> anyhow::Result<()> {
     let (library, locations) = (options.paths.library(options.lesson_tokens)?, options.paths.locations()?);
     // Some hosts never read stderr, and a full pipe would stop the server.
     let log = std::fs::create_dir_all(&locations.write_dir)
@@ -28,7 +51,7 @@ pub async fn run(options: Serve) -> anyhow::Result<()> {
     }
     let Serve { tcp, ws, http, token, claude_channel, .. } = options;
     let transports = Transports {
-        stdio: options.stdio || tcp.or(ws).or(http).is_none(),
+        stdio: options.stdio || (purpose == Purpose::Clients && tcp.or(ws).or(http).is_none()),
         claude_channel,
         addresses: Addresses { tcp, ws, http },
         token,
@@ -39,11 +62,28 @@ pub async fn run(options: Serve) -> anyhow::Result<()> {
         ..options.timing.limits()
     };
     let manager = Arc::new(Manager::new(locations, limits, library));
+    let (stop_signal, token) = (crate::os::stop_signal()?, transports.token.clone());
+    let server = Arc::new(Server::open(Arc::clone(&manager), options.online.rules(), transports).await?);
     let dashboard = match options.dashboard {
-        Some(address) => Some(Dashboard::open(address, transports.token.clone(), Arc::clone(&manager)).await?),
+        Some(address) => Some(Dashboard::open(address, token, Arc::clone(&manager), Arc::clone(&server)).await?),
         None => None,
     };
-    transport::serve(manager, options.online.rules(), transports).await?;
+    let opened = dashboard.as_ref().filter(|_| purpose == Purpose::Browser && browser::is_at_hand());
+    let _opener = opened.map(|dashboard| browser::open_secret_link(&dashboard.link()));
+    let serving = async {
+        match (server.serve_stdio().await, &dashboard) {
+            (true, Some(dashboard)) => {
+                drop(crate::os::let_go_of_stderr());
+                dashboard.linger().await;
+            }
+            _ => manager.see_client_off().await,
+        }
+    };
+    tokio::select! {
+        () = serving => {}
+        () = stop_signal => {}
+    }
+    manager.shut_down().await;
     if let Some(dashboard) = dashboard {
         dashboard.close().await;
     }

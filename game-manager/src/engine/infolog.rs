@@ -42,6 +42,10 @@ fn lines(folder: &Path) -> Vec<String> {
         .collect()
 }
 
+pub fn mentions(folder: &Path, text: &str) -> bool {
+    lines(folder).iter().any(|line| line.contains(text))
+}
+
 pub fn discard(folder: &Path) {
     drop(std::fs::remove_file(folder.join(FILE)));
 }
@@ -54,7 +58,12 @@ pub struct Tail {
 
 impl Tail {
     pub fn new(folder: &Path) -> Self {
-        Self { path: folder.join(FILE), read: 0 }
+        Self::of(folder.join(FILE))
+    }
+
+    /// Of another file that it writes.
+    pub fn of(path: PathBuf) -> Self {
+        Self { path, read: 0 }
     }
 
     /// The whole lines that are new.

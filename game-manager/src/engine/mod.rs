@@ -17,3 +17,4 @@ mod rapid;
 pub mod running;
 pub mod script;
 pub mod undrawn;
+pub mod unfog;

@@ -1,6 +1,5 @@
 //! One engine process, in a folder of its own that is also its `HOME`.
 
-use super::bridge_link::Invitation;
 use super::cache;
 use crate::os;
 use crate::system::files::children;
@@ -68,7 +67,7 @@ impl Program {
     }
 
     /// The engine does not outlive the thread that calls this.
-    pub fn spawn(&self, folder: &Path, script: &str, invitation: &Invitation) -> io::Result<Child> {
+    pub fn spawn(&self, folder: &Path, script: &str, variables: &[(&str, String)]) -> io::Result<Child> {
         let mut command = Command::from(private(&self.path, folder)?);
         cache::lend(&self.cache, &self.data_dirs, folder);
         let own = if self.headless { HEADLESS_SETTINGS } else { "Fullscreen=0\n" };
@@ -91,7 +90,7 @@ impl Program {
             .arg(home.join("springsettings.cfg"))
             .arg(home.join(SCRIPT))
             .env("SPRING_DATADIR", data_dirs)
-            .envs(invitation.clone())
+            .envs(variables.iter().cloned())
             .stdout(Stdio::null())
             .stderr(File::create(folder.join("stderr.txt"))?)
             .kill_on_drop(true)

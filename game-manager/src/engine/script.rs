@@ -104,6 +104,11 @@ pub fn resume(save: &str, autohost_port: u16) -> Result<String> {
     section("GAME", hosting(autohost_port).into_iter().chain([("SaveFile", save.to_owned())]), "")
 }
 
+/// Plays a replay in the engine's folder.
+pub fn replay(file: &str) -> Result<String> {
+    section("GAME", hosting(0).into_iter().chain([("DemoFile", file.to_owned())]), "")
+}
+
 /// Joins a game that another machine hosts.
 pub fn client(address: &str, port: u16, name: &str, password: &str) -> Result<String> {
     check("", password).map_err(|_| error!(Lobby, "the server's script password cannot go into a start script"))?;

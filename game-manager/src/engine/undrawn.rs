@@ -5,13 +5,16 @@ use super::archives::{self, Archive};
 use std::path::Path;
 use std::{fs, io};
 
+/// In an engine's folder.
+pub const ARCHIVE: &str = "games/undrawn.sdd";
+
 pub fn name(game: &Archive) -> String {
     format!("{} undrawn", game.name)
 }
 
 /// Writes an archive of that name, which is the game but for one file, into an engine's folder.
 pub fn write(game: &Archive, folder: &Path) -> io::Result<()> {
-    let root = folder.join("games/undrawn.sdd");
+    let root = folder.join(ARCHIVE);
     let mut info = archives::mod_info(game);
     // AIs find their settings by these.
     info.retain(|key, _| ["shortname", "game", "shortgame", "version"].contains(&key.as_str()));

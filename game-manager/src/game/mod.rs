@@ -22,6 +22,7 @@ pub mod scripts;
 mod select;
 mod sites;
 mod standing;
+mod steering;
 mod terrain;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -94,7 +95,8 @@ impl Game {
         let mut events = self.outbox.handle_tick(&self.world, frame, tick);
         events.extend(self.world.apply(frame, tick));
         events.extend(seconds.map(|s| Event { what: What::Update, frame: s * SECOND }));
-        let mut news = self.standing.tick(&mut self.world, &events, &mut self.outbox);
+        let mut news = Vec::from_iter(self.hand_back_the_finished());
+        news.extend(self.standing.tick(&mut self.world, &events, &mut self.outbox));
         news.extend(self.alerts.check(&self.world, &events, &self.standing));
         news.extend(self.warnings.check(&self.world, &events));
         if tick.events_lost > 0 {

@@ -1,12 +1,12 @@
 //! The agents that are connected, and how a person's wishes reach them or, without one, the game.
 
 use super::Manager;
-use crate::record::without_paths;
-use crate::session::SeatRef;
-use spec::input::shorten;
+use crate::record::{hide_paths, without_paths};
+use crate::session::{Caller, SeatRef};
+use spec::input::one_line;
 use spec::observation::{GameSummary, Status};
-use spec::steering::{Action, AgentState, AgentView, Control, Overview, SteeredGame};
-use spec::{Result, error, fail};
+use spec::steering::{Action, AgentState, AgentView, Control, Overview, SteeredGame, Unfogging};
+use spec::{Error, Result, error, fail};
 use std::collections::BTreeMap;
 use std::sync::{MutexGuard, PoisonError};
 use tokio::sync::{mpsc, watch};
@@ -14,6 +14,7 @@ use tokio::sync::{mpsc, watch};
 const LONGEST_WORDS: usize = 1000;
 const LONGEST_THOUGHT: usize = 4000;
 const MOST_UNSENT: usize = 32;
+const MOST_DEPARTED: usize = 64;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct AgentId(u64);
@@ -24,14 +25,33 @@ pub struct Agents {
     last: AgentId,
     /// Given while no game ran, for the next one.
     pub directive: Option<String>,
+    pub failed_start: Option<String>,
+    unfogging: Option<Unfogging>,
+    /// By name. Such a name still holds the clock, though nobody thinks under it.
+    departed: BTreeMap<String, AgentView>,
+    has_had_a_browser: bool,
+}
+
+impl Agents {
+    pub fn last_trouble(&self) -> Option<String> {
+        let mut all = self.links.values().map(|(agent, _)| agent).chain(self.departed.values());
+        all.find(|agent| !agent.trouble.is_empty()).map(|agent| agent.trouble.clone())
+    }
+}
+
+/// What an agent says of its model.
+pub enum AgentNews<'a> {
+    None,
+    Thinking(&'a str),
+    Trouble(&'a str),
 }
 
 /// A person's words, as one line that cannot pass for more of a report.
-fn words(typed: &str) -> Result<Option<String>> {
+pub fn words(typed: &str) -> Result<Option<String>> {
     if typed.chars().count() > LONGEST_WORDS {
-        fail!(Invalid, "`content` is over {LONGEST_WORDS} characters");
+        fail!(Invalid, "the text is over {LONGEST_WORDS} characters");
     }
-    Ok(Some(typed.replace(char::is_control, " ").trim().to_owned()).filter(|text| !text.is_empty()))
+    Ok(Some(one_line(typed, LONGEST_WORDS)).filter(|text| !text.is_empty()))
 }
 
 impl Manager {
@@ -48,24 +68,60 @@ impl Manager {
         let ((sender, controls), mut agents) = (mpsc::channel(MOST_UNSENT), self.agents());
         agents.last.0 += 1;
         let id = agents.last;
-        agents.links.insert(id, (AgentView { name, state, game: None, thinking: String::new() }, sender));
+        let (game, thinking, trouble) = Default::default();
+        agents.departed.remove(&name);
+        agents.links.insert(id, (AgentView { name, state, game, thinking, trouble }, sender));
         self.signals.steering.send_replace(());
         (id, controls)
     }
 
     pub fn detach(&self, id: AgentId) {
-        self.agents().links.remove(&id);
+        let mut agents = self.agents();
+        if let Some((agent, _)) = agents.links.remove(&id)
+            && agents.links.values().all(|(other, _)| other.name != agent.name)
+        {
+            if agents.departed.len() >= MOST_DEPARTED {
+                agents.departed.pop_first();
+            }
+            agents.departed.insert(agent.name.clone(), agent);
+        }
         self.signals.steering.send_replace(());
     }
 
-    pub fn note_agent(&self, id: AgentId, game: String, thinking: Option<&str>) {
-        if let Some((agent, _)) = self.agents().links.get_mut(&id) {
-            agent.game = Some(game);
-            if let Some(thinking) = thinking {
-                agent.thinking = shorten(thinking, LONGEST_THOUGHT);
-                self.signals.steering.send_replace(());
+    pub fn note_agent(&self, id: AgentId, game: String, news: AgentNews) {
+        let mut agents = self.agents();
+        let Some((agent, _)) = agents.links.get_mut(&id) else { return };
+        agent.game = Some(game);
+        match news {
+            AgentNews::None => return,
+            // Its end, where the writing goes on. The record gets the whole.
+            AgentNews::Thinking(text) => {
+                let start = text.char_indices().nth_back(LONGEST_THOUGHT).map(|(start, _)| start);
+                agent.thinking = start.map_or_else(|| text.to_owned(), |start| format!("…{}", &text[start..]));
+                if !text.is_empty() {
+                    agent.trouble.clear();
+                }
             }
+            AgentNews::Trouble(text) => agent.trouble = one_line(text, LONGEST_WORDS),
         }
+        self.signals.steering.send_replace(());
+    }
+
+    pub(super) fn note_failed_start(&self, why: &Error) {
+        self.agents().failed_start = Some(why.message.clone());
+        self.signals.steering.send_replace(());
+    }
+
+    pub(super) fn note_unfogging(&self, unfogging: Option<Unfogging>) {
+        self.agents().unfogging = unfogging;
+    }
+
+    pub fn note_browser(&self) {
+        self.agents().has_had_a_browser = true;
+    }
+
+    pub fn has_had_a_browser(&self) -> bool {
+        self.agents().has_had_a_browser
     }
 
     /// Tells the agents of this game, and those that have none yet. Returns whether there were any.
@@ -83,7 +139,8 @@ impl Manager {
 
     /// `None` where no game is running, and an error where it is unclear which is meant.
     fn running_seat(&self, game: Option<&str>) -> Result<Option<SeatRef>> {
-        if game.is_none() && self.seats().is_empty() {
+        let is_stored = game.is_some() && self.seat(game).is_err() && self.stored_seat(game).is_ok();
+        if is_stored || (game.is_none() && self.seats().is_empty()) {
             return Ok(None);
         }
         Ok(Some(self.seat(game)?).filter(|seat| seat.summary().status != Status::Over))
@@ -96,7 +153,9 @@ impl Manager {
             (None, _, true) => {}
             (None, _, false) => fail!(NotFound, "no game is running, and no agent is waiting"),
             (Some(seat), Action::Stop, true) => seat.let_agent_stop(),
-            (Some(seat), Action::Stop, false) => seat.abort("stopped from the dashboard"),
+            (Some(seat), Action::Stop, false) => {
+                drop(seat.stop(&Caller::person(), "stopped from the dashboard".into(), true).await?)
+            }
             // An agent holds still even where the clock cannot.
             (Some(seat), _, true) => drop(seat.set_paused_by_user(action == Action::Pause).await),
             (Some(seat), _, false) => seat.set_paused_by_user(action == Action::Pause).await?,
@@ -126,18 +185,25 @@ impl Manager {
     }
 
     pub fn overview(&self, may_steer: bool) -> Overview {
+        let (seats, agents) = (self.seats(), self.agents());
         let steered = |seat: SeatRef| {
-            let summary = seat.summary();
+            let (summary, mut steering) = (seat.summary(), seat.steering());
+            steering.thinking.retain(|name| !agents.departed.contains_key(name));
             let result = summary.result.map(|result| if may_steer { result } else { without_paths(result) });
-            SteeredGame { summary: GameSummary { result, ..summary }, steering: seat.steering() }
+            SteeredGame { summary: GameSummary { result, ..summary }, steering }
         };
-        let (games, agents) = (self.seats().into_iter().map(steered).collect(), self.agents());
-        let directive = agents.directive.clone();
-        Overview {
-            games,
+        let mut overview = Overview {
+            games: seats.into_iter().map(steered).collect(),
             agents: agents.links.values().map(|(agent, _)| agent.clone()).collect(),
-            directive,
+            directive: agents.directive.clone(),
             may_steer,
+            failed_start: agents.failed_start.clone(),
+            unfogging: agents.unfogging.clone(),
+        };
+        if !may_steer {
+            let troubles = overview.agents.iter_mut().map(|agent| &mut agent.trouble);
+            troubles.chain(&mut overview.failed_start).for_each(hide_paths);
         }
+        overview
     }
 }

@@ -5,22 +5,25 @@ mod lessons;
 mod restore;
 mod scenarios;
 mod spares;
+mod stored;
+mod unfog;
 
-pub use agents::AgentId;
+pub use agents::{AgentId, AgentNews, words};
 pub use restore::Restoring;
 
-use crate::engine::install::{Install, Locations};
+use crate::engine::install::{Install, Locations, shown_name};
 use crate::library::Library;
 use crate::record::{self, Ledger};
-use crate::session::{Caller, GameHandle, Launch, Limits, Plan, SeatRef, Signals};
+use crate::session::{Caller, GameHandle, Launch, Limits, Plan, SeatRef, Signals, first_opponent};
 use crate::storage::housekeeping;
 use crate::system::{blocking, files};
 use spec::input::{fold, unknown};
-use spec::observation::{Listing, Status};
+use spec::observation::{Installed, Listing, Status};
 use spec::scenario::Skill;
 use spec::setup::Clock;
 use spec::tools::StartGame;
 use spec::{Result, error, fail};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tokio::sync::watch;
@@ -38,11 +41,15 @@ pub struct Manager {
     signals: Signals,
     games: Mutex<Games>,
     agents: Mutex<agents::Agents>,
+    /// Held while an engine lifts a game's fog.
+    unfogger: tokio::sync::Mutex<()>,
 }
 
 #[derive(Default)]
 struct Games {
     handles: Vec<GameHandle>,
+    /// The id of each game that has been among them.
+    played: BTreeSet<String>,
     spare: Option<spares::Spare>,
     closed: bool,
 }
@@ -63,8 +70,8 @@ pub struct DryRun {
 impl Manager {
     pub fn new(locations: Locations, limits: Limits, library: Library) -> Self {
         let matches = locations.write_dir.join("matches");
-        let (signals, games, agents) = Default::default();
-        Self { locations, matches, limits, library, signals, games, agents }
+        let (signals, games, agents, unfogger) = Default::default();
+        Self { locations, matches, limits, library, signals, games, agents, unfogger }
     }
 
     pub fn keeping_matches_in(self, matches: PathBuf) -> Self {
@@ -99,7 +106,8 @@ impl Manager {
 
     /// Returns the first seat as soon as the engine is launched.
     pub async fn start(&self, request: &StartGame, usual_clock: Clock) -> Result<SeatRef> {
-        let seat = self.launch(self.plan(request.clone(), usual_clock, |plan, _| plan).await?)?;
+        let launched = self.plan(request.clone(), usual_clock, |plan, _| plan).await.and_then(|plan| self.launch(plan));
+        let seat = launched.inspect_err(|why| self.note_failed_start(why))?;
         // If the engine has failed already, the first report says why.
         drop(seat.supervise(request.supervision.unwrap_or_default()).await);
         if let Some(goal) = &request.setup.goal {
@@ -162,7 +170,9 @@ impl Manager {
         if let Some(plan) = again {
             games.spare = self.launch_spare(plan);
         }
+        games.played.insert(handle.first_seat().id());
         games.handles.push(handle.clone());
+        self.agents().failed_start = None;
         if let Some(budget) = self.limits.matches_budget_bytes {
             let matches = self.matches.clone();
             tokio::task::spawn_blocking(move || housekeeping::prune_games(&matches, budget));
@@ -229,6 +239,22 @@ impl Manager {
         })
     }
 
+    /// What a new game can be, with the usual choice first in each list.
+    pub async fn choices(&self) -> Result<Installed> {
+        self.with_install(|install| {
+            let (mut installed, usual) = (install.listing(), install.game(None)?);
+            let usual_map = install.map_for(None, usual).ok();
+            installed.maps.sort_by_key(|map| Some(map) != usual_map.as_ref());
+            installed.games.sort_by_key(|game| shown_name(&game.name) != shown_name(&usual.name));
+            for game in &mut installed.games {
+                let easy = first_opponent(&install, install.game(Some(&game.name))?).ok().map(|ai| ai.name);
+                game.opponents.sort_by_key(|name| Some(name) != easy.as_ref());
+            }
+            Ok(installed)
+        })
+        .await
+    }
+
     /// A client has gone, and is no longer waited for.
     pub fn part(&self, name: &str) {
         for seat in self.seats() {
@@ -239,11 +265,24 @@ impl Manager {
     /// Ends every game so that its replay is written.
     pub async fn shut_down(&self) {
         self.games().closed = true;
+        self.end_games("the manager was shut down").await;
+    }
+
+    /// Ends every game, and leaves them all to the write-dir.
+    pub async fn see_client_off(&self) {
+        let trouble = self.agents().last_trouble().map(|trouble| format!(": {trouble}")).unwrap_or_default();
+        self.end_games(&format!("its client exited{trouble}")).await;
+        for seat in self.seats() {
+            drop(self.let_go_of(&seat).await);
+        }
+    }
+
+    async fn end_games(&self, why: &str) {
         let spare = self.games().spare.take();
         let spare = tokio::spawn(futures_util::future::OptionFuture::from(spare.map(spares::Spare::discard)));
         let seats = self.seats();
         for seat in &seats {
-            seat.abort("the manager was shut down");
+            seat.abort(why);
         }
         for seat in seats {
             seat.until_over().await;

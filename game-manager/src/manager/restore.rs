@@ -2,7 +2,7 @@
 
 use super::Manager;
 use crate::checkpoint::{self, Checkpoint};
-use crate::session::{Caller, Plan, SeatRef};
+use crate::session::{Caller, Plan, SeatRef, player_name};
 use crate::storage::housekeeping;
 use crate::system::blocking;
 use crate::system::files::{number, numbered};
@@ -10,7 +10,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use spec::checkpoint::Checkpoints;
 use spec::input::{fold, shorten};
-use spec::tools::Rewind;
+use spec::tools::{Rewind, Target};
 use spec::{Result, error, fail};
 use std::path::PathBuf;
 
@@ -85,7 +85,23 @@ impl Manager {
     }
 
     /// Unless the caller is the user, it plays in the game that this gives.
-    pub async fn rewind(&self, mut request: Rewind, caller: &Caller) -> Result<Restoring> {
+    pub async fn rewind(&self, request: Rewind, caller: &Caller) -> Result<Restoring> {
+        self.restore(request, caller, None).await
+    }
+
+    /// Takes a game up again for the user. One that was played to its end keeps its result, and goes on as a new game.
+    pub async fn go_on(&self, game: &str, checkpoint: Option<String>, player: &str) -> Result<SeatRef> {
+        let stored = self.stored_seat(Some(game))?;
+        let fork = blocking(move || checkpoint::ledger(&stored.folder)).await?.is_finished();
+        if !fork && self.seat(Some(game)).is_ok_and(|seat| !seat.game().is_over()) {
+            fail!(Busy, "that game is running");
+        }
+        let request = Rewind { target: Target { game: Some(stored.game), ..Target::default() }, checkpoint, fork };
+        Ok(self.restore(request, &Caller::person(), Some(player_name(player))).await?.seat)
+    }
+
+    /// `player` is the first seat's from here on, if it is another.
+    async fn restore(&self, mut request: Rewind, caller: &Caller, player: Option<String>) -> Result<Restoring> {
         caller.needs_full_rights()?;
         request.target.game = self.game_with_checkpoints(caller, request.target.game)?;
         let named_game = request.target.game.as_deref().filter(|game| !game.trim().is_empty());
@@ -110,7 +126,10 @@ impl Manager {
             if !checkpoint.is_for(&folder, &ledger) {
                 fail!(Invalid, "it is not a checkpoint of game {own_id}; leave out `game`");
             }
-            let plan = Plan::resuming(&locations, checkpoint, &ledger, limits)?;
+            let mut plan = Plan::resuming(&locations, checkpoint, &ledger, limits)?;
+            if let Some(player) = player {
+                plan.players.splice(..plan.players.len().min(1), [player]);
+            }
             Ok((Plan { warnings: remarks, ..plan }, ledger))
         });
         let (plan, ledger) = planned

@@ -156,7 +156,7 @@ fn local() -> Vec<Tool> {
             "List this manager's games, and the installed games, maps, opponents and scenarios.",
         )
         .answering(&[schema_of::<Listing>()]),
-        tool::<tools::Target>("game_stop", "Stop the game", Ends, "End a game without a winner (void) and write its replay.")
+        tool::<tools::Stop>("game_stop", "Stop the game", Ends, "End a game without a winner (void) and write its replay.")
             .answering(&observation()),
     ]
 }

@@ -7,7 +7,7 @@ use super::menu::{self, Menu};
 use super::names;
 use super::peer::Peer;
 use super::services::Services;
-use crate::manager::AgentId;
+use crate::manager::{AgentId, AgentNews};
 use crate::net::auth::Scope;
 use crate::session::{Caller, SeatRef};
 use serde_json::{Value, json};
@@ -99,7 +99,7 @@ impl Client {
         let (manager, gone) = (Arc::clone(&self.services.manager), self.gone.clone());
         let (id, mut controls) = manager.attach(caller.name.clone(), offer.state);
         if let Some(seat) = &caller.seat {
-            manager.note_agent(id, seat.clone(), None);
+            manager.note_agent(id, seat.clone(), AgentNews::None);
         }
         tokio::spawn(async move {
             while let Some(Some(control)) = gone.run_until_cancelled(controls.recv()).await {
@@ -111,9 +111,9 @@ impl Client {
     }
 
     /// If it is an agent, the dashboard shows it in this game.
-    pub fn note_agent(&self, seat: &SeatRef, thinking: Option<&str>) {
+    pub fn note_agent(&self, seat: &SeatRef, news: AgentNews) {
         if let Some((id, _)) = self.agent.get() {
-            self.services.manager.note_agent(*id, seat.id(), thinking);
+            self.services.manager.note_agent(*id, seat.id(), news);
         }
     }
 
@@ -165,7 +165,7 @@ impl Client {
 
     /// Tells the game's feed, if this client has one, what the client is doing.
     pub async fn nudge(&self, seat: &SeatRef, nudge: Nudge) {
-        self.note_agent(seat, None);
+        self.note_agent(seat, AgentNews::None);
         match self.push.get() {
             Some(Push::Mcpl(host)) => host.nudge(seat, nudge).await,
             Some(Push::Claude(feeds)) => {

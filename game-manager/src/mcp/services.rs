@@ -6,6 +6,7 @@ use crate::net::auth::Auth;
 use crate::online::Lobby;
 use spec::setup::Addresses;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub struct Services {
     pub manager: Arc<Manager>,
@@ -13,4 +14,6 @@ pub struct Services {
     pub names: Names,
     pub auth: Auth,
     pub addresses: Addresses,
+    /// The dashboard is to outlast the client on stdio.
+    pub lingers: AtomicBool,
 }

@@ -53,6 +53,11 @@ pub fn prepare_process() {
     }
 }
 
+/// For a process that outlasts its parent, whose own parent may be waiting for that pipe to close.
+pub fn let_go_of_stderr() -> io::Result<()> {
+    Ok(nix::unistd::dup2_stderr(File::options().write(true).open("/dev/null")?)?)
+}
+
 /// It listens from the call on.
 pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let (mut interrupt, mut terminate, mut hang_up) =

@@ -8,7 +8,7 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::net::SocketAddr;
 use std::os::windows::ffi::{OsStrExt, OsStringExt};
-use std::os::windows::io::AsRawHandle;
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
@@ -16,6 +16,7 @@ use tokio::process::Command;
 use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
 use win32job::{ExtendedLimitInfo, Job, JobError};
 use windows_sys::Win32::Storage::FileSystem::{GetShortPathNameW, LockFile};
+use windows_sys::Win32::System::Console::{STD_ERROR_HANDLE, SetStdHandle};
 use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 
 pub const PLATFORM: &str = "win64";
@@ -40,6 +41,17 @@ pub const PAGE_OPENER: &str = "explorer";
 const NOBODY: u32 = 0;
 
 pub fn prepare_process() {}
+
+pub fn let_go_of_stderr() -> io::Result<()> {
+    let handle = io::stderr().as_raw_handle();
+    // SAFETY: once the process no longer has it as its standard error, nothing else uses the handle.
+    unsafe {
+        if !handle.is_null() && SetStdHandle(STD_ERROR_HANDLE, std::ptr::null_mut()) != 0 {
+            drop(OwnedHandle::from_raw_handle(handle));
+        }
+    }
+    Ok(())
+}
 
 pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let (mut interrupt, mut pause, mut close) = (ctrl_c()?, ctrl_break()?, ctrl_close()?);

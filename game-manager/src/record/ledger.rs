@@ -14,6 +14,7 @@ pub const SUPERVISED: &str = "supervision";
 pub struct Ledger {
     pub started: String,
     pub settings: Option<Settings>,
+    pub players: Vec<String>,
     /// As it described itself.
     pub engine: Option<String>,
     pub rewinds: u32,
@@ -61,7 +62,8 @@ impl Record {
         let (mut ledger, mut head, mut parents) = (Ledger::default(), None, BTreeMap::new());
         for entry in &self.entries {
             match entry {
-                Entry::Header { started, settings, .. } => {
+                Entry::Header { started, settings, players, .. } => {
+                    ledger.players.clone_from(players);
                     (ledger.started, ledger.settings) = (started.clone(), Some(settings.clone()));
                 }
                 Entry::Seat { seat, engine, .. } => {

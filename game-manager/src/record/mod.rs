@@ -1,5 +1,6 @@
 //! Match records: one JSON object a line, only ever appended to, so a crash costs at most a line.
 
+mod glance;
 pub mod ledger;
 mod migration;
 mod picture;
@@ -8,10 +9,12 @@ mod review;
 mod sharing;
 mod summary;
 mod tail;
+pub mod unfogged;
 
+pub use glance::glance;
 pub use ledger::Ledger;
 pub use recorder::{Recorder, UNFINISHED_FILE};
-pub use sharing::{Audience, without_paths};
+pub use sharing::{Audience, hide_paths, without_paths};
 pub use tail::Tail;
 
 pub use picture::{DefSample, Sample};
@@ -70,6 +73,9 @@ pub enum Entry {
         manager: String,
         started: String,
         settings: Settings,
+        /// The name of each seat's player, where it is known.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        players: Vec<String>,
     },
     Seat {
         seat: String,
@@ -136,6 +142,9 @@ pub enum Entry {
         frame: Frame,
         action: String,
         text: String,
+        /// Those that were approved or declined.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        commands: Vec<serde_json::Value>,
     },
     /// What an agent said of one decision.
     Agent {
@@ -173,8 +182,11 @@ pub struct Record {
 pub fn read(path: &Path) -> Result<Record> {
     let path = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
     let file = File::open(&path).map_err(|error| error!(Storage, "{error}"));
-    let text = file.map(|file| DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file));
-    text.and_then(|text| parse(BufReader::new(text))).map_err(|why| why.context(path.display()))
+    file.and_then(decode).map_err(|why| why.context(path.display()))
+}
+
+fn decode(file: impl std::io::Read) -> Result<Record> {
+    parse(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)))
 }
 
 /// For a game that goes on under the name of its folder, which may be a copy of another's.

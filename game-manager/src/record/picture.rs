@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use spec::link::GROUND_CELL;
-use spec::observation::{Role, SquadState};
+use spec::observation::{Movement, Role, SquadState};
 use spec::standing::Task;
 use spec::{DefId, Pos, UnitId};
 
@@ -28,6 +28,7 @@ pub struct DefSample {
     pub cost: f32,
     pub size: f32,
     pub mobile: bool,
+    pub movement: Option<Movement>,
     pub builds: Vec<DefId>,
     pub health: f32,
     pub speed: f32,
@@ -92,6 +93,7 @@ impl Entry {
             cost: kind.def.cost,
             size: kind.def.size.x,
             mobile: kind.is_mobile(),
+            movement: Some(kind.movement),
             builds: kind.def.build_options.clone(),
             health: kind.def.health,
             speed: kind.def.speed,

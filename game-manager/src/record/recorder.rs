@@ -25,7 +25,7 @@ impl Recorder {
     }
 
     /// Starts a record, or goes on with the one in the folder.
-    pub fn open(folder: &Path, settings: &Settings, started: &str) -> io::Result<Self> {
+    pub fn open(folder: &Path, settings: &Settings, started: &str, players: &[String]) -> io::Result<Self> {
         let (mut recorder, is_new) = Self::take(folder)?;
         if is_new {
             recorder.write(&Entry::Header {
@@ -34,6 +34,7 @@ impl Recorder {
                 manager: crate::BUILD.into(),
                 started: started.into(),
                 settings: settings.clone(),
+                players: players.to_vec(),
             });
             recorder.flush();
         }
@@ -79,6 +80,11 @@ impl Recorder {
             _ => {}
         }
         line.len()
+    }
+
+    pub fn close(&mut self) {
+        self.flush();
+        self.file = None;
     }
 
     pub fn is_open(&self) -> bool {

@@ -28,7 +28,7 @@ pub enum Audience {
     Others,
 }
 
-fn hide_paths(text: &mut String) {
+pub fn hide_paths(text: &mut String) {
     *text = PATH.replace_all(text, "${1}[path]").into_owned();
 }
 

@@ -1,6 +1,6 @@
 //! A record as a short table, a row to a game minute.
 
-use super::{Entry, Record};
+use super::{Entry, Record, Settings};
 use spec::SECOND;
 use spec::ids::clock_time;
 use spec::input::word;
@@ -17,13 +17,14 @@ impl Record {
         let (mut answers, mut tokens) = (0, spec::agent::Tokens::default());
         for entry in self.entries.iter().chain(&self.ledger().unconfirmed()) {
             match entry {
-                Entry::Header { settings, started, manager, .. } => lines.push(format!(
-                    "{} on {} against {}, {}; started {started}; game-manager {manager}",
-                    settings.game,
-                    settings.map,
-                    settings.opponent,
-                    word(settings.clock)
-                )),
+                Entry::Header { settings, started, manager, players, .. } => {
+                    let Settings { game, map, opponent, clock, .. } = settings;
+                    let clock = word(clock);
+                    lines.push(format!(
+                        "{game} on {map} against {opponent}, {clock}; started {started}; game-manager {manager}"
+                    ));
+                    lines.extend((!players.is_empty()).then(|| format!("Played by {}", players.join(", "))));
+                }
                 Entry::Seat { seat, engine, .. } if Some(seat) == first => {
                     lines.push(format!(
                         "Seat {seat}, engine {engine}\n  time  units  metal/s  energy/s     lost   killed  commands"

@@ -1,6 +1,7 @@
-//! Follows a record that is being written, for those who watch.
+//! Follows a record that may still be written, for those who watch.
 
-use super::Entry;
+use super::{Audience, Entry, VERSION};
+use spec::{Result, error};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::Path;
@@ -9,28 +10,54 @@ const BATCH_BYTES: usize = 256 << 10;
 /// The most of a record, and free of paths.
 const STATE: &[u8] = br#"{"kind":"state","#;
 
-pub struct Tail(BufReader<File>);
+pub struct Tail {
+    audience: Audience,
+    /// Read already, since they had to be brought up to date.
+    backlog: std::vec::IntoIter<Entry>,
+    file: BufReader<File>,
+}
 
 impl Tail {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        File::open(path).map(BufReader::new).map(Self)
+    /// Blocks.
+    pub fn open(path: &Path, audience: Audience) -> Result<Self> {
+        let failed = |error: io::Error| error!(Storage, "its record cannot be read: {error}");
+        let (mut file, mut first) = (BufReader::new(File::open(path).map_err(failed)?), Vec::new());
+        file.read_until(b'\n', &mut first).and_then(|_| file.rewind()).map_err(failed)?;
+        let mut backlog = Vec::new();
+        if !matches!(serde_json::from_slice(&first), Ok(Entry::Header { version: VERSION, .. })) {
+            backlog = super::decode(&mut file)?.entries;
+        }
+        Ok(Self { audience, backlog: backlog.into_iter(), file })
+    }
+
+    fn line_of(&self, entry: Entry) -> Vec<u8> {
+        let entry = if self.audience == Audience::Owner { entry } else { entry.without_paths() };
+        (spec::input::to_json(&entry) + "\n").into_bytes()
+    }
+
+    fn next_line(&mut self) -> Option<Vec<u8>> {
+        if let Some(entry) = self.backlog.next() {
+            return Some(self.line_of(entry));
+        }
+        let mut line = Vec::new();
+        self.file.read_until(b'\n', &mut line).ok()?;
+        if line.last() != Some(&b'\n') {
+            drop(self.file.seek_relative(-(line.len() as i64)));
+            return None;
+        }
+        if line.starts_with(STATE) {
+            return Some(line);
+        }
+        Some(serde_json::from_slice(&line).map(|entry| self.line_of(entry)).unwrap_or_default())
     }
 
     /// Some of the whole lines that have not been returned yet.
     pub fn next_lines(&mut self) -> Option<Vec<u8>> {
-        let (mut lines, mut line) = (Vec::new(), Vec::new());
-        while lines.len() < BATCH_BYTES && self.0.read_until(b'\n', &mut line).is_ok() {
-            if line.last() != Some(&b'\n') {
-                drop(Seek::seek_relative(&mut self.0, -(line.len() as i64)));
-                break;
-            }
-            if !line.starts_with(STATE) {
-                let shared =
-                    serde_json::from_slice(&line).and_then(|entry: Entry| serde_json::to_vec(&entry.without_paths()));
-                line = shared.unwrap_or_default();
-                line.push(b'\n');
-            }
-            lines.append(&mut line);
+        let mut lines = Vec::new();
+        while lines.len() < BATCH_BYTES
+            && let Some(line) = self.next_line()
+        {
+            lines.extend(line);
         }
         (!lines.is_empty()).then_some(lines)
     }

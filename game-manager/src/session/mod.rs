@@ -16,6 +16,6 @@ mod waits;
 
 pub use caller::Caller;
 pub use handle::{GameHandle, SeatRef};
-pub use plan::{Limits, Online, Plan, first_opponent};
+pub use plan::{HANG_TIMEOUT, Limits, Online, Plan, first_opponent, player_name};
 pub use requests::{Form, Reported};
 pub use thread::{Launch, Signals};

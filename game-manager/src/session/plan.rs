@@ -15,7 +15,7 @@ use crate::game::saved::SavedSeat;
 use crate::game::scenario::{STAGE_OPTION, Scenario};
 use crate::lobby::wire::Ticket;
 use crate::record::{Ledger, Settings};
-use spec::input::{fold, nearest};
+use spec::input::{fold, nearest, one_line};
 use spec::setup::{Clock, MatchSetup, SEAT, SetupRequest};
 use spec::tools::StartGame;
 use spec::{Frame, Result, SECOND, TeamId, error, fail};
@@ -34,6 +34,8 @@ pub struct Plan {
     pub program: Program,
     pub start: Start,
     pub settings: Settings,
+    /// The name of each seat's player, where it is known.
+    pub players: Vec<String>,
     pub scenario: Option<Scenario>,
     /// The team of each seat.
     pub seats: Vec<TeamId>,
@@ -77,7 +79,10 @@ pub struct Online {
     pub rejoining: bool,
 }
 
-#[derive(Debug, Clone, Copy)]
+/// Unless the user sets another.
+pub const HANG_TIMEOUT: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Limits {
     pub hang_timeout: Duration,
     /// Game time between automatic checkpoints.
@@ -102,6 +107,10 @@ pub fn frames(field: &str, seconds: f32) -> Result<Frame> {
     } else {
         Err(error!(Invalid, "`{field}` must be 0 to {LONGEST_SECONDS} game seconds"))
     }
+}
+
+pub fn player_name(typed: &str) -> String {
+    one_line(typed, 80)
 }
 
 /// For a player who names none.
@@ -238,6 +247,7 @@ impl Plan {
             options: settings.options.clone().into_iter().chain(stage).collect(),
         };
         Ok(Self {
+            players: request.setup.players.iter().take(seats.len()).map(|name| player_name(name)).collect(),
             seats,
             warnings,
             is_opponent_usual: scenario.is_none()
@@ -258,6 +268,7 @@ impl Plan {
             program,
             start,
             settings,
+            players: Vec::new(),
             scenario: None,
             seats: vec![TeamId(0)],
             limits,
@@ -308,7 +319,8 @@ impl Plan {
             scenario_source: None,
         };
         let program = install.program(Some(&content.engine), true)?;
-        Ok(Self { upgrades, ..Self::fresh(program, Start::Join(online), settings, limits) })
+        let players = vec![online.name.clone()];
+        Ok(Self { upgrades, players, ..Self::fresh(program, Start::Join(online), settings, limits) })
     }
 
     /// Whether an engine that has loaded the one can play the other. Only a game in lockstep can wait for that.
@@ -317,7 +329,7 @@ impl Plan {
         let engine = |plan: &Self| (plan.program.path.clone(), plan.program.data_dirs.clone());
         self.can_wait()
             && other.can_wait()
-            && self.settings == other.settings
+            && (&self.settings, &self.players) == (&other.settings, &other.players)
             && origin(self) == origin(other)
             && engine(self) == engine(other)
     }
@@ -368,6 +380,7 @@ impl Plan {
         Ok(Self {
             scenario: scenario.transpose()?,
             settings,
+            players: ledger.players.clone(),
             saved_seats: checkpoint.read_state()?,
             rewinds: ledger.rewinds + 1,
             old_content,

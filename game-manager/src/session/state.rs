@@ -71,6 +71,10 @@ impl Session {
         }
     }
 
+    pub fn is_rewinding(&self) -> bool {
+        self.rewind.is_some() || (self.status() == Status::Loading && self.branch.plan().resumes.is_some())
+    }
+
     /// A seat's game to look at, which may have ended.
     pub fn game(&self, seat: usize) -> Result<&Game> {
         let seat = &self.branch.seats[seat];
@@ -248,7 +252,7 @@ impl Session {
         Some(stop.min(branch.plan().settings.time_limit.unwrap_or(Frame::MAX)))
     }
 
-    fn thinkers_in(&self, seat: usize) -> impl Iterator<Item = &str> {
+    pub fn thinkers_in(&self, seat: usize) -> impl Iterator<Item = &str> {
         let holders = self.branch.seats[seat].members.clock_holders();
         holders.filter(move |name| !self.waits.is_waiting(seat, name) && !self.branch.delayed.has_any_of(seat, name))
     }

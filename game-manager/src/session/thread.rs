@@ -4,6 +4,7 @@ use super::branch::{Branch, Ending};
 use super::handle::{GameHandle, Job};
 use super::plan::Plan;
 use super::requests::{land_orders, steer_from_start};
+use super::seats::Seat;
 use super::state::Session;
 use crate::engine::install::shown_name;
 use crate::record::Recorder;
@@ -42,7 +43,7 @@ struct Outlets {
 impl Launch {
     pub fn spawn(self, signals: Signals) -> std::io::Result<GameHandle> {
         let Self { id, folder, plan, before } = self;
-        let recorder = Recorder::open(&folder, &plan.settings, &plan.started)?;
+        let recorder = Recorder::open(&folder, &plan.settings, &plan.started, &plan.players)?;
         let (settings, record) = (Arc::new(plan.settings.clone()), Arc::new(recorder.path.clone()));
         let mut session = Session::new(Branch::new(&id, folder, plan, recorder));
         steer_from_start(&mut session, before);
@@ -112,5 +113,14 @@ fn summaries(session: &Session) -> Vec<GameSummary> {
 }
 
 fn steering(session: &Session) -> Vec<SeatSteering> {
-    session.branch().seats.iter().map(|seat| seat.steering.view()).collect()
+    let view = |(index, seat): (usize, &Seat)| SeatSteering {
+        directive: seat.steering.directive.clone(),
+        supervision: seat.steering.supervision,
+        approvals: seat.steering.batches(),
+        reserved: seat.game().iter().flat_map(|game| game.world.reserved.keys().copied()).collect(),
+        attendance: session.attendance(index),
+        thinking: session.thinkers_in(index).map(String::from).collect(),
+        is_rewinding: session.is_rewinding(),
+    };
+    session.branch().seats.iter().enumerate().map(view).collect()
 }

@@ -1,14 +1,12 @@
 //! `game-manager storage`: what takes the space in a write-dir, and the removal of what the user chooses.
 
 pub mod housekeeping;
+pub mod index;
 mod stored;
 
 pub use stored::{REPLAY_PAGE, Stored, bytes_in};
 
-use crate::record::{self, Ledger};
 use crate::system::files::{children, number};
-use spec::ids::clock_time;
-use spec::input::{shorten, word};
 use spec::{Result, fail};
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -42,20 +40,6 @@ fn megabytes(bytes: u64) -> String {
     format!("{:.1} MB", bytes as f64 / f64::from(1 << 20))
 }
 
-fn describe(game: &Stored) -> String {
-    let Ok(Ledger { started, settings: Some(settings), frame, seats, .. }) =
-        record::read(&game.folder).map(|record| record.ledger())
-    else {
-        return "its record cannot be read".into();
-    };
-    let result = seats.values().next().and_then(|seat| seat.result.as_ref());
-    let outcome = result.map_or("no result".into(), |result| word(result.outcome));
-    let day: String = started.chars().take(10).collect();
-    let against =
-        shorten(&format!("{} against {}", settings.map, settings.opponent), 80).replace(char::is_control, " ");
-    format!("{day}  {outcome} at {} on {against}", clock_time(frame))
-}
-
 pub fn overview(write_dir: &Path, lists_all: bool) -> String {
     let mut games: Vec<_> =
         Stored::all(&write_dir.join("matches")).into_iter().map(|game| (game.sizes(), game)).collect();
@@ -82,7 +66,12 @@ pub fn overview(write_dir: &Path, lists_all: bool) -> String {
         lines.push("\nGames (--remove g7 g10..g20 removes them):".into());
     }
     for (sizes, game) in &games {
-        lines.push(format!("{:>11}  g{:<6}{}", megabytes(sizes.iter().sum()), game.number, describe(game)));
+        lines.push(format!(
+            "{:>11}  g{:<6}{}",
+            megabytes(sizes.iter().sum()),
+            game.number,
+            index::line(&game.describe())
+        ));
     }
     lines.join("\n")
 }

@@ -70,7 +70,7 @@ impl Stored {
 
     /// What we wrote, and the user's own files.
     fn contents(&self) -> (Vec<PathBuf>, Vec<PathBuf>) {
-        let ours = [record::FILE_NAME, UNFINISHED_FILE, checkpoint::FOLDER, REPLAY_PAGE];
+        let ours = [record::FILE_NAME, record::unfogged::FILE_NAME, UNFINISHED_FILE, checkpoint::FOLDER, REPLAY_PAGE];
         children(&self.folder).into_iter().partition(|path| is_engine(path) || is_among(path, &ours))
     }
 
@@ -88,7 +88,7 @@ impl Stored {
         let (replays, scratch) = self.engine_files();
         [
             size(record::FILE_NAME),
-            sum(&replays) + size(REPLAY_PAGE),
+            sum(&replays) + size(REPLAY_PAGE) + size(record::unfogged::FILE_NAME),
             size(checkpoint::FOLDER).saturating_sub(automatic),
             automatic,
             sum(&scratch),

@@ -14,6 +14,12 @@ pub enum Role {
     Watch,
 }
 
+impl Role {
+    pub fn must_steer(self) -> Result<(), Refusal> {
+        (self == Self::Steer).then_some(()).ok_or((StatusCode::FORBIDDEN, "this link may only watch"))
+    }
+}
+
 pub struct Access {
     steer: String,
     watch: String,
@@ -68,6 +74,10 @@ impl Access {
             return Ok(Role::Steer);
         }
         holds(&self.watch).map(|()| Role::Watch)
+    }
+
+    pub fn port(&self) -> u16 {
+        self.address.port()
     }
 
     fn code(&self, url: &str) -> Option<QrCode> {

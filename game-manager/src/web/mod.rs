@@ -2,13 +2,16 @@
 
 mod access;
 mod actions;
+mod linger;
 pub mod page;
+mod players;
 mod socket;
 
 use crate::manager::Manager;
+use crate::mcp::transport::Server;
 use crate::net::auth::Refusal;
-use crate::net::listener::{Clients, Listener, Protocol};
-use crate::record::Audience;
+use crate::record::{Audience, without_paths};
+use crate::storage::index::StoredSeat;
 use crate::system::blocking;
 use access::{Access, Role};
 use axum::Json;
@@ -34,6 +37,8 @@ const LINK_FILE: &str = "dashboard-link";
 
 pub struct Dashboard {
     manager: Arc<Manager>,
+    /// For the agents that it starts.
+    server: Arc<Server>,
     access: Access,
     browsers: Arc<Semaphore>,
     /// An export holds a whole record in memory.
@@ -77,8 +82,13 @@ impl FromRequestParts<Arc<Dashboard>> for Role {
 }
 
 impl Dashboard {
-    pub async fn open(address: SocketAddr, token: Option<String>, manager: Arc<Manager>) -> anyhow::Result<Arc<Self>> {
-        let listener = Listener::open(address, Protocol::Http, Clients::Anyone).await?;
+    pub async fn open(
+        address: SocketAddr,
+        token: Option<String>,
+        manager: Arc<Manager>,
+        server: Arc<Server>,
+    ) -> anyhow::Result<Arc<Self>> {
+        let listener = linger::listen(address, manager.write_dir()).await?;
         let access = Access::new(token, listener.local_addr()?);
         // An MCP host hides our output, or logs it. The file is for its user alone.
         let mut file = tempfile::NamedTempFile::new_in(manager.write_dir())?;
@@ -88,6 +98,7 @@ impl Dashboard {
         let browsers = Arc::new(Semaphore::new(MOST_BROWSERS as usize));
         let dashboard = Arc::new(Self {
             manager,
+            server,
             access,
             browsers,
             exporting: Semaphore::new(1),
@@ -97,12 +108,33 @@ impl Dashboard {
             .route("/", get(front_page))
             .route("/ws", get(open_socket))
             .route("/api/state", get(state))
+            .route("/api/games", get(games))
+            .route("/api/installed", get(installed))
             .route("/api/export", get(export))
             .route("/api/{*action}", post(act))
             .layer(DefaultBodyLimit::max(LONGEST_REQUEST))
             .with_state(Arc::clone(&dashboard));
         tokio::spawn(axum::serve(listener, routes).into_future());
         Ok(dashboard)
+    }
+
+    pub fn link(&self) -> String {
+        self.access.link(Role::Steer).url
+    }
+
+    pub async fn linger(&self) {
+        let has_browser = || self.browsers.available_permits() < MOST_BROWSERS as usize;
+        let has_game = || self.manager.seats().iter().any(|seat| !seat.game().is_over());
+        linger::until_unwanted(self.manager.write_dir(), self.access.port(), has_browser, has_game).await;
+    }
+
+    /// An audience is shown this manager's games, and none of the write-dir's others.
+    fn seat_shown_to(&self, role: Role, id: Option<&str>) -> spec::Result<StoredSeat> {
+        match self.manager.stored_seat(id) {
+            Ok(seat) if role == Role::Steer || self.manager.has_played(&seat.game) => Ok(seat),
+            Err(why) if role == Role::Steer => Err(why),
+            _ => Err(error!(NotFound, "this link shows no such game")),
+        }
     }
 
     /// Lets the browsers hear how the games ended.
@@ -122,6 +154,20 @@ async fn state(State(dashboard): Shared, role: Role) -> impl IntoResponse {
     Json(dashboard.manager.overview(role == Role::Steer))
 }
 
+async fn games(State(dashboard): Shared, role: Role) -> Result<impl IntoResponse, Failure> {
+    let mut games = dashboard.manager.stored_games().await?;
+    if role != Role::Steer {
+        games.retain(|game| dashboard.manager.has_played(&game.game) && game.unreadable.is_none());
+        games.iter_mut().for_each(|game| game.result = game.result.take().map(without_paths));
+    }
+    Ok(Json(games))
+}
+
+async fn installed(State(dashboard): Shared, role: Role) -> Result<impl IntoResponse, Failure> {
+    role.must_steer()?;
+    Ok(Json(dashboard.manager.choices().await?))
+}
+
 async fn act(
     State(dashboard): Shared,
     role: Role,
@@ -134,12 +180,12 @@ async fn act(
     ))
 }
 
-async fn export(State(dashboard): Shared, _: Role, uri: Uri) -> Result<impl IntoResponse, Failure> {
+async fn export(State(dashboard): Shared, role: Role, uri: Uri) -> Result<impl IntoResponse, Failure> {
     let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
-    let seat = dashboard.manager.seat(query.find(|(key, _)| key == "game").as_ref().map(|(_, game)| &**game))?;
-    let (path, _turn) = (seat.record_path().to_owned(), dashboard.exporting.acquire().await);
-    let page = blocking(move || page::export(&path, Audience::Others)).await?;
-    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}.html\"", seat.summary().game))], Html(page)))
+    let seat = dashboard.seat_shown_to(role, query.find(|(key, _)| key == "game").as_ref().map(|(_, game)| &**game))?;
+    let (id, _turn) = (seat.id(), dashboard.exporting.acquire().await);
+    let page = blocking(move || page::export(&seat.record(), seat.letter, Audience::Others)).await?;
+    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{id}.html\""))], Html(page)))
 }
 
 async fn open_socket(State(dashboard): Shared, role: Role, upgrade: WebSocketUpgrade) -> Result<Response, Failure> {
@@ -147,6 +193,7 @@ async fn open_socket(State(dashboard): Shared, role: Role, upgrade: WebSocketUpg
     let has_room = role == Role::Steer || dashboard.browsers.available_permits() > 4;
     let place = if has_room { Arc::clone(&dashboard.browsers).try_acquire_owned().ok() } else { None };
     let place = place.ok_or((StatusCode::SERVICE_UNAVAILABLE, "too many browsers are watching"))?;
+    dashboard.manager.note_browser();
     Ok(upgrade.max_message_size(LONGEST_REQUEST).on_upgrade(async move |socket| {
         socket::serve(&dashboard, role, socket).await;
         drop(place);

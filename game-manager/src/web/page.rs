@@ -1,47 +1,36 @@
 //! The one page that shows both live games and records. It loads nothing from anywhere.
 
-use crate::record;
+use crate::record::{self, unfogged};
 use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use include_dir::{Dir, include_dir};
+use serde_json::{Map, json};
 use spec::Result;
+use spec::input::to_json;
 use std::io::Write;
 use std::path::Path;
 
-macro_rules! part {
-    ($name:literal) => {
-        include_str!(concat!("../../page/", $name))
+static MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/page/modules");
+
+/// Each module is a data URL in the page's import map, so that a saved page needs no other file.
+fn carrying(record: &str, letter: Option<char>) -> String {
+    let import = |file: &include_dir::File| {
+        let source = BASE64_STANDARD.encode(file.contents());
+        (format!("page/{}", file.path().display()), format!("data:text/javascript;base64,{source}").into())
     };
-}
-
-/// Each comes after those that it imports from.
-const MODULES: [&str; 11] = [
-    part!("dom.js"),
-    part!("match.js"),
-    part!("terrain.js"),
-    part!("map.js"),
-    part!("charts.js"),
-    part!("feed.js"),
-    part!("viewer.js"),
-    part!("orders.js"),
-    part!("steering.js"),
-    part!("live.js"),
-    part!("main.js"),
-];
-
-/// The modules become one, so that a saved page needs no other file.
-fn with_record(packed: &str) -> String {
-    let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
-    let script: Vec<&str> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
-    part!("index.html")
+    let imports: Map<_, _> = MODULES.files().map(import).collect();
+    include_str!("../../page/index.html")
         .replace("@NONCE@", &uuid::Uuid::new_v4().simple().to_string())
-        .replace("@STYLE@", part!("style.css"))
-        .replace("@SCRIPT@", &script.join("\n"))
-        .replace("@RECORD@", packed)
+        .replace("@STYLE@", include_str!("../../page/style.css"))
+        .replace("@IMPORTS@", &json!({"imports": imports}).to_string())
+        .replace("@LETTER@", &String::from_iter(letter))
+        .replace("@RECORD@", record)
 }
 
 pub fn live() -> String {
-    with_record("")
+    carrying("", None)
 }
 
 /// Whether this is the start of a page that [`export`] made.
@@ -50,18 +39,14 @@ pub fn is_ours(start: &str) -> bool {
         && ["script-src 'nonce-", "<title>Zero-K Agent</title>"].iter().all(|mark| start.contains(mark))
 }
 
-/// A page that carries this record, to be opened anywhere.
-pub fn export(path: &Path, audience: record::Audience) -> Result<String> {
-    let pack = |entries: Vec<record::Entry>| {
-        let mut lines = Vec::new();
-        for entry in entries {
-            serde_json::to_writer(&mut lines, &entry)?;
-            lines.push(b'\n');
-        }
-        let mut packed = GzEncoder::new(Vec::new(), Compression::default());
-        packed.write_all(&lines)?;
-        packed.finish()
-    };
-    let packed = pack(record::read(path)?.shown_to(audience)).map_err(|error| spec::error!(Internal, "{error}"))?;
-    Ok(with_record(&base64::prelude::BASE64_STANDARD.encode(packed)))
+/// A page that carries this record, to be opened anywhere. It opens on the seat of that letter.
+pub fn export(path: &Path, letter: Option<char>, audience: record::Audience) -> Result<String> {
+    let mut lines: String = record::read(path)?.shown_to(audience).iter().map(|entry| to_json(entry) + "\n").collect();
+    if path.ends_with(record::FILE_NAME) {
+        let moments = unfogged::read(&path.with_file_name(unfogged::FILE_NAME));
+        lines.extend(moments.iter().map(|moment| to_json(moment) + "\n"));
+    }
+    let mut packed = GzEncoder::new(Vec::new(), Compression::default());
+    let packed = packed.write_all(lines.as_bytes()).and_then(|()| packed.finish());
+    Ok(carrying(&BASE64_STANDARD.encode(packed.map_err(|error| spec::error!(Internal, "{error}"))?), letter))
 }

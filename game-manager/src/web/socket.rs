@@ -2,8 +2,8 @@
 
 use super::Dashboard;
 use super::access::Role;
-use crate::record::{self, Entry};
-use crate::session::SeatRef;
+use crate::record::{self, Audience, Entry};
+use crate::system::blocking;
 use axum::extract::ws::{Message, WebSocket};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -22,6 +22,8 @@ enum Request {
     Watch {
         game: String,
     },
+    /// A page cannot tell a silent network from a quiet game without asking.
+    Ping,
     Control {
         action: String,
         game: Option<String>,
@@ -41,6 +43,9 @@ enum Update<'a> {
     Watching {
         game: String,
     },
+    /// All that it held by then has been sent.
+    CaughtUp,
+    Pong,
     Now {
         state: Box<Entry>,
     },
@@ -57,8 +62,9 @@ impl From<Error> for Update<'_> {
 }
 
 struct Watched {
-    seat: SeatRef,
+    seat: String,
     record: record::Tail,
+    has_caught_up: bool,
     shown: Option<(Frame, Instant)>,
 }
 
@@ -102,12 +108,14 @@ impl Browser<'_> {
     }
 
     async fn answer(&mut self, text: &str) -> Sent {
-        let watched = self.watched.as_ref().map(|watched| watched.seat.summary().game);
+        let watched = self.watched.as_ref().map(|watched| watched.seat.clone());
         let (route, body) = match serde_json::from_str(text) {
             Ok(Request::Watch { game }) => {
-                let update = self.watch(&game).unwrap_or_else(Update::from);
+                self.watched = None;
+                let update = self.watch(&game).await.unwrap_or_else(Update::from);
                 return self.send(update).await;
             }
+            Ok(Request::Ping) => return self.send(Update::Pong).await,
             Ok(Request::Control { action, game }) => (format!("agent/{action}"), json!({"game": game.or(watched)})),
             Ok(Request::Command { content, game }) => {
                 ("directive".into(), json!({"content": content, "game": game.or(watched)}))
@@ -120,11 +128,12 @@ impl Browser<'_> {
         }
     }
 
-    fn watch(&mut self, game: &str) -> Result<Update<'static>> {
-        let seat = self.dashboard.manager.seat(Some(game))?;
-        let record = record::Tail::open(seat.record_path())
-            .map_err(|error| error!(Storage, "cannot read the game's record: {error}"))?;
-        Ok(Update::Watching { game: self.watched.insert(Watched { seat, record, shown: None }).seat.summary().game })
+    async fn watch(&mut self, game: &str) -> Result<Update<'static>> {
+        let stored = self.dashboard.seat_shown_to(self.role, Some(game))?;
+        let (seat, audience) = (stored.id(), if self.role == Role::Steer { Audience::Owner } else { Audience::Others });
+        let record = blocking(move || record::Tail::open(&stored.record(), audience)).await?;
+        self.watched = Some(Watched { seat: seat.clone(), record, has_caught_up: false, shown: None });
+        Ok(Update::Watching { game: seat })
     }
 
     async fn catch_up(&mut self) -> Sent {
@@ -137,7 +146,13 @@ impl Browser<'_> {
             self.socket.send(Message::binary(lines)).await?;
             tokio::task::yield_now().await;
         }
+        if self.watched.as_mut().is_some_and(|watched| !std::mem::replace(&mut watched.has_caught_up, true)) {
+            self.send(Update::CaughtUp).await?;
+        }
         let Some(Watched { seat, shown, .. }) = &mut self.watched else {
+            return Ok(());
+        };
+        let Ok(seat) = self.dashboard.manager.seat(Some(seat)) else {
             return Ok(());
         };
         let (frame, is_last) = (seat.summary().frame, self.dashboard.closing.is_cancelled());

@@ -34,6 +34,11 @@ pub fn text(bytes: &[u8]) -> std::io::Result<String> {
     }
 }
 
+/// Anybody's text as one line that cannot pass for more of a report.
+pub fn one_line(typed: &str, longest: usize) -> String {
+    shorten(typed.replace(char::is_control, " ").trim(), longest)
+}
+
 /// The schema of `T`, without references.
 pub fn schema_of<T: JsonSchema + 'static>() -> Arc<Value> {
     static SCHEMAS: LazyLock<Mutex<HashMap<TypeId, Arc<Value>>>> = LazyLock::new(Mutex::default);

@@ -47,7 +47,9 @@ impl Agent<'_, '_> {
                     if began.elapsed().saturating_add(wait) > limit {
                         return Err(anyhow!("the provider's outage would outlast --outage-s: {why}").into());
                     }
-                    self.seat.console.line(&format!("{why}; trying again in {:.1} s", wait.as_secs_f32()));
+                    let trouble = format!("{why}; trying again in {:.1} s", wait.as_secs_f32());
+                    self.seat.console.line(&trouble);
+                    self.seat.tell_trouble(&trouble).await;
                     self.pause(wait).await?;
                     self.freshen().await?;
                 }
@@ -109,7 +111,7 @@ impl Agent<'_, '_> {
             return Ok(Exchange { prompt: self.pending.text(), ..Exchange::default() });
         }
         let mut parts = Vec::new();
-        if self.seat.decisions > 0 {
+        if self.seat.decisions > 0 || self.seat.began_at_checkpoint {
             let mut orders = String::new();
             if self.toolbox.rules.standing_orders {
                 orders = self.seat.text("game_observe", json!({"view": "orders"})).await?;

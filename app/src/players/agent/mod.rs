@@ -159,7 +159,8 @@ impl<'a, 'b> Agent<'a, 'b> {
     }
 
     async fn cycle(&mut self) -> Result<std::convert::Infallible, Stop> {
-        let mut wakes_without_an_order = (self.seat.decisions == 0 && self.settings.pace.is_none()).then_some(0);
+        let is_opening = self.seat.decisions == 0 && !self.seat.began_at_checkpoint;
+        let mut wakes_without_an_order = (is_opening && self.settings.pace.is_none()).then_some(0);
         let (mut idle_wakes, mut erred_before) = (0, false);
         self.wake(true).await?;
         // What came before the seat was ours to play is in the state that the last report shows.

@@ -158,6 +158,7 @@ impl Clerk<'_> {
             // A factory that is still going up can be given its work.
             selection.units = self.game.select(who.terms(), true)?.units;
         }
+        self.leave_reserved(&mut selection.units)?;
         self.keep_own(who, &mut selection.units)?;
         let world = &self.game.world;
         let (units, unable): (Vec<UnitId>, Vec<_>) =

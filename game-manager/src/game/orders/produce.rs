@@ -35,6 +35,7 @@ impl Clerk<'_> {
             }
             factories
                 .extend(world.units.values().filter(|unit| programme::suits(world, unit, &mix)).map(|unit| unit.id));
+            factories.retain(|id| !world.reserved.contains_key(id));
             self.game.standing.default_mix = Some(mix.clone());
         }
         for name in mix.iter().filter_map(|item| item.squad.as_ref()) {

@@ -1,4 +1,4 @@
-//! Refuses what a participant's rights do not cover.
+//! Refuses what a participant's rights do not cover, and what a person has taken from it.
 
 use super::Clerk;
 use spec::command::Command;
@@ -39,7 +39,27 @@ impl Clerk<'_> {
         }
     }
 
+    fn check_unreserved(&self, units: &[UnitId]) -> Result<()> {
+        match self.game.names_of(units.iter().copied().filter(|id| self.game.world.reserved.contains_key(id))) {
+            Some(names) => Err(error!(Forbidden, "your user has {names} until their order is done")),
+            None => Ok(()),
+        }
+    }
+
+    /// The order goes to the rest, if there are any.
+    pub(super) fn leave_reserved(&mut self, units: &mut Vec<UnitId>) -> Result<()> {
+        let Err(why) = self.check_unreserved(units) else { return Ok(()) };
+        units.retain(|id| !self.game.world.reserved.contains_key(id));
+        if units.is_empty() {
+            return Err(why);
+        }
+        self.warnings.push(why.message);
+        Ok(())
+    }
+
     pub(super) fn may_command(&self, units: impl IntoIterator<Item = UnitId>) -> Result<()> {
+        let units = Vec::from_iter(units);
+        self.check_unreserved(&units)?;
         let Some(own) = self.game.commanded(self.rights)? else {
             return Ok(());
         };

@@ -8,7 +8,7 @@ pub mod stockpile;
 pub mod worker;
 
 use super::outbox::{Intent, Outbox};
-use super::world::{Unit, World};
+use super::world::{Reserved, Unit, World};
 use autopilot::{Autopilot, Mandate};
 use jobs::Job;
 use programme::{Item, Programme, SavedProgramme};
@@ -131,7 +131,10 @@ impl Standing {
             squad.is_fed = self.programmes.values().any(|programme| programme.feeds(world, &squad.name));
         }
         let squads = self.squads.iter_mut().map(|squad| squad as &mut dyn Behaviour);
-        let programmes = self.programmes.values_mut().map(|programme| programme as &mut dyn Behaviour);
+        // Or the queue of a factory that a person has ordered would never end.
+        let reserved = world.reserved.clone();
+        let running = self.programmes.iter_mut().filter(|(id, _)| reserved.get(id) != Some(&Reserved::WhileBusy));
+        let programmes = running.map(|(_, programme)| programme as &mut dyn Behaviour);
         let workers = self.workers.values_mut().map(|worker| worker as &mut dyn Behaviour);
         for behaviour in squads.chain(programmes).chain(workers) {
             let told = out.news.len();

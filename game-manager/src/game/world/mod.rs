@@ -40,11 +40,10 @@ pub struct World {
     pub dead: BTreeMap<UnitId, Frame>,
     /// Own units that the engine no longer lists and has yet to call dead, such as planes that are coming down.
     dying: BTreeMap<UnitId, (Frame, Unit)>,
-
+    /// The units that a person has taken from the player.
+    pub reserved: BTreeMap<UnitId, Reserved>,
     pub totals: Totals,
-
     pub scoreboard: Scoreboard,
-
     pub has_seen_enemy_mex: bool,
     /// Own buildings that were destroyed and not put back.
     pub ruins: Vec<Plot>,
@@ -64,6 +63,15 @@ pub struct World {
 }
 
 const IN_SIGHT: Frame = Frame::MAX;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Reserved {
+    /// Until its queue is empty.
+    WhileBusy,
+    /// Until it is under no standing order.
+    WhileStanding,
+}
 
 /// Ground that a building takes up, or will.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -86,6 +94,7 @@ impl World {
             allies: Vec::new(),
             dead: BTreeMap::new(),
             dying: BTreeMap::new(),
+            reserved: BTreeMap::new(),
             totals: Totals::default(),
             scoreboard: Scoreboard::default(),
             has_seen_enemy_mex: false,

@@ -1,7 +1,7 @@
 //! The world's part of a checkpoint.
 
 use super::enemy::SavedEnemy;
-use super::{Enemy, Plot, Unit, World};
+use super::{Enemy, Plot, Reserved, Unit, World};
 use crate::game::board::Board;
 use crate::game::dialect::upgrades::Upgrades;
 use crate::game::log::EventLog;
@@ -29,6 +29,7 @@ impl World {
                 .collect(),
             enemies: self.enemies.values().map(Enemy::save).collect(),
             dead: self.dead.clone(),
+            reserved: self.reserved.clone(),
             ruins: self.ruins.clone(),
             havens: self.havens.clone(),
             wrecks: self.wrecks().copied().collect(),
@@ -49,6 +50,7 @@ impl World {
             units: saved.units.into_iter().map(unit).collect(),
             enemies: saved.enemies.into_iter().map(|enemy| (enemy.id, Enemy::restore(enemy))).collect(),
             dead: saved.dead,
+            reserved: saved.reserved,
             ruins: saved.ruins,
             havens: saved.havens,
             hidden_wrecks: saved.wrecks,
@@ -81,6 +83,8 @@ pub struct SavedWorld {
     pub units: Vec<SavedUnit>,
     pub enemies: Vec<SavedEnemy>,
     pub dead: BTreeMap<UnitId, Frame>,
+    #[serde(default)]
+    pub reserved: BTreeMap<UnitId, Reserved>,
     pub ruins: Vec<Plot>,
     pub havens: Vec<Pos>,
     pub wrecks: Vec<Wreck>,

@@ -82,6 +82,10 @@ impl Unit {
         self.orders().next().is_some()
     }
 
+    pub fn was_ordered_after(&self, order: OrderId) -> bool {
+        self.sent.iter().any(|sent| sent.id.0 > order.0)
+    }
+
     pub fn errand(&self) -> Errand {
         // The game puts steps of its own in front of a fight order.
         let mut commands = self.orders().take(3).map(|order| u16::try_from(order.command).unwrap_or(u16::MAX));

@@ -9,13 +9,15 @@ use base64::Engine;
 use rmcp::model::ContentBlock;
 use serde_json::json;
 use spec::command::{GivenCommand, Receipts};
-use spec::input::{to_json, word};
+use spec::input::{one_line, to_json, word};
 use spec::setup::Clock;
 use spec::tools::{self, Format, MapFormat};
 use spec::{SECOND, error};
 
+const LONGEST_REASON: usize = 1000;
+
 impl Call<'_> {
-    pub(super) async fn start(&mut self, request: tools::StartGame) -> Answered {
+    pub(super) async fn start(&mut self, mut request: tools::StartGame) -> Answered {
         self.caller.needs_whole_manager()?;
         let is_host = self.client.host().is_some();
         let lack = self.client.lack().await;
@@ -23,6 +25,9 @@ impl Call<'_> {
         let usual_clock = if is_host && lack.is_none() { Clock::Realtime } else { Clock::Lockstep };
         if request.setup.dry_run {
             return Ok(Answer::Json(to_json(&self.manager.dry_run(request, usual_clock).await?)));
+        }
+        if request.setup.players.is_empty() && !request.setup.referee {
+            request.setup.players.push(self.caller.name.clone());
         }
         let seat = self.manager.start(&request, usual_clock).await?;
         self.client.nudge(&seat, Nudge::Polling).await;
@@ -53,11 +58,13 @@ impl Call<'_> {
         self.report_after(&seat, woken, form, Nudge::Polled).await
     }
 
-    pub(super) async fn stop(&mut self, request: tools::Target) -> Answered {
+    pub(super) async fn stop(&mut self, request: tools::Stop) -> Answered {
         self.caller.needs_whole_manager()?;
-        let seat = self.seat(&request)?;
-        let mut ending = seat.stop(&self.caller, "stopped with game_stop").await?;
-        self.report_after(&seat, ending.woken(), Form::of(request.format, false), Nudge::Polled).await
+        let seat = self.seat(&request.target)?;
+        let reason = request.reason.map(|reason| format!("stopped: {}", one_line(&reason, LONGEST_REASON)));
+        let mut ending =
+            seat.stop(&self.caller, reason.unwrap_or("stopped with game_stop".into()), request.save).await?;
+        self.report_after(&seat, ending.woken(), Form::of(request.target.format, false), Nudge::Polled).await
     }
 
     pub(super) async fn command(&mut self, request: tools::Commands) -> Answered {

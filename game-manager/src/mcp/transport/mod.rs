@@ -1,4 +1,4 @@
-//! Serves MCP on stdio, TCP, WebSocket and HTTP, and closes down in good order.
+//! Serves MCP on stdio, TCP, WebSocket and HTTP.
 
 mod connection;
 mod http;
@@ -16,6 +16,8 @@ use axum::serve::Listener as _;
 use spec::setup::Addresses;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use tokio::sync::OnceCell;
 use wire::Wire;
 
 pub struct Transports {
@@ -26,36 +28,53 @@ pub struct Transports {
     pub token: Option<String>,
 }
 
-/// Serves until stdin closes (with `stdio`) or a signal comes, then ends every game.
-pub async fn serve(manager: Arc<Manager>, rules: Rules, transports: Transports) -> anyhow::Result<()> {
-    let Transports { stdio, claude_channel, mut addresses, token } = transports;
-    let auth = Auth { token };
-    let stop_signal = crate::os::stop_signal()?;
-    let tcp = bind("tcp", Protocol::JsonLines, &mut addresses.tcp, &auth).await?;
-    let ws = bind("ws", Protocol::Http, &mut addresses.ws, &auth).await?;
-    let http = bind("http", Protocol::Http, &mut addresses.http, &auth).await?;
-    let lobby = Lobby::new(Arc::clone(&manager), rules);
-    let services = Arc::new(Services { manager, lobby, names: Default::default(), auth, addresses });
-    if let Some(listener) = tcp {
-        tokio::spawn(accept(listener, Arc::clone(&services), serve_lines));
+pub struct Server {
+    services: Arc<Services>,
+    stdio: Option<TransportKind>,
+    own_address: OnceCell<SocketAddr>,
+}
+
+impl Server {
+    /// Serves the network from here on.
+    pub async fn open(manager: Arc<Manager>, rules: Rules, transports: Transports) -> anyhow::Result<Self> {
+        let Transports { stdio, claude_channel, mut addresses, token } = transports;
+        let auth = Auth { token };
+        let tcp = bind("tcp", Protocol::JsonLines, &mut addresses.tcp, &auth).await?;
+        let ws = bind("ws", Protocol::Http, &mut addresses.ws, &auth).await?;
+        let http = bind("http", Protocol::Http, &mut addresses.http, &auth).await?;
+        let (lobby, (names, lingers)) = (Lobby::new(Arc::clone(&manager), rules), Default::default());
+        let services = Arc::new(Services { manager, lobby, names, auth, addresses, lingers });
+        if let Some(listener) = tcp {
+            tokio::spawn(accept(listener, Arc::clone(&services), serve_lines));
+        }
+        if let Some(listener) = ws {
+            tokio::spawn(accept(listener, Arc::clone(&services), serve_websocket));
+        }
+        if let Some(listener) = http {
+            tokio::spawn(http::serve(listener, Arc::clone(&services)));
+        }
+        let stdio = stdio.then_some(TransportKind::Stdio { claude_channel });
+        Ok(Self { services, stdio, own_address: OnceCell::new() })
     }
-    if let Some(listener) = ws {
-        tokio::spawn(accept(listener, Arc::clone(&services), serve_websocket));
+
+    /// Until stdin closes, or for ever without `stdio`. Returns whether its client has asked the dashboard to stay.
+    pub async fn serve_stdio(&self) -> bool {
+        let Some(kind) = self.stdio else { return std::future::pending().await };
+        let wire = Wire::lines(tokio::io::stdin(), tokio::io::stdout());
+        connection::serve(Arc::clone(&self.services), wire, kind, Some(Scope::default())).await;
+        self.services.lingers.load(Ordering::Relaxed)
     }
-    if let Some(listener) = http {
-        tokio::spawn(http::serve(listener, Arc::clone(&services)));
+
+    /// Where a program that we start can reach us, and the token that it must show.
+    pub async fn way_in(&self) -> anyhow::Result<(SocketAddr, Option<String>)> {
+        let listen = async || {
+            let listener = Listener::open(([127, 0, 0, 1], 0).into(), Protocol::JsonLines, Clients::Owner).await?;
+            let address = listener.local_addr()?;
+            tokio::spawn(accept(listener, Arc::clone(&self.services), serve_lines));
+            anyhow::Ok(address)
+        };
+        Ok((*self.own_address.get_or_try_init(listen).await?, self.services.auth.token.clone()))
     }
-    let serve_stdio = async {
-        let (wire, kind) =
-            (Wire::lines(tokio::io::stdin(), tokio::io::stdout()), TransportKind::Stdio { claude_channel });
-        connection::serve(Arc::clone(&services), wire, kind, Some(Scope::default())).await;
-    };
-    tokio::select! {
-        () = serve_stdio, if stdio => {}
-        () = stop_signal => {}
-    }
-    services.manager.shut_down().await;
-    Ok(())
 }
 
 /// Puts the port that it got into the address.

@@ -17,6 +17,10 @@ pub enum Ending {
     },
     TimeLimit,
     Stopped(String),
+    Saved {
+        why: String,
+        checkpoint: String,
+    },
     /// With the line of the engine's log that says why.
     Unplayable(&'static str, String),
     /// The engine's fault, so its error lines are added.
@@ -48,7 +52,7 @@ impl Ending {
             Self::Forfeited(loser, why) => return of_loser(loser, &format!("forfeited: {why}")),
             Self::Debriefed { won } => (if *won { Outcome::Win } else { Outcome::Loss }, "the lobby says so"),
             Self::TimeLimit => (Outcome::Draw, "the time limit was reached"),
-            Self::Stopped(why) | Self::Void(why) => (Outcome::Void, why.as_str()),
+            Self::Stopped(why) | Self::Saved { why, .. } | Self::Void(why) => (Outcome::Void, why.as_str()),
             Self::Unplayable(why, line) => return (Outcome::Void, format!("{why}. The engine said: {line}")),
         };
         (outcome, reason.into())

@@ -44,6 +44,7 @@ impl Evidence<'_> {
         }
         GameResult {
             score,
+            saved: if let Ending::Saved { checkpoint, .. } = self.ending { Some(checkpoint.clone()) } else { None },
             faults: self.faults_of(seat),
             delegated: seat.game().map(|game| game.ever_delegated()).unwrap_or_default(),
             ..GameResult::new(outcome, reason, self.plan.rewinds)

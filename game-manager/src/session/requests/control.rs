@@ -6,28 +6,47 @@ use crate::session::caller::Caller;
 use crate::session::handle::SeatRef;
 use crate::session::plan::Plan;
 use crate::session::state::Session;
-use spec::input::shorten;
+use spec::input::one_line;
+use spec::observation::Status;
 use spec::result::Debriefing;
 use spec::{Result, error, fail};
 
 impl SeatRef {
-    /// The wait ends with the game.
-    pub async fn stop(&self, caller: &Caller, why: &'static str) -> Result<Waiting> {
+    /// The wait ends with the game. A game that cannot be saved is stopped all the same.
+    pub async fn stop(&self, caller: &Caller, why: String, saves: bool) -> Result<Waiting> {
+        let saving = async { self.checkpoint("resume".into()).await?.await };
+        let ending = match if saves { saving.await.ok() } else { None } {
+            Some(taken) => Ending::Saved { why, checkpoint: taken.checkpoint },
+            None => Ending::Stopped(why),
+        };
         self.run_as(caller, |session, seat, caller| {
             may_decide(session, seat, caller)?;
-            session.end(Ending::Stopped(why.into()));
+            session.end(ending);
             Ok(Waiting(session.wait(seat, &caller.name, None)))
         })
         .await
     }
 
     /// Whoever supervises it.
-    pub fn abort(&self, why: &'static str) {
-        self.post(|session, _| session.end(Ending::Stopped(why.into())));
+    pub fn abort(&self, why: &str) {
+        let ending = Ending::Stopped(why.into());
+        self.post(|session, _| session.end(ending));
+    }
+
+    /// Lets go of a finished game's record, so that another manager can take the game up, or it can be deleted.
+    pub async fn close_record(&self) -> Result<()> {
+        self.run(|session, _| {
+            if session.status() != Status::Over {
+                fail!(Busy, "that game is still running; stop it first");
+            }
+            session.branch_mut().recorder.close();
+            Ok(())
+        })
+        .await
     }
 
     pub async fn forfeit(&self, caller: &Caller, why: &str) -> Result<()> {
-        let why = shorten(&why.replace(char::is_control, " "), 300);
+        let why = one_line(why, 300);
         self.run_as(caller, |session, seat, caller| {
             may_decide(session, seat, caller)?;
             let branch = session.branch();

@@ -76,11 +76,13 @@ pub fn land_orders(session: &mut Session) {
 
 /// Carries the commands out, unless the user supervises the seat.
 fn submit(session: &mut Session, seat: usize, caller: &Caller, commands: &[GivenCommand]) -> Result<Vec<Receipt>> {
-    let steering = &mut session.branch_mut().seats[seat].steering;
+    let own = &mut session.branch_mut().seats[seat];
     let is_exempt = caller.is_person() || !caller.may_command() || commands.iter().all(GivenCommand::is_talk);
-    let supervision = if is_exempt { Supervision::None } else { steering.supervision };
+    let supervision = if is_exempt { Supervision::None } else { own.steering.supervision };
     if supervision == Supervision::Approve {
-        steering.propose(caller, commands.iter().filter(|given| given.command.is_ok()).cloned().collect())?;
+        let readable: Vec<_> = commands.iter().filter(|given| given.command.is_ok()).cloned().collect();
+        let foreseen = own.game().map(|game| game.foresee(&readable, &caller.rights)).unwrap_or_default();
+        own.steering.propose(caller, readable, foreseen)?;
     }
     let receipt = |given: &GivenCommand| match (supervision, &given.command) {
         (Supervision::Approve, Ok(_)) => Receipt::pending("not carried out yet: it waits for the user's approval"),
@@ -105,7 +107,8 @@ pub fn carry_out(session: &mut Session, seat: usize, caller: &Caller, given: &Gi
         (Err(error), _) => return Receipt::refusal(error),
         (Ok(_), Err(error)) => (Receipt::refusal(error), None),
         (Ok(game), Ok(())) => {
-            let outcome = game.command(given, &caller.rights);
+            let outcome =
+                if caller.is_person() { game.command_as_person(given) } else { game.command(given, &caller.rights) };
             (outcome.receipt, outcome.control)
         }
     };
@@ -119,15 +122,7 @@ pub fn carry_out(session: &mut Session, seat: usize, caller: &Caller, given: &Gi
                 game.post(&caller.name, text);
             }
         }
-        None => {
-            if let Some(detail) = &receipt.detail
-                && caller.is_person()
-                && !given.is_talk()
-            {
-                let text = format!("your user gave an order, so leave those units to it: {detail}");
-                announce(session, seat, [What::Notice { text }]);
-            }
-        }
+        None => {}
     }
     receipt
 }

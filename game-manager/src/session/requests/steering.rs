@@ -1,11 +1,13 @@
 //! What a person decides in a game: directives, questions, the clock, and who may give orders.
 
 use super::orders::{announce, carry_out};
+use crate::game::Game;
 use crate::record::Entry;
 use crate::record::ledger::{Account, DIRECTED, LIFTED, SUPERVISED};
 use crate::session::handle::SeatRef;
 use crate::session::seats::Proposal;
 use crate::session::state::Session;
+use serde_json::Value;
 use spec::event::What;
 use spec::input::word;
 use spec::setup::Supervision;
@@ -59,12 +61,21 @@ impl SeatRef {
         });
     }
 
-    pub async fn decide(&self, batch: u32, approved: bool) -> Result<()> {
+    /// Gives the player back every unit that the person has taken.
+    pub async fn hand_back(&self) -> Result<()> {
+        self.run(|session, seat| session.playable(seat).map(Game::hand_back)).await
+    }
+
+    /// The player reads the `reason` of a no.
+    pub async fn decide(&self, batch: u32, approved: bool, reason: Option<String>) -> Result<()> {
         self.run(move |session, seat| {
             session.playable(seat)?;
             let proposal = session.branch_mut().seats[seat].steering.take_proposal(batch)?;
-            let verdict = if approved { approve } else { decline };
-            verdict(session, seat, proposal);
+            if approved {
+                approve(session, seat, proposal)
+            } else {
+                decline(session, seat, proposal, reason)
+            }
             Ok(())
         })
         .await
@@ -99,22 +110,22 @@ fn direct(session: &mut Session, seat: usize, directive: Option<String>) {
     announce(session, seat, [What::Directive { text }]);
 }
 
+/// What waits for an answer goes on waiting.
 fn supervise(session: &mut Session, seat: usize, supervision: Supervision) {
-    let steering = &mut session.branch_mut().seats[seat].steering;
-    if std::mem::replace(&mut steering.supervision, supervision) == supervision {
+    let before = std::mem::replace(&mut session.branch_mut().seats[seat].steering.supervision, supervision);
+    if before == supervision {
         return;
     }
-    let unanswered = steering.take_proposals();
     record(session, seat, SUPERVISED, word(supervision));
     session.branch_mut().seats[seat].heed_supervision();
-    for proposal in unanswered {
-        decline(session, seat, proposal);
+    if let (Supervision::Advise, Ok(game)) = (before, session.playable(seat)) {
+        game.hand_back();
     }
 }
 
 fn approve(session: &mut Session, seat: usize, Proposal { caller, commands, .. }: Proposal) {
     let count = commands.len();
-    record(session, seat, "approved", format!("{count} order(s)"));
+    record_about(session, seat, "approved", String::new(), commands.iter().map(|given| given.typed.clone()).collect());
     let mut news = Vec::new();
     for given in commands {
         let receipt = carry_out(session, seat, &caller, &given);
@@ -124,14 +135,20 @@ fn approve(session: &mut Session, seat: usize, Proposal { caller, commands, .. }
     announce(session, seat, news);
 }
 
-fn decline(session: &mut Session, seat: usize, Proposal { commands, .. }: Proposal) {
-    record(session, seat, "declined", format!("{} order(s)", commands.len()));
-    let command = commands.into_iter().map(|given| given.typed).collect();
-    announce(session, seat, [What::CommandError { error: "the user declined these orders".into(), command }]);
+fn decline(session: &mut Session, seat: usize, Proposal { commands, .. }: Proposal, reason: Option<String>) {
+    let commands: Vec<Value> = commands.into_iter().map(|given| given.typed).collect();
+    let because = reason.as_ref().map(|reason| format!(", and says: {reason}")).unwrap_or_default();
+    record_about(session, seat, "declined", reason.unwrap_or_default(), commands.clone());
+    let error = format!("the user declined these orders{because}");
+    announce(session, seat, [What::CommandError { error, command: commands.into() }]);
 }
 
 fn record(session: &mut Session, seat: usize, action: &str, text: String) {
+    record_about(session, seat, action, text, Vec::new());
+}
+
+fn record_about(session: &mut Session, seat: usize, action: &str, text: String, commands: Vec<Value>) {
     let branch = session.branch_mut();
     let (seat, frame) = (branch.seats[seat].id().into(), branch.frame());
-    branch.recorder.write(&Entry::Steering { seat, frame, action: action.into(), text });
+    branch.recorder.write(&Entry::Steering { seat, frame, action: action.into(), text, commands });
 }

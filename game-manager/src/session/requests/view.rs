@@ -195,6 +195,7 @@ impl<'a> View<'a> {
             _ => format!("Game {id} at {time}{remark}"),
         }];
         lines.extend(self.seat.steering.lines());
+        lines.extend(self.game.and_then(Game::reserved_line));
         if let Some(ScenarioView { goal, score, .. }) = self.scenario() {
             lines.push(format!("GOAL: {goal} Score so far: {score} of 100."));
         }

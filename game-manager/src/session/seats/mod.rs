@@ -118,7 +118,7 @@ mod tests {
     fn a_rewind_keeps_the_directive_and_drops_deaths_and_unapproved_orders() {
         let (mut old, mut new) = (three(), three());
         old[1].steering.directive = Some("hold".into());
-        old[1].steering.propose(&Caller::named("a"), vec![GivenCommand::new("resign".into())]).unwrap();
+        old[1].steering.propose(&Caller::named("a"), vec![GivenCommand::new("resign".into())], Vec::new()).unwrap();
         old.iter_mut().for_each(Seat::die);
         assert!(old.have_all_died() && old.await_approval());
         new.inherit(&mut old, |_, _| false);

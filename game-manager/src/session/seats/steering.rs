@@ -3,7 +3,7 @@
 use crate::session::caller::Caller;
 use spec::command::GivenCommand;
 use spec::setup::Supervision;
-use spec::steering::{Batch, SeatSteering};
+use spec::steering::{Batch, Foreseen};
 use spec::{Result, error, fail};
 
 const MOST_PROPOSALS: usize = 8;
@@ -21,30 +21,31 @@ pub struct Proposal {
     id: u32,
     pub caller: Caller,
     pub commands: Vec<GivenCommand>,
+    foreseen: Vec<Foreseen>,
 }
 
 impl Steering {
-    pub fn view(&self) -> SeatSteering {
-        let batch = |Proposal { id, caller, commands }: &Proposal| Batch {
+    pub fn batches(&self) -> Vec<Batch> {
+        let batch = |Proposal { id, caller, commands, foreseen }: &Proposal| Batch {
             id: *id,
             participant: caller.name.clone(),
             commands: commands.iter().map(|given| given.typed.clone()).collect(),
+            foreseen: foreseen.clone(),
         };
-        let approvals = self.proposals.iter().map(batch).collect();
-        SeatSteering { directive: self.directive.clone(), supervision: self.supervision, approvals }
+        self.proposals.iter().map(batch).collect()
     }
 
     pub fn is_supervised(&self) -> bool {
         self.supervision != Supervision::None
     }
 
-    pub fn propose(&mut self, caller: &Caller, commands: Vec<GivenCommand>) -> Result<()> {
+    pub fn propose(&mut self, caller: &Caller, commands: Vec<GivenCommand>, foreseen: Vec<Foreseen>) -> Result<()> {
         if self.proposals.len() >= MOST_PROPOSALS {
             fail!(Busy, "{MOST_PROPOSALS} batches wait for the user's approval already; wait for that");
         }
         if !commands.is_empty() {
             self.last_id += 1;
-            self.proposals.push(Proposal { id: self.last_id, caller: caller.clone(), commands });
+            self.proposals.push(Proposal { id: self.last_id, caller: caller.clone(), commands, foreseen });
         }
         Ok(())
     }

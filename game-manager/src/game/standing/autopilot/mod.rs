@@ -98,7 +98,7 @@ impl Standing {
         }
         self.hand_back();
         self.recall_squads();
-        for unit in world.units.values().filter(|unit| unit.is_finished()) {
+        for unit in world.units.values().filter(|unit| unit.is_finished() && !world.reserved.contains_key(&unit.id)) {
             if added.iter().any(|&area| belongs_to(world, unit, area)) {
                 self.release(unit.id);
                 self.adopt(world, unit);

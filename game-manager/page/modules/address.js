@@ -1,0 +1,43 @@
+// The seat and the time are in the address, as in `#game=g7b&t=95`, so that a reload and a link keep them.
+
+import { forNewGame, isLive, state, update, updateIn } from "page/state.js";
+import { SECOND, gameOf } from "page/words.js";
+
+export const LIBRARY = "#games";
+/** Browsers refuse a page that rewrites its address much more often. */
+const LEAST_GAP_MS = 350;
+
+let writtenAt = -Infinity;
+
+export const addressOf = (seat) => `#game=${seat}`;
+
+/** Another seat of the same game is shown at the same time. */
+export function show(seat) {
+  const isSameGame = gameOf(seat) === gameOf(state.seat);
+  const kept = isSameGame && { t: state.t ?? (isLive() ? null : state.match.end), isUnfogged: state.isUnfogged };
+  if (seat !== state.seat) update({ ...forNewGame(), ...kept, seat, record: "wanted", fault: "", glide: null });
+  update({ isLibrary: false });
+}
+
+export function readAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1).toLowerCase());
+  const number = (name) => (parseFloat(fields.get(name)) >= 0 ? parseFloat(fields.get(name)) : null);
+  if (fields.get("game")) {
+    show(fields.get("game").trim());
+    update({ follows: false });
+  }
+  if (number("t") !== null) update({ t: Math.round(number("t") * SECOND), step: number("step") ? number("step") - 1 : null });
+  update({ isLibrary: location.hash === LIBRARY && state.link !== "file", dialog: null });
+}
+
+export function writeAddress() {
+  const { isLibrary, seat, step, record, match } = state;
+  const t = state.t ?? (record === "read" && !isLive() ? match.end : null);
+  const time = t === null ? "" : `&t=${Number((t / SECOND).toFixed(2))}${step === null ? "" : `&step=${step + 1}`}`;
+  const address = isLibrary ? LIBRARY : seat ? addressOf(seat) + time : "";
+  if (address === location.hash) return;
+  const wait = writtenAt + LEAST_GAP_MS - performance.now();
+  if (wait > 0) return updateIn(wait);
+  writtenAt = performance.now();
+  history.replaceState(null, "", address || location.search);
+}

@@ -1,0 +1,121 @@
+// The map, and the orders that a person gives on it.
+
+import { button, choice, control, isReady, order, poster, settle } from "page/controls.js";
+import { fitted, paintMap } from "page/map.js";
+import { isLive, maySteer, playedSeat, state, update } from "page/state.js";
+import { currentStatus } from "page/status.js";
+import { seek } from "page/time.js";
+import { canvas, h } from "page/view.js";
+import { SECOND, counted } from "page/words.js";
+
+const REACH_PX = 14;
+const WAYS = [["fight", "Fight to…"], ["move", "Move to…"], ["patrol", "Patrol to…"]];
+const JOBS = ["expand", "energy", "reclaim", "assist"];
+
+const kindOf = (def) => state.match.kinds.get(def) ?? { builds: [] };
+
+/** The menu is made once, and stays as it is whichever of the units die. */
+function select(samples) {
+  const kinds = [...new Set(samples.map(([, def]) => kindOf(def)))];
+  const isMobile = kinds.some((kind) => kind.mobile);
+  const builds = [...new Set(kinds.flatMap((kind) => kind.builds))].map(kindOf);
+  const menu = [
+    ...(isMobile ? WAYS : [["rally", "Rally at…"]]),
+    ["stop", "Stop"],
+    ...builds.map(({ name, title }) => (isMobile ? [`build ${name}`, `Build ${title} at…`] : [`make ${name}`, `Make ${title}`])),
+    ...(isMobile && builds.length ? JOBS : []).map((job) => [`job ${job}`, `Job: ${job}`]),
+  ];
+  update({ selection: samples.length ? { ids: samples.map(([id]) => id), kinds, menu, chosen: menu[0][0] } : null });
+  settle();
+}
+
+const needsPlace = ({ menu, chosen }) => menu.find(([value]) => value === chosen)[1].endsWith("…");
+
+function give(at, enemy) {
+  const [type, name] = state.selection.chosen.split(" ");
+  const command = {
+    stop: { type },
+    job: { type, jobs: [name] },
+    make: { type: "build", build_def_name: name },
+    build: { type, build_def_name: name, queue: true, ...at },
+    fight: enemy && { type: "attack", target_id: enemy[0] },
+  }[type];
+  order([{ ...(command ?? { type, ...at }), units: state.selection.ids }]);
+}
+
+/** The point of the map nearest the pointer, in elmos. */
+function pointed({ currentTarget, clientX, clientY }) {
+  const [box, { size }] = [currentTarget.getBoundingClientRect(), state.match.board];
+  const { scale, left, top } = fitted(size, box.width, box.height);
+  const within = (pixels, most) => Math.round(Math.max(0, Math.min(most - 1, pixels / scale)));
+  return { x: within(clientX - box.left - left, size.x), z: within(clientY - box.top - top, size.z), scale };
+}
+
+// While an order waits for its place, a tap is that place, whatever stands there.
+function release(from, { scale, ...to }, { units, enemies }) {
+  const pixels = ([, , x, z]) => Math.hypot(x - to.x, z - to.z) * scale;
+  const nearest = (samples) => samples.filter((sample) => pixels(sample) < REACH_PX).sort((a, b) => pixels(a) - pixels(b));
+  if (pixels([0, 0, from.x, from.z]) > REACH_PX) {
+    select(units.filter(([, def, x, z]) => kindOf(def).mobile && (x - from.x) * (x - to.x) <= 0 && (z - from.z) * (z - to.z) <= 0));
+  } else if (!state.selection || !needsPlace(state.selection)) {
+    select(nearest(units).slice(0, 1));
+  } else if (isReady("order")) {
+    give(to, nearest(enemies)[0]);
+  }
+}
+
+const pointing = (sample) => ({
+  class: "steered",
+  onpointerdown: (event) => {
+    event.currentTarget.setPointerCapture(event.pointerId);
+    update({ box: [pointed(event), pointed(event)] });
+  },
+  onpointermove: (event) => state.box && update({ box: [state.box[0], pointed(event)] }),
+  onpointercancel: () => update({ box: null }),
+  onpointerup: (event) => {
+    if (state.box) release(state.box[0], pointed(event), sample);
+    update({ box: null });
+  },
+});
+
+function liftedMap({ t }) {
+  const { match } = state;
+  const { from, to, share } = match.around(t, match.truths);
+  const isKnown = match.branchAt(t) === match.branches[0] && t < match.truths.at(-1).t + 5 * SECOND;
+  const map = canvas({ id: "truth", "aria-label": "The map without fog" }, paintMap, match, t, from, to, share);
+  return h("figure", {}, h("figcaption", {}, "As it was"), isKnown ? map : h("p", { class: "empty" }, "The engine cannot replay what followed a rewind."));
+}
+
+export function stage(now) {
+  const [{ match, selection, box, isUnfogged }, seat] = [state, now.isPresent ? playedSeat() : null];
+  const isDrawn = state.record === "read" && now.from && seat?.status !== "loading";
+  const props = { id: "map", "aria-label": "The map as the seat knew it", ...(seat && maySteer() && pointing(now.sample)) };
+  const marks = seat ? [selection?.ids, seat.reserved, box, seat.approvals[0]?.foreseen] : [null, null, null, null];
+  const known = isDrawn ? canvas(props, paintMap, match, now.t, now.from, now.to, now.share, ...marks) : h("p", { id: "empty", class: "empty" }, currentStatus().why);
+  const isSplit = isDrawn && isUnfogged;
+  return h("div", { id: "stage", class: isSplit && "split" }, h("figure", {}, isSplit && h("figcaption", {}, "As the player knew it"), known), isSplit && liftedMap(now));
+}
+
+function picked({ ids, kinds, menu, chosen }, { units }) {
+  const living = units.filter(([id]) => ids.includes(id));
+  const names = [...new Set(living.map(([, def]) => kindOf(def).title))].join(", ");
+  const choose = (chosen) => update({ selection: { ...state.selection, chosen } });
+  return [
+    h("p", { id: "selection", tabindex: 0 }, living.length ? `${living.length} selected: ${names}` : "The selected units are dead."),
+    choice({ id: "order", "aria-label": "Order" }, menu, chosen, choose),
+    needsPlace(state.selection) ? h("span", { key: "how", class: "how" }, "Tap the map") : control("Give it", "order", give, { class: "primary how" }),
+    button("All alike", () => select(units.filter(([, def]) => kinds.includes(kindOf(def))))),
+    button("Done", () => select([])),
+  ];
+}
+
+export function orderBar(now) {
+  if (!isLive() || !maySteer()) return null;
+  const { reserved } = playedSeat();
+  const idle = () => [
+    h("p", { id: "selection", tabindex: 0 }, reserved.length ? `Yours until done: ${counted(reserved.length, "unit")}.` : "Pick your units on the map to order them."),
+    reserved.length > 0 && poster("Hand back", "hand-back", {}, { id: "hand-back" }),
+  ];
+  const past = () => [h("p", {}, "Orders are given in the present."), button("Back to live", () => seek(null), { id: "to-present" })];
+  return h("div", { id: "orders", class: "bar" }, !now.isPresent ? past() : state.selection && now.sample ? picked(state.selection, now.sample) : idle());
+}

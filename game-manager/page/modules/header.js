@@ -1,0 +1,49 @@
+// The top of the page: which game this is, how it stands, and the controls of its clock.
+
+import { LIBRARY } from "page/address.js";
+import { confirming, openDialog, post, poster } from "page/controls.js";
+import { agentsHere, isLive, maySteer, playedSeat, state } from "page/state.js";
+import { currentStatus } from "page/status.js";
+import { h } from "page/view.js";
+import { date, joined } from "page/words.js";
+
+/** The players with the shown seat's side first, and then where and when. */
+export function titles() {
+  const { header, teams, side } = state.match;
+  if (state.isLibrary || state.record !== "read" || !header) return ["Zero-K Agent"];
+  const names = (isOurs) => teams.filter((team) => (team.side === side) === isOurs).map(({ name }) => name).join(", ");
+  const { scenario, map, game } = header.settings;
+  return [`${names(true)} ${scenario ? `in ${scenario}` : `against ${names(false)}`}`, joined([state.seat, map, game.replace(/^Practice 1$/, "Practice"), date(header.started)])];
+}
+
+// Each keeps its place, so that neither comes to lie where the other was.
+function controls() {
+  const agents = isLive() || !state.seat ? agentsHere() : [];
+  if (!maySteer() || state.isLibrary || !(isLive() || agents.length)) return null;
+  const has = (wanted) => agents.some((agent) => agent.state === wanted);
+  const label = has("waiting") ? "Start" : has("paused") || playedSeat()?.status === "paused" ? "Resume" : "Pause";
+  return h(
+    "div",
+    { id: "controls", class: "bar" },
+    poster(label, `agent/${label.toLowerCase()}`, {}, { class: label !== "Pause" && "primary" }),
+    confirming("Stop", "agent/stop", "Stop playing? A game that can be saved is saved first.", () => post("agent/stop")),
+  );
+}
+
+export function header() {
+  const [{ word, why, tone }, [title, subtitle]] = [currentStatus(), titles()];
+  const explain = () => openDialog({ kind: "about", title, lines: [subtitle, `${word}. ${why}`] });
+  return h(
+    "header",
+    {},
+    state.link !== "file" && !state.isLibrary && h("a", { id: "to-library", class: "button", href: LIBRARY }, "Games"),
+    h("h1", { id: "title" }, title, subtitle && h("small", {}, subtitle)),
+    h(
+      "button",
+      { id: "standing", onclick: explain, title: "Show in full" },
+      h("span", { id: "status", class: `pill ${tone}`, role: "status" }, word),
+      h("span", { id: "why" }, why),
+    ),
+    controls(),
+  );
+}

@@ -1,0 +1,72 @@
+// Every game in the write-dir.
+
+import { addressOf } from "page/address.js";
+import { button, confirming, control, field, openDialog, post, toast } from "page/controls.js";
+import { exportLink } from "page/facts.js";
+import { fetchGames, request } from "page/link.js";
+import { maySteer, state, update } from "page/state.js";
+import { h } from "page/view.js";
+import { clockTime, date, grouped, joined, verdict } from "page/words.js";
+
+const ROWS_A_PAGE = 50;
+
+/** What a row says, which is also what a search looks through. */
+function told({ game, started, archive, map, scenario, players, opponents, frame, result, is_running, unreadable }) {
+  const seat = state.overview.games.find((seat) => seat.game === game);
+  const live = seat?.approvals.length ? { word: "Waiting for you", tone: "waiting" } : { word: "Running", tone: "good" };
+  const isRunning = is_running || (seat && seat.status !== "over");
+  const { word, tone } = isRunning ? live : result ? verdict(result) : { word: unreadable ? "Damaged" : "Unfinished", tone: "" };
+  const title = unreadable ?? `${players.join(", ")} ${scenario ? `in ${scenario}` : `against ${opponents.join(", ")}`}`;
+  return { word, tone, isRunning, title, about: joined([game, date(started), map, archive]), length: clockTime(seat?.frame ?? frame) };
+}
+
+function matches(game, words) {
+  const { word, title, about } = told(game);
+  const text = `${word} ${title} ${about} ${game.started}`.toLowerCase();
+  return words.every((word) => (/^g\d+$/.test(word) ? game.game === word : text.includes(word)));
+}
+
+function row(stored) {
+  const [{ game, has_checkpoints, unreadable }, { word, tone, isRunning, title, about, length }] = [stored, told(stored)];
+  const remove = async () => {
+    const answer = await post("delete", { game });
+    if (answer) toast(answer.remark ?? `${game} is deleted.`);
+    await fetchGames();
+  };
+  const question = `Delete ${game}, ${title}? Its record, replays and checkpoints go for good.`;
+  const mayChange = maySteer() && !isRunning;
+  return h(
+    "li",
+    { key: game },
+    h("a", { href: addressOf(game) }, h("b", {}, title), h("small", {}, about)),
+    h("span", { class: "outcome" }, h("span", { class: `pill ${tone}` }, word), h("span", {}, length)),
+    h(
+      "span",
+      { class: "bar" },
+      mayChange && has_checkpoints && control("Go on", "go-on", () => openDialog({ kind: "start", from: game }), { "aria-label": `Go on with ${game}` }),
+      !unreadable && exportLink(game, { "aria-label": `Export ${game}` }),
+      mayChange && confirming("Delete", "delete", question, remove, { "aria-label": `Delete ${game}` }),
+    ),
+  );
+}
+
+async function newGame() {
+  openDialog({ kind: "start" });
+  const found = await request("installed").then((installed) => ({ installed }), ({ message }) => ({ error: message }));
+  if (state.dialog?.kind === "start") update({ dialog: { ...state.dialog, ...found } });
+}
+
+export function library() {
+  const words = state.search.toLowerCase().split(/\s+/).filter((word) => word);
+  const found = (state.games ?? []).filter((game) => !words.length || matches(game, words));
+  const shown = found.slice(0, state.pages * ROWS_A_PAGE);
+  const search = { id: "search", type: "search", placeholder: "Map, player, result or date", "aria-label": "Search the games" };
+  return h(
+    "main",
+    { id: "library" },
+    h("div", { class: "bar" }, field(search, state.search, (search) => update({ search, pages: 1 })), maySteer() && control("New game", "start", newGame, { class: "primary" })),
+    state.games && !found.length && h("p", { class: "empty" }, words.length ? "No game has all of those words." : "No game has been played here yet."),
+    h("ul", { id: "games" }, shown.map(row)),
+    found.length > shown.length && button(`Show more (${grouped(found.length - shown.length)} left)`, () => update({ pages: state.pages + 1 })),
+  );
+}

@@ -1,0 +1,64 @@
+// What is going on, and why.
+
+import { agentsHere, isLive, playedSeat, state } from "page/state.js";
+import { account, capital, clockTime, counted, gameOf, joined, verdict } from "page/words.js";
+
+const status = (word, why, tone = "") => ({ word, why, tone });
+
+function ofLink() {
+  const since = state.heardAt ? `Nothing has come from the manager since ${new Date(state.heardAt).toLocaleTimeString()}` : "The manager does not answer";
+  const result = !state.isLibrary && state.record === "read" && state.match.result;
+  return {
+    connecting: status("Loading", "Reaching the manager."),
+    lost: status("Connection lost", joined([`${since}. Trying again.`, result && `The result was: ${verdict(result).word}.`], " "), "bad"),
+    refused: status("No access", "This link's token is missing or out of date. Use the link that the manager printed.", "bad"),
+  }[state.link];
+}
+
+function withoutGame() {
+  const [agent] = agentsHere();
+  if (state.overview.failed_start) return status("Not started", capital(state.overview.failed_start), "bad");
+  if (agent?.state === "waiting") return status("Waiting for you", "The agent waits for Start.", "waiting");
+  return agent ? status("Loading", "The agent is setting its game up.") : status("No game", "None is running yet.");
+}
+
+export function ofPlay(seat) {
+  const seats = state.overview.games.filter(({ game }) => gameOf(game) === gameOf(seat.game));
+  const agents = state.overview.agents.filter(({ game }) => gameOf(game) === gameOf(seat.game));
+  const [asking, troubled] = [[seat, ...seats].find((it) => it.approvals.length), agents.find((agent) => agent.trouble)];
+  const thinking = seats.flatMap(({ game, thinking }) => thinking.map((name) => (game === seat.game ? name : `${name} in ${game}`)));
+  if (seat.status === "loading") return status("Loading", seat.is_rewinding ? "Going back to the checkpoint." : "The engine is starting.");
+  if (asking) {
+    const [{ participant, commands }] = asking.approvals;
+    const word = state.overview.may_steer ? "Waiting for you" : "Waiting for approval";
+    return status(word, `${participant} asks to give ${counted(commands.length, "order")}${asking === seat ? "" : ` in ${asking.game}`}.`, "waiting");
+  }
+  if (seat.status === "paused") return status("Paused", "The clock stands.", "waiting");
+  if (agents.some((agent) => agent.state === "paused")) return status("Paused", "The agent holds still, but the clock runs.", "waiting");
+  if (troubled) return status("Provider down", capital(troubled.trouble), "bad");
+  if (thinking.length) return status("Thinking", `${thinking.join(", ")} ${thinking.length > 1 ? "are" : "is"} deciding.`, "good");
+  if (seat.attendance === "thinking") return status("No player", "Its client has gone.", "bad");
+  const empty = seats.find(({ attendance }) => attendance === "absent");
+  if (empty && state.match.header?.settings.clock !== "realtime") return status("No player", `The clock stands until a client takes ${empty.game}.`, "waiting");
+  return status("Live", empty === seat ? "No client plays this seat." : "The player waits, and its standing orders go on.", "good");
+}
+
+function ofGame() {
+  const [{ match }, seat] = [state, playedSeat()];
+  if (isLive()) {
+    const now = ofPlay(seat);
+    return now.word === "Live" && state.t !== null ? status("Looking back", `The game goes on, and is at ${clockTime(seat.frame)}.`) : now;
+  }
+  const result = seat?.result ?? match.result;
+  if (!result) return status("Unfinished", "It has no result: another manager is playing it, or its manager was killed.");
+  const { word, tone } = verdict(result);
+  return result.saved ? status(word, `It can go on from ${result.saved}. ${account(result)}`, tone) : status(`Over · ${word}`, account(result), tone);
+}
+
+export function currentStatus() {
+  if (ofLink()) return ofLink();
+  if (state.isLibrary) return status("Games", state.games ? `${counted(state.games.length, "game")}, the newest first.` : "Reading the list.");
+  if (state.record === "failed") return status("Cannot be shown", capital(state.fault), "bad");
+  if (!state.seat && state.link !== "file") return withoutGame();
+  return state.record === "read" ? ofGame() : status("Loading", "Reading the record.");
+}

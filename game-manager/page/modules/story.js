@@ -1,0 +1,101 @@
+// What was read, said and done in one seat, as the cards of the feed.
+
+import { SECOND, account, verdict } from "page/words.js";
+
+export const PERSON = "the user";
+const ASIDES = { discussion: "answers", summary: "notes for itself", trial: "tried", review: "looks back" };
+
+export class Story {
+  /** In order of `t`. */
+  cards = [];
+  tokens = 0;
+  /** The first to have played, for a record that names nobody. */
+  player = "a player";
+  #count = 0;
+  /** Each participant's decisions of which it has given no account yet. */
+  #open = new Map();
+
+  /** `place` gives a frame's `t`. */
+  constructor(place) {
+    this.place = place;
+  }
+
+  get decisions() {
+    return this.cards.filter((card) => card.kind === "decision");
+  }
+
+  #add(frame, facts) {
+    const card = { id: this.#count++, t: this.place(frame), frame, orders: [], tokensSoFar: this.tokens, ...facts };
+    this.cards.splice(this.cards.findLastIndex((other) => other.t <= card.t) + 1, 0, card);
+    return card;
+  }
+
+  #begin(who, frame, facts = {}) {
+    const kind = who === PERSON ? "person" : who.startsWith("script ") ? "script" : "decision";
+    const card = this.#add(frame, { kind, who, ...facts });
+    if (!this.#open.has(who)) this.#open.set(who, []);
+    this.#open.get(who).push(card);
+    if (kind === "decision" && this.player === "a player") this.player = who;
+    return card;
+  }
+
+  on_report({ participant, frame, text }) {
+    this.#begin(participant, frame, { saw: text });
+  }
+
+  // Orders belong to the last thing that was read or, without that, with those given at about the same time.
+  on_order({ participant, frame, command, receipt }) {
+    const last = this.#open.get(participant)?.at(-1);
+    const isCurrent = last && (last.saw || frame - last.frame <= (last.kind === "script" ? 15 * SECOND : SECOND));
+    (isCurrent ? last : this.#begin(participant, frame)).orders.push({ frame, command, receipt });
+  }
+
+  // An agent's account takes the place of all that it had read by then, and of the orders that came of it.
+  on_agent({ participant: who, report }) {
+    const spent = Object.values(report.tokens).reduce((sum, count) => sum + count, 0);
+    this.tokens += spent;
+    const facts = { who, report, spent, text: report.text, saw: report.prompt };
+    if (report.kind !== "decision") {
+      return this.#add(report.frame_applied, { ...facts, kind: "aside", about: ASIDES[report.kind] ?? "an answer that was not used" });
+    }
+    if (this.player === who) this.player = report.model || who;
+    const open = this.#open.get(who) ?? [];
+    const unread = open.filter((card) => card.saw && card.frame > report.frame_seen);
+    const read = open.filter((card) => !unread.includes(card));
+    const orders = open.flatMap((card) => card.orders.splice(0));
+    this.cards = this.cards.filter((card) => !read.includes(card));
+    this.#open.set(who, unread);
+    this.#add(report.frame_seen, { ...facts, kind: "decision", orders, saw: report.prompt || read.findLast((card) => card.saw)?.saw });
+  }
+
+  on_branch({ checkpoint, frame }) {
+    this.#open.clear();
+    this.#add(frame, { kind: "branch", text: `Rewound to ${checkpoint}` });
+  }
+
+  on_checkpoint({ checkpoint, label, frame, automatic }) {
+    const text = `${automatic ? "Automatic checkpoint" : "Checkpoint"} ${checkpoint} ${label}`.trim();
+    this.#add(frame, { kind: "checkpoint", checkpoint, label: label || (automatic ? "automatic" : ""), text });
+  }
+
+  on_event({ event }) {
+    if (event.type === "message") {
+      const who = event.from === "you" ? "our side" : (event.name ?? event.from.replaceAll("_", " "));
+      this.#add(event.frame, { kind: "chat", who: `chat from ${who}`, text: event.text });
+    } else if (event.type === "command_error" && !event.error.startsWith(`${PERSON} declined`)) {
+      this.#add(event.frame, { kind: "failure", who: "an order failed", text: event.error, commands: [event.command] });
+    }
+  }
+
+  on_script({ frame, participant, name, stopped, source }) {
+    this.#add(frame, { kind: "script", who: participant, text: `${stopped ? "Stopped" : "Ran"} script ${name}`, source });
+  }
+
+  on_steering({ frame, action, text, commands }) {
+    this.#add(frame, { kind: "person", who: PERSON, about: action, text, commands });
+  }
+
+  on_result({ frame, result }) {
+    this.#add(frame, { kind: "result", text: `${verdict(result).word}. ${account(result)}` });
+  }
+}

@@ -1,0 +1,42 @@
+// The timeline under the map.
+
+import { paintMarks } from "page/charts.js";
+import { button } from "page/controls.js";
+import { isLive, maySteer, state } from "page/state.js";
+import { decisionIndex, seek, stepBy, togglePlayback } from "page/time.js";
+import { canvas, h } from "page/view.js";
+import { clockTime } from "page/words.js";
+
+/** The arrow keys step between decisions, unless they are needed where they are pressed. */
+export function stepByKey(event) {
+  const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!way || event.altKey || event.metaKey || state.isLibrary || state.dialog || event.target.matches("input:not(#scrub), select")) return;
+  event.preventDefault();
+  stepBy(way);
+}
+
+export function timeline({ t, isPresent }) {
+  const [{ match }, time] = [state, clockTime(state.match.frameAt(t))];
+  const [index, { length }] = [decisionIndex(t), match.story.decisions];
+  const scrub = { id: "scrub", type: "range", "aria-label": "Time", "aria-valuetext": time, max: match.end, value: String(Math.round(t)) };
+  return h(
+    "section",
+    { id: "timeline", "aria-label": "Timeline" },
+    h(
+      "div",
+      { id: "track" },
+      canvas({ "aria-label": "Decisions, losses and turning points over time" }, paintMarks, match, match.version),
+      h("input", { ...scrub, oninput: ({ target }) => seek(Number(target.value) >= Number(target.max) ? match.end : Number(target.value)) }),
+    ),
+    h(
+      "div",
+      { class: "bar" },
+      button("‹", () => stepBy(-1), { id: "previous", "aria-label": "Previous decision", title: "Previous decision (left arrow)" }),
+      button(state.playedAt ? "Hold" : t >= match.end ? "Replay" : "Play", togglePlayback, { id: "play" }),
+      button("›", () => stepBy(1), { id: "next", "aria-label": "Next decision", title: "Next decision (right arrow)" }),
+      h("b", { id: "clock" }, time),
+      h("small", { id: "count" }, !isPresent && index >= 0 && `Decision ${index + 1} of ${length}`),
+      !isPresent && isLive() && !maySteer() && button("Back to live", () => seek(null), { id: "live" }),
+    ),
+  );
+}

@@ -1,0 +1,74 @@
+//! Plays a replay with an interface of ours that writes down every unit. No game in play is ever looked at like that.
+//!
+//! An engine takes its interface only from the game, and the game's name only from the replay. So it is given a copy of
+//! the replay that names the [`undrawn`] game, with our interface added.
+
+use super::archives::Archive;
+use super::process::{self, Program};
+use super::{script, undrawn};
+use flate2::Compression;
+use flate2::read::{GzDecoder, GzEncoder, ZlibDecoder, ZlibEncoder};
+use regex::{NoExpand, Regex};
+use spec::Frame;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use tokio::process::Child;
+
+/// In the engine's folder.
+pub const OUTPUT: &str = "unfogged.txt";
+const REPLAY: &str = "replay.sdfz";
+
+/// Where a replay's header has its own size, that of the start script after it, and that of the packets after that.
+const SIZES_AT: [usize; 3] = [20, 304, 308];
+
+/// The folder of the engine that played a game from its start, and its replay. That of a loaded game cannot be played.
+pub fn first_replay(game_folder: &Path) -> Option<(PathBuf, PathBuf)> {
+    let second_try = Some(game_folder.join("engine-1")).filter(|folder| folder.join(undrawn::ARCHIVE).is_dir());
+    let mut folders = std::iter::once(game_folder.join("engine")).chain(second_try);
+    folders.find_map(|folder| process::replay(&folder).map(|replay| (folder, replay)))
+}
+
+/// Blocks.
+pub fn prepare(folder: &Path, replay: &Path, game: &Archive, last: Frame) -> io::Result<()> {
+    undrawn::write(game, folder)?;
+    let interface = include_str!("../../widget/unfog.lua").replace("LAST_FRAME", &last.to_string());
+    fs::write(folder.join(undrawn::ARCHIVE).join("luaui.lua"), interface.replace("OUTPUT", OUTPUT))?;
+    let renamed = renamed(&all_of(GzDecoder::new(File::open(replay)?))?, &undrawn::name(game));
+    let renamed = renamed.ok_or_else(|| io::Error::other("its replay is not in a form that we know"))?;
+    fs::write(folder.join(REPLAY), all_of(GzEncoder::new(&renamed[..], Compression::fast()))?)
+}
+
+/// It does not exit at the replay's end.
+pub fn spawn(program: &Program, folder: &Path) -> io::Result<Child> {
+    program.spawn(folder, &script::replay(REPLAY).map_err(io::Error::other)?, &[])
+}
+
+fn all_of(mut source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// The script that counts is in the first packet, which follows its time and length. That packet is a type, its own
+/// length, the packed script's length, that script, and checksums.
+fn renamed(replay: &[u8], game: &str) -> Option<Vec<u8>> {
+    let size_at = |at: usize| Some(u32::from_le_bytes(*replay.get(at..)?.first_chunk()?) as usize);
+    let [header, script, packets] = SIZES_AT.map(size_at);
+    let length_at = header? + script? + 4;
+    let (packet, rest) = replay.get(length_at + 4..)?.split_at_checked(size_at(length_at)?)?;
+    let (&[kind, _, _, low, high], body) = packet.split_first_chunk()?;
+    let (packed, checksums) = body.split_at_checked(u16::from_le_bytes([low, high]).into())?;
+
+    let script = String::from_utf8(all_of(ZlibDecoder::new(packed)).ok()?).ok()?;
+    let named = format!("gametype={game};");
+    let script = Regex::new(r"\b(?i-u:gametype)=[^;]*;").ok()?.replace(&script, NoExpand(&named));
+    let packed = all_of(ZlibEncoder::new(script.as_bytes(), Compression::fast())).ok()?;
+
+    let length = 5 + packed.len() + checksums.len();
+    let lengths = [u16::try_from(length).ok()?, packed.len() as u16].map(u16::to_le_bytes).concat();
+    let framed = (length as u32).to_le_bytes();
+    let mut renamed = [&replay[..length_at], &framed, &[kind], &lengths, &packed, checksums, rest].concat();
+    let packets = (packets? + length).checked_sub(packet.len())? as u32;
+    renamed[SIZES_AT[2]..][..4].copy_from_slice(&packets.to_le_bytes());
+    Some(renamed)
+}

@@ -1,0 +1,109 @@
+//! Lifts the fog from a game that has ended, by having an engine play its replay.
+
+use super::Manager;
+use crate::engine::install::{Install, is_practice};
+use crate::engine::process::Program;
+use crate::engine::{infolog, unfog};
+use crate::record::unfogged::{self, Moment};
+use crate::record::{self, Record};
+use crate::system::files;
+use spec::input::to_json;
+use spec::steering::Unfogging;
+use spec::{Frame, Result, SECOND, error, fail};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use tokio::time::Instant;
+
+const LOOK_EVERY: Duration = Duration::from_millis(250);
+const LOAD_TIME: Duration = Duration::from_secs(600);
+/// A replay may lack its game's last few frames.
+const MARGIN: Frame = SECOND / 2;
+
+struct Rerun {
+    record: Record,
+    program: Program,
+    last: Frame,
+}
+
+impl Manager {
+    /// For the game in this folder. The engine runs once, and what it finds is kept there.
+    pub async fn unfog(&self, folder: PathBuf) -> Result<Vec<Moment>> {
+        let (_turn, kept) = (self.unfogger.lock().await, folder.join(unfogged::FILE_NAME));
+        if kept.is_file() {
+            return Ok(unfogged::read(&kept));
+        }
+        let failed = |error| error!(Storage, "cannot write to the write-dir: {error}");
+        let scratch = std::fs::create_dir_all(self.write_dir()).and_then(|()| tempfile::tempdir_in(self.write_dir()));
+        let scratch = scratch.map_err(failed)?;
+        let (game, work) = (folder.file_name().unwrap_or_default().display().to_string(), scratch.path().to_owned());
+        let rerun = self.with_install(move |install| Rerun::prepare(install, &folder, &work)).await?;
+        let moments = self.play_replay(&game, &rerun, scratch.path()).await;
+        self.note_unfogging(None);
+        let moments = moments?;
+        if !rerun.record.agrees_with(&moments) {
+            fail!(Engine, "its replay no longer plays as the game did; the game, the map or the engine has changed");
+        }
+        let lines: String = moments.iter().map(|moment| to_json(moment) + "\n").collect();
+        files::replace(&kept, lines.as_bytes()).map_err(failed)?;
+        Ok(moments)
+    }
+
+    async fn play_replay(&self, game: &str, rerun: &Rerun, folder: &Path) -> Result<Vec<Moment>> {
+        let mut engine = unfog::spawn(&rerun.program, folder).map_err(|error| error!(Engine, "{error}"))?;
+        let (mut output, mut moments) = (infolog::Tail::of(folder.join(unfog::OUTPUT)), Vec::<Moment>::new());
+        let mut deadline = Instant::now() + LOAD_TIME;
+        let played = loop {
+            for moment in output.read().iter().filter_map(|line| serde_json::from_str(line).ok()) {
+                moments.push(moment);
+                deadline = Instant::now() + self.limits.hang_timeout;
+            }
+            let frame = moments.last().map_or(0, |moment| moment.frame);
+            if frame >= rerun.last {
+                break Ok(moments);
+            }
+            self.note_unfogging(Some(Unfogging { game: game.into(), percent: (frame * 100 / rerun.last) as u8 }));
+            if tokio::time::timeout(LOOK_EVERY, engine.wait()).await.is_ok() || Instant::now() > deadline {
+                let said = infolog::errors(folder).join(" | ");
+                break Err(error!(Engine, "the engine did not play its replay to the end. {said}"));
+            }
+        };
+        drop(engine.kill().await);
+        played
+    }
+}
+
+impl Rerun {
+    fn prepare(mut install: Install, folder: &Path, work: &Path) -> Result<Self> {
+        let record = record::read(folder)?;
+        let ledger = record.ledger();
+        let Some(settings) = ledger.settings.filter(|settings| !settings.online) else {
+            fail!(Impossible, "only a local game's fog can be lifted");
+        };
+        if ledger.seats.values().all(|seat| seat.result.is_none()) {
+            fail!(Impossible, "the fog is lifted only once the game has ended");
+        }
+        let Some(end) = record.end_of_first_branch() else {
+            fail!(Impossible, "the engine cannot replay a game that began at a checkpoint, or never began");
+        };
+        let Some((engine_folder, replay)) = unfog::first_replay(folder) else {
+            fail!(NotFound, "the engine's replay of this game is not there; a crash leaves none");
+        };
+        if let Some(version) = &ledger.engine {
+            install.prefer_engine(version);
+        }
+        install.map(&settings.map)?;
+        let mut program = install.program(None, true)?;
+        // Another build's practice game may differ under the same name.
+        let was_used = |content: &PathBuf| {
+            content.file_name().is_some_and(|name| infolog::mentions(&engine_folder, &name.to_string_lossy()))
+        };
+        let mut contents = files::children(&program.content.with_file_name("")).into_iter();
+        if let Some(content) = contents.find(was_used).filter(|_| is_practice(&settings.game)) {
+            program.data_dirs[0] = content;
+        }
+        let last = end.saturating_sub(MARGIN).max(1);
+        unfog::prepare(work, &replay, install.game(Some(&settings.game))?, last)
+            .map_err(|error| error!(Storage, "{error}"))?;
+        Ok(Self { record, program, last })
+    }
+}
