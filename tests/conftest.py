@@ -5,7 +5,7 @@ import pytest
 
 from harness import ROOT, Game, Manager, engine, stage
 from harness.agent import Agent
-from harness.browser import chromium
+from harness.browser import Dashboard, chromium
 from harness.lobby import NAME, PASSWORD, Lobby
 from harness.manager import program
 from harness.study import Study
@@ -109,6 +109,15 @@ def open_page():
 
 
 @pytest.fixture
+def watched(launch):
+    """A manager with a dashboard, as `board`, and a way to start its games."""
+    manager = launch("--dashboard=0")
+    client = manager.stdio.initialize()
+    manager.board, manager.start = Dashboard(manager.write_dir), lambda **arguments: Game.start(client, **arguments)
+    return manager
+
+
+@pytest.fixture
 def serve(tmp_path):
     """Starts a stand-in for a model API, and gives an agent that is set to use it."""
     servers = []
@@ -118,6 +127,8 @@ def serve(tmp_path):
         return servers[-1], Agent(tmp_path, servers[-1].environment)
 
     yield start
+    for marker in tmp_path.glob(".spring-loom/dashboard-lingers-*"):
+        marker.unlink()
     for server in servers:
         server.shutdown()
         assert not server.violations

@@ -11,6 +11,7 @@ from harness import OPENING, Game, ToolError, until
 from harness.browser import Dashboard
 
 MEX = {"type": "build", "units": "commander", "build_def_name": "staticmex", "at": "base"}
+GETS = ["state", "export", "games"]
 POSTS = [
     "agent/start",
     "agent/stop",
@@ -22,6 +23,11 @@ POSTS = [
     "supervision",
     "approval",
     "links",
+    "hand-back",
+    "start",
+    "go-on",
+    "delete",
+    "unfog",
 ]
 
 
@@ -44,7 +50,7 @@ def next_of(link, kind):
 
 
 def test_the_token_guards_every_route_and_a_watcher_can_only_watch(board, game, manager):
-    for route, body in [("api/state", None), ("api/export", None), *((f"api/{route}", {}) for route in POSTS)]:
+    for route, body in [*((f"api/{route}", None) for route in GETS), *((f"api/{route}", {}) for route in POSTS)]:
         assert board.request(route, body, token="wrong")[0] == 401
         assert board.request(route, body, Origin="http://page.example")[0] == 403
         assert board.request(route, body, Host="page.example")[0] == 403

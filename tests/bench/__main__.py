@@ -22,6 +22,7 @@ MEASURES = {
     "hour": manager_cost.hour,
     "dashboard": dashboard.cost,
     "replay": dashboard.replay,
+    "library": dashboard.library,
     "arena": arena.throughput,
     "scripts": scripts.kite,
     "tenfold": tenfold.tenfold,

@@ -1,9 +1,11 @@
 """What watching costs, and what a long record does."""
 
 import json
+import shutil
 import statistics
 import subprocess
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,10 +13,10 @@ from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 from harness import Game, program
-from harness.browser import Dashboard, chromium
+from harness.browser import Dashboard, chromium, opened
 from harness.engine import cpu_seconds
 
-from .common import Row, frame_of, march, stop
+from .common import Row, compare, frame_of, in_turn, march, stop
 from .manager_cost import TICK_FRAMES
 
 SEEK = """async (share) => {
@@ -59,6 +61,33 @@ def cost(manager):
     yield Row(
         "Manager CPU a tick at 1000 units, dashboard open", f"{watched:.2f} ms", f"{alone:.2f} ms", watched / alone, 1.1
     )
+
+
+def library(manager):
+    """From the command `open` to the first row on the page. Each game is a copy of one record of ten minutes."""
+    game = Game.start(manager.stdio, opponent="Sparring Normal")
+    game.order({"type": "delegate", "areas": "all"})
+    game.wait(600)
+    stop(game)
+    for count in (100, 1000):
+        for number in range(1, count + 1):
+            (folder := manager.write_dir / f"library-{count}/matches/g{number}").mkdir(parents=True)
+            shutil.copy(game.seen["record"], folder)
+
+    def seconds_to_open(count):
+        began = time.perf_counter()
+        with opened(manager.write_dir / f"library-{count}") as board:
+            page = open_at(board.link)
+            page.wait_for_selector("#games li")
+            seconds = time.perf_counter() - began
+            page.close()
+        return seconds
+
+    with chromium() as open_at:
+        rounds = in_turn(8, lambda: seconds_to_open(1000), lambda: seconds_to_open(100))
+    yield compare("Opening a library of 1,000 games, against 100", rounds, "s", most=3)
+    slowest = max(seconds for seconds, _ in rounds)
+    yield Row("The slowest of those with 1,000, s", f"{slowest:.2f}", "", slowest, 1)
 
 
 def replay(manager):

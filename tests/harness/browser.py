@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 import shutil
+import subprocess
 import urllib.error
 import urllib.request
 from contextlib import contextmanager
@@ -12,9 +13,19 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+from .manager import ROOT, private_environment, program
 from .waiting import PATIENCE, until
 
-DESKTOP, PHONE = {"width": 1440, "height": 860}, {"width": 390, "height": 844}
+DESKTOP, LAPTOP = {"width": 1440, "height": 860}, {"width": 1280, "height": 800}
+PHONE, SMALL_PHONE = {"width": 390, "height": 844}, {"width": 360, "height": 640}
+SIDEWAYS = {"width": 844, "height": 390}
+OURS, PROPOSED, ENEMY = "55aaff", "ff8df2", "ff6b63"
+PIXELS = """([id, colour]) => {
+  const canvas = document.getElementById(id);
+  const { data } = canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height) ?? { data: [] };
+  const wanted = colour.match(/../g).map((part) => parseInt(part, 16));
+  return data.filter((_, at) => at % 4 === 0 && wanted.every((part, index) => data[at + index] === part)).length;
+}"""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -27,17 +38,72 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
 
         def open_at(url, size=DESKTOP):
-            page = browser.new_page(viewport=size, has_touch=size == PHONE)
+            page = browser.new_page(viewport=size, has_touch=size["width"] < 1000)
             page.set_default_timeout(PATIENCE * 1000)
             page.on("pageerror", faults.append)
-            page.on("dialog", lambda dialog: dialog.accept())
-            own = (url.split("?")[0], "data:", "blob:")
+            own = (re.split("[?#]", url)[0], "data:", "blob:")
             page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
             page.goto(url)
             return page
 
         yield open_at
     assert not faults
+
+
+def pixels(page, colour, canvas="map"):
+    return page.evaluate(PIXELS, [canvas, colour])
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def press(page, name):
+    """A button by its whole name. One in a dialog hides any other."""
+    within = page.locator("dialog") if page.locator("dialog").count() else page
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def confirm(page, name, answer=None):
+    press(page, name)
+    page.locator("dialog").get_by_role("button", name=answer or name, exact=True).click()
+
+
+def on_map(page, pos, elmos=4096):
+    """Where in the window a place is drawn."""
+    box = page.locator("#map").bounding_box()
+    side = min(box["width"], box["height"])
+    left, top = box["x"] + (box["width"] - side) / 2, box["y"] + (box["height"] - side) / 2
+    return left + pos["x"] / elmos * side, top + pos["z"] / elmos * side
+
+
+def tap_map(page, pos):
+    expect(page.locator("#share")).to_be_enabled()
+    page.mouse.click(*on_map(page, pos))
+
+
+def assert_accessible(page):
+    """By axe's rules, in both colour schemes."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((ROOT / "tests/sdk/node_modules/axe-core/axe.min.js").read_text())
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        found = page.evaluate("axe.run().then((run) => run.violations)")
+        assert not [(rule["id"], node["html"], node["failureSummary"]) for rule in found for node in rule["nodes"]]
+
+
+@contextmanager
+def opened(folder, *flags, environment=None):
+    """`game-manager open` on a folder whose games are in `write_dir`."""
+    write_dir = folder / "work" if (folder / "work").exists() else folder
+    (write_dir / "dashboard-link").unlink(missing_ok=True)
+    command = [program("game-manager"), "open", folder, *flags]
+    environment = private_environment(folder) | (environment or {})
+    with subprocess.Popen(command, env=environment, cwd=folder, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield Dashboard(write_dir)
+        finally:
+            process.terminate()
 
 
 def carried_by(page):

@@ -34,7 +34,10 @@ export async function post(route, body = {}) {
   return answer;
 }
 
-/** It waits for any earlier request to its `route`, and until `notBefore`. */
+/**
+ * It waits for any earlier request to its `route`, and until `notBefore`.
+ * @param {Record<string, any>} [props]
+ */
 export function control(label, route, act, { notBefore = 0, ...props } = {}) {
   const mayAct = () => isReady(route) && performance.now() >= notBefore;
   return h("button", { type: "button", "aria-disabled": !mayAct(), onclick: () => mayAct() && act(), ...props }, label);
