@@ -48,7 +48,7 @@ def test_a_person_starts_watches_pauses_directs_asks_and_stops_an_agent(open_pag
         page = open_page(board.link, size)
         says(page, "Waiting for you", "waits for Start")
         assert not server.requests and not board.state()["games"]
-        page.get_by_role("button", name="Start").dblclick(delay=60)
+        page.get_by_role("button", name="Start", exact=True).dblclick(delay=60)
         expect(page.locator("#feed")).to_contain_text("Voilà: new orders.")
         expect(page.locator("#tokens")).to_contain_text("tokens")
         says(page, "Live")
@@ -159,19 +159,21 @@ def test_the_export_of_a_second_seat_opens_on_that_seat(open_page, watched, tmp_
 
 def test_it_says_live_only_when_it_is(open_page, watched):
     game = watched.start(clock="realtime", speed=2)
-    waiting = game.client.begin_tool("game_wait", seconds=600, until=[])
     page, audience = open_page(watched.board.link, PHONE), open_page(watched.board.watch_link)
+    waiting = game.client.begin_tool("game_wait", seconds=600, until=[])
     says(page, "Live")
-    expect(page.locator("#clock")).to_have_text("0:05")
+    page.wait_for_function("() => scrub.max > 90")
     page.locator("#scrub").fill("30")
     says(page, "Looking back")
     page.locator("#scrub").press("End")
-    expect(page.locator("#clock")).to_have_text("0:09")
+    says(page, "Live")
+    expect(page.locator("#clock")).not_to_have_text(page.inner_text("#clock"))
 
     watched.process.send_signal(signal.SIGSTOP)
     expect(page.locator("#status")).to_have_text("Connection lost", timeout=10_000)
     expect(page.get_by_role("button", name="Pause")).to_be_disabled()
     watched.process.send_signal(signal.SIGCONT)
+    watched.board.post("directive", content="wake up")
     game.client.finish_tool(waiting)
     says(page, "Thinking")
 
@@ -225,6 +227,6 @@ def test_nothing_is_cut_without_a_way_to_see_the_rest(open_page, watched):
     buildings = [{"name": "energysolar", "x": 600 + 100 * step, "z": 800} for step in range(12)]
     game.order({"type": "job", "units": "commander", "jobs": [{"job": "build", "list": buildings}]})
     expect(page.locator("#asks li")).to_contain_text("energysolar x 1700 z 800")
-    page.click("#standing")
+    page.click("#why")
     expect(page.locator("dialog")).to_contain_text("asks to give 1 order")
     assert_accessible(page)

@@ -53,6 +53,7 @@ def test_a_finished_play_leaves_its_page_usable_until_its_port_is_wanted(open_pa
     page = open_page(board.link)
     press(page, "Start")
     assert "The dashboard stays open" in agent.finish(playing)
+    page.wait_for_url("**#game=g1&t=end")
     page.reload()
     expect(page.locator("#status")).to_have_text("Over · Draw")
     expect(page.locator("#clock")).to_have_text("0:30")
@@ -194,7 +195,7 @@ def test_the_address_keeps_the_game_the_seat_and_the_time(open_page, watched):
 
 def test_a_studys_games_name_their_players_and_have_a_title_and_a_date(open_page, study, tmp_path):
     players = "".join(f'[[players]]\nname = "{name}"\nprovider = "scripted"\n' for name in ("Ajax", "Brutus"))
-    study.plan(f"games = 2\ntime_limit_s = 20\nopponents = []\nround_robin = true\n{players}").run(*COMMAND)
+    study.plan(f"games = 2\ntime_limit_s = 20\n{players}").run(*COMMAND)
     moved = shutil.move(study.out, tmp_path / "moved")
     [folder, _] = (moved / "games").iterdir()
     assert "Played by Ajax, Brutus" in run("replay", folder, "--out", tmp_path / "page.html")

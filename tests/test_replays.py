@@ -15,7 +15,7 @@ from stand_in import Answer
 from stand_in.answers import in_turn, order, sleep
 
 MARKUP = "<img src=x onerror=alert(1)></script>"
-FIDGET = 'function on_tick() units("commander")[1]:move({x = 500 + game.frame % 90, z = 900}) end'
+FIDGET = 'function on_tick() command{type = "move", units = "commander", x = 500 + game.frame, z = 900} end'
 SHAPES = """() => {
   const [pen, seen] = [CanvasRenderingContext2D.prototype, []];
   const [begin, line, close] = [pen.beginPath, pen.lineTo, pen.closePath];
@@ -165,7 +165,7 @@ def test_the_fog_is_lifted_up_to_a_rewind_and_never_from_a_game_that_has_changed
 
 
 def test_the_map_shows_water_aircraft_and_ships(open_page, staged, tmp_path):
-    game = staged(ours("gunshipraid", 900, 900), ours("shipriot", 2048, 2048))
+    game = staged(ours("gunshipraid", 900, 900), ours("shipskirm", 2048, 2048))
     game.wait(4)
     page = open_page(replay_of(tmp_path / "w/matches/g1"))
     until(lambda: pixels(page, OURS), "the map")

@@ -31,7 +31,7 @@ def one_round(folder, number, parallel):
     for environment in ({}, {"LD_PRELOAD": str(content / "preload.so")}):
 
         def simulate(replay, environment=environment):
-            return winners_of_replay(replay, tempfile.mkdtemp(dir=folder), [content], environment)
+            return winners_of_replay(replay, tempfile.mkdtemp(dir=folder), [content], environment, False)
 
         with ThreadPoolExecutor(parallel) as pool:
             seconds.append(timed(lambda pool=pool, simulate=simulate: list(pool.map(simulate, replays)))[1])

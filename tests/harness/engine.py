@@ -53,11 +53,14 @@ def peak_megabytes(pid):
 class BareEngine:
     """`like` is the folder of an engine that the manager ran; `{port}` in `script` is the autohost's."""
 
-    def __init__(self, folder, like, script, data_dirs, environment=None):
+    def __init__(self, folder, like, script, data_dirs, environment=None, is_patient=False):
         self.folder = Path(folder)
         # The CA bundle in there keeps the engine from fetching one.
         shutil.copytree(like / ".spring", self.folder / ".spring", ignore=shutil.ignore_patterns("cache"))
         shutil.copy(like / "springsettings.cfg", self.folder)
+        if is_patient:
+            settings = self.folder / "springsettings.cfg"
+            settings.write_text(re.sub(r"ServerSleepTime\s*=\s*\d+", "ServerSleepTime=250", settings.read_text()))
         self.autohost = socket.socket(type=socket.SOCK_DGRAM)
         self.autohost.bind(("127.0.0.1", 0))
         self.autohost.settimeout(PATIENCE)
@@ -96,13 +99,14 @@ class BareEngine:
         self.autohost.close()
 
 
-def winners_of_replay(path, folder, data_dirs, environment=None):
+def winners_of_replay(path, folder, data_dirs, environment=None, is_patient=True):
+    """On a busy machine an impatient server may find no viewer yet, and quit."""
     shutil.copy(path, Path(folder) / "game.sdfz")
     script = (
         "[GAME]{DemoFile=game.sdfz;IsHost=1;OnlyLocal=1;MyPlayerName=Viewer;"
         "HostIP=127.0.0.1;HostPort=0;AutohostIP=127.0.0.1;AutohostPort={port};}"
     )
-    with BareEngine(folder, Path(path).parents[1], script, data_dirs, environment) as engine:
+    with BareEngine(folder, Path(path).parents[1], script, data_dirs, environment, is_patient) as engine:
         engine.hear(STARTED)
         until(lambda: "[f=00000" in engine.log(), "the first frame")
         engine.say("/setmaxspeed 500", "/setminspeed 500")

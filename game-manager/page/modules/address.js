@@ -7,7 +7,7 @@ export const LIBRARY = "#games";
 /** Browsers refuse a page that rewrites its address much more often. */
 const LEAST_GAP_MS = 350;
 
-let writtenAt = -Infinity;
+let [known, writtenAt] = [null, -Infinity];
 
 export const addressOf = (seat) => `#game=${seat}`;
 
@@ -19,25 +19,31 @@ export function show(seat) {
   update({ isLibrary: false });
 }
 
+/** Takes in a change that the browser has made, and says whether there was one. */
 export function readAddress() {
+  if (location.hash === known) return false;
+  known = location.hash;
   const fields = new URLSearchParams(location.hash.slice(1).toLowerCase());
-  const number = (name) => (parseFloat(fields.get(name)) >= 0 ? parseFloat(fields.get(name)) : null);
+  const number = (name) => (fields.get(name) === "end" ? Infinity : parseFloat(fields.get(name)));
   if (fields.get("game")) {
     show(fields.get("game").trim());
     update({ follows: false });
   }
-  if (number("t") !== null) update({ t: Math.round(number("t") * SECOND), step: number("step") ? number("step") - 1 : null });
+  if (number("t") >= 0) update({ t: Math.round(number("t") * SECOND), step: number("step") >= 1 ? number("step") - 1 : null });
   update({ isLibrary: location.hash === LIBRARY && state.link !== "file", dialog: null });
+  return true;
 }
 
 export function writeAddress() {
-  const { isLibrary, seat, step, record, match } = state;
-  const t = state.t ?? (record === "read" && !isLive() ? match.end : null);
-  const time = t === null ? "" : `&t=${Number((t / SECOND).toFixed(2))}${step === null ? "" : `&step=${step + 1}`}`;
+  const { isLibrary, seat, step, record } = state;
+  const t = state.t ?? (record === "read" && !isLive() ? Infinity : null);
+  const seconds = t === Infinity ? "end" : Number((t / SECOND).toFixed(2));
+  const time = t === null ? "" : `&t=${seconds}${step === null ? "" : `&step=${step + 1}`}`;
   const address = isLibrary ? LIBRARY : seat ? addressOf(seat) + time : "";
   if (address === location.hash) return;
   const wait = writtenAt + LEAST_GAP_MS - performance.now();
   if (wait > 0) return updateIn(wait);
   writtenAt = performance.now();
   history.replaceState(null, "", address || location.search);
+  known = location.hash;
 }

@@ -39,10 +39,10 @@ export function header() {
     state.link !== "file" && !state.isLibrary && h("a", { id: "to-library", class: "button", href: LIBRARY }, "Games"),
     h("h1", { id: "title" }, title, subtitle && h("small", {}, subtitle)),
     h(
-      "button",
-      { id: "standing", onclick: explain, title: "Show in full" },
+      "div",
+      { id: "standing", class: "bar" },
       h("span", { id: "status", class: `pill ${tone}`, role: "status" }, word),
-      h("span", { id: "why" }, why),
+      h("button", { onclick: explain, title: "Show in full" }, h("span", { id: "why" }, why)),
     ),
     controls(),
   );

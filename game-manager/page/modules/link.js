@@ -44,6 +44,7 @@ export async function fetchGames() {
 function adopt(match) {
   const [first] = match.story.decisions;
   const opening = state.record !== "read" && state.t === null && !isLive() && first && { t: first.t, step: 0 };
+  if (state.t === Infinity) update({ t: null });
   update({ match, record: "read", fault: "", isUnfogged: state.isUnfogged && match.truths.length > 0, ...opening });
 }
 

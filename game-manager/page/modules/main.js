@@ -23,6 +23,7 @@ function game() {
 const toast = () => h("p", { id: "toast", role: "alert" }, performance.now() < state.toast?.until && state.toast.text);
 
 onChange(() => {
+  if (readAddress() && state.isLibrary && state.link === "open") fetchGames();
   fetchWhatIsShown();
   advance();
   render(document.getElementById("app"), [header(), state.isLibrary ? library() : game(), dialog(), toast()]);
@@ -30,10 +31,7 @@ onChange(() => {
   writeAddress();
 });
 
-addEventListener("hashchange", () => {
-  readAddress();
-  if (state.isLibrary) fetchGames();
-});
+addEventListener("hashchange", () => update());
 addEventListener("keydown", stepByKey);
 addEventListener("resize", () => update());
 darkScheme.addEventListener("change", () => update());

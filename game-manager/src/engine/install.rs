@@ -128,6 +128,7 @@ impl Install {
             data_dirs: self.data_dirs.iter().cloned().chain(engine.own_data().map(Path::to_owned)).collect(),
             headless,
             has_few_textures: false,
+            server_sleep_ms: 1,
             cache: self.cache_of(engine),
         })
     }

@@ -13,7 +13,7 @@ pub const SCRIPT: &str = "script.txt";
 const CA_BUNDLES: [&str; 3] =
     ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"];
 /// The watchdog would break the bridge's hold, and the server's limits on traffic would delay a burst of orders.
-const SETTINGS: &str = "HangTimeout=-1\nServerSleepTime=1\nAllowSpectatorJoin=0\nLogFlushLevel=0\n\
+const SETTINGS: &str = "HangTimeout=-1\nAllowSpectatorJoin=0\nLogFlushLevel=0\n\
                         LinkIncomingSustainedBandwidth=0\nLinkIncomingPeakBandwidth=0\n\
                         LinkIncomingMaxPacketRate=0\nLinkIncomingMaxWaitingPackets=0\n";
 /// These save memory and speed up stepping. Zero-K loads its widgets even without a screen.
@@ -31,6 +31,8 @@ pub struct Program {
     pub content: PathBuf,
     pub headless: bool,
     pub has_few_textures: bool,
+    /// How long its server sleeps before each look at its queue.
+    pub server_sleep_ms: u16,
     /// Where this engine's caches are kept between games.
     pub cache: PathBuf,
 }
@@ -72,7 +74,8 @@ impl Program {
         cache::lend(&self.cache, &self.data_dirs, folder);
         let own = if self.headless { HEADLESS_SETTINGS } else { "Fullscreen=0\n" };
         let pool = if self.headless && self.has_few_textures { SMALL_POOL } else { "" };
-        fs::write(folder.join("springsettings.cfg"), [SETTINGS, own, pool].concat())?;
+        let sleep = format!("ServerSleepTime={}\n", self.server_sleep_ms);
+        fs::write(folder.join("springsettings.cfg"), [SETTINGS, own, pool, &sleep].concat())?;
         // A client's script holds a password.
         os::create_private(&folder.join(SCRIPT))?.write_all(script.as_bytes())?;
         let data_dirs = self.data_dirs.iter().map(|data_dir| os::path_for_engine(data_dir, folder));

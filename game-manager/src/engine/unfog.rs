@@ -41,6 +41,8 @@ pub fn prepare(folder: &Path, replay: &Path, game: &Archive, last: Frame) -> io:
 
 /// It does not exit at the replay's end.
 pub fn spawn(program: &Program, folder: &Path) -> io::Result<Child> {
+    // A server that looks before the engine has joined it starts the replay, finds nobody there, and quits.
+    let program = Program { server_sleep_ms: 250, ..program.clone() };
     program.spawn(folder, &script::replay(REPLAY).map_err(io::Error::other)?, &[])
 }
 

@@ -158,7 +158,9 @@ async fn games(State(dashboard): Shared, role: Role) -> Result<impl IntoResponse
     let mut games = dashboard.manager.stored_games().await?;
     if role != Role::Steer {
         games.retain(|game| dashboard.manager.has_played(&game.game) && game.unreadable.is_none());
-        games.iter_mut().for_each(|game| game.result = game.result.take().map(without_paths));
+        for game in &mut games {
+            game.result = game.result.take().map(without_paths);
+        }
     }
     Ok(Json(games))
 }
