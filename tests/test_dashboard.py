@@ -100,6 +100,7 @@ def test_a_person_orders_approves_saves_and_rewinds_a_plain_clients_game(open_pa
     assert_accessible(page)
     press(page, "Approve")
     game.play_until(lambda: game.units("factory"), within_s=30)
+    expect(page.locator("#feed .person", has_text="approved")).to_contain_text("cloakraid x1 to main")
     confirm(page, "Rewind")
     expect(page.locator("#feed .branch")).to_contain_text("Rewound to g1-c1")
     assert not game.wait(1)["squads"] and distance(game.unit("commander"), commander) < 60 and fits(page)

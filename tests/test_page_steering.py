@@ -134,6 +134,12 @@ def test_a_unit_that_a_person_ordered_is_theirs_until_it_is_done(open_page, watc
     assert distance(next(unit for unit in game.seen["units"] if unit["id"] == theirs), goal) < 100
     game.order(move(300, [theirs]))
 
+    factory = game.play_until(lambda: game.units("factory"), within_s=60)[0]["id"]
+    watched.board.post("order", commands=[{"type": "build", "units": [factory], "build_def_name": "cloakarty"}])
+    assert "your user has" in game.refusal({"type": "clear_queue", "units": [factory]})
+    game.play_until(lambda: not watched.board.game()["reserved"], within_s=180, step=5)
+    assert game.wait(1) and game.units("cloakarty")
+
     watched.board.post("order", commands=[{"type": "job", "units": "commander", "jobs": ["expand"]}])
     game.wait(20)
     assert "your user has" in game.refusal(move(300))

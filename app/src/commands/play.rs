@@ -103,7 +103,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         drop(manager.try_tool("lobby_disconnect", json!({})).await);
     }
     // Somebody at a terminal may have been too slow for a short game.
-    if manager.leave_dashboard(std::io::stdout().is_terminal()).await {
+    if manager.leave_dashboard(outcome.is_ok() && std::io::stdout().is_terminal()).await {
         println!("The dashboard stays open until no browser has used it for half an hour.");
     }
     outcome.or_else(|error| if was_stopped && error.is::<Interrupted>() { Ok(()) } else { Err(error) })

@@ -25,12 +25,9 @@ export function readAddress() {
   known = location.hash;
   const fields = new URLSearchParams(location.hash.slice(1).toLowerCase());
   const number = (name) => (fields.get(name) === "end" ? Infinity : parseFloat(fields.get(name)));
-  if (fields.get("game")) {
-    show(fields.get("game").trim());
-    update({ follows: false });
-  }
+  if (fields.get("game")) show(fields.get("game").trim());
   if (number("t") >= 0) update({ t: Math.round(number("t") * SECOND), step: number("step") >= 1 ? number("step") - 1 : null });
-  update({ isLibrary: location.hash === LIBRARY && state.link !== "file", dialog: null });
+  update({ follows: !location.hash, isLibrary: location.hash === LIBRARY && state.link !== "file", dialog: null });
   return true;
 }
 

@@ -93,14 +93,16 @@ function squadRow({ name, task, state: doing, units, value }) {
 
 export function facts(now) {
   const { match } = state;
+  const checkpoints = listing("checkpoints", "Checkpoints", match.story.cards.filter((card) => card.checkpoint).map(checkpointRow));
+  const turns = listing("turns", "Turning points", turningPoints(match).map(turnRow));
   return h(
     "section",
     { id: "facts", "aria-label": "About the game" },
     tools(),
     GRAPHS.map((it) => graph(it, now)),
     h("ul", { id: "legend" }, Object.entries(LEGEND).map(([name, text]) => h("li", { class: name }, text))),
-    listing("checkpoints", "Checkpoints", match.story.cards.filter((card) => card.checkpoint).map(checkpointRow)),
-    listing("turns", "Turning points", turningPoints(match).map(turnRow)),
+    // In a live game no new turning point may move a Rewind button.
+    isLive() ? [checkpoints, turns] : [turns, checkpoints],
     listing("squads", "Squads", (now.sample?.squads ?? []).map(squadRow)),
   );
 }

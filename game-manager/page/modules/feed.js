@@ -2,7 +2,7 @@
 
 import { button, choice, control, field, isReady, post, poster } from "page/controls.js";
 import { countUntil } from "page/match.js";
-import { agentsHere, isLive, maySteer, playedSeat, state, update } from "page/state.js";
+import { agentsHere, isAnyRunning, isLive, maySteer, playedSeat, state, update } from "page/state.js";
 import { decisionIndex, seek } from "page/time.js";
 import { h } from "page/view.js";
 import { SECOND, clockTime, counted, describeCommand, grouped, joined } from "page/words.js";
@@ -77,13 +77,13 @@ function scroller(cards, current) {
   );
 }
 
-function directive() {
+export function directive() {
   const text = isLive() ? playedSeat().directive : state.overview.directive;
   const words = h("p", { class: "scroll", tabindex: 0 }, h("b", {}, isLive() ? "In force: " : "For the next game: "), text);
   return text && h("div", { id: "directive", class: "bar" }, words, maySteer() && poster("Lift", "directive", { content: "" }));
 }
 
-function composer() {
+export function composer() {
   const say = async (route) => {
     const content = state.words;
     if (content.trim() && isReady(route) && (await post(route, { content })) && state.words === content) update({ words: "" });
@@ -96,7 +96,7 @@ function composer() {
   return h(
     "form",
     { id: "say", onsubmit },
-    field({ id: "words", maxlength: 1000, placeholder: "Attack the north", "aria-label": "Directive or question" }, state.words, (words) => update({ words })),
+    field({ id: "words", maxlength: 1000, placeholder: isLive() ? "Attack the north" : "A directive for the next game", "aria-label": "Directive or question" }, state.words, (words) => update({ words })),
     h(
       "div",
       { class: "bar" },
@@ -119,6 +119,6 @@ export function talk({ t, isPresent }) {
     h("h2", {}, "Commentary", follow, h("small", { id: "tokens" }, tokens > 0 && counted(tokens, "token"))),
     scroller(cards, current),
     directive(),
-    maySteer() && (isLive() || !state.seat) && composer(),
+    maySteer() && (isLive() || !isAnyRunning()) && composer(),
   );
 }

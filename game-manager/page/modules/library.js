@@ -3,8 +3,9 @@
 import { addressOf } from "page/address.js";
 import { button, confirming, control, field, openDialog, post, toast } from "page/controls.js";
 import { exportLink } from "page/facts.js";
+import { composer, directive } from "page/feed.js";
 import { fetchGames, request } from "page/link.js";
-import { maySteer, state, update } from "page/state.js";
+import { isAnyRunning, maySteer, state, update } from "page/state.js";
 import { h } from "page/view.js";
 import { clockTime, date, grouped, joined, verdict } from "page/words.js";
 
@@ -68,5 +69,6 @@ export function library() {
     state.games && !found.length && h("p", { class: "empty" }, words.length ? "No game has all of those words." : "No game has been played here yet."),
     h("ul", { id: "games" }, shown.map(row)),
     found.length > shown.length && button(`Show more (${grouped(found.length - shown.length)} left)`, () => update({ pages: state.pages + 1 })),
+    maySteer() && !isAnyRunning() && h("div", {}, directive(), composer()),
   );
 }

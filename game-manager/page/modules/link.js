@@ -64,8 +64,8 @@ function takeOverview(overview) {
   const [waitedBefore, statusesBefore, isFirst] = [waiting(), statuses(), state.link !== "open"];
   update({ overview, link: "open" });
   const newest = overview.games.findLast(({ game }) => !letterOf(game));
-  const isFree = !state.seat || (!isLive() && state.t === null && newest?.status !== "over");
-  if (newest && state.follows && isFree && !state.isLibrary) show(newest.game);
+  const isInUse = state.dialog || state.search || (state.seat && (isLive() || state.t !== null));
+  if (newest && state.follows && !isInUse && (isFirst || newest.status !== "over")) show(newest.game);
   if (!state.seat && !overview.agents.length && !overview.failed_start && overview.may_steer && isFirst) update({ isLibrary: true });
   if (waiting() !== waitedBefore) {
     update({ reason: "", askSettlesAt: performance.now() + ASK_SETTLES_MS });

@@ -22,6 +22,9 @@ export function paintMap({ pen, width, height }, match, t, from, to, share, sele
 }
 
 class Painting {
+  /** Where labels have been put, so that the next goes below them. */
+  tags = [];
+
   constructor(pen, match, frame) {
     this.pen = pen;
     this.match = match;
@@ -156,7 +159,10 @@ class Painting {
   }
 
   tag(text, pos, paint) {
-    const [x, y] = [Math.min(pos.x * this.scale + 10, this.frame.wide - text.length * 7 - 4), Math.max(pos.z * this.scale - 12, 26)];
+    const width = text.length * 7.5;
+    let [x, y] = [Math.min(pos.x * this.scale + 10, this.frame.wide - width - 4), Math.max(pos.z * this.scale - 12, 26)];
+    while (this.tags.some((tag) => Math.abs(tag.y - y) < 13 && x < tag.x + tag.width && tag.x < x + width)) y += 4;
+    this.tags.push({ x, y, width });
     this.label(text, x + 1, y + 1, "#000", 12);
     this.label(text, x, y, paint, 12);
   }

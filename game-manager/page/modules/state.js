@@ -1,4 +1,4 @@
-// All that the page shows follows from this one state. Nothing else keeps any.
+// All that the page shows follows from this one state.
 
 import { Match } from "page/match.js";
 
@@ -33,7 +33,7 @@ export const state = {
   isLibrary: false,
   /** The id of the one shown. */
   seat: null,
-  /** The address named no game, so the page goes on to each new one. */
+  /** The address named nothing, so the page goes on to each new game unless it is in use. */
   follows: true,
   match: new Match(""),
   /** @type {"wanted" | "read" | "failed"} */
@@ -83,6 +83,8 @@ export const updateIn = (milliseconds) => setTimeout(() => update(), millisecond
 export const playedSeat = () => state.overview.games.find(({ game }) => game === state.seat);
 
 export const isLive = () => Boolean(playedSeat()) && playedSeat().status !== "over";
+
+export const isAnyRunning = () => state.overview.games.some(({ status }) => status !== "over");
 
 export const maySteer = () => state.overview.may_steer;
 

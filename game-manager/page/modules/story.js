@@ -14,6 +14,8 @@ export class Story {
   #count = 0;
   /** Each participant's decisions of which it has given no account yet. */
   #open = new Map();
+  /** The card of an approval, whose orders are the next lines. */
+  #approved = null;
 
   /** `place` gives a frame's `t`. */
   constructor(place) {
@@ -45,6 +47,7 @@ export class Story {
 
   // Orders belong to the last thing that was read or, without that, with those given at about the same time.
   on_order({ participant, frame, command, receipt }) {
+    if (this.#approved?.commands.shift()) return this.#approved.orders.push({ frame, command, receipt });
     const last = this.#open.get(participant)?.at(-1);
     const isCurrent = last && (last.saw || frame - last.frame <= (last.kind === "script" ? 15 * SECOND : SECOND));
     (isCurrent ? last : this.#begin(participant, frame)).orders.push({ frame, command, receipt });
@@ -92,7 +95,8 @@ export class Story {
   }
 
   on_steering({ frame, action, text, commands }) {
-    this.#add(frame, { kind: "person", who: PERSON, about: action, text, commands });
+    const card = this.#add(frame, { kind: "person", who: PERSON, about: action, text, commands });
+    this.#approved = action === "approved" && commands ? card : null;
   }
 
   on_result({ frame, result }) {

@@ -71,6 +71,42 @@ fn renamed(replay: &[u8], game: &str) -> Option<Vec<u8>> {
     let framed = (length as u32).to_le_bytes();
     let mut renamed = [&replay[..length_at], &framed, &[kind], &lengths, &packed, checksums, rest].concat();
     let packets = (packets? + length).checked_sub(packet.len())? as u32;
-    renamed[SIZES_AT[2]..][..4].copy_from_slice(&packets.to_le_bytes());
+    renamed.get_mut(SIZES_AT[2]..)?.first_chunk_mut::<4>()?.copy_from_slice(&packets.to_le_bytes());
     Some(renamed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn replay_of(script: &str) -> Vec<u8> {
+        let packed = all_of(ZlibEncoder::new(script.as_bytes(), Compression::fast())).unwrap();
+        let lengths = [packed.len() + 14, packed.len()].map(|length| (length as u16).to_le_bytes()).concat();
+        let packet = [&[52][..], &lengths, &packed, b"checksums"].concat();
+        let packets = [&[0; 4][..], &(packet.len() as u32).to_le_bytes(), &packet, b"later packets"].concat();
+        let mut header = vec![0; 352];
+        for (at, size) in SIZES_AT.into_iter().zip([header.len(), 6, packets.len()]) {
+            header[at..at + 4].copy_from_slice(&(size as u32).to_le_bytes());
+        }
+        [&header[..], b"script", &packets, b"statistics"].concat()
+    }
+
+    #[test]
+    fn only_the_games_name_changes() {
+        let renamed = renamed(&replay_of("[game]{GameType=Old 1;mapname=A;}"), "New $1").unwrap();
+        assert_eq!(renamed, replay_of("[game]{gametype=New $1;mapname=A;}"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_replay_that_is_cut_within_its_first_packet_is_refused(length in 0..390_usize, at in 0..390_usize, byte: u8) {
+            let mut replay = replay_of("[game]{GameType=Old 1;mapname=A;}");
+            prop_assert!(renamed(&replay[..length], "New").is_none());
+            replay[at] = byte;
+            prop_assert!(renamed(&replay, "New").is_none_or(|renamed| renamed.ends_with(b"statistics") || at < 366));
+        }
+    }
 }

@@ -33,8 +33,8 @@ impl Manager {
             return Ok(unfogged::read(&kept));
         }
         let failed = |error| error!(Storage, "cannot write to the write-dir: {error}");
-        let scratch = std::fs::create_dir_all(self.write_dir()).and_then(|()| tempfile::tempdir_in(self.write_dir()));
-        let scratch = scratch.map_err(failed)?;
+        std::fs::create_dir_all(self.write_dir()).map_err(failed)?;
+        let scratch = tempfile::TempDir::with_prefix_in("unfogging-", self.write_dir()).map_err(failed)?;
         let (game, work) = (folder.file_name().unwrap_or_default().display().to_string(), scratch.path().to_owned());
         let rerun = self.with_install(move |install| Rerun::prepare(install, &folder, &work)).await?;
         let moments = self.play_replay(&game, &rerun, scratch.path()).await;
