@@ -14,6 +14,7 @@ from harness.browser import (
     OURS,
     PHONE,
     Dashboard,
+    approve,
     assert_accessible,
     confirm,
     fits,
@@ -98,7 +99,7 @@ def test_a_person_orders_approves_saves_and_rewinds_a_plain_clients_game(open_pa
     game.order(*OPENING)
     says(page, "Waiting for you", "asks to give 3 orders")
     assert_accessible(page)
-    press(page, "Approve")
+    approve(page)
     game.play_until(lambda: game.units("factory"), within_s=30)
     expect(page.locator("#feed .person", has_text="approved")).to_contain_text("cloakraid x1 to main")
     confirm(page, "Rewind")

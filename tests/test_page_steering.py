@@ -157,6 +157,7 @@ def test_the_map_the_status_and_what_waits_are_on_the_first_screen(open_page, wa
     page = open_page(watched.board.link, size)
     for part in ("#map", "#status", "#asks", "#answer", "#controls"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#yes")).to_have_text("Read on")
     height = {part: page.locator(part).bounding_box()["height"] for part in ("#map", "#asks .scroll", "#scroller")}
     assert height["#map"] > 300 and height["#asks .scroll"] > 80 and height["#scroller"] > 90 and fits(page)
 

@@ -69,6 +69,12 @@ def confirm(page, name, answer=None):
     page.locator("dialog").get_by_role("button", name=answer or name, exact=True).click()
 
 
+def approve(page):
+    expect(page.locator("#yes")).to_be_visible()
+    page.locator("#asks .scroll").evaluate("(box) => box.scrollBy(0, box.scrollHeight)")
+    press(page, "Approve")
+
+
 def on_map(page, pos, elmos=4096):
     """Where in the window a place is drawn."""
     box = page.locator("#map").bounding_box()

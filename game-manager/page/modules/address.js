@@ -15,7 +15,7 @@ export const addressOf = (seat) => `#game=${seat}`;
 export function show(seat) {
   const isSameGame = gameOf(seat) === gameOf(state.seat);
   const kept = isSameGame && { t: state.t ?? (isLive() ? null : state.match.end), isUnfogged: state.isUnfogged };
-  if (seat !== state.seat) update({ ...forNewGame(), ...kept, seat, record: "wanted", fault: "", glide: null });
+  if (seat !== state.seat) update({ ...forNewGame(), ...kept, seat, isRead: false, record: "wanted", fault: "", glide: null });
   update({ isLibrary: false });
 }
 

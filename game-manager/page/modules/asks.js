@@ -5,7 +5,18 @@ import { isLive, maySteer, playedSeat, state, update } from "page/state.js";
 import { h } from "page/view.js";
 import { clockTime, counted, describeCommand, joined } from "page/words.js";
 
-const list = (key, rows) => h("div", { key, class: "scroll", tabindex: 0 }, h("ol", {}, rows));
+const list = (key, rows, props) => h("div", { key, class: "scroll", tabindex: 0, ...props }, h("ol", {}, rows));
+
+function noteReading(box) {
+  if (state.isRead || box.scrollHeight - box.scrollTop - box.clientHeight > 8) return;
+  update({ isRead: true });
+  if (box.scrollTop) settle();
+}
+
+function readOn() {
+  const box = document.querySelector("#asks .scroll");
+  box.scrollBy(0, box.clientHeight - 20);
+}
 
 function proposal([{ id, participant, commands, foreseen }, ...later]) {
   const row = (command, index) => {
@@ -17,11 +28,12 @@ function proposal([{ id, participant, commands, foreseen }, ...later]) {
   const answer = [
     field({ id: "reason", maxlength: 1000, placeholder: "Why not? (optional)", "aria-label": "Reason to decline" }, state.reason, (reason) => update({ reason })),
     control("Decline", "approval", () => post("approval", { id, approve: false, reason: state.reason }), { notBefore }),
-    poster("Approve", "approval", { id, approve: true }, { notBefore, class: "primary" }),
+    // A yes is offered only once the list's end has been on the screen.
+    state.isRead ? poster("Approve", "approval", { id, approve: true }, { notBefore, id: "yes", class: "primary" }) : button("Read on", readOn, { id: "yes" }),
   ];
   return [
     h("h2", {}, `${participant} asks to give ${counted(commands.length, "order")}`, later.length > 0 && h("small", {}, `${later.length} more after this`)),
-    list(id, commands.map(row)),
+    list(id, commands.map(row), { after: noteReading, onscroll: ({ target }) => noteReading(target) }),
     maySteer() && h("div", { id: "answer", class: "bar" }, answer),
   ];
 }

@@ -68,7 +68,7 @@ function takeOverview(overview) {
   if (newest && state.follows && !isInUse && (isFirst || newest.status !== "over")) show(newest.game);
   if (!state.seat && !overview.agents.length && !overview.failed_start && overview.may_steer && isFirst) update({ isLibrary: true });
   if (waiting() !== waitedBefore) {
-    update({ reason: "", askSettlesAt: performance.now() + ASK_SETTLES_MS });
+    update({ reason: "", isRead: false, askSettlesAt: performance.now() + ASK_SETTLES_MS });
     updateIn(ASK_SETTLES_MS);
   }
   if (state.isLibrary && (isFirst || statuses() !== statusesBefore)) fetchGames();

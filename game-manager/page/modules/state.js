@@ -52,6 +52,8 @@ export const state = {
   /** What is being typed to the player, and as the reason for a no. */
   words: "",
   reason: "",
+  /** The proposal has been scrolled to its end. */
+  isRead: false,
   /** The routes whose answers are awaited. */
   posting: [],
   /** Until these times no control acts, and none that answers the player. */
