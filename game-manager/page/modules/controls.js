@@ -36,9 +36,10 @@ export async function post(route, body = {}) {
 
 /**
  * It waits for any earlier request to its `route`, and until `notBefore`.
- * @param {Record<string, any>} [props]
+ * @param {Record<string, any>} [options]
  */
-export function control(label, route, act, { notBefore = 0, ...props } = {}) {
+export function control(label, route, act, options = {}) {
+  const { notBefore = 0, ...props } = options;
   const mayAct = () => isReady(route) && performance.now() >= notBefore;
   return h("button", { type: "button", "aria-disabled": !mayAct(), onclick: () => mayAct() && act(), ...props }, label);
 }
