@@ -11,10 +11,11 @@ let [known, writtenAt] = [null, -Infinity];
 
 export const addressOf = (seat) => `#game=${seat}`;
 
-/** Another seat of the same game is shown at the same time. */
+/** Another seat of the same game is shown at the same time, and the first at any time that the address gave. */
 export function show(seat) {
   const isSameGame = gameOf(seat) === gameOf(state.seat);
-  const kept = isSameGame && { t: state.t ?? (isLive() ? null : state.match.end), isUnfogged: state.isUnfogged };
+  const { t, step, isUnfogged } = state;
+  const kept = !state.seat ? { t, step } : isSameGame && { t: t ?? (isLive() ? null : Infinity), isUnfogged };
   if (seat !== state.seat) update({ ...forNewGame(), ...kept, seat, isRead: false, record: "wanted", fault: "", glide: null });
   update({ isLibrary: false });
 }
