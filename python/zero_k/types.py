@@ -367,6 +367,7 @@ class SetupRequest(TypedDict):
     free_for_all: NotRequired[bool]
     goal: NotRequired[str | None]
     handicap: NotRequired[int]
+    players: NotRequired[list[str]]
     referee: NotRequired[bool]
     rule_based_sides: NotRequired[list[int]]
     rules: NotRequired[Rules]
@@ -474,7 +475,9 @@ class CallReport(TypedDict):
     tool: NotRequired[str]
 
 
-ReportKind: TypeAlias = Literal["decision", "summary", "discarded", "discussion", "trial", "review", "partial"]
+ReportKind: TypeAlias = Literal[
+    "decision", "summary", "discarded", "discussion", "trial", "review", "partial", "trouble"
+]
 
 
 class Tokens(TypedDict):
@@ -787,6 +790,7 @@ class GameResult(TypedDict):
     outcome: Outcome
     reason: str
     rewinds: NotRequired[int | None]
+    saved: NotRequired[str | None]
     score: NotRequired[float | None]
 
 
