@@ -26,10 +26,8 @@ def test_nothing_is_deleted_unasked_and_storage_removes_what_is_chosen(launch):
     running = Game.start(launch().stdio.initialize())
     running.wait(1)
     shown = run("storage", *home)
-    assert (
-        re.search(r"takes 60\d\d\.\d MB, with 4 game", shown)
-        and "draw at 0:35 on Practice Duel against NullAI" in shown
-    )
+    assert re.search(r"takes 60\d\d\.\d MB, with 4 game", shown)
+    assert re.search(r"draw +0:35 .* against NullAI on Practice Duel", shown)
 
     assert "nothing was removed" in run("storage", *home, "--remove", "g2", "g9", code=2)
     assert re.search(r"Freed 60\d\d", run("storage", *home, "--remove", "scratch,Automatic"))

@@ -24,7 +24,13 @@ def websocket(manager, query="", **options):
         with contextlib.suppress(websockets.ConnectionClosed):
             yield from link
 
-    return Client(frames(), link.send, link.close)
+    def send(line):
+        try:
+            link.send(line)
+        except websockets.ConnectionClosed as closed:
+            raise BrokenPipeError from closed
+
+    return Client(frames(), send, link.close)
 
 
 def http_status(manager, **headers):
