@@ -7,9 +7,12 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from websockets.sync.client import connect
 
 from harness import OPENING, ROOT, Game, Manager, until
+from harness.browser import Dashboard, carried_by
 from harness.manager import TARGET, wrapper
+from harness.waiting import PATIENCE
 from harness.wine import BUILT, PREFIX, Relay, compile_c, environment, linux_path, windows_path, wine
 from stand_in import KEY, StandIn, play
 
@@ -108,6 +111,36 @@ def test_a_study_is_played_and_reported(programs, relay, tmp_path):
     output = wine(tmp_path, programs / "zk-agent.exe", "arena", "plan.toml", "--out", "a study", **relay.variables)
     [link] = re.findall(r'href="([^"]+)">replay', (tmp_path / "a study/report.html").read_text())
     assert "1 of 1 games have a result" in output and (tmp_path / "a study" / link).exists()
+
+
+def test_the_library_starts_a_game_lifts_its_fog_and_deletes_it(launch_exe, programs, relay, tmp_path):
+    launch_exe("--dashboard=0", **relay.variables)
+    board = Dashboard(tmp_path / "José")
+    settings = {"game": "Practice", "opponent": "Sparring Easy", "clock": "lockstep", "time_limit_s": 40}
+    board.post("start", settings=settings, player={"type": "agent", "provider": "scripted"})
+    until(lambda: board.game()["status"] == "over", "the game's end")
+    listed = wine(tmp_path, programs / "game-manager.exe", "games", "José")
+    assert re.search(r"g1 .* draw +0:40 +scripted against Sparring Easy", listed)
+    assert board.post("unfog", game="g1")["moments"][-1]["frame"] > 39 * 30
+    assert not list(tmp_path.glob("José/unfogging-*"))
+    board.post("delete", game="g1")
+    assert not list(tmp_path.glob("José/matches/g1/*"))
+
+
+def test_the_page_outlasts_the_agent_and_keeps_none_of_its_output_open(programs, relay, tmp_path):
+    flags = ("--provider=scripted", "--game=Practice", "--time-limit-s=20", "--write-dir=w", "--wait-for-start")
+    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "cwd": tmp_path}
+    command = ["wine", programs / "zk-agent.exe", *flags]
+    with subprocess.Popen(command, env=environment(tmp_path) | relay.variables, **options) as playing:
+        board = Dashboard(tmp_path / "w")
+        with connect(f"{board.site.replace('http', 'ws')}ws?token={board.token}", proxy=None, max_queue=None):
+            until(lambda: board.state()["agents"], "the agent")
+            board.post("agent/start")
+            try:
+                assert b"The dashboard stays open" in playing.communicate(timeout=PATIENCE)[0]
+            finally:
+                playing.kill()
+    assert '"outcome":"draw"' in carried_by(board.request("api/export?game=g1")[1])
 
 
 def test_the_dll_reaches_the_manager_and_finds_every_callback_in_its_host(launch_exe, tmp_path):

@@ -24,7 +24,11 @@ use tracing_subscriber::{EnvFilter, fmt};
 const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCE_HASH"));
 
 fn block_on<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work)
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(work);
+    // On Windows a read from a manager that stays cannot be cancelled, so it is not waited for.
+    runtime.shutdown_background();
+    outcome
 }
 
 /// To standard error, as `RUST_LOG` asks.
@@ -37,7 +41,7 @@ fn start_logging() {
 }
 
 pub fn main() -> ExitCode {
-    os::prepare_console();
+    os::prepare_process();
     let outcome = settings::read().and_then(|command| {
         start_logging();
         match command {

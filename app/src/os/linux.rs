@@ -14,7 +14,7 @@ const GUARDED: &str = r#"exec 3<&0 </dev/null
 (trap '' TERM; read -r _ <&3; kill -TERM 0; sleep 1; kill -KILL 0) >/dev/null 2>&1 &
 exec sh -c "$1" 3<&-"#;
 
-pub fn prepare_console() {}
+pub fn prepare_process() {}
 
 /// It listens from the call on.
 pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {

@@ -3,13 +3,14 @@
 use std::fs::Metadata;
 use std::io;
 use std::os::windows::ffi::OsStrExt;
+use std::os::windows::io::AsRawHandle;
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::ptr::null_mut;
 use tokio::process::Command;
 use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
 use win32job::{ExtendedLimitInfo, Job};
-use windows_sys::Win32::Foundation::{ERROR_SUCCESS, HANDLE, LocalFree};
+use windows_sys::Win32::Foundation::{ERROR_SUCCESS, HANDLE, HANDLE_FLAG_INHERIT, LocalFree, SetHandleInformation};
 use windows_sys::Win32::Security::Authorization::{GetNamedSecurityInfoW, SE_FILE_OBJECT};
 use windows_sys::Win32::Security::{
     EqualSid, GetTokenInformation, IsWellKnownSid, OWNER_SECURITY_INFORMATION, PSID, TokenUser,
@@ -23,9 +24,14 @@ pub const PRACTICE_GAME_MB: u32 = 2000;
 /// What `GetCurrentProcessToken` gives.
 const OWN_TOKEN: HANDLE = -4isize as HANDLE;
 
-/// An older console prints the status line's escapes unless it is told to obey them.
-pub fn prepare_console() {
+pub fn prepare_process() {
+    // An older console prints the status line's escapes unless it is told to obey them.
     anstyle_query::windows::enable_ansi_colors();
+    // A child gets these beside its own, so a manager that stays would keep our reader waiting.
+    for handle in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+        // SAFETY: it changes only a flag of the handle, and refuses one that is not open.
+        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
+    }
 }
 
 pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
