@@ -114,7 +114,8 @@ def test_a_study_is_played_and_reported(programs, relay, tmp_path):
 
 
 def test_the_library_starts_a_game_lifts_its_fog_and_deletes_it(launch_exe, programs, relay, tmp_path):
-    launch_exe("--dashboard=0", **relay.variables)
+    # Without a token the agent's socket is looked up, which Wine takes a minute over while other tests run.
+    launch_exe("--dashboard=0", "--token=secret", **relay.variables)
     board = Dashboard(tmp_path / "José")
     settings = {"game": "Practice", "opponent": "Sparring Easy", "clock": "lockstep", "time_limit_s": 40}
     board.post("start", settings=settings, player={"type": "agent", "provider": "scripted"})

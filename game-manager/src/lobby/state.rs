@@ -157,6 +157,10 @@ impl State {
             Incoming::AreYouReadyUpdate { ready_accepted: true } => *self.ready_check.as_mut()? = ReadyCheck::Accepted,
             Incoming::AreYouReadyResult { is_battle_starting, are_you_banned } => {
                 self.ready_check = None;
+                // The status that says so comes later.
+                if *is_battle_starting || *are_you_banned {
+                    self.matchmaker.joined_queues.clear();
+                }
                 return Some(Event::ReadyResult { starting: *is_battle_starting, banned: *are_you_banned });
             }
             _ => {}

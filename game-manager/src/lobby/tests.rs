@@ -195,6 +195,8 @@ fn a_failed_ready_check_leaves_us_queued_or_banned() {
         assert_eq!((run.state().ready_check, status.joined_queues.len(), status.banned_seconds), (None, queues, ban));
         assert!(run.events.contains(&Event::ReadyResult { starting: false, banned: ban.is_some() }));
     }
+    let before_the_status = before("matchmaker-timeout", r#""MatchMakerEnabled":false"#);
+    assert!(before_the_status.state().matchmaker.joined_queues.is_empty());
 }
 
 #[test]

@@ -68,13 +68,18 @@ impl Server {
     /// Where a program that we start can reach us, and the token that it must show.
     pub async fn way_in(&self) -> anyhow::Result<(SocketAddr, Option<String>)> {
         let listen = async || {
-            let listener = Listener::open(([127, 0, 0, 1], 0).into(), Protocol::JsonLines, Clients::Owner).await?;
+            let listener =
+                Listener::open(([127, 0, 0, 1], 0).into(), Protocol::JsonLines, clients(&self.services.auth)).await?;
             let address = listener.local_addr()?;
             tokio::spawn(accept(listener, Arc::clone(&self.services), serve_lines));
             anyhow::Ok(address)
         };
         Ok((*self.own_address.get_or_try_init(listen).await?, self.services.auth.token.clone()))
     }
+}
+
+fn clients(auth: &Auth) -> Clients {
+    if auth.token.is_some() { Clients::Anyone } else { Clients::Owner }
 }
 
 /// Puts the port that it got into the address.
@@ -88,8 +93,7 @@ async fn bind(
     if !address.ip().is_loopback() && auth.token.is_none() {
         bail!("--{flag} {address} is not a loopback address, so it needs --token");
     }
-    let clients = if auth.token.is_some() { Clients::Anyone } else { Clients::Owner };
-    let listener = Listener::open(*address, protocol, clients).await?;
+    let listener = Listener::open(*address, protocol, clients(auth)).await?;
     *address = listener.local_addr()?;
     eprintln!("game-manager: {flag} on {address}");
     Ok(Some(listener))
