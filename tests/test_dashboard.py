@@ -221,7 +221,8 @@ def test_nothing_is_cut_without_a_way_to_see_the_rest(open_page, watched):
         game.text("game_wait", seconds=0.2)
     page = open_page(watched.board.link)
     expect(page.locator("#checkpoints").get_by_role("button", name="Rewind")).to_be_visible()
-    page.click("#earlier")
+    # The page hears of the scroll only after the press.
+    page.locator("#earlier").evaluate("(button) => (button.scrollIntoView(), button.click())")
     page.get_by_text("49 more orders").click()
     expect(page.locator("#feed .receipts li")).to_have_count(61)
 

@@ -64,7 +64,7 @@ function scroller(cards, current) {
     followedTo = box.scrollTop;
   };
   const onscroll = ({ target: box }) => {
-    if (Math.abs(box.scrollTop - followedTo) > 1) update({ feedFrom: isAtEnd(box) && !current ? null : first });
+    if (Math.abs(box.scrollTop - followedTo) > 1) update({ feedFrom: isAtEnd(box) && !current ? null : (state.feedFrom ?? first) });
     followedTo = box.scrollTop;
   };
   const thoughts = state.t === null ? agentsHere().filter((agent) => agent.thinking) : [];
