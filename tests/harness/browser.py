@@ -84,6 +84,8 @@ def on_map(page, pos, elmos=4096):
 
 
 def tap_map(page, pos):
+    """Once the controls have rested. The page says that they do only in its next picture."""
+    page.evaluate("new Promise(requestAnimationFrame)")
     expect(page.locator("#share")).to_be_enabled()
     page.mouse.click(*on_map(page, pos))
 
