@@ -5,7 +5,6 @@ import socket
 
 import pytest
 from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from harness import OPENING, Game, ToolError, until
 from harness.browser import Dashboard
@@ -41,10 +40,6 @@ def board(manager):
     return Dashboard(manager.write_dir)
 
 
-def socket_of(board, token, **options):
-    return connect(f"{board.site.replace('http', 'ws')}ws?token={token}", proxy=None, **options)
-
-
 def next_of(link, kind):
     return next(message for raw in link if isinstance(raw, str) and (message := json.loads(raw))["type"] == kind)
 
@@ -58,10 +53,10 @@ def test_the_token_guards_every_route_and_a_watcher_can_only_watch(board, game, 
     assert board.request("", Host="page.example")[0] == 403 and board.token not in board.request("", token="")[1]
     for token, options in [("wrong", {}), (board.token, {"origin": "http://page.example"})]:
         with pytest.raises(InvalidStatus):
-            socket_of(board, token, **options)
+            board.socket(token, **options)
     game.call("game_stop")
     game.finish()
-    with socket_of(board, board.watch_token) as link:
+    with board.socket(board.watch_token) as link:
         link.send(json.dumps({"type": "control", "action": "pause"}))
         assert "only watch" in next_of(link, "error")["error"]
         link.send(json.dumps({"type": "watch", "game": "g1"}))
@@ -83,7 +78,7 @@ def test_a_directive_wakes_a_client_and_stays_until_replaced(board, start):
     board.post("agent/pause")
     assert "the user has paused" in game.refusal({"type": "unpause"})
     waiting = game.client.begin_tool("game_wait", seconds=600, until=[])
-    with socket_of(board, board.token) as link:
+    with board.socket(board.token) as link:
         link.send(json.dumps({"type": "command", "content": "attack\nthe north"}))
         assert (
             "woke: directive\nDIRECTIVE from your user, in force until replaced: attack the north"
@@ -140,7 +135,7 @@ def test_a_browser_that_reads_nothing_holds_up_no_game(board, manager):
     raw = socket.socket()
     raw.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     raw.connect((host, int(port)))
-    with socket_of(board, board.token, sock=raw, max_queue=1, close_timeout=0) as link:
+    with board.socket(board.token, sock=raw, max_queue=1, close_timeout=0) as link:
         for _ in range(60):
             link.send(json.dumps({"type": "watch", "game": game.id}))
         assert game.wait(120)["status"] == "running" and board.game()["frame"] == game.seen["frame"]

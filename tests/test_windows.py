@@ -7,7 +7,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from websockets.sync.client import connect
 
 from harness import OPENING, ROOT, Game, Manager, until
 from harness.browser import Dashboard, carried_by
@@ -134,7 +133,7 @@ def test_the_page_outlasts_the_agent_and_keeps_none_of_its_output_open(programs,
     command = ["wine", programs / "zk-agent.exe", *flags]
     with subprocess.Popen(command, env=environment(tmp_path) | relay.variables, **options) as playing:
         board = Dashboard(tmp_path / "w")
-        with connect(f"{board.site.replace('http', 'ws')}ws?token={board.token}", proxy=None, max_queue=None):
+        with board.socket(max_queue=None):
             until(lambda: board.state()["agents"], "the agent")
             board.post("agent/start")
             try:

@@ -48,6 +48,11 @@ pub struct Seat<'a> {
     pub ran_out: Rc<Cell<bool>>,
 }
 
+/// The arguments of a wait that no event cuts short.
+fn whole_wait(frames: Frame) -> Value {
+    json!({"seconds": frames as f32 / spec::SECOND as f32, "until": []})
+}
+
 impl<'a> Seat<'a> {
     /// `seen` is of a game that has just been launched.
     pub async fn start(
@@ -219,7 +224,12 @@ impl<'a> Seat<'a> {
     }
 
     pub async fn wait(&self, frames: Frame) -> anyhow::Result<Observation> {
-        self.json("game_wait", json!({"seconds": frames as f32 / spec::SECOND as f32, "until": []})).await
+        self.json("game_wait", whole_wait(frames)).await
+    }
+
+    /// The record keeps this text as what the player saw.
+    pub async fn wait_in_text(&self, frames: Frame) -> anyhow::Result<String> {
+        self.text("game_wait", whole_wait(frames)).await
     }
 
     pub async fn keep(&mut self, step: &Step) -> anyhow::Result<()> {

@@ -10,7 +10,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from websockets import ConnectionClosed
-from websockets.sync.client import connect
 
 from harness import Game, program
 from harness.browser import Dashboard, chromium, opened
@@ -52,7 +51,7 @@ def cost(manager):
     alone, watched = [], []
     for _ in range(4):
         alone.append(per_tick())
-        with connect(f"{board.site.replace('http', 'ws')}ws?token={board.token}", proxy=None) as link:
+        with board.socket() as link:
             link.send(json.dumps({"type": "watch", "game": game.id}))
             threading.Thread(target=drain, args=(link,), daemon=True).start()
             watched.append(per_tick())

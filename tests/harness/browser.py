@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
+from websockets.sync.client import connect
 
 from .manager import ROOT, private_environment, program
 from .waiting import PATIENCE, until
@@ -139,6 +140,10 @@ class Dashboard:
         except urllib.error.HTTPError as error:
             answer = error
         return answer.status, answer.read().decode()
+
+    def socket(self, token=None, **options):
+        token = self.token if token is None else token
+        return connect(f"{self.site.replace('http', 'ws')}ws?token={token}", proxy=None, **options)
 
     def post(self, route, **body):
         status, text = self.request(f"api/{route}", body)

@@ -155,15 +155,19 @@ async fn conclude(
     is_online: bool,
 ) -> anyhow::Result<()> {
     seat.console.finish();
-    let reason = cause.map(|cause| match (cause.is::<Interrupted>(), seat.manager.steering.state()) {
-        (true, AgentState::Stopped) => "Stop was pressed in the dashboard".into(),
-        (true, _) => "zk-agent was interrupted".into(),
-        (false, _) => format!("{cause:#}"),
-    });
+    let reason = match cause {
+        None => None,
+        Some(fault) if !fault.is::<Interrupted>() => {
+            let why = format!("{fault:#}");
+            seat.tell_trouble(&why).await;
+            Some(why)
+        }
+        Some(_) if seat.manager.steering.state() == AgentState::Stopped => {
+            Some("Stop was pressed in the dashboard".into())
+        }
+        Some(_) => Some("zk-agent was interrupted".into()),
+    };
     let cut_short = cause.is_some();
-    if let Some(why) = reason.as_ref().filter(|_| cause.is_some_and(|cause| !cause.is::<Interrupted>())) {
-        seat.tell_trouble(why).await;
-    }
     let mut seen: Observation = match seat.json("game_stop", json!({"reason": reason, "save": cut_short})).await {
         Ok(seen) => seen,
         // A game that a person supervises is not ours to end.

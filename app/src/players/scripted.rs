@@ -31,7 +31,7 @@ impl Decider for Idle {
 }
 
 pub async fn play(seat: &mut Seat<'_>, mut player: impl Decider) -> anyhow::Result<()> {
-    wait(seat, 0).await?;
+    seat.wait_in_text(0).await?;
     let mut seen = seat.observe().await?;
     let (mut next_decision, steering) = (0, &seat.manager.steering);
     while seen.status != Status::Over {
@@ -50,17 +50,12 @@ pub async fn play(seat: &mut Seat<'_>, mut player: impl Decider) -> anyhow::Resu
             tokio::time::sleep(std::time::Duration::from_millis(200)).await;
         }
         tokio::select! {
-            waited = wait(seat, next_decision.saturating_sub(seen.frame)) => waited?,
+            waited = seat.wait_in_text(next_decision.saturating_sub(seen.frame)) => drop(waited?),
             _ = steering.question() => seat.reply(NO_WORDS).await?,
         }
         seen = seat.observe().await?;
     }
     Ok(())
-}
-
-/// In text, which the record keeps as what it saw.
-async fn wait(seat: &Seat<'_>, frames: Frame) -> anyhow::Result<()> {
-    seat.text("game_wait", json!({"seconds": frames as f32 / SECOND as f32, "until": []})).await.map(drop)
 }
 
 async fn order(seat: &mut Seat<'_>, (text, commands): (String, Vec<Value>), frame: Frame) -> anyhow::Result<()> {
