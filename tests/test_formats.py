@@ -10,23 +10,37 @@ import pytest
 
 from harness import Game, Manager, program
 from harness.agent import Agent
+from harness.browser import Dashboard, carried_by
 from harness.manager import run, wrapper
+from stand_in.answers import in_turn
+
+FORMATS = Path(__file__).with_name("formats")
+
+
+def unpack(archive, folder):
+    with tarfile.open(archive) as opened:
+        opened.extractall(folder, filter="data")
+    [content] = (folder / ".spring-loom/content").iterdir()
+    (content / "AI/Skirmish/AgentBridge/1").mkdir(parents=True)
+    (content / "AI/Skirmish/AgentBridge/1/libSkirmishAI.so").write_text("in place of the bridge of the time")
+    return folder
 
 
 @pytest.fixture
 def samples(tmp_path):
-    return shutil.copytree(Path(__file__).with_name("formats") / "1", tmp_path / "samples")
+    return shutil.copytree(FORMATS / "1", tmp_path / "samples")
 
 
 @pytest.fixture
 def home(samples):
     """Two games with their checkpoints and saves, the practice game of the time, a library, a store and a study."""
-    with tarfile.open(samples / "home.tar.xz") as archive:
-        archive.extractall(samples / "home", filter="data")
-    [content] = (samples / "home/.spring-loom/content").iterdir()
-    (content / "AI/Skirmish/AgentBridge/1").mkdir(parents=True)
-    (content / "AI/Skirmish/AgentBridge/1/libSkirmishAI.so").write_text("in place of the bridge of the time")
-    return samples / "home"
+    return unpack(samples / "home.tar.xz", samples / "home")
+
+
+@pytest.fixture
+def second_home(tmp_path):
+    """Of version 2: a supervised game and a model's, each saved in mid-game, the model's store and a study."""
+    return unpack(FORMATS / "2/home.tar.xz", tmp_path)
 
 
 def test_a_match_record(samples, open_page):
@@ -120,3 +134,47 @@ def test_a_study_is_reported_whole_and_kept_apart_from_new_games(home):
     assert [score["games"] for score in tally["scenarios"]] == [1, 1]
     old = [game for section in tally["others"] for game in section["games"]]
     assert sorted(game["score"] or 0 for game in old) == [0, 0, 45, 69, 87, 87]
+
+
+def test_a_record_of_version_2_loses_no_line(second_home, open_page):
+    folder = second_home / ".spring-loom/matches/g1"
+    said = run("replay", folder, "--private")
+    assert "Branch from g1-c1" in said and "Saved as checkpoint g1-c2" in said and "Damaged" not in said
+    written = [json.loads(line) for line in (folder / "record.jsonl").read_text().splitlines()]
+    read = [json.loads(line) for line in carried_by((folder / "replay.html").read_text()).splitlines()]
+    assert all(old.items() <= new.items() for old, new in zip(written, read, strict=True))
+    feed = open_page((folder / "replay.html").as_uri() + "#t=end").locator("#feed")
+    feed.get_by_text("Why raiders?").wait_for()
+    assert all(words in feed.inner_text() for words in ("Good luck.", "Stay home.", "Not yet.", "Ran script counter"))
+
+
+def test_a_checkpoint_of_version_2_goes_on_as_the_person_left_it(second_home):
+    with Manager(second_home / ".spring-loom", "--dashboard=0") as manager:
+        client = manager.stdio.initialize()
+        game = Game(client, client.json("game_rewind", game="g1"))
+        assert (game.seen["origin"], game.seen["totals"]["built"]) == ("g1-c2", 1350)
+        assert (game.seen["directive"], game.seen["supervision"]) == ("Stay home.", "approve")
+        assert {squad["name"] for squad in game.seen["squads"]} == {"main", "guard"}
+        assert game.seen["plan_board"][0]["text"] == "Hold the base." and game.wait(20)["totals"]["built"] > 1350
+        board = Dashboard(manager.write_dir)
+        board.post("rewind", checkpoint="before the raid")
+        assert len(board.game()["reserved"]) == 1
+
+
+def test_a_models_conversation_of_version_2_goes_on(second_home, serve):
+    server, agent = serve(in_turn())
+    server.conversations |= set(json.loads((second_home / "conversations.json").read_text()))
+    said = agent.run("play", "--resume", "--write-dir", second_home / ".spring-loom")
+    assert "goes on from checkpoint g2-c1" in said and "Decisions: 4" in said
+    sent = json.dumps(server.requests[0].body["messages"])
+    for words in ("Raiders first", "The factory stands.", "Waiting for the squad.", "Game g2 at 0:20", "Sweep at 24."):
+        assert words in sent
+    assert len(server.requests[0].body["messages"]) == 7
+
+
+def test_a_study_of_version_2_is_reported_and_exported_whole(second_home):
+    agent = Agent(second_home)
+    said = agent.run("arena", "plan.toml", "--out", "study", "--report-only")
+    assert "4 of 4 games have a result" in said and "0 won, 2 drawn" in said and "fight: 46 of 100" in said
+    agent.run("export", "study", "--out", "data set")
+    assert len(list((second_home / "data set/chats").iterdir())) == 4
