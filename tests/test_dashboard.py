@@ -20,6 +20,7 @@ from harness.browser import (
     fits,
     pixels,
     press,
+    says,
     tap_map,
 )
 from harness.manager import run
@@ -28,11 +29,6 @@ from stand_in import Answer, Refusal, StandIn, play
 MARKUP = "<img src=x onerror=alert(1)></script>"
 SIZES = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 RESIGN = {"type": "resign"}
-
-
-def says(page, word, why=""):
-    expect(page.locator("#status")).to_have_text(word)
-    expect(page.locator("#why")).to_contain_text(why)
 
 
 @SIZES
@@ -77,7 +73,7 @@ def test_a_person_starts_watches_pauses_directs_asks_and_stops_an_agent(open_pag
         confirm(page, "Stop")
         assert "Saved at" in agent.finish(playing)
         for window in (page, audience):
-            says(window, "Saved", "Stop was pressed in the dashboard")
+            says(window, "Saved", "Stopped from the dashboard")
     finally:
         playing.kill()
 
@@ -101,7 +97,7 @@ def test_a_person_orders_approves_saves_and_rewinds_a_plain_clients_game(open_pa
     assert_accessible(page)
     approve(page)
     game.play_until(lambda: game.units("factory"), within_s=30)
-    expect(page.locator("#feed .person", has_text="approved")).to_contain_text("cloakraid x1 to main")
+    expect(page.locator("#feed .person", has_text="approved")).to_contain_text("Runner x1 to main")
     confirm(page, "Rewind")
     expect(page.locator("#feed .branch")).to_contain_text("Rewound to g1-c1")
     assert not game.wait(1)["squads"] and distance(game.unit("commander"), commander) < 60 and fits(page)
@@ -178,6 +174,8 @@ def test_it_says_live_only_when_it_is(open_page, watched):
     watched.board.post("directive", content="wake up")
     game.client.finish_tool(waiting)
     says(page, "Thinking")
+    page.locator("#scrub").fill("30")
+    says(page, "Looking back")
 
     watched.board.post("supervision", supervision="approve")
     game.order(*OPENING)
@@ -207,7 +205,7 @@ def test_a_mistyped_opponent_a_client_that_left_and_a_damaged_export_are_named(o
     says(page, "No player", "has gone")
     watched.close()
     run("replay", "g1", "--write-dir", watched.write_dir, "--out", export := tmp_path / "page.html")
-    says(open_page(export.as_uri()), "Over · Void", "Its client exited")
+    says(open_page(export.as_uri()), "Saved", "Its client exited")
     export.write_text(export.read_text().replace(">H4sI", f">H4sI{base64.b64encode(b'damage').decode()}"))
     says(open_page(export.as_uri()), "Cannot be shown", "damaged")
 
@@ -229,7 +227,7 @@ def test_nothing_is_cut_without_a_way_to_see_the_rest(open_page, watched):
     watched.board.post("supervision", supervision="approve")
     buildings = [{"name": "energysolar", "x": 600 + 100 * step, "z": 800} for step in range(12)]
     game.order({"type": "job", "units": "commander", "jobs": [{"job": "build", "list": buildings}]})
-    expect(page.locator("#asks li")).to_contain_text("energysolar x 1700 z 800")
+    expect(page.locator("#asks li")).to_contain_text("x 1700 z 800")
     page.click("#why")
     expect(page.locator("dialog")).to_contain_text("asks to give 1 order")
     assert_accessible(page)

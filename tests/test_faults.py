@@ -11,7 +11,7 @@ import pytest
 
 from harness import OPENING, Game, Manager, ToolError, program, until
 from harness.engine import ENGINE, is_alive
-from harness.manager import wrapper
+from harness.manager import with_own_disk, wrapper
 
 
 def results(game):
@@ -20,13 +20,6 @@ def results(game):
 
 def summary(record):
     return subprocess.check_output([program("game-manager"), "replay", record, "--out", os.devnull], text=True)
-
-
-def with_own_disk(tmp_path, options):
-    """A manager for which `tmp_path/disk` is a tmpfs."""
-    (tmp_path / "disk").mkdir()
-    mount = f'mount -t tmpfs -o {options} none {tmp_path}/disk && exec {program("game-manager")} "$@"'
-    return wrapper(tmp_path / "boxed", f"exec unshare --user --map-root-user --mount sh -c '{mount}' sh \"$@\"")
 
 
 def test_an_engine_without_memory_is_void_and_says_so(launch, tmp_path):

@@ -3,14 +3,13 @@
 import json
 import shutil
 import socket
-import urllib.error
 
 import pytest
 from playwright.sync_api import expect
 
 from harness import OPENING, ROOT, Game, until
 from harness.agent import Agent
-from harness.browser import OURS, PHONE, Dashboard, assert_accessible, confirm, fits, opened, pixels, press
+from harness.browser import OURS, PHONE, Dashboard, assert_accessible, confirm, fits, has_gone, opened, pixels, press
 from harness.manager import run
 from harness.study import COMMAND
 from stand_in import play
@@ -35,13 +34,6 @@ def write_dir(manager, start):
 
 def listed(*arguments):
     return {game["game"]: game for game in json.loads(run("games", *arguments, "--json"))}
-
-
-def has_gone(board):
-    try:
-        board.state()
-    except (urllib.error.URLError, ConnectionError):
-        return True
 
 
 def test_a_finished_play_leaves_its_page_usable_until_its_port_is_wanted(open_page, tmp_path):
@@ -108,6 +100,8 @@ def test_the_library_searches_replays_exports_and_deletes(open_page, write_dir):
         page = open_page(board.link, PHONE)
         expect(page.locator("#games .pill")).to_have_text(["Saved", "Draw", "Loss"])
         assert_accessible(page)
+        page.fill("#search", "rule-based")
+        expect(page.locator("#games li")).to_have_count(0)
         page.fill("#search", "easy DRAW")
         expect(page.locator("#games li")).to_have_count(1)
         assert "1:05" in page.inner_text("#games") and fits(page)
@@ -142,7 +136,7 @@ def test_a_saved_game_goes_on_and_a_finished_one_keeps_its_result(open_page, wri
         assert "still running" in board.request("api/delete", {"game": "g4"})[1]
         board.post("delete", game="g3")
     games = listed(write_dir)
-    assert games["g1"]["result"]["outcome"] == "loss" and games["g4"]["players"] == ["an MCP client"]
+    assert games["g1"]["result"]["outcome"] == "loss" and games["g4"]["players"] == ["test, then an MCP client"]
     assert "g3" not in games
 
 
@@ -165,10 +159,12 @@ def test_a_person_starts_a_game_for_a_model_or_for_themselves(open_page, serve, 
         page = open_page(board.link)
         expect(page.locator("#library")).to_contain_text("No game has been played")
         start("model", Provider="groq")
-        expect(page.locator("#why")).to_contain_text("GROQ_API_KEY is not set")
+        expect(page.locator("dialog")).to_contain_text("GROQ_API_KEY is not set")
+        press(page, "Cancel")
         start("model")
-        expect(page.locator("#title")).to_contain_text("anthropic against Sparring Normalg2 · Practice Hills")
         expect(page.locator("#feed")).to_contain_text("Voilà: new orders.")
+        model = server.requests[0].body["model"]
+        expect(page.locator("#title")).to_contain_text(f"{model} against Sparring Normalg1 · Practice Hills")
         confirm(page, "Stop")
         expect(page.locator("#status")).to_have_text("Saved")
         start("person")
@@ -204,3 +200,11 @@ def test_a_studys_games_name_their_players_and_have_a_title_and_a_date(open_page
     assert page.title().startswith("Ajax against Brutus · g") and listed(moved)["g1"]["started"][:4] in page.title()
     with opened(moved) as board:
         expect(open_page(board.link).locator("#games li b")).to_have_text(["Ajax against Brutus"] * 2)
+
+
+def test_the_list_follows_the_games_of_another_manager(open_page, manager, game):
+    with opened(manager.write_dir) as board:
+        page = open_page(board.link)
+        expect(page.locator("#games .pill")).to_have_text(["Running"])
+        game.order({"type": "resign"})
+        expect(page.locator("#games .pill")).to_have_text(["Loss"])

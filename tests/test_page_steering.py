@@ -1,6 +1,8 @@
 """Steering in Chromium does only what was meant, and has room on every screen."""
 
 import json
+import os
+import signal
 
 import pytest
 from playwright.sync_api import expect
@@ -62,21 +64,16 @@ def test_a_proposal_keeps_its_place_and_a_double_tap_approves_one(open_page, wat
 
 def test_a_double_click_acts_once(open_page, watched):
     game = watched.start(supervision="advise", clock="lockstep")
-    game.receipts(move(1001))
+    game.receipts(move(1001), move(1002))
     page = open_page(watched.board.link)
     page.fill("#words", "hold")
     for name in ("Do it", "Direct", "Checkpoint", "Pause"):
-        page.get_by_role("button", name=name, exact=True).dblclick(delay=60)
+        page.get_by_role("button", name=name, exact=True).first.dblclick(delay=60)
     expect(page.get_by_role("button", name="Resume")).to_be_enabled()
     expect(page.locator("#asks").get_by_role("button", name="Done")).to_be_disabled()
     assert len(recorded(game, "order", participant="the user")) == len(recorded(game, "checkpoint")) == 1
-    assert [entry["action"] for entry in recorded(game, "steering")] == ["supervision", "directive", "paused"]
-
-    game.receipts(move(1002))
-    expect(page.get_by_role("button", name="Show newer advice")).to_be_visible()
-    assert "x 1001" in page.inner_text("#asks")
-    press(page, "Show newer advice")
-    expect(page.locator("#asks")).to_contain_text("x 1002")
+    deeds = ["supervision", "followed the advice", "directive", "paused"]
+    assert [entry["action"] for entry in recorded(game, "steering")] == deeds
 
 
 def test_what_waits_outlasts_approval_mode_and_a_no_has_its_reason(open_page, watched):
@@ -197,3 +194,35 @@ def test_the_feed_follows_until_the_reader_scrolls_back(open_page, watched):
     assert page.evaluate("scroller.scrollTop") == 100 and page.locator("#feed > li").first.inner_text() == first
     page.click("#follow")
     page.wait_for_function(AT_THE_END)
+
+
+def test_the_map_zooms_and_a_click_still_means_the_place_under_it(open_page, watched):
+    game = watched.start()
+    page, commander = open_page(watched.board.link), game.unit("commander")
+    small = until(lambda: pixels(page, OURS), "the map")
+    goal = {"x": commander["x"] + 300, "z": commander["z"] + 100}
+    tap_map(page, commander)
+    page.mouse.move(*on_map(page, goal))
+    page.mouse.wheel(0, -700)
+    until(lambda: pixels(page, OURS) > 2 * small, "the larger commander")
+    tap_map(page, goal)
+    [order] = until(lambda: recorded(game, "order", participant="the user"), "the order")
+    assert distance(order["command"], goal) < 10
+    toast, clock = (page.locator(part).bounding_box() for part in ("#toast:not(:empty)", "#clock"))
+    assert toast["y"] + toast["height"] < clock["y"] and "Field Commander" in page.inner_text("#toast")
+    page.keyboard.press("Escape")
+    expect(page.locator("#selection")).to_contain_text("Yours until done")
+
+
+def test_a_link_is_copied_and_no_message_names_a_tool(open_page, watched):
+    game = watched.start()
+    game.call("game_checkpoint")
+    page = open_page(watched.board.link)
+    page.context.grant_permissions(["clipboard-read"])
+    press(page, "Share")
+    page.get_by_role("button", name="Copy").first.click()
+    assert page.evaluate("navigator.clipboard.readText()") == f"{watched.board.watch_link}#game=g1"
+    os.kill(watched.engines()[0], signal.SIGKILL)
+    assert "game_rewind" in game.finish()["reason"]
+    expect(page.locator("#why")).to_contain_text("The engine stopped")
+    assert "game_rewind" not in page.inner_text("#app")

@@ -3,6 +3,7 @@
 import re
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from harness import OPENING, Game, until
@@ -58,7 +59,7 @@ def test_a_record_cut_short_is_scrubbed_and_shared_as_one_file(open_page, manage
     for size in (DESKTOP, PHONE):
         page = open_page(shared.as_uri(), size)
         expect(page.locator("#status")).to_have_text("Unfinished")
-        expect(page.locator("#feed .receipts")).to_contain_text("cloakraid x1 to main")
+        expect(page.locator("#feed .receipts")).to_contain_text("Runner x1 to main")
         page.click("#next")
         expect(page.locator("#clock")).to_have_text("0:20")
         assert page.locator("details[open] pre").text_content() == first and MARKUP in page.inner_text("#feed")
@@ -186,3 +187,17 @@ def test_a_studys_report_can_be_read_on_a_phone_and_in_the_dark(open_page, study
         "(rows) => rows.map((row) => row.offsetHeight)"
     )
     assert fits(page) and max(heights) < 40
+
+
+@pytest.mark.parametrize("loser", [0, 1])
+def test_a_commanders_death_is_a_turning_point_for_both_sides(open_page, watched, loser):
+    first = watched.start(opponent="Seat", options={"army": 12})
+    games = [first, Game.join(watched.participant("rival"), "g1b")]
+    victim, killer = games[loser], games[1 - loser]
+    killer.order({"type": "fight", "units": "army", **victim.seen["base"]})
+    victim.order({"type": "self_destruct", "units": "army"})
+    waits = [game.client.begin_tool("game_wait", game=game.id, seconds=600, until=[]) for game in games]
+    for game, waiting in zip(games, waits, strict=True):
+        game.client.finish_tool(waiting)
+    for game, words in [(victim, "Commander lost at"), (killer, "Enemy commander killed at")]:
+        expect(open_page(f"{watched.board.link}#game={game.id}").locator("#turns")).to_contain_text(words)

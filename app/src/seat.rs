@@ -14,6 +14,7 @@ use spec::ids::clock_time;
 use spec::input::word;
 use spec::observation::{Observation, Status};
 use spec::result::{GameResult, Outcome};
+use spec::setup::{NewPlayer, PLAYER_METHOD};
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
@@ -157,6 +158,12 @@ impl<'a> Seat<'a> {
         seat.rewind(stored.named(latest)?, "resumed").await?;
         seat.was_restored = true;
         Ok(Some(seat))
+    }
+
+    /// For a game that another player may have had until now.
+    pub async fn take_credit(&self) -> anyhow::Result<()> {
+        let player = NewPlayer { game: Some(self.game.clone()), name: self.player.clone() };
+        self.manager.request(PLAYER_METHOD, json!(player)).await.map(drop)
     }
 
     pub fn set_prices(&mut self, prices: Prices) {

@@ -220,7 +220,7 @@ impl GivenCommand {
 
     /// The event that tells of its refusal, for a giver who will not see the receipt.
     pub fn failure(self, receipt: Receipt) -> Option<What> {
-        Some(What::CommandError { error: receipt.error?, command: self.typed })
+        Some(What::failure(self.typed, receipt.error?))
     }
 }
 

@@ -1,5 +1,7 @@
 //! How a game ended.
 
+use crate::Frame;
+use crate::ids::clock_time;
 use crate::standing::GameArea;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,7 +12,7 @@ use std::collections::BTreeSet;
 pub struct GameResult {
     pub outcome: Outcome,
     pub reason: String,
-    /// How often the game was rewound on the way to this result; left out if never.
+    /// How often play was undone on the way to this result; left out if never. To go on after a stop undoes none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewinds: Option<u32>,
     /// Joins the result of an online game some seconds after its end, if the server sends one.
@@ -27,13 +29,36 @@ pub struct GameResult {
     /// The checkpoint that was taken as the game was stopped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub saved: Option<String>,
+    /// Who played which part. Left out if the player that the game began with played all of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub played_by: Vec<Stretch>,
+}
+
+/// A part of a game, which lasts until the next begins.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Stretch {
+    pub from: Frame,
+    pub player: String,
+}
+
+impl Stretch {
+    /// The name for all of them together, such as "claude, then scripted".
+    pub fn joint_name(stretches: &[Self]) -> Option<String> {
+        let names: Vec<&str> = stretches.iter().map(|stretch| stretch.player.as_str()).collect();
+        (!names.is_empty()).then(|| names.join(", then "))
+    }
 }
 
 impl GameResult {
     pub fn new(outcome: Outcome, reason: String, rewinds: u32) -> Self {
         let rewinds = (rewinds > 0).then_some(rewinds);
-        let (debriefing, score, faults, delegated, saved) = Default::default();
-        Self { outcome, reason, rewinds, debriefing, score, faults, delegated, saved }
+        let (debriefing, score, faults, delegated, saved, played_by) = Default::default();
+        Self { outcome, reason, rewinds, debriefing, score, faults, delegated, saved, played_by }
+    }
+
+    /// What ends the reason of a game that was rewound so often.
+    pub fn rewinds_remark(rewinds: u32) -> String {
+        if rewinds == 0 { String::new() } else { format!(" (the game was rewound {rewinds} time(s))") }
     }
 
     /// What is to be said with the outcome, a line each.
@@ -42,7 +67,9 @@ impl GameResult {
         let delegated = format!("Delegated to the built-in play: {}", GameArea::list(&self.delegated));
         let faults = self.faults.iter().map(|fault| format!("Fault: {}", fault.text));
         let saved = self.saved.as_ref().map(|checkpoint| format!("Saved as checkpoint {checkpoint}"));
-        score.into_iter().chain(saved).chain((!self.delegated.is_empty()).then_some(delegated)).chain(faults).collect()
+        let players = self.played_by.iter().map(|part| format!("From {}: {}", clock_time(part.from), part.player));
+        let delegated = (!self.delegated.is_empty()).then_some(delegated);
+        score.into_iter().chain(saved).chain(players).chain(delegated).chain(faults).collect()
     }
 
     /// The reason's first sentence. A void one goes on to quote the engine.

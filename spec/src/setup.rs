@@ -10,6 +10,8 @@ pub const SEAT: &str = "Seat";
 pub const SEAT_TOKEN_METHOD: &str = "seat/token";
 /// A request with a [`Forfeit`] as its params, by which a referee ends the game as that seat's loss.
 pub const FORFEIT_METHOD: &str = "seat/forfeit";
+/// A request with a [`NewPlayer`] as its params, by which a client says who plays its seat from now on.
+pub const PLAYER_METHOD: &str = "seat/player";
 
 /// A request without params, answered by [`Addresses`].
 pub const ADDRESSES_METHOD: &str = "manager/addresses";
@@ -26,6 +28,12 @@ pub struct Addresses {
 pub struct Forfeit {
     pub game: String,
     pub reason: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct NewPlayer {
+    pub game: Option<String>,
+    pub name: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

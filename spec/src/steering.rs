@@ -3,7 +3,7 @@
 use crate::command::Receipt;
 use crate::observation::{Attendance, GameSummary};
 use crate::setup::Supervision;
-use crate::{Pos, UnitId};
+use crate::{Frame, Pos, UnitId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,8 @@ pub const AGENT_CAPABILITY: &str = "zk/agent";
 pub const CONTROL_METHOD: &str = "agent/control";
 /// A request on stdio with a [`Linger`], from a client that is about to exit. The answer says whether the manager stays.
 pub const LINGER_METHOD: &str = "dashboard/linger";
+/// With `--join -`, an agent prints this and its player's name once it can play, and then reads the id of its seat.
+pub const READY_TO_JOIN: &str = "Ready to play as ";
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Linger {
@@ -94,6 +96,8 @@ pub struct Overview {
     pub agents: Vec<AgentView>,
     /// For the next game to start.
     pub directive: Option<String>,
+    /// For the next game too, if the person has chosen one.
+    pub supervision: Option<Supervision>,
     pub may_steer: bool,
     /// Why the last game that was asked for did not start.
     pub failed_start: Option<String>,
@@ -120,6 +124,8 @@ pub struct SeatSteering {
     pub directive: Option<String>,
     pub supervision: Supervision,
     pub approvals: Vec<Batch>,
+    /// The oldest first. It holds no clock.
+    pub advice: Vec<Batch>,
     /// The units that are the person's until their order is done.
     pub reserved: Vec<UnitId>,
     pub attendance: Attendance,
@@ -128,22 +134,28 @@ pub struct SeatSteering {
     pub is_rewinding: bool,
 }
 
-/// Orders that wait for a yes.
+/// Orders that wait for a yes, or advice that has been neither followed nor dismissed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Batch {
     pub id: u32,
     pub participant: String,
+    /// When it was proposed.
+    pub frame: Frame,
     pub commands: Vec<serde_json::Value>,
+    /// Those of the commands that have been answered by themselves, counted from 0.
+    pub answered: Vec<usize>,
     /// One for each command.
     pub foreseen: Vec<Foreseen>,
 }
 
-/// What a command would have done when it was proposed.
+/// What a command would do if it were given now.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Foreseen {
     pub receipt: Receipt,
     /// Those that it names.
     pub places: Vec<Pos>,
+    /// It gives the game up, or destroys our own units.
+    pub is_grave: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -144,7 +144,7 @@ pub struct Stop {
     pub target: Target,
     /// Why, for the result.
     pub reason: Option<String>,
-    /// Take a checkpoint first, to go on from later.
+    /// Take a checkpoint first, to go on from later. If that fails, the game goes on.
     #[serde(default)]
     pub save: bool,
 }

@@ -65,6 +65,11 @@ def press(page, name):
     within.get_by_role("button", name=name, exact=True).click()
 
 
+def says(page, word, why=""):
+    expect(page.locator("#status")).to_have_text(word)
+    expect(page.locator("#why")).to_contain_text(why)
+
+
 def confirm(page, name, answer=None):
     press(page, name)
     page.locator("dialog").get_by_role("button", name=answer or name, exact=True).click()
@@ -113,6 +118,13 @@ def opened(folder, *flags, environment=None):
             yield Dashboard(write_dir)
         finally:
             process.terminate()
+
+
+def has_gone(board):
+    try:
+        board.state()
+    except (urllib.error.URLError, ConnectionError):
+        return True
 
 
 def carried_by(page):

@@ -29,6 +29,13 @@ def wrapper(path, body):
     return path
 
 
+def with_own_disk(tmp_path, options):
+    """A manager for which `tmp_path/disk` is a tmpfs."""
+    (tmp_path / "disk").mkdir()
+    mount = f'mount -t tmpfs -o {options} none {tmp_path}/disk && exec {program("game-manager")} "$@"'
+    return wrapper(tmp_path / "boxed", f"exec unshare --user --map-root-user --mount sh -c '{mount}' sh \"$@\"")
+
+
 def private_environment(home):
     """Nothing of the user's: no installs, settings, keys or proxies."""
     return {"PATH": os.environ["PATH"], "HOME": str(home)}

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use spec::command::Receipts;
 use spec::observation::{Observation, Role, Status};
 use spec::scenario::Measure;
+use spec::setup::Supervision;
 use spec::steering::AgentState;
 use spec::{Frame, SECOND};
 
@@ -75,22 +76,26 @@ async fn order(seat: &mut Seat<'_>, (text, commands): (String, Vec<Value>), fram
     seat.keep(&Step { frame_seen: frame, frame_applied, exchange, ..Step::default() }).await
 }
 
-/// It delegates once, so that a person who takes an area or a unit back keeps it.
+/// It opens once, so that a person who takes an area or a unit back keeps it. Under approval it asks until they agree.
 #[derive(Default)]
 pub struct Player {
-    has_delegated: bool,
+    has_opened: bool,
+    has_advised: bool,
 }
 
 impl Decider for Player {
     fn forget(&mut self) {
-        self.has_delegated = false;
+        *self = Self::default();
     }
 
     fn decide(&mut self, seen: &Observation) -> (String, Vec<Value>) {
-        if std::mem::replace(&mut self.has_delegated, true) || !seen.delegated.is_empty() {
+        let (reason, order) = opening(seen);
+        self.has_opened |= !seen.delegated.is_empty() || seen.squads.iter().any(|squad| order["name"] == squad.name);
+        let is_adviser = seen.supervision == Supervision::Advise;
+        if self.has_opened || (is_adviser && self.has_advised) {
             return Default::default();
         }
-        let (reason, order) = opening(seen);
+        (self.has_opened, self.has_advised) = (seen.supervision == Supervision::None, is_adviser);
         (reason.into(), vec![order])
     }
 }

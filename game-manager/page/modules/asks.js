@@ -1,9 +1,9 @@
 // What waits for the person's answer. It has a place of its own, in which one thing is shown until it is answered.
 
-import { button, control, field, order, post, poster, settle } from "page/controls.js";
+import { button, confirming, control, described, effectOf, enterPresses, field, post, postOrders, settle } from "page/controls.js";
 import { isLive, maySteer, playedSeat, state, update } from "page/state.js";
 import { h } from "page/view.js";
-import { clockTime, counted, describeCommand, joined } from "page/words.js";
+import { clockTime, counted } from "page/words.js";
 
 const list = (key, rows, props) => h("div", { key, class: "scroll", tabindex: 0, ...props }, h("ol", {}, rows));
 
@@ -18,56 +18,62 @@ function readOn() {
   box.scrollBy(0, box.clientHeight - 20);
 }
 
-function proposal([{ id, participant, commands, foreseen }, ...later]) {
-  const row = (command, index) => {
-    const { detail, error, warnings = [] } = foreseen[index]?.receipt ?? {};
-    const effect = joined([error ? `It would be refused: ${error}` : detail, ...warnings], ". ");
-    return h("li", {}, h("b", {}, effect), " ", h("small", {}, describeCommand(command)));
-  };
-  const notBefore = state.askSettlesAt;
-  const answer = [
-    field({ id: "reason", maxlength: 1000, placeholder: "Why not? (optional)", "aria-label": "Reason to decline" }, state.reason, (reason) => update({ reason })),
-    control("Decline", "approval", () => post("approval", { id, approve: false, reason: state.reason }), { notBefore }),
-    // A yes is offered only once the list's end has been on the screen.
-    state.isRead ? poster("Approve", "approval", { id, approve: true }, { notBefore, id: "yes", class: "primary" }) : button("Read on", readOn, { id: "yes" }),
-  ];
+function effect(command, foreseen) {
+  const receipt = foreseen?.receipt ?? {};
+  return [h("b", {}, receipt.error && "It would be refused: ", effectOf(receipt)), " ", h("small", {}, described(command))];
+}
+
+/** A yes to what cannot be undone is asked for twice. `orders` are pairs of a command and what it would do. */
+function yes(label, orders, act, props) {
+  const grave = orders.filter(([, foreseen]) => foreseen?.is_grave && foreseen.receipt.ok).map(([command]) => described(command));
+  const options = { notBefore: state.askSettlesAt, ...props };
+  return grave.length ? confirming(label, "approval", `Really ${grave.join(" and ")}?`, act, options) : control(label, "approval", act, options);
+}
+
+/** A no, which Enter in its reason gives too. */
+function answerBar(id, no, ...others) {
+  const props = { id: "reason", maxlength: 1000, placeholder: "Why not? (optional)", "aria-label": `Reason to ${no.toLowerCase()}` };
+  return h(
+    "div",
+    { id: "answer", class: "bar", onkeydown: enterPresses((bar) => bar.querySelector("#no")) },
+    field(props, state.reason, (reason) => update({ reason })),
+    control(no, "approval", () => post("approval", { id, approve: false, reason: state.reason }), { id: "no", notBefore: state.askSettlesAt }),
+    others,
+  );
+}
+
+const heading = (words, later) => h("h2", {}, words, later.length > 0 && h("small", {}, `${later.length} more after this`));
+
+function proposal([{ id, participant, commands, answered, foreseen }, ...later]) {
+  const orders = commands.map((command, index) => [command, foreseen[index]]).filter((_, index) => !answered.includes(index));
+  const approve = () => post("approval", { id, approve: true });
+  // A yes is offered only once the list's end has been on the screen.
+  const last = state.isRead ? yes("Approve", orders, approve, { id: "yes", class: "primary" }) : button("Read on", readOn, { id: "yes" });
   return [
-    h("h2", {}, `${participant} asks to give ${counted(commands.length, "order")}`, later.length > 0 && h("small", {}, `${later.length} more after this`)),
-    list(id, commands.map(row), { after: noteReading, onscroll: ({ target }) => noteReading(target) }),
-    maySteer() && h("div", { id: "answer", class: "bar" }, answer),
+    heading(`${participant} asks to give ${counted(orders.length, "order")}`, later),
+    list(id, orders.map((order) => h("li", {}, effect(...order))), { after: noteReading, onscroll: ({ target }) => noteReading(target) }),
+    maySteer() && answerBar(id, "Decline", last),
   ];
 }
 
-const adviceIn = (card) => card.orders.filter(({ receipt }) => receipt.advice);
-
-function advice() {
-  const { cards } = state.match.story;
-  const newest = cards.findLast((card) => adviceIn(card).length);
-  const offered = state.advice.orders.length ? state.advice.orders : newest && adviceIn(newest).filter((it) => !state.advice.seen.includes(it));
-  if (!offered?.length) return null;
-  if (!state.advice.orders.length) {
-    update({ advice: { ...state.advice, orders: offered } });
-    settle();
-  }
-  const { followed, seen } = state.advice;
-  const follow = async (it) => (await order([it.command])) && update({ advice: { ...state.advice, followed: [...state.advice.followed, it] } });
-  const row = (it) => {
-    const act = followed.includes(it) ? h("button", { disabled: true }, "Done") : control("Do it", "order", () => follow(it));
-    return h("li", {}, act, " ", h("b", {}, describeCommand(it.command)));
+function advice(all) {
+  const [{ id, frame, commands, answered, foreseen }, ...later] = all;
+  const row = (command, order) => {
+    if (answered.includes(order)) return h("li", {}, h("button", { disabled: true }, "Done"), " ", h("small", {}, described(command)));
+    const follow = () => postOrders("approval", { id, order, approve: true });
+    return h("li", {}, maySteer() && yes("Do it", [[command, foreseen[order]]], follow), " ", effect(command, foreseen[order]));
   };
-  const hasNewer = adviceIn(newest).some((it) => !offered.includes(it) && !seen.includes(it));
-  const dismiss = () => update({ advice: { orders: [], followed: [], seen: [...seen, ...offered] } });
-  return [
-    h("h2", {}, `Advice of ${clockTime(offered[0].frame)}`),
-    list(`advice ${seen.length}`, offered.map(row)),
-    h("div", { id: "dismiss", class: "bar" }, button(hasNewer ? "Show newer advice" : "Dismiss", dismiss)),
-  ];
+  const skip = async () => {
+    for (const older of all.slice(0, -1)) await post("approval", { id: older.id, approve: false });
+  };
+  const toNewest = control("Newest", "approval", skip, { id: "newest", title: "Dismiss all but the newest advice", disabled: !later.length });
+  return [heading(`Advice of ${clockTime(frame)}`, later), list(id, commands.map(row)), maySteer() && answerBar(id, "Dismiss", toNewest)];
 }
 
 export function asks() {
   const seat = isLive() && playedSeat();
-  if (!seat || (seat.supervision === "none" && !seat.approvals.length)) return null;
-  const waiting = seat.approvals.length ? proposal(seat.approvals) : seat.supervision === "advise" && maySteer() && advice();
+  const waiting = seat && (seat.approvals.length ? proposal(seat.approvals) : seat.advice.length > 0 && advice(seat.advice));
+  if (!waiting && (!seat || seat.supervision === "none")) return null;
   const nothing = h("p", { class: "empty" }, seat.supervision === "advise" ? "Advice will appear here." : "No orders wait for approval.");
   return h("section", { id: "asks", class: waiting && "waiting", "aria-label": "Waiting for an answer" }, waiting || nothing);
 }

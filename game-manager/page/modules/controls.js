@@ -3,6 +3,7 @@
 import { request } from "page/link.js";
 import { state, update, updateIn } from "page/state.js";
 import { h } from "page/view.js";
+import { describeCommand, joined } from "page/words.js";
 
 /** Longer than a double click, after a press and after its answer. */
 const SETTLES_MS = 500;
@@ -15,8 +16,9 @@ export function settle() {
 
 export const isReady = (route) => state.link === "open" && performance.now() >= state.settlesAt && !state.posting.includes(route);
 
-export function toast(text) {
-  update({ toast: { text, until: performance.now() + TOAST_MS } });
+/** `kind` is that of the error, if it tells of one. */
+export function toast(text, kind) {
+  update({ toast: { text, kind, until: performance.now() + TOAST_MS } });
   updateIn(TOAST_MS);
 }
 
@@ -24,9 +26,9 @@ export function toast(text) {
 export async function post(route, body = {}) {
   update({ posting: [...state.posting, route], toast: null });
   settle();
-  const answer = await request(route, { game: state.seat, ...body }).catch(({ message }) => {
+  const answer = await request(route, { game: state.seat, ...body }).catch(({ message, cause }) => {
     if (state.dialog) update({ dialog: { ...state.dialog, error: message } });
-    else toast(message);
+    else toast(message, cause);
     return null;
   });
   update({ posting: state.posting.filter((other) => other !== route) });
@@ -58,11 +60,25 @@ export function confirming(label, route, question, act, props) {
   return control(label, route, () => openDialog({ kind: "confirm", label, route, question, act }), props);
 }
 
-export async function order(commands) {
-  const [receipt] = (await post("order", { commands }))?.receipts ?? [];
-  if (receipt) toast(receipt.error ?? receipt.detail);
-  return receipt?.ok;
+export const described = (command) => state.match.titled(describeCommand(command));
+
+/** What a receipt says, warnings and all. */
+export const effectOf = ({ error, detail, warnings = [] }) => state.match.titled(joined([error ?? detail, ...warnings], ". "));
+
+/** For a request that gives the person's own orders. */
+export async function postOrders(route, body) {
+  const receipts = (await post(route, body))?.receipts ?? [];
+  if (receipts.length) toast(receipts.map(effectOf).join(". "));
 }
+
+/** A handler of keys that has Enter press the button that `find` gives. */
+export const enterPresses = (find) => (event) => {
+  if (event.key !== "Enter" || !event.target.matches("input, select")) return;
+  event.preventDefault();
+  find(event.currentTarget)?.click();
+};
+
+export const SUPERVISIONS = [["none", "Agent commands"], ["approve", "I approve orders"], ["advise", "I command, it advises"]];
 
 /** Options are pairs of a value and its words. */
 export function choice(props, options, value, onchange) {

@@ -1,7 +1,7 @@
 // The dialogs, of which the state holds at most one.
 
 import { addressOf } from "page/address.js";
-import { button, choice, control, field, post } from "page/controls.js";
+import { SUPERVISIONS, button, choice, control, enterPresses, field, post } from "page/controls.js";
 import { state, update } from "page/state.js";
 import { h } from "page/view.js";
 
@@ -17,11 +17,14 @@ function start({ from, checkpoint, installed, who = "scripted", provider = "anth
   const game = installed?.games.find(({ name }) => name === chosen.game) ?? installed?.games[0];
   const [map, opponent] = [chosen.map ?? installed?.maps[0], game?.opponents.find((name) => name === chosen.opponent) ?? game?.opponents[0]];
   const player = { scripted: { type: "agent", provider: "scripted" }, model: { type: "agent", provider, model } }[who] ?? { type: who };
+  const supervisions = from ? [["", "As before"], ...SUPERVISIONS] : SUPERVISIONS;
+  const supervision = chosen.supervision ?? state.overview.supervision ?? supervisions[0][0];
   const route = from ? "go-on" : "start";
   const begin = async () => {
     const [mode, speed] = clock.split(" ");
-    const settings = { game: game?.name, map, opponent, clock: mode, speed, time_limit_s: 3600 };
-    const answer = await post(route, from ? { game: from, checkpoint, player } : { game: undefined, settings, player });
+    const asked = { supervision: (who !== "person" && supervision) || undefined };
+    const settings = { game: game?.name, map, opponent, clock: mode, speed, time_limit_s: 3600, ...asked };
+    const answer = await post(route, from ? { game: from, checkpoint, player, ...asked } : { game: undefined, settings, player });
     if (!answer) return;
     update({ dialog: null, t: null, step: null, isUnfogged: false });
     location.hash = addressOf(answer.game);
@@ -37,6 +40,7 @@ function start({ from, checkpoint, installed, who = "scripted", provider = "anth
       who === "model" && labelled("Provider, such as anthropic, openai or ollama", field({}, provider, setter("provider"))),
       who === "model" && labelled("Model", field({ placeholder: "The provider's usual one" }, model, setter("model"))),
       who === "model" && h("p", {}, "It spends tokens, with the key and limits that zk-agent finds in the manager's environment or .env."),
+      who !== "person" && labelled("Who commands", choice({}, supervisions, supervision, setter("supervision"))),
       game && who !== "person" && labelled("Clock", choice({}, CLOCKS, clock, setter("clock"))),
     ],
     yes: (from || game) && control(from ? "Go on" : "Start", route, begin, { class: "primary" }),
@@ -51,8 +55,14 @@ function confirm({ label, route, question, act }) {
   return { title: question, body: [], yes: control(label, route, yes, { class: "primary" }) };
 }
 
-function share({ links, address }) {
-  const row = (words, { url, qr }) => h("p", {}, words, h("code", {}, url + address), qr && h("img", { src: qr, alt: "QR code" }));
+function share({ links, address, copied }) {
+  // The clipboard's own interface is only for HTTPS and localhost.
+  const copy = (url) => ({ target }) => {
+    getSelection().selectAllChildren(target.previousSibling);
+    if (document.execCommand("copy")) setter("copied")(url);
+  };
+  const row = (words, { url, qr }) =>
+    h("p", {}, words, h("code", {}, url + address), button(copied === url ? "Copied" : "Copy", copy(url)), qr && h("img", { src: qr, alt: "QR code" }));
   return { title: "Links", body: [row("For an audience, to watch only:", links.watch), row("For you, to steer:", links.steer)] };
 }
 
@@ -61,9 +71,10 @@ const about = ({ title, lines }) => ({ title, body: lines.map((line) => h("p", {
 export function dialog() {
   if (!state.dialog) return null;
   const { title, body, yes } = { start, confirm, share, about }[state.dialog.kind](state.dialog);
+  const onkeydown = enterPresses((node) => node.querySelector(".primary"));
   return h(
     "dialog",
-    { key: state.dialog.kind, "aria-labelledby": "dialog-title", onclose: close, after: (node) => node.open || node.showModal() },
+    { key: state.dialog.kind, "aria-labelledby": "dialog-title", onclose: close, onkeydown, after: (node) => node.open || node.showModal() },
     h("h2", { id: "dialog-title" }, title),
     h("div", {}, body),
     state.dialog.error && h("p", { role: "alert", class: "theirs" }, state.dialog.error),

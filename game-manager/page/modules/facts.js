@@ -23,7 +23,7 @@ const LEGEND = {
   water: "water", cliff: "cliff", proposed: "proposed, or yours",
 };
 
-export const exportLink = (seat, props) => h("a", { class: "button", href: `${apiUrl("export")}&game=${seat}`, download: "", ...props }, "Export");
+export const exportLink = (seat, props) => h("a", { class: "button", href: apiUrl("export", { game: seat }), download: "", ...props }, "Export");
 
 function fogButton() {
   const { match, isUnfogged, overview } = state;

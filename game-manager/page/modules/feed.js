@@ -1,15 +1,15 @@
 // The commentary: each decision with what was read, thought and ordered, and what a person says to the player.
 
-import { button, choice, control, field, isReady, post, poster } from "page/controls.js";
+import { SUPERVISIONS, button, choice, control, described, effectOf, field, isReady, post, poster } from "page/controls.js";
 import { countUntil } from "page/match.js";
 import { agentsHere, isAnyRunning, isLive, maySteer, playedSeat, state, update } from "page/state.js";
 import { decisionIndex, seek } from "page/time.js";
 import { h } from "page/view.js";
-import { SECOND, clockTime, counted, describeCommand, grouped, joined } from "page/words.js";
+import { SECOND, clockTime, counted, grouped, joined } from "page/words.js";
 
 const CARDS_AT_ONCE = 40;
 const ORDERS_AT_ONCE = 12;
-const SUPERVISIONS = [["none", "Agent commands"], ["approve", "I approve orders"], ["advise", "I command, it advises"]];
+
 
 /** `content` is made only while it is open. To open it holds the feed where it is, at its `first` card. */
 function fold(card, first, title, content, usually = false) {
@@ -22,18 +22,19 @@ function fold(card, first, title, content, usually = false) {
   return h("details", { key, open }, h("summary", { onclick: toggle }, title), open && content());
 }
 
-function orderRow({ frame, command, receipt }, card) {
-  const { ok, advice, error, detail, warnings = [] } = receipt;
-  const said = advice ? "(advice)" : joined([error ?? detail, ...warnings], ". ");
+function orderRow({ frame, command, receipt, failure }, card) {
+  const { ok, advice, warnings } = receipt;
+  const said = advice ? "(advice)" : joined([effectOf(receipt), failure && `It failed: ${state.match.titled(failure)}`], ". ");
+  const tone = advice ? "advice" : !ok || failure ? "refused" : warnings && "warned";
   const landed = frame - card.frame >= SECOND && h("small", {}, ` at ${clockTime(frame)}`);
   // A receipt that is good tells the rest of the command.
-  return h("li", { class: advice ? "advice" : !ok && "refused" }, h("b", {}, ok ? String(command.type) : describeCommand(command)), ` ${said}`, landed);
+  return h("li", { class: tone }, h("b", {}, ok ? String(command.type) : described(command)), ` ${said}`, landed);
 }
 
 function cardView(card, isCurrent, first) {
   const { report, spent, orders, commands = [] } = card;
   const cost = spent > 0 && `${grouped(spent)} tokens in ${(report.wall_ms / 1000).toFixed(1)} s`;
-  const who = card.who === "zk-agent" ? report?.model || state.match.teams.find((team) => team.letter === state.match.letter)?.name : joined([card.who, report?.model]);
+  const who = card.who === "zk-agent" ? report?.model || card.player || card.who : joined([card.who, report?.model]);
   const receipts = (some) => some.length > 0 && h("ul", { class: "receipts" }, some.map((order) => orderRow(order, card)));
   const folded = (title, text, usually) => text && fold(card, first, title, () => h("pre", {}, text), usually);
   const shown = card.kind === "script" ? 0 : ORDERS_AT_ONCE;
@@ -42,8 +43,9 @@ function cardView(card, isCurrent, first) {
     { key: card.id, class: joined([card.kind, isCurrent && "current"], " ") },
     h("small", {}, joined([clockTime(card.frame), who, card.about, cost])),
     folded("What it thought", report?.reasoning, isCurrent),
-    card.text && h("p", {}, card.text),
-    commands.length > 0 && h("ul", { class: "receipts" }, commands.map((command) => h("li", { class: "advice" }, describeCommand(command)))),
+    card.text && h("p", {}, card.kind === "failure" ? state.match.titled(card.text) : card.text),
+    card.isUnanswered && isLive() && h("small", { class: "unanswered" }, "Waiting for the answer…"),
+    commands.length > 0 && h("ul", { class: "receipts" }, commands.map((command) => h("li", { class: "advice" }, described(command)))),
     receipts(orders.slice(0, shown)),
     orders.length > shown && fold(card, first, counted(orders.length - shown, shown ? "more order" : "order"), () => receipts(orders.slice(shown))),
     folded("What it saw", card.saw, isCurrent),
@@ -83,16 +85,31 @@ export function directive() {
   return text && h("div", { id: "directive", class: "bar" }, words, maySteer() && poster("Lift", "directive", { content: "" }));
 }
 
+/** While no game runs, it is for the next. */
+function supervisionMenu() {
+  const inForce = isLive() ? playedSeat().supervision : state.overview.supervision;
+  const supervise = async (supervision) => {
+    update({ chosenSupervision: supervision });
+    await post("supervision", { supervision });
+    update({ chosenSupervision: null });
+  };
+  const options = inForce ? SUPERVISIONS : [["", "Who commands next?"], ...SUPERVISIONS];
+  const props = { id: "supervision", "aria-label": isLive() ? "Who commands" : "Supervision of the next game", disabled: state.link !== "open" };
+  return choice(props, options, state.chosenSupervision ?? inForce ?? "", supervise);
+}
+
 export function composer() {
   const say = async (route) => {
     const content = state.words;
-    if (content.trim() && isReady(route) && (await post(route, { content })) && state.words === content) update({ words: "" });
+    if (!content.trim() || !isReady(route) || !(await post(route, { content }))) return;
+    if (state.words === content) update({ words: "" });
+    // The answer comes at the end of the feed.
+    if (route === "discuss") seek(null);
   };
   const onsubmit = (event) => {
     event.preventDefault();
     say("directive");
   };
-  const supervise = (supervision) => post("supervision", { supervision });
   return h(
     "form",
     { id: "say", onsubmit },
@@ -102,7 +119,7 @@ export function composer() {
       { class: "bar" },
       control("Direct", "directive", () => say("directive"), { class: "primary", title: "An order that stays in force" }),
       isLive() && control("Discuss", "discuss", () => say("discuss"), { title: "A question that changes no orders" }),
-      isLive() && choice({ id: "supervision", "aria-label": "Who commands" }, SUPERVISIONS, playedSeat().supervision, supervise),
+      supervisionMenu(),
     ),
   );
 }

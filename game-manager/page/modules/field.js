@@ -1,12 +1,13 @@
 // The map, and the orders that a person gives on it.
 
-import { button, choice, control, isReady, order, poster, settle } from "page/controls.js";
-import { fitted, paintMap } from "page/map.js";
-import { isLive, maySteer, playedSeat, state, update } from "page/state.js";
+import { button, choice, control, isReady, postOrders, poster, settle } from "page/controls.js";
+import { paintMap } from "page/map.js";
+import { isLive, maySteer, playedSeat, shownBatch, state, update } from "page/state.js";
 import { currentStatus } from "page/status.js";
 import { seek } from "page/time.js";
 import { canvas, h } from "page/view.js";
-import { SECOND, counted } from "page/words.js";
+import { SECOND, counted, joined } from "page/words.js";
+import { drag, frameOf, zoomButtons, zoomByWheel } from "page/zoom.js";
 
 const REACH_PX = 14;
 const WAYS = [["fight", "Fight to…"], ["move", "Move to…"], ["patrol", "Patrol to…"]];
@@ -29,6 +30,10 @@ function select(samples) {
   settle();
 }
 
+export function dropSelectionByKey({ key }) {
+  if (key === "Escape" && !state.dialog) update({ selection: null, box: null });
+}
+
 const needsPlace = ({ menu, chosen }) => menu.find(([value]) => value === chosen)[1].endsWith("…");
 
 function give(at, enemy) {
@@ -40,13 +45,12 @@ function give(at, enemy) {
     build: { type, build_def_name: name, queue: true, ...at },
     fight: enemy && { type: "attack", target_id: enemy[0] },
   }[type];
-  order([{ ...(command ?? { type, ...at }), units: state.selection.ids }]);
+  postOrders("order", { commands: [{ ...(command ?? { type, ...at }), units: state.selection.ids }] });
 }
 
 /** The point of the map nearest the pointer, in elmos. */
 function pointed({ currentTarget, clientX, clientY }) {
-  const [box, { size }] = [currentTarget.getBoundingClientRect(), state.match.board];
-  const { scale, left, top } = fitted(size, box.width, box.height);
+  const [{ box, scale, left, top }, { size }] = [frameOf(currentTarget), state.match.board];
   const within = (pixels, most) => Math.round(Math.max(0, Math.min(most - 1, pixels / scale)));
   return { x: within(clientX - box.left - left, size.x), z: within(clientY - box.top - top, size.z), scale };
 }
@@ -64,17 +68,28 @@ function release(from, { scale, ...to }, { units, enemies }) {
   }
 }
 
+/** `sample` is there while units can be ordered. The left button then drags a box, and all else an enlarged map. */
 const pointing = (sample) => ({
-  class: "steered",
+  class: joined([sample && "steered", state.view.zoom > 1 && "zoomed"], " "),
+  onwheel: zoomByWheel,
+  oncontextmenu: () => state.view.zoom === 1,
   onpointerdown: (event) => {
+    const { clientX, clientY, button, pointerType } = event;
     event.currentTarget.setPointerCapture(event.pointerId);
-    update({ box: [pointed(event), pointed(event)] });
+    const drags = state.view.zoom > 1 && (!sample || button !== 0 || pointerType === "touch");
+    if (drags) update({ grip: { clientX, clientY, start: [clientX, clientY] } });
+    else if (sample && button === 0) update({ box: [pointed(event), pointed(event)] });
   },
-  onpointermove: (event) => state.box && update({ box: [state.box[0], pointed(event)] }),
-  onpointercancel: () => update({ box: null }),
+  onpointermove: (event) => {
+    if (state.grip) drag(event);
+    else if (state.box) update({ box: [state.box[0], pointed(event)] });
+  },
+  onpointercancel: () => update({ box: null, grip: null }),
   onpointerup: (event) => {
-    if (state.box) release(state.box[0], pointed(event), sample);
-    update({ box: null });
+    const { box, grip } = state;
+    const isTap = grip && event.button === 0 && Math.hypot(event.clientX - grip.start[0], event.clientY - grip.start[1]) < REACH_PX;
+    if (sample && (box || isTap)) release(box?.[0] ?? pointed(event), pointed(event), sample);
+    update({ box: null, grip: null });
   },
 });
 
@@ -82,18 +97,20 @@ function liftedMap({ t }) {
   const { match } = state;
   const { from, to, share } = match.around(t, match.truths);
   const isKnown = match.branchAt(t) === match.branches[0] && t < match.truths.at(-1).t + 5 * SECOND;
-  const map = canvas({ id: "truth", "aria-label": "The map without fog" }, paintMap, match, t, from, to, share);
+  const map = canvas({ id: "truth", "aria-label": "The map without fog" }, paintMap, match, state.view, t, from, to, share);
   return h("figure", {}, h("figcaption", {}, "As it was"), isKnown ? map : h("p", { class: "empty" }, "The engine cannot replay what followed a rewind."));
 }
 
 export function stage(now) {
   const [{ match, selection, box, isUnfogged }, seat] = [state, now.isPresent ? playedSeat() : null];
   const isDrawn = state.record === "read" && now.from && seat?.status !== "loading";
-  const props = { id: "map", "aria-label": "The map as the seat knew it", ...(seat && maySteer() && pointing(now.sample)) };
-  const marks = seat ? [selection?.ids, seat.reserved, box, seat.approvals[0]?.foreseen] : [null, null, null, null];
-  const known = isDrawn ? canvas(props, paintMap, match, now.t, now.from, now.to, now.share, ...marks) : h("p", { id: "empty", class: "empty" }, currentStatus().why);
+  const props = { id: "map", "aria-label": "The map as the seat knew it", ...pointing(seat && maySteer() && now.sample) };
+  const marks = seat ? [selection?.ids, seat.reserved, box, shownBatch()?.foreseen] : [null, null, null, null];
+  const known = isDrawn ? canvas(props, paintMap, match, state.view, now.t, now.from, now.to, now.share, ...marks) : h("p", { id: "empty", class: "empty" }, currentStatus().why);
   const isSplit = isDrawn && isUnfogged;
-  return h("div", { id: "stage", class: isSplit && "split" }, h("figure", {}, isSplit && h("figcaption", {}, "As the player knew it"), known), isSplit && liftedMap(now));
+  const [, , x, z] = now.sample?.units.find(([id]) => selection?.ids.includes(id)) ?? [];
+  const zoom = isDrawn && match.board && zoomButtons(x !== undefined && { x, z });
+  return h("div", { id: "stage", class: isSplit && "split" }, h("figure", {}, isSplit && h("figcaption", {}, "As the player knew it"), known), isSplit && liftedMap(now), zoom);
 }
 
 function picked({ ids, kinds, menu, chosen }, { units }) {
@@ -111,10 +128,10 @@ function picked({ ids, kinds, menu, chosen }, { units }) {
 
 export function orderBar(now) {
   if (!isLive() || !maySteer()) return null;
-  const { reserved } = playedSeat();
+  const { reserved, supervision } = playedSeat();
   const idle = () => [
     h("p", { id: "selection", tabindex: 0 }, reserved.length ? `Yours until done: ${counted(reserved.length, "unit")}.` : "Pick your units on the map to order them."),
-    reserved.length > 0 && poster("Hand back", "hand-back", {}, { id: "hand-back" }),
+    reserved.length > 0 && supervision !== "advise" && poster("Hand back", "hand-back", {}, { id: "hand-back" }),
   ];
   const past = () => [h("p", {}, "Orders are given in the present."), button("Back to live", () => seek(null), { id: "to-present" })];
   return h("div", { id: "orders", class: "bar" }, !now.isPresent ? past() : state.selection && now.sample ? picked(state.selection, now.sample) : idle());

@@ -5,7 +5,7 @@ import { confirming, openDialog, post, poster } from "page/controls.js";
 import { agentsHere, isLive, maySteer, playedSeat, state } from "page/state.js";
 import { currentStatus } from "page/status.js";
 import { h } from "page/view.js";
-import { date, joined } from "page/words.js";
+import { capital, date, joined } from "page/words.js";
 
 /** The players with the shown seat's side first, and then where and when. */
 export function titles() {
@@ -14,6 +14,13 @@ export function titles() {
   const names = (isOurs) => teams.filter((team) => (team.side === side) === isOurs).map(({ name }) => name).join(", ");
   const { scenario, map, game } = header.settings;
   return [`${names(true)} ${scenario ? `in ${scenario}` : `against ${names(false)}`}`, joined([state.seat, map, game.replace(/^Practice 1$/, "Practice"), date(header.started)])];
+}
+
+async function stop() {
+  if ((await post("agent/stop")) || !["storage", "engine"].includes(state.toast?.kind)) return;
+  const act = () => post("agent/stop", { save: false });
+  const question = "Stop without saving, and lose what was played since the last checkpoint?";
+  openDialog({ kind: "confirm", label: "Stop without saving", route: "agent/stop", question, act, error: capital(state.toast.text) });
 }
 
 // Each keeps its place, so that neither comes to lie where the other was.
@@ -26,7 +33,7 @@ function controls() {
     "div",
     { id: "controls", class: "bar" },
     poster(label, `agent/${label.toLowerCase()}`, {}, { class: label !== "Pause" && "primary" }),
-    confirming("Stop", "agent/stop", "Stop playing? A game that can be saved is saved first.", () => post("agent/stop")),
+    confirming("Stop", "agent/stop", "Stop playing? A game that can be saved is saved first.", stop),
   );
 }
 

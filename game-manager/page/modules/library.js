@@ -11,7 +11,7 @@ import { clockTime, date, grouped, joined, verdict } from "page/words.js";
 
 const ROWS_A_PAGE = 50;
 
-/** What a row says, which is also what a search looks through. */
+/** What a row says. */
 function told({ game, started, archive, map, scenario, players, opponents, frame, result, is_running, unreadable }) {
   const seat = state.overview.games.find((seat) => seat.game === game);
   const live = seat?.approvals.length ? { word: "Waiting for you", tone: "waiting" } : { word: "Running", tone: "good" };
@@ -19,12 +19,6 @@ function told({ game, started, archive, map, scenario, players, opponents, frame
   const { word, tone } = isRunning ? live : result ? verdict(result) : { word: unreadable ? "Damaged" : "Unfinished", tone: "" };
   const title = unreadable ?? `${players.join(", ")} ${scenario ? `in ${scenario}` : `against ${opponents.join(", ")}`}`;
   return { word, tone, isRunning, title, about: joined([game, date(started), map, archive]), length: clockTime(seat?.frame ?? frame) };
-}
-
-function matches(game, words) {
-  const { word, title, about } = told(game);
-  const text = `${word} ${title} ${about} ${game.started}`.toLowerCase();
-  return words.every((word) => (/^g\d+$/.test(word) ? game.game === word : text.includes(word)));
 }
 
 function row(stored) {
@@ -58,15 +52,18 @@ async function newGame() {
 }
 
 export function library() {
-  const words = state.search.toLowerCase().split(/\s+/).filter((word) => word);
-  const found = (state.games ?? []).filter((game) => !words.length || matches(game, words));
+  const found = state.games ?? [];
+  const look = (search) => {
+    update({ search, pages: 1 });
+    fetchGames();
+  };
   const shown = found.slice(0, state.pages * ROWS_A_PAGE);
   const search = { id: "search", type: "search", placeholder: "Map, player, result or date", "aria-label": "Search the games" };
   return h(
     "main",
     { id: "library" },
-    h("div", { class: "bar" }, field(search, state.search, (search) => update({ search, pages: 1 })), maySteer() && control("New game", "start", newGame, { class: "primary" })),
-    state.games && !found.length && h("p", { class: "empty" }, words.length ? "No game has all of those words." : "No game has been played here yet."),
+    h("div", { class: "bar" }, field(search, state.search, look), maySteer() && control("New game", "start", newGame, { class: "primary" })),
+    state.games && !found.length && h("p", { class: "empty" }, state.search.trim() ? "No game has all of those words." : "No game has been played here yet."),
     h("ul", { id: "games" }, shown.map(row)),
     found.length > shown.length && button(`Show more (${grouped(found.length - shown.length)} left)`, () => update({ pages: state.pages + 1 })),
     maySteer() && !isAnyRunning() && h("div", {}, directive(), composer()),

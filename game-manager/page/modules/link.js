@@ -2,11 +2,13 @@
 
 import { show } from "page/address.js";
 import { Match } from "page/match.js";
-import { isLive, playedSeat, state, update, updateIn } from "page/state.js";
+import { isLive, shownBatch, state, update, updateIn } from "page/state.js";
 import { bytesOf } from "page/terrain.js";
-import { letterOf } from "page/words.js";
+import { forPeople, joined, letterOf } from "page/words.js";
 
 const PING_MS = 1000;
+/** Other managers may be playing in the same write-dir. */
+const LIST_EVERY_MS = 3000;
 const PATIENCE_MS = 4000;
 /** Long enough for a finger that was on its way to the last proposal. */
 const ASK_SETTLES_MS = 1000;
@@ -17,14 +19,17 @@ let fetchRecord = () => {};
 /** The seat last asked for. */
 let asked = null;
 
-export const apiUrl = (route) => `api/${route}${QUERY}`;
+export const apiUrl = (route, fields = {}) => joined([`api/${route}${QUERY}`, String(new URLSearchParams(fields))], "&");
 
-/** Throws what a person should be told. */
-export async function request(route, body) {
+/** Throws what a person should be told, with the error's kind as its `cause`. */
+export async function request(route, body, fields) {
   const unreachable = () => Promise.reject(new Error("The manager cannot be reached."));
-  const response = await fetch(apiUrl(route), body && { method: "POST", body: JSON.stringify(body) }).catch(unreachable);
+  // By then the page has said that the connection is lost, and the press must not act when the manager comes back.
+  const headers = state.clockGap === null ? {} : { "X-Not-After": String(Date.now() + state.clockGap + PATIENCE_MS) };
+  const posting = body && { method: "POST", headers, body: JSON.stringify(body) };
+  const response = await fetch(apiUrl(route, fields), posting).catch(unreachable);
   const answer = await response.json().catch(() => ({ error: `The manager answered ${response.status} ${response.statusText}.` }));
-  if (answer.error) throw new Error(answer.error);
+  if (answer.error) throw new Error(forPeople(answer.error), { cause: answer.kind });
   return answer;
 }
 
@@ -36,9 +41,21 @@ export function fetchWhatIsShown() {
   }
 }
 
+let [isListing, isListStale] = [false, false];
+
+/** One request at a time, and the last is for the search as it stands. */
 export async function fetchGames() {
-  update({ games: await request("games").catch(() => state.games) });
+  isListStale = true;
+  if (isListing) return;
+  isListing = true;
+  while (isListStale) {
+    isListStale = false;
+    update({ games: await request("games", undefined, { search: state.search }).catch(() => state.games) });
+  }
+  isListing = false;
 }
+
+export const keepListCurrent = () => setInterval(() => state.isLibrary && state.link === "open" && !document.hidden && fetchGames(), LIST_EVERY_MS);
 
 /** A game that is over opens on its first decision. */
 function adopt(match) {
@@ -59,16 +76,18 @@ export async function openFile({ textContent, dataset }) {
 }
 
 function takeOverview(overview) {
-  const waiting = () => `${state.seat} ${playedSeat()?.approvals[0]?.id}`;
+  const waiting = () => `${state.seat} ${shownBatch()?.id}`;
+  const verdicts = () => String(shownBatch()?.foreseen.map(({ receipt }) => receipt.ok));
   const statuses = () => String(state.overview.games.map(({ game, status }) => game + status));
-  const [waitedBefore, statusesBefore, isFirst] = [waiting(), statuses(), state.link !== "open"];
+  const [waitedBefore, verdictsBefore, statusesBefore, isFirst] = [waiting(), verdicts(), statuses(), state.link !== "open"];
   update({ overview, link: "open" });
   const newest = overview.games.findLast(({ game }) => !letterOf(game));
   const isInUse = state.dialog || state.search || (state.seat && (isLive() || state.t !== null));
   if (newest && state.follows && !isInUse && (isFirst || newest.status !== "over")) show(newest.game);
   if (!state.seat && !overview.agents.length && !overview.failed_start && overview.may_steer && isFirst) update({ isLibrary: true });
-  if (waiting() !== waitedBefore) {
-    update({ reason: "", isRead: false, askSettlesAt: performance.now() + ASK_SETTLES_MS });
+  if (waiting() !== waitedBefore) update({ reason: "", isRead: false });
+  if (waiting() !== waitedBefore || verdicts() !== verdictsBefore) {
+    update({ askSettlesAt: performance.now() + ASK_SETTLES_MS });
     updateIn(ASK_SETTLES_MS);
   }
   if (state.isLibrary && (isFirst || statuses() !== statusesBefore)) fetchGames();
@@ -90,7 +109,9 @@ export async function connect() {
     watching: ({ game }) => ([coming, comingFor] = [new Match(letterOf(game)), game]),
     caught_up: () => comingFor === state.seat && adopt(coming),
     now: ({ state: sample }) => isShown() && glideTo(sample),
-    error: ({ error }) => update({ record: "failed", fault: error }),
+    error: ({ error }) => update({ record: "failed", fault: forPeople(error) }),
+    // An answer that was slow makes the gap seem smaller than it is.
+    pong: ({ time }) => (state.clockGap = Math.max(state.clockGap ?? -Infinity, time - Date.now())),
   };
   const giveUp = async () => {
     clearInterval(pinging);
@@ -107,6 +128,10 @@ export async function connect() {
   }, PING_MS);
   [fetchRecord, asked] = [() => send({ type: "watch", game: state.seat }), null];
   socket.binaryType = "arraybuffer";
+  socket.onopen = () => {
+    state.clockGap = null;
+    send({ type: "ping" });
+  };
   socket.onclose = giveUp;
   // The record comes as binary messages, and all else as JSON.
   socket.onmessage = ({ data }) => {

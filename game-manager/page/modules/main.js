@@ -5,10 +5,10 @@ import { asks } from "page/asks.js";
 import { dialog } from "page/dialogs.js";
 import { facts } from "page/facts.js";
 import { talk } from "page/feed.js";
-import { orderBar, stage } from "page/field.js";
+import { dropSelectionByKey, orderBar, stage } from "page/field.js";
 import { header, titles } from "page/header.js";
 import { library } from "page/library.js";
-import { connect, fetchGames, fetchWhatIsShown, openFile } from "page/link.js";
+import { connect, fetchGames, fetchWhatIsShown, keepListCurrent, openFile } from "page/link.js";
 import { onChange, state, update } from "page/state.js";
 import { advance, moment } from "page/time.js";
 import { stepByKey, timeline } from "page/timeline.js";
@@ -33,10 +33,12 @@ onChange(() => {
 
 addEventListener("hashchange", () => update());
 addEventListener("keydown", stepByKey);
+addEventListener("keydown", dropSelectionByKey);
 addEventListener("resize", () => update());
 darkScheme.addEventListener("change", () => update());
 
 const record = document.getElementById("record");
 if (record.textContent) openFile(record);
 else connect();
+keepListCurrent();
 readAddress();

@@ -9,16 +9,18 @@ const [OURS, THEIRS, ALLIED, CONTACT, SELECTED, PROPOSED] = ["#55aaff", "#ff6b63
 const [WING, HULL] = [[[0, -1.7], [1.6, 1.2], [0, 0.5], [-1.6, 1.2]], [[-1.9, 0], [0, -1.1], [1.9, 0], [0, 1.1]]];
 const OUTLINES = { plane: WING, gunship: WING, ship: HULL, submarine: HULL };
 
-/** Where a map of this size lies in a box, and its pixels to an elmo. */
-export function fitted(size, width, height) {
-  const scale = Math.min(width / size.x, height / size.z);
+/** Where a map of this size lies in a box under this view, and its pixels to an elmo. */
+export function fitted(size, width, height, { zoom, x, z }) {
+  const scale = Math.min(width / size.x, height / size.z) * zoom;
   const [wide, high] = [size.x * scale, size.z * scale];
-  return { scale, wide, high, left: (width - wide) / 2, top: (height - high) / 2 };
+  const edge = (length, room, share) => (length <= room ? (room - length) / 2 : Math.max(room - length, Math.min(0, room / 2 - share * length)));
+  return { zoom, scale, wide, high, left: edge(wide, width, x), top: edge(high, height, z) };
 }
 
 /** The last four are ids, ids, the box being dragged, and what the orders of a proposal would do. */
-export function paintMap({ pen, width, height }, match, t, from, to, share, selected, reserved, box, proposed) {
-  if (match.board && from) new Painting(pen, match, fitted(match.board.size, width, height)).paint(t, from, to, share, { selected, reserved, box, proposed });
+export function paintMap({ pen, width, height }, match, view, t, from, to, share, selected, reserved, box, proposed) {
+  if (!match.board || !from) return;
+  new Painting(pen, match, fitted(match.board.size, width, height, view)).paint(t, from, to, share, { selected, reserved, box, proposed });
 }
 
 class Painting {
@@ -30,7 +32,7 @@ class Painting {
     this.match = match;
     this.frame = frame;
     this.scale = frame.scale;
-    this.dot = Math.max(2, frame.wide / 230);
+    this.dot = Math.max(2, frame.wide / 230 / Math.sqrt(frame.zoom));
   }
 
   paint(t, from, to, share, { selected, reserved, box, proposed }) {
@@ -60,13 +62,13 @@ class Painting {
   }
 
   sectors() {
-    const { wide, high } = this.frame;
+    const { wide, high, left, top } = this.frame;
     for (let index = 0; index < SECTORS; index++) {
       this.pen.fillStyle = "#ffffff12";
       this.pen.fillRect((wide * index) / SECTORS, 0, 1, high);
       this.pen.fillRect(0, (high * index) / SECTORS, wide, 1);
-      this.label("ABCDEFGH"[index], (wide * (index + 0.5)) / SECTORS - 3, 13, "#ffffffaa", 10);
-      this.label(String(index + 1), 5, (high * (index + 0.5)) / SECTORS + 4, "#ffffffaa", 10);
+      this.label("ABCDEFGH"[index], (wide * (index + 0.5)) / SECTORS - 3, 13 - Math.min(0, top), "#ffffffaa", 10);
+      this.label(String(index + 1), 5 - Math.min(0, left), (high * (index + 0.5)) / SECTORS + 4, "#ffffffaa", 10);
     }
   }
 
@@ -77,13 +79,17 @@ class Painting {
     });
   }
 
-  // Each unit slides from where one sample has it to where the next does.
+  // Each unit slides from where one sample has it to where the next does. Buildings lie below all that moves.
   units(before, after, share, paint, selected = new Set(), reserved = new Set()) {
     const { pen, scale } = this;
     const later = new Map(after.map((sample) => [sample[0], sample]));
     const known = new Set(before.map(([id]) => id));
     const newcomers = share < 0.5 ? [] : after.filter(([id]) => !known.has(id));
-    for (const [id, def, oldX, oldZ] of [...before, ...newcomers]) {
+    const layer = ([id, def]) => {
+      const kind = this.match.kinds.get(def);
+      return selected.has(id) ? 3 : kind?.role === "commander" ? 2 : Number(kind?.mobile ?? true);
+    };
+    for (const [id, def, oldX, oldZ] of [...before, ...newcomers].sort((a, b) => layer(a) - layer(b))) {
       if (share >= 0.5 && !later.has(id)) continue;
       const [, , newX = oldX, newZ = oldZ] = later.get(id) ?? [];
       const kind = this.match.kinds.get(def);

@@ -3,7 +3,7 @@
 // Rewinds make frames repeat, so all is placed on one axis, `t`, with the branches laid end to end.
 
 import { Story } from "page/story.js";
-import { letterOf } from "page/words.js";
+import { jointName, letterOf } from "page/words.js";
 
 const FIGHTERS = ["raider", "scout", "skirmisher", "riot", "assault", "artillery", "anti_air", "fighter", "bomber", "disabler", "bomb"];
 const ATTACKS = ["under_attack", "base_attacked", "unit_destroyed"];
@@ -24,7 +24,11 @@ export class Match {
   version = 0;
   header = null;
   board = null;
+  /** By id, and by def name. */
   kinds = new Map();
+  named = new Map();
+  /** By each seat's letter, where more than its first player has played it. */
+  playedBy = new Map();
   /** Those of the whole game. */
   seats = new Set();
   end = 0;
@@ -61,6 +65,7 @@ export class Match {
   take(entry) {
     this.version += 1;
     if (entry.kind === "seat") this.seats.add(entry.seat);
+    if (["state", "verdict", "result"].includes(entry.kind)) this.playedBy.set(letterOf(entry.seat), (entry.result ?? entry).played_by);
     if (entry.seat && letterOf(entry.seat) !== this.letter) return;
     this[`on_${entry.kind}`]?.(entry);
     this.story[`on_${entry.kind}`]?.(entry);
@@ -100,7 +105,8 @@ export class Match {
     const team = (side) => (name) => {
       if (name !== "Seat") return { name, side, letter: null };
       const letter = seats ? String.fromCharCode(97 + seats) : "";
-      return { name: players[seats++] ?? (letter === this.letter ? this.story.player : `seat ${seats}`), side, letter };
+      const [stretches, first] = [this.playedBy.get(letter), players[seats++]];
+      return { name: stretches ? jointName(stretches) : (first ?? (letter === this.letter ? this.story.player : `seat ${seats}`)), side, letter };
     };
     const first = start_box ?? 0;
     return [...["Seat", ...allies].map(team(first)), ...(enemies.length ? enemies : [settings.opponent]).map(team(1 - first))];
@@ -108,6 +114,11 @@ export class Match {
 
   get side() {
     return this.teams.find((team) => team.letter === this.letter)?.side;
+  }
+
+  /** A text of the manager's, with units called as the game's own interface calls them. */
+  titled(text) {
+    return text.replace(/\w+/g, (word) => this.named.get(word)?.title || word);
   }
 
   #worth(samples) {
@@ -123,11 +134,13 @@ export class Match {
 
   on_header(header) {
     this.header = header;
+    this.story.playing = header.players?.[this.letter ? this.letter.charCodeAt(0) - 97 : 0];
   }
 
   on_seat(board) {
     this.board = board;
     this.kinds = new Map(board.defs.map((def) => [def.id, def]));
+    this.named = new Map(board.defs.map((def) => [def.name, def]));
   }
 
   on_state(state) {
@@ -146,7 +159,8 @@ export class Match {
     this.branches.push({ t, offset: t - frame });
   }
 
-  on_event({ event: { type, frame, pos, value, unit_name: name } }) {
+  on_event({ event: { type, frame, pos, value, unit_name, enemy_name } }) {
+    const name = unit_name ?? enemy_name;
     if (ATTACKS.includes(type)) this.attacks.push({ t: this.place(frame), pos, name });
     if (pos && (type === "unit_destroyed" || type === "enemy_destroyed")) {
       this.deaths.push({ t: this.place(frame), pos, value, name, isOurs: type === "unit_destroyed" });

@@ -18,8 +18,10 @@ export const forNewGame = () => ({
   /** The units picked, the orders that they can take, and the one chosen. */
   selection: null,
   box: null,
-  /** The advice on offer, that of it which was followed, and all that has been dismissed. */
-  advice: { orders: [], followed: [], seen: [] },
+  /** How much the map is enlarged, and the shares of its width and height that lie before the middle of the view. */
+  view: { zoom: 1, x: 0.5, z: 0.5 },
+  /** Where the pointer was, while it drags the map. */
+  grip: null,
 });
 
 export const state = {
@@ -27,8 +29,10 @@ export const state = {
   link: "connecting",
   /** When the manager was last heard. */
   heardAt: 0,
+  /** How far its clock is ahead of ours, once that is known. */
+  clockGap: null,
   /** As in `spec/schemas/dashboard-state.json`. */
-  overview: { games: [], agents: [], directive: null, may_steer: false, failed_start: null, unfogging: null },
+  overview: { games: [], agents: [], directive: null, supervision: null, may_steer: false, failed_start: null, unfogging: null },
 
   isLibrary: false,
   /** The id of the one shown. */
@@ -52,6 +56,8 @@ export const state = {
   /** What is being typed to the player, and as the reason for a no. */
   words: "",
   reason: "",
+  /** The supervision that has been chosen, until the manager has answered. */
+  chosenSupervision: null,
   /** The proposal has been scrolled to its end. */
   isRead: false,
   /** The routes whose answers are awaited. */
@@ -83,6 +89,9 @@ export const updateIn = (milliseconds) => setTimeout(() => update(), millisecond
 
 /** The seat as its manager plays it, unless it is only stored. */
 export const playedSeat = () => state.overview.games.find(({ game }) => game === state.seat);
+
+/** The one proposal that is shown. Orders that hold the game up come before advice. */
+export const shownBatch = () => playedSeat()?.approvals[0] ?? playedSeat()?.advice[0];
 
 export const isLive = () => Boolean(playedSeat()) && playedSeat().status !== "over";
 

@@ -1,7 +1,7 @@
 // What is going on, and why.
 
 import { agentsHere, isLive, playedSeat, state } from "page/state.js";
-import { account, capital, clockTime, counted, gameOf, joined, verdict } from "page/words.js";
+import { account, capital, clockTime, counted, forPeople, gameOf, joined, verdict } from "page/words.js";
 
 const status = (word, why, tone = "") => ({ word, why, tone });
 
@@ -17,7 +17,7 @@ function ofLink() {
 
 function withoutGame() {
   const [agent] = agentsHere();
-  if (state.overview.failed_start) return status("Not started", capital(state.overview.failed_start), "bad");
+  if (state.overview.failed_start) return status("Not started", capital(forPeople(state.overview.failed_start)), "bad");
   if (agent?.state === "waiting") return status("Waiting for you", "The agent waits for Start.", "waiting");
   return agent ? status("Loading", "The agent is setting its game up.") : status("No game", "None is running yet.");
 }
@@ -47,7 +47,7 @@ function ofGame() {
   const [{ match }, seat] = [state, playedSeat()];
   if (isLive()) {
     const now = ofPlay(seat);
-    return now.word === "Live" && state.t !== null ? status("Looking back", `The game goes on, and is at ${clockTime(seat.frame)}.`) : now;
+    return now.tone === "good" && state.t !== null ? status("Looking back", `The game goes on, and is at ${clockTime(seat.frame)}.`) : now;
   }
   const result = seat?.result ?? match.result;
   if (!result) return status("Unfinished", "It has no result: another manager is playing it, or its manager was killed.");
@@ -57,7 +57,7 @@ function ofGame() {
 
 export function currentStatus() {
   if (ofLink()) return ofLink();
-  if (state.isLibrary) return status("Games", state.games ? `${counted(state.games.length, "game")}, the newest first.` : "Reading the list.");
+  if (state.isLibrary) return status("Games", state.games ? `${counted(state.games.length, "game")}${state.search.trim() && " found"}, the newest first.` : "Reading the list.");
   if (state.record === "failed") return status("Cannot be shown", capital(state.fault), "bad");
   if (!state.seat && state.link !== "file") return withoutGame();
   return state.record === "read" ? ofGame() : status("Loading", "Reading the record.");

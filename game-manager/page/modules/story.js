@@ -11,11 +11,15 @@ export class Story {
   tokens = 0;
   /** The first to have played, for a record that names nobody. */
   player = "a player";
+  /** Who plays the seat, as far as the record has been read. */
+  playing = null;
   #count = 0;
   /** Each participant's decisions of which it has given no account yet. */
   #open = new Map();
   /** The card of an approval, whose orders are the next lines. */
   #approved = null;
+  /** The card of this branch's result. */
+  #end = null;
 
   /** `place` gives a frame's `t`. */
   constructor(place) {
@@ -27,7 +31,7 @@ export class Story {
   }
 
   #add(frame, facts) {
-    const card = { id: this.#count++, t: this.place(frame), frame, orders: [], tokensSoFar: this.tokens, ...facts };
+    const card = { id: this.#count++, t: this.place(frame), frame, orders: [], tokensSoFar: this.tokens, player: this.playing, ...facts };
     this.cards.splice(this.cards.findLastIndex((other) => other.t <= card.t) + 1, 0, card);
     return card;
   }
@@ -39,6 +43,16 @@ export class Story {
     this.#open.get(who).push(card);
     if (kind === "decision" && this.player === "a player") this.player = who;
     return card;
+  }
+
+  on_player({ frame, name }) {
+    if (this.playing && this.playing !== name) this.#add(frame, { kind: "branch", text: `${name} plays from here.` });
+    this.playing = name;
+  }
+
+  /** The oldest question that waits has had its answer. */
+  #noteAnswer() {
+    delete this.cards.find((card) => card.isUnanswered)?.isUnanswered;
   }
 
   on_report({ participant, frame, text }) {
@@ -58,6 +72,7 @@ export class Story {
     const spent = Object.values(report.tokens).reduce((sum, count) => sum + count, 0);
     this.tokens += spent;
     const facts = { who, report, spent, text: report.text, saw: report.prompt };
+    if (report.kind === "discussion") this.#noteAnswer();
     if (report.kind !== "decision") {
       return this.#add(report.frame_applied, { ...facts, kind: "aside", about: ASIDES[report.kind] ?? "an answer that was not used" });
     }
@@ -73,7 +88,12 @@ export class Story {
 
   on_branch({ checkpoint, frame }) {
     this.#open.clear();
-    this.#add(frame, { kind: "branch", text: `Rewound to ${checkpoint}` });
+    // The end of a branch that was left or saved is not the game's.
+    const end = this.#end;
+    if (end?.isVoid) Object.assign(end, { kind: "left", text: end.account });
+    for (const card of this.cards) delete card.isUnanswered;
+    this.#add(frame, { kind: "branch", text: `${end?.saved === checkpoint ? "Went on from" : "Rewound to"} ${checkpoint}` });
+    this.#end = null;
   }
 
   on_checkpoint({ checkpoint, label, frame, automatic }) {
@@ -84,8 +104,12 @@ export class Story {
   on_event({ event }) {
     if (event.type === "message") {
       const who = event.from === "you" ? "our side" : (event.name ?? event.from.replaceAll("_", " "));
+      if (event.from === "you") this.#noteAnswer();
       this.#add(event.frame, { kind: "chat", who: `chat from ${who}`, text: event.text });
     } else if (event.type === "command_error" && !event.error.startsWith(`${PERSON} declined`)) {
+      const isSame = ({ command, receipt }) => receipt.ok && JSON.stringify(command) === JSON.stringify(event.command);
+      const order = this.cards.findLast((card) => card.orders.some(isSame))?.orders.findLast(isSame);
+      if (order) order.failure = event.error;
       this.#add(event.frame, { kind: "failure", who: "an order failed", text: event.error, commands: [event.command] });
     }
   }
@@ -95,11 +119,12 @@ export class Story {
   }
 
   on_steering({ frame, action, text, commands }) {
-    const card = this.#add(frame, { kind: "person", who: PERSON, about: action, text, commands });
-    this.#approved = action === "approved" && commands ? card : null;
+    const card = this.#add(frame, { kind: "person", who: PERSON, about: action, text, commands, isUnanswered: action === "question" });
+    this.#approved = ["approved", "followed the advice"].includes(action) && commands ? card : null;
   }
 
   on_result({ frame, result }) {
-    this.#add(frame, { kind: "result", text: `${verdict(result).word}. ${account(result)}` });
+    const facts = { account: account(result), isVoid: result.outcome === "void", saved: result.saved };
+    this.#end = this.#add(frame, { kind: "result", text: `${verdict(result).word}. ${facts.account}`, ...facts });
   }
 }

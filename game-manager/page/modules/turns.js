@@ -30,7 +30,8 @@ function runs(match, items, belongs) {
   return all;
 }
 
-function firstRaid(match, named) {
+function firstRaid(match) {
+  const { named } = match;
   const isEconomy = (kind) => kind && (!kind.mobile || kind.role === "constructor");
   const raid = match.attacks.find(({ name }) => isEconomy(named.get(name)));
   return raid ? [{ t: raid.t, kind: "raid", text: `First raid, on our ${named.get(raid.name).title} at ${sector(raid.pos, match.board.size)}` }] : [];
@@ -57,14 +58,14 @@ function fights(match) {
   return greatest(all.filter(({ weight }) => weight), MOST_FIGHTS);
 }
 
-function commanders(match, named) {
-  const deaths = match.deaths.filter(({ name }) => named.get(name)?.role === "commander");
-  return deaths.map(({ t, pos }) => ({ t, kind: "lost", text: `Commander lost at ${sector(pos, match.board.size)}` }));
+function commanders(match) {
+  const deaths = match.deaths.filter(({ name }) => match.named.get(name)?.role === "commander");
+  return deaths.map(({ t, pos, isOurs }) => {
+    const text = `${isOurs ? "Commander lost" : "Enemy commander killed"} at ${sector(pos, match.board.size)}`;
+    return { t, kind: isOurs ? "lost" : "won", text };
+  });
 }
 
-const atVersion = remembering((match) => {
-  const named = new Map([...match.kinds.values()].map((kind) => [kind.name, kind]));
-  return [...firstRaid(match, named), ...stalls(match), ...fights(match), ...commanders(match, named)].sort((a, b) => a.t - b.t);
-});
+const atVersion = remembering((match) => [firstRaid, stalls, fights, commanders].flatMap((find) => find(match)).sort((a, b) => a.t - b.t));
 
 export const turningPoints = (match) => (match.board ? atVersion(match, match.version) : []);

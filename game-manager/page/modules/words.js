@@ -35,13 +35,24 @@ export function describeCommand(value) {
   return fields.map(([key, inner]) => joined([!UNLABELLED.includes(key) && key, describeCommand(inner)], " ")).join(" ");
 }
 
+const TOOL = /\b(game|lobby|wake)_[a-z_]+\b/;
+
+/** A message of the manager's, less its advice on which tool to call. */
+export function forPeople(message) {
+  const clauses = message.replace("with game_stop", "by its player").split(/(?=[;.] )/);
+  return clauses.filter((clause, index) => !index || !TOOL.test(clause)).join("");
+}
+
 /** The word for a result, and its tone. */
 export function verdict({ outcome, saved, score }) {
   if (saved) return { word: "Saved", tone: "waiting" };
   return { word: score === undefined ? capital(outcome) : `${score} points`, tone: { win: "good", loss: "bad" }[outcome] ?? "" };
 }
 
-export function account({ reason, delegated, faults = [] }) {
+export const jointName = (stretches) => stretches.map(({ player }) => player).join(", then ");
+
+export function account({ reason, delegated, faults = [], played_by }) {
+  const players = played_by && `Played by ${jointName(played_by)}`;
   const help = delegated && `Delegated to the built-in play: ${delegated.join(", ")}`;
-  return `${joined([capital(reason).replace(/\.$/, ""), help, ...faults.map((fault) => `Fault: ${fault.text}`)], ". ")}.`;
+  return `${joined([capital(forPeople(reason)).replace(/\.$/, ""), players, help, ...faults.map((fault) => `Fault: ${fault.text}`)], ". ")}.`;
 }

@@ -41,8 +41,14 @@ async fn serve(options: Serve, purpose: Purpose) -> anyhow::Result<()> {
         .and_then(|()| {
             std::fs::File::options().create(true).append(true).open(locations.write_dir.join("game-manager.log"))
         })
-        .with_context(|| format!("cannot write to --write-dir {}", locations.write_dir.display()))?;
-    logging::start(log, tracing::Level::WARN);
+        .with_context(|| format!("cannot write to --write-dir {}", locations.write_dir.display()));
+    match log {
+        // Games can be looked at on a disk that cannot be written.
+        Err(_) if purpose == Purpose::Browser && locations.write_dir.is_dir() => {
+            logging::start(std::io::stderr, tracing::Level::WARN)
+        }
+        log => logging::start(log?, tracing::Level::WARN),
+    }
     tracing::info!(version = crate::BUILD, os = std::env::consts::OS, pid = std::process::id(), "started");
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
     // A study asks for 0, since on a cluster one node may not see another's locks.

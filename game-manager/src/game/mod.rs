@@ -59,6 +59,7 @@ pub struct Game {
     outbox: Outbox,
     alerts: Alerts,
     warnings: Warnings,
+    journeys: steering::Journeys,
     pub scripts: Vec<scripts::Script>,
     /// For the caller to take.
     pub scripted_orders: Vec<scripts::ScriptedOrder>,
@@ -81,6 +82,7 @@ impl Game {
             outbox: Outbox::default(),
             alerts: Alerts::default(),
             warnings: Warnings::default(),
+            journeys: Default::default(),
             scripts: Vec::new(),
             scripted_orders: Vec::new(),
             plan_board: Vec::new(),
@@ -95,7 +97,7 @@ impl Game {
         let mut events = self.outbox.handle_tick(&self.world, frame, tick);
         events.extend(self.world.apply(frame, tick));
         events.extend(seconds.map(|s| Event { what: What::Update, frame: s * SECOND }));
-        let mut news = Vec::from_iter(self.hand_back_the_finished());
+        let mut news = self.hand_back_the_finished();
         news.extend(self.standing.tick(&mut self.world, &events, &mut self.outbox));
         news.extend(self.alerts.check(&self.world, &events, &self.standing));
         news.extend(self.warnings.check(&self.world, &events));
@@ -110,7 +112,7 @@ impl Game {
         events
     }
 
-    /// All but the wake conditions, which are the session's.
+    /// All but the wake conditions and the players, which are the session's.
     pub fn save(&self) -> SavedSeat {
         SavedSeat {
             world: self.world.save(),
@@ -120,6 +122,7 @@ impl Game {
             scripts: self.scripts.iter().map(scripts::Script::save).collect(),
             plan_board: self.plan_board.clone(),
             wakes: Default::default(),
+            played_by: Vec::new(),
         }
     }
 
@@ -132,6 +135,7 @@ impl Game {
             outbox: Outbox::restore(seat.unsent, &mut world),
             alerts: Alerts::default(),
             warnings: Warnings::default(),
+            journeys: Default::default(),
             scripts: seat.scripts.into_iter().map(scripts::Script::restore).collect(),
             scripted_orders: Vec::new(),
             plan_board: seat.plan_board,

@@ -222,7 +222,7 @@ impl Outbox {
             if let Some(command) = self.commands.get(&order).cloned() {
                 let error = explain(why, &units);
                 self.note_failure(&command, Failure::Late(error.clone()));
-                events.push(Event { what: What::CommandError { error, command }, frame });
+                events.push(Event { what: What::failure(command, error), frame });
             }
         }
         self.commands.retain(|id, _| *id > tick.received || tick.unsettled.contains(id));

@@ -105,7 +105,10 @@ impl Watch {
     fn first_match(&mut self, game: &Game) -> Option<(Woke, Frame)> {
         let events = game.log.since(std::mem::replace(&mut self.read, game.log.end()));
         for event in events {
-            if matches!(event.what, What::Directive { .. } | What::Question { .. }) {
+            if matches!(
+                event.what,
+                What::Directive { .. } | What::Question { .. } | What::CommandError { declined: true, .. }
+            ) {
                 // The game may be paused, and then no time passes to linger in.
                 self.linger = 0;
                 return Some((Woke::Event(event.kind()), event.frame));

@@ -13,6 +13,7 @@ use super::world::SavedWorld;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::observation::Post;
+use spec::result::Stretch;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -26,4 +27,7 @@ pub struct SavedSeat {
     pub plan_board: Vec<Post>,
     /// By participant.
     pub wakes: BTreeMap<String, Wake>,
+    /// Who has played it so far.
+    #[serde(default)]
+    pub played_by: Vec<Stretch>,
 }

@@ -1,10 +1,10 @@
 //! The agents that are connected, and how a person's wishes reach them or, without one, the game.
 
 use super::Manager;
-use crate::record::{hide_paths, without_paths};
 use crate::session::{Caller, SeatRef};
 use spec::input::one_line;
-use spec::observation::{GameSummary, Status};
+use spec::observation::Status;
+use spec::setup::Supervision;
 use spec::steering::{Action, AgentState, AgentView, Control, Overview, SteeredGame, Unfogging};
 use spec::{Error, Result, error, fail};
 use std::collections::BTreeMap;
@@ -23,8 +23,6 @@ pub struct AgentId(u64);
 pub struct Agents {
     links: BTreeMap<AgentId, (AgentView, mpsc::Sender<Control>)>,
     last: AgentId,
-    /// Given while no game ran, for the next one.
-    pub directive: Option<String>,
     pub failed_start: Option<String>,
     unfogging: Option<Unfogging>,
     /// By name. Such a name still holds the clock, though nobody thinks under it.
@@ -146,19 +144,24 @@ impl Manager {
         Ok(Some(self.seat(game)?).filter(|seat| seat.summary().status != Status::Over))
     }
 
-    pub async fn control(&self, game: Option<&str>, action: Action) -> Result<()> {
+    /// A stop `saves` a game that can be saved, and does nothing if that fails.
+    pub async fn control(&self, game: Option<&str>, action: Action, saves: bool) -> Result<()> {
         let seat = self.running_seat(game)?;
-        let has_agent = self.tell_agents(seat.as_ref(), &action.into());
-        match (seat, action, has_agent) {
-            (None, _, true) => {}
-            (None, _, false) => fail!(NotFound, "no game is running, and no agent is waiting"),
-            (Some(seat), Action::Stop, true) => seat.let_agent_stop(),
-            (Some(seat), Action::Stop, false) => {
-                drop(seat.stop(&Caller::person(), "stopped from the dashboard".into(), true).await?)
+        if let (Some(seat), Action::Stop) = (&seat, action) {
+            let saves = saves && seat.settings().allow_saving().is_ok();
+            seat.stop(&Caller::person(), "stopped from the dashboard".into(), saves).await?;
+            for seat in seat.game().seats() {
+                self.tell_agents(Some(&seat), &Control::Stop);
             }
+            return Ok(());
+        }
+        let has_agent = self.tell_agents(seat.as_ref(), &action.into());
+        match (seat, has_agent) {
+            (None, true) => {}
+            (None, false) => fail!(NotFound, "no game is running, and no agent is waiting"),
             // An agent holds still even where the clock cannot.
-            (Some(seat), _, true) => drop(seat.set_paused_by_user(action == Action::Pause).await),
-            (Some(seat), _, false) => seat.set_paused_by_user(action == Action::Pause).await?,
+            (Some(seat), true) => drop(seat.set_paused_by_user(action == Action::Pause).await),
+            (Some(seat), false) => seat.set_paused_by_user(action == Action::Pause).await?,
         }
         Ok(())
     }
@@ -168,10 +171,18 @@ impl Manager {
         let control = Control::Directive { content: directive.clone().unwrap_or_default() };
         match &seat {
             Some(seat) => seat.direct(directive).await?,
-            None => self.agents().directive = directive,
+            None => self.wish(|wishes| wishes.directive = directive)?,
         }
         self.tell_agents(seat.as_ref(), &control);
         Ok(())
+    }
+
+    /// While no game runs, it is for the next.
+    pub async fn supervise(&self, game: Option<&str>, supervision: Supervision) -> Result<()> {
+        match self.running_seat(game)? {
+            Some(seat) => seat.supervise(supervision).await,
+            None => self.wish(|wishes| wishes.supervision = Some(supervision)),
+        }
     }
 
     pub async fn discuss(&self, seat: &SeatRef, content: &str) -> Result<()> {
@@ -185,25 +196,21 @@ impl Manager {
     }
 
     pub fn overview(&self, may_steer: bool) -> Overview {
-        let (seats, agents) = (self.seats(), self.agents());
+        self.forget_taken_over();
+        let (wishes, seats, agents) = (self.wishes(), self.seats(), self.agents());
         let steered = |seat: SeatRef| {
             let (summary, mut steering) = (seat.summary(), seat.steering());
             steering.thinking.retain(|name| !agents.departed.contains_key(name));
-            let result = summary.result.map(|result| if may_steer { result } else { without_paths(result) });
-            SteeredGame { summary: GameSummary { result, ..summary }, steering }
+            SteeredGame { summary, steering }
         };
-        let mut overview = Overview {
+        Overview {
             games: seats.into_iter().map(steered).collect(),
             agents: agents.links.values().map(|(agent, _)| agent.clone()).collect(),
-            directive: agents.directive.clone(),
+            directive: wishes.directive,
+            supervision: wishes.supervision,
             may_steer,
             failed_start: agents.failed_start.clone(),
             unfogging: agents.unfogging.clone(),
-        };
-        if !may_steer {
-            let troubles = overview.agents.iter_mut().map(|agent| &mut agent.trouble);
-            troubles.chain(&mut overview.failed_start).for_each(hide_paths);
         }
-        overview
     }
 }

@@ -7,12 +7,14 @@ mod scenarios;
 mod spares;
 mod stored;
 mod unfog;
+mod wishes;
 
 pub use agents::{AgentId, AgentNews, words};
 pub use restore::Restoring;
 
 use crate::engine::install::{Install, Locations, shown_name};
 use crate::library::Library;
+use crate::record::decisions::Decisions;
 use crate::record::{self, Ledger};
 use crate::session::{Caller, GameHandle, Launch, Limits, Plan, SeatRef, Signals, first_opponent};
 use crate::storage::housekeeping;
@@ -20,7 +22,7 @@ use crate::system::{blocking, files};
 use spec::input::{fold, unknown};
 use spec::observation::{Installed, Listing, Status};
 use spec::scenario::Skill;
-use spec::setup::Clock;
+use spec::setup::{Clock, Supervision};
 use spec::tools::StartGame;
 use spec::{Result, error, fail};
 use std::collections::BTreeSet;
@@ -106,10 +108,9 @@ impl Manager {
 
     /// Returns the first seat as soon as the engine is launched.
     pub async fn start(&self, request: &StartGame, usual_clock: Clock) -> Result<SeatRef> {
-        let launched = self.plan(request.clone(), usual_clock, |plan, _| plan).await.and_then(|plan| self.launch(plan));
+        let planned = self.plan(request.clone(), usual_clock, |plan, _| plan).await;
+        let launched = planned.and_then(|plan| self.launch_after(plan, None, Ledger::default(), request.supervision));
         let seat = launched.inspect_err(|why| self.note_failed_start(why))?;
-        // If the engine has failed already, the first report says why.
-        drop(seat.supervise(request.supervision.unwrap_or_default()).await);
         if let Some(goal) = &request.setup.goal {
             self.direct(Some(&seat.id()), goal).await?;
         }
@@ -145,28 +146,38 @@ impl Manager {
     }
 
     pub fn launch(&self, plan: Plan) -> Result<SeatRef> {
-        self.launch_after(plan, None, Ledger::default())
+        self.launch_after(plan, None, Ledger::default(), None)
     }
 
-    /// For a game that goes on from `past`. Without an id it gets a new one.
-    fn launch_after(&self, mut plan: Plan, id: Option<String>, past: Ledger) -> Result<SeatRef> {
+    /// For a game that goes on from `past`. Without an id it gets a new one. What the person has asked for the next
+    /// game comes before `supervision`.
+    fn launch_after(
+        &self,
+        mut plan: Plan,
+        id: Option<String>,
+        past: Ledger,
+        supervision: Option<Supervision>,
+    ) -> Result<SeatRef> {
         plan.advice = self.library.advice(&lessons::occasion(&plan.settings), plan.settings.setup.rules);
         let mut games = self.games();
         games.make_room()?;
-        let mut before: Vec<_> = past.seats.into_values().collect();
-        if let Some(directive) = self.agents().directive.take() {
-            before.resize_with(before.len().max(1), Default::default);
-            before[0].directive = Some(directive);
-        }
+        let decisions = past.seats.into_values().map(|seat| seat.decisions).collect();
+        // A fork has a record of its own, which must be told what it inherits.
+        let (recorded, inherited): (Vec<_>, Vec<Decisions>) =
+            if id.is_some() { (decisions, Vec::new()) } else { (Vec::new(), decisions) };
         if id.is_some() && !past.started.is_empty() {
             plan.started = past.started;
         }
-        let is_plain = before.iter().all(|seat| seat.directive.is_none() && seat.supervision == Default::default());
-        let again = (self.limits.keeps_warm && id.is_none() && is_plain && plan.can_wait()).then(|| plan.clone());
+        let again = (self.limits.keeps_warm && id.is_none() && plan.can_wait()).then(|| plan.clone());
         let handle = match games.spare.take_if(|_| again.is_some()).and_then(|spare| spare.into_game(&plan)) {
             Some(loaded) => loaded,
-            None => self.spawn(id, plan, before)?,
+            None => self.spawn(id, plan, recorded)?,
         };
+        for (seat, inherited) in handle.seats().iter().zip(inherited) {
+            seat.steer_from_start(inherited.directive, Some(inherited.supervision));
+        }
+        let wishes = self.take_wishes();
+        handle.first_seat().steer_from_start(wishes.directive, wishes.supervision.or(supervision));
         if let Some(plan) = again {
             games.spare = self.launch_spare(plan);
         }
@@ -182,13 +193,13 @@ impl Manager {
         Ok(handle.first_seat())
     }
 
-    fn spawn(&self, id: Option<String>, plan: Plan, before: Vec<record::ledger::Account>) -> Result<GameHandle> {
+    fn spawn(&self, id: Option<String>, plan: Plan, decisions: Vec<Decisions>) -> Result<GameHandle> {
         let failed = |error| error!(Storage, "cannot start a game in {}: {error}", self.matches.display());
         let (id, folder) = match id {
             Some(id) => (id.clone(), self.matches.join(id)),
             None => files::claim_numbered(&self.matches, "g").map_err(failed)?,
         };
-        Launch { id, folder, plan, before }.spawn(self.signals.clone()).map_err(failed)
+        Launch { id, folder, plan, decisions, is_spare: false }.spawn(self.signals.clone()).map_err(failed)
     }
 
     pub fn seats(&self) -> Vec<SeatRef> {
@@ -227,6 +238,7 @@ impl Manager {
     }
 
     pub async fn list(&self, caller: &Caller) -> Result<Listing> {
+        self.forget_taken_over();
         let library = self.library.clone();
         let (mut installed, (scenarios, faults)) =
             self.with_install(move |install| Ok((install.listing(), scenarios::list(&library)))).await?;
@@ -262,7 +274,7 @@ impl Manager {
         }
     }
 
-    /// Ends every game so that its replay is written.
+    /// Saves and ends every game, so that its replay is written.
     pub async fn shut_down(&self) {
         self.games().closed = true;
         self.end_games("the manager was shut down").await;
@@ -280,13 +292,12 @@ impl Manager {
     async fn end_games(&self, why: &str) {
         let spare = self.games().spare.take();
         let spare = tokio::spawn(futures_util::future::OptionFuture::from(spare.map(spares::Spare::discard)));
-        let seats = self.seats();
-        for seat in &seats {
-            seat.abort(why);
-        }
-        for seat in seats {
+        let games: Vec<SeatRef> = self.games().handles.iter().map(GameHandle::first_seat).collect();
+        let end = async |seat: &SeatRef| {
+            seat.leave(why).await;
             seat.until_over().await;
-        }
+        };
+        futures_util::future::join_all(games.iter().map(end)).await;
         drop(spare.await);
     }
 }

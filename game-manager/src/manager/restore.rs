@@ -2,14 +2,16 @@
 
 use super::Manager;
 use crate::checkpoint::{self, Checkpoint};
-use crate::session::{Caller, Plan, SeatRef, player_name};
-use crate::storage::housekeeping;
+use crate::record::{Ledger, Player};
+use crate::session::{Caller, Plan, SeatRef};
+use crate::storage::{Stored, housekeeping};
 use crate::system::blocking;
-use crate::system::files::{number, numbered};
+use crate::system::files::number;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use spec::checkpoint::Checkpoints;
 use spec::input::{fold, shorten};
+use spec::setup::Supervision;
 use spec::tools::{Rewind, Target};
 use spec::{Result, error, fail};
 use std::path::PathBuf;
@@ -28,6 +30,13 @@ impl Manager {
     fn folder_of(&self, game: Option<&str>) -> Result<(String, PathBuf)> {
         let id = match self.seat(game) {
             Ok(seat) => seat.game().first_seat().id(),
+            Err(error) if game.is_none_or(|game| game.trim().is_empty()) && self.seats().is_empty() => {
+                match &self.resumable()[..] {
+                    [] => return Err(error),
+                    [only] => only.clone(),
+                    several => fail!(Invalid, "several games can be taken up; give `game`: {}", several.join(", ")),
+                }
+            }
             Err(error) => {
                 game.map(fold).filter(|id| number(id, "g").is_some() && self.matches.join(id).is_dir()).ok_or(error)?
             }
@@ -53,9 +62,9 @@ impl Manager {
     }
 
     pub(super) fn resumable(&self) -> Vec<String> {
-        let games = numbered(&self.matches, "g").into_iter().rev();
-        let saved =
-            games.filter(|(_, folder)| !checkpoint::list(folder).is_empty()).map(|(number, _)| format!("g{number}"));
+        let games = Stored::all(&self.matches).into_iter().rev();
+        let saved = games.filter(|game| !checkpoint::list(&game.folder).is_empty() && !game.is_in_use());
+        let saved = saved.map(|game| format!("g{}", game.number));
         saved.filter(|id| self.seat(Some(id)).is_err()).take(MOST_RESUMABLE).collect()
     }
 
@@ -90,19 +99,20 @@ impl Manager {
     }
 
     /// Takes a game up again for the user. One that was played to its end keeps its result, and goes on as a new game.
-    pub async fn go_on(&self, game: &str, checkpoint: Option<String>, player: &str) -> Result<SeatRef> {
+    pub async fn go_on(&self, game: &str, checkpoint: Option<String>, player: Player) -> Result<SeatRef> {
         let stored = self.stored_seat(Some(game))?;
         let fork = blocking(move || checkpoint::ledger(&stored.folder)).await?.is_finished();
         if !fork && self.seat(Some(game)).is_ok_and(|seat| !seat.game().is_over()) {
             fail!(Busy, "that game is running");
         }
         let request = Rewind { target: Target { game: Some(stored.game), ..Target::default() }, checkpoint, fork };
-        Ok(self.restore(request, &Caller::person(), Some(player_name(player))).await?.seat)
+        Ok(self.restore(request, &Caller::person(), Some(player)).await?.seat)
     }
 
     /// `player` is the first seat's from here on, if it is another.
-    async fn restore(&self, mut request: Rewind, caller: &Caller, player: Option<String>) -> Result<Restoring> {
+    async fn restore(&self, mut request: Rewind, caller: &Caller, player: Option<Player>) -> Result<Restoring> {
         caller.needs_full_rights()?;
+        self.forget_taken_over();
         request.target.game = self.game_with_checkpoints(caller, request.target.game)?;
         let named_game = request.target.game.as_deref().filter(|game| !game.trim().is_empty());
         if let Ok(seat) = self.seat(named_game)
@@ -127,8 +137,8 @@ impl Manager {
                 fail!(Invalid, "it is not a checkpoint of game {own_id}; leave out `game`");
             }
             let mut plan = Plan::resuming(&locations, checkpoint, &ledger, limits)?;
-            if let Some(player) = player {
-                plan.players.splice(..plan.players.len().min(1), [player]);
+            if player.is_some() {
+                plan.players[0] = player;
             }
             Ok((Plan { warnings: remarks, ..plan }, ledger))
         });
@@ -142,7 +152,8 @@ impl Manager {
                 (seat, done.inspect(|_| drop(tokio::spawn(again))).boxed())
             }
             _ => {
-                let seat = self.launch_after(plan, (!request.fork).then_some(game_id), ledger)?;
+                can_be_supervised_as_before(&plan, &ledger)?;
+                let seat = self.launch_after(plan, (!request.fork).then_some(game_id), ledger, None)?;
                 (seat.clone(), until_restored(seat, caller.clone()).boxed())
             }
         };
@@ -151,6 +162,23 @@ impl Manager {
         }
         Ok(Restoring { seat, done })
     }
+}
+
+/// Nobody could approve an order without a dashboard, or give one without that or a window.
+fn can_be_supervised_as_before(plan: &Plan, ledger: &Ledger) -> Result<()> {
+    let has_means = |supervision| match supervision {
+        Supervision::None => true,
+        Supervision::Approve => plan.limits.can_be_supervised,
+        Supervision::Advise => plan.limits.can_be_supervised || !plan.program.headless,
+    };
+    if !ledger.seats.values().all(|seat| has_means(seat.decisions.supervision)) {
+        fail!(
+            Forbidden,
+            "the user supervises this game, so it goes on only with a dashboard; start the manager with --dashboard, \
+             or take the game up in `game-manager open`"
+        );
+    }
+    Ok(())
 }
 
 async fn until_restored(seat: SeatRef, caller: Caller) -> Result<()> {

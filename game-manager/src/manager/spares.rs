@@ -16,6 +16,7 @@ impl Spare {
     pub(super) fn into_game(self, plan: &Plan) -> Option<GameHandle> {
         let is_same = |plan: &Plan| (plan.advice.clone(), plan.warnings.clone(), plan.rewinds, plan.is_opponent_usual);
         if self.plan.can_stand_in_for(plan) && is_same(&self.plan) == is_same(plan) && !self.game.is_over() {
+            self.game.begin_record();
             return Some(self.game);
         }
         tokio::spawn(self.discard());
@@ -35,7 +36,9 @@ impl Manager {
     pub(super) fn launch_spare(&self, plan: Plan) -> Option<Spare> {
         let (id, folder) = files::claim_numbered(&self.matches, "g").ok()?;
         let fresh = Plan { started: chrono::Utc::now().to_rfc3339(), ..plan.clone() };
-        let game = Launch { id, folder, plan: fresh, before: Vec::new() }.spawn(self.signals.clone()).ok()?;
+        let game = Launch { id, folder, plan: fresh, decisions: Vec::new(), is_spare: true }
+            .spawn(self.signals.clone())
+            .ok()?;
         Some(Spare { plan, game })
     }
 

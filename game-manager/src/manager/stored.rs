@@ -4,14 +4,20 @@ use super::Manager;
 use crate::session::SeatRef;
 use crate::storage::Stored;
 use crate::storage::index::{self, StoredSeat};
+use crate::storage::search::Search;
 use crate::system::blocking;
 use spec::Result;
 use spec::stored::StoredGame;
 
 impl Manager {
-    pub async fn stored_games(&self) -> Result<Vec<StoredGame>> {
-        let matches = self.matches.clone();
-        blocking(move || Ok(index::list(&matches))).await
+    pub async fn stored_games(&self, search: String) -> Result<Vec<StoredGame>> {
+        let (matches, search) = (self.matches.clone(), Search::new(&search));
+        blocking(move || Ok(index::list(&matches).into_iter().filter(|game| search.finds(game)).collect())).await
+    }
+
+    /// What we know of a game that another manager has gone on with is out of date.
+    pub(super) fn forget_taken_over(&self) {
+        self.games().handles.retain(|handle| !handle.is_taken_over());
     }
 
     /// Without an id, as [`Self::seat`].

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use spec::agent::{REPORT_METHOD, Report, ReportKind};
 use spec::input::parse;
 use spec::learning::PROMOTE_METHOD;
-use spec::setup::{ADDRESSES_METHOD, FORFEIT_METHOD, Forfeit, SEAT_TOKEN_METHOD};
+use spec::setup::{ADDRESSES_METHOD, FORFEIT_METHOD, Forfeit, NewPlayer, PLAYER_METHOD, SEAT_TOKEN_METHOD};
 use spec::steering::{LINGER_METHOD, Linger};
 use spec::step::STEP_METHOD;
 use spec::tools::{Rights, Target};
@@ -33,6 +33,11 @@ pub async fn run(client: &Client, caller: &Caller, method: &str, params: Option<
         FORFEIT_METHOD => {
             let Forfeit { game, reason } = parse(for_referee(params)?)?;
             services.manager.seat(Some(&game))?.forfeit(caller, &reason).await?;
+            json!({})
+        }
+        PLAYER_METHOD => {
+            let NewPlayer { game, name } = parse(params)?;
+            services.manager.seat_for(caller, game.as_deref())?.play_as(caller, name).await?;
             json!({})
         }
         SEAT_TOKEN_METHOD => {

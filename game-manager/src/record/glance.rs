@@ -2,7 +2,7 @@
 
 use super::{Entry, FILE_NAME, Settings, VERSION};
 use serde::Deserialize;
-use spec::result::GameResult;
+use spec::result::{GameResult, Stretch};
 use spec::setup::SEAT;
 use spec::stored::StoredGame;
 use spec::{Frame, Result, error};
@@ -20,6 +20,7 @@ struct Line {
     seat: String,
     frame: Frame,
     result: Option<GameResult>,
+    played_by: Vec<Stretch>,
     participant: String,
     report: Option<Answer>,
 }
@@ -36,14 +37,23 @@ pub fn glance(folder: &Path) -> Result<StoredGame> {
     }
     let ledger = super::read(folder)?.ledger();
     let settings = ledger.settings.ok_or_else(|| error!(Storage, "the first line of its record is damaged"))?;
-    let result = ledger.seats.into_values().next().and_then(|seat| seat.result);
-    Ok(StoredGame { frame: ledger.frame, result, ..described(ledger.started, settings, ledger.players) })
+    let result = ledger.seats.values().next().and_then(|seat| seat.result.clone());
+    let played_by = |seat| ledger.seats.values().nth(seat).map(|seat| seat.played_by.clone()).unwrap_or_default();
+    let game = described(ledger.started.clone(), settings, &ledger.players, played_by);
+    Ok(StoredGame { frame: ledger.frame, result, ..game })
 }
 
-fn described(started: String, settings: Settings, players: Vec<String>) -> StoredGame {
+/// `first` has the players that the seats began with, and `played_by` gives a seat's stretches by its index.
+fn described(
+    started: String,
+    settings: Settings,
+    first: &[String],
+    played_by: impl Fn(usize) -> Vec<Stretch>,
+) -> StoredGame {
     let Settings { game: archive, map, scenario, opponent, setup, .. } = settings;
-    let mut names = players.into_iter();
-    let mut named = |team: String| if team == SEAT { names.next().unwrap_or_else(|| "unknown".into()) } else { team };
+    let mut names = (0..).map(|seat| Stretch::joint_name(&played_by(seat)).or_else(|| first.get(seat).cloned()));
+    let mut named =
+        |team: String| if team == SEAT { names.next().flatten().unwrap_or_else(|| "unknown".into()) } else { team };
     let players = std::iter::once(SEAT.to_owned()).chain(setup.allies).map(&mut named).collect();
     let enemies = if setup.enemies.is_empty() { vec![opponent] } else { setup.enemies };
     let opponents = enemies.into_iter().map(named).collect();
@@ -68,29 +78,39 @@ fn from_both_ends(folder: &Path) -> Option<StoredGame> {
             if players.is_empty() {
                 players.extend(last_player(&end));
             }
-            return Some(StoredGame { frame, result, ..described(started, settings, players) });
+            return Some(StoredGame {
+                frame,
+                result,
+                ..described(started, settings, &players, |seat| played_by(&end, seat))
+            });
         }
         wanted *= 8;
     }
 }
 
-/// The lines of these kinds that concern the first seat, the last first.
-fn last_lines<'a>(end: &'a str, kinds: &'a [&str]) -> impl Iterator<Item = Line> {
+/// The lines of these kinds that concern the seat of this index, the last first.
+fn last_lines<'a>(end: &'a str, seat: usize, kinds: &'a [&str]) -> impl Iterator<Item = Line> {
+    let letter = ('a'..).nth(seat).filter(|_| seat > 0);
     let kind = |line: &'a str| line.strip_prefix(r#"{"kind":""#)?.split('"').next();
     let wanted = end.lines().rev().filter(move |line| kind(line).is_some_and(|kind| kinds.contains(&kind)));
     wanted
         .filter_map(|line| serde_json::from_str(line).ok())
-        .filter(|line: &Line| !line.seat.ends_with(char::is_alphabetic))
+        .filter(move |line: &Line| line.seat.chars().next_back().filter(char::is_ascii_alphabetic) == letter)
 }
 
 /// The last branch's result or, without one, the last that was heard of it. States may follow a verdict.
 fn standing(end: &str) -> Option<Line> {
-    let decided = last_lines(end, &["result", "verdict", "branch"]).next().filter(|line| line.result.is_some());
-    decided.or_else(|| last_lines(end, &["state", "branch"]).next())
+    let decided = last_lines(end, 0, &["result", "verdict", "branch"]).next().filter(|line| line.result.is_some());
+    decided.or_else(|| last_lines(end, 0, &["state", "branch"]).next())
+}
+
+fn played_by(end: &str, seat: usize) -> Vec<Stretch> {
+    let last = last_lines(end, seat, &["result", "verdict", "state"]).next().unwrap_or_default();
+    last.result.map_or(last.played_by, |result| result.played_by)
 }
 
 /// For a record whose header names nobody.
 fn last_player(end: &str) -> Option<String> {
-    let model = last_lines(end, &["agent"]).find_map(|line| Some(line.report?.model));
-    model.or_else(|| Some(last_lines(end, &["report", "order"]).next()?.participant))
+    let model = last_lines(end, 0, &["agent"]).find_map(|line| Some(line.report?.model));
+    model.or_else(|| Some(last_lines(end, 0, &["report", "order"]).next()?.participant))
 }

@@ -1,23 +1,22 @@
 //! Where a game stands by its record, which is the one authority for results and rewinds.
 
-use super::{Entry, Record, Settings};
+use super::decisions::Decisions;
+use super::{Entry, Player, Record, Settings};
 use spec::Frame;
-use spec::result::{GameResult, Outcome};
-use spec::setup::Supervision;
+use spec::result::{GameResult, Outcome, Stretch};
 use std::collections::{BTreeMap, BTreeSet};
-
-pub const DIRECTED: &str = "directive";
-pub const LIFTED: &str = "lifted the directive";
-pub const SUPERVISED: &str = "supervision";
 
 #[derive(Default)]
 pub struct Ledger {
     pub started: String,
     pub settings: Option<Settings>,
+    /// Those that the game began with.
     pub players: Vec<String>,
     /// As it described itself.
     pub engine: Option<String>,
+    /// How often it has gone on from a checkpoint, and how often that undid nothing.
     pub rewinds: u32,
+    pub resumptions: u32,
     /// The checkpoints that lead to the branch played last, the latest first.
     pub lineage: Vec<String>,
     /// How far that branch got.
@@ -33,14 +32,28 @@ pub struct Account {
     pub result: Option<GameResult>,
     /// That result has only been written as a verdict.
     pub is_unconfirmed: bool,
-    pub directive: Option<String>,
-    pub supervision: Supervision,
+    pub decisions: Decisions,
+    /// The last to be named after the header.
+    pub player: Option<Player>,
+    pub played_by: Vec<Stretch>,
 }
 
 impl Ledger {
     /// It was played to a win, a loss or a draw.
     pub fn is_finished(&self) -> bool {
         self.seats.values().filter_map(|seat| seat.result.as_ref()).any(|result| result.outcome != Outcome::Void)
+    }
+
+    /// The checkpoint at which it was stopped.
+    pub fn saved(&self) -> Option<&str> {
+        self.seats.values().next()?.result.as_ref()?.saved.as_deref()
+    }
+
+    /// Who played the seat of this index last.
+    pub fn player(&self, seat: usize) -> Option<Player> {
+        let first = |name: &String| Player { name: name.clone(), participants: [name.clone()].into() };
+        let named = self.seats.values().nth(seat).and_then(|account| account.player.clone());
+        named.or_else(|| self.players.get(seat).map(first))
     }
 
     fn seat(&mut self, id: &str) -> &mut Account {
@@ -61,6 +74,11 @@ impl Record {
     pub fn ledger(&self) -> Ledger {
         let (mut ledger, mut head, mut parents) = (Ledger::default(), None, BTreeMap::new());
         for entry in &self.entries {
+            if let Entry::Checkpoint(_) | Entry::Branch { .. } = entry {
+                for account in ledger.seats.values_mut() {
+                    account.decisions.take_in(entry);
+                }
+            }
             match entry {
                 Entry::Header { started, settings, players, .. } => {
                     ledger.players.clone_from(players);
@@ -70,9 +88,13 @@ impl Record {
                     ledger.seat(seat);
                     ledger.engine = Some(engine.clone());
                 }
-                Entry::State { frame, .. } => ledger.frame = *frame,
+                Entry::State { seat, frame, played_by, .. } => {
+                    ledger.frame = *frame;
+                    ledger.seat(seat).played_by.clone_from(played_by);
+                }
                 Entry::Checkpoint(view) => drop(parents.insert(&view.checkpoint, head.replace(&view.checkpoint))),
-                Entry::Branch { checkpoint, frame, rewinds, stamp } => {
+                Entry::Branch { checkpoint, frame, rewinds, resumptions, stamp } => {
+                    ledger.resumptions = *resumptions;
                     (head, ledger.frame, ledger.rewinds) = (Some(checkpoint), *frame, *rewinds);
                     ledger.origins.extend(checkpoint.split('-').next().map(|game| (game.to_owned(), stamp.clone())));
                     for seat in ledger.seats.values_mut() {
@@ -82,17 +104,13 @@ impl Record {
                 Entry::Verdict { seat, frame, result } | Entry::Result { seat, frame, result, .. } => {
                     ledger.frame = *frame;
                     let account = ledger.seat(seat);
-                    account.result = Some(result.clone());
+                    (account.result, account.played_by) = (Some(result.clone()), result.played_by.clone());
                     account.is_unconfirmed = matches!(entry, Entry::Verdict { .. });
                 }
-                Entry::Steering { seat, action, text, .. } => match action.as_str() {
-                    DIRECTED => ledger.seat(seat).directive = Some(text.clone()),
-                    LIFTED => ledger.seat(seat).directive = None,
-                    SUPERVISED => {
-                        ledger.seat(seat).supervision = spec::input::parse(text.as_str().into()).unwrap_or_default();
-                    }
-                    _ => {}
-                },
+                Entry::Steering { seat, .. } | Entry::Proposal { seat, .. } => {
+                    ledger.seat(seat).decisions.take_in(entry)
+                }
+                Entry::Player { seat, player, .. } => ledger.seat(seat).player = Some(player.clone()),
                 _ => {}
             }
         }

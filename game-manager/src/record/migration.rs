@@ -2,6 +2,7 @@
 
 use super::Entry;
 use spec::observation::Totals;
+use spec::result::GameResult;
 use std::collections::BTreeMap;
 
 pub fn bring_up_to_date(entries: &mut [Entry]) {
@@ -31,6 +32,7 @@ pub fn rename(entries: &mut [Entry], name: &str) {
             _ if then == name || then.is_empty() => continue,
             Entry::Checkpoint(view) => [Some(&mut view.checkpoint), view.parent.as_mut()],
             Entry::Branch { checkpoint, .. } => [Some(checkpoint), None],
+            Entry::Result { seat, result, .. } => [Some(seat), result.saved.as_mut()],
             other => [other.seat_mut(), None],
         };
         for id in ids.into_iter().flatten().filter(|id| game_of(id) == then) {
@@ -39,24 +41,33 @@ pub fn rename(entries: &mut [Entry], name: &str) {
     }
 }
 
-/// Version 1 began to count again when its manager was restarted.
+/// Version 1 began to count again when its manager was restarted, and version 2 may count a resumption as a rewind.
 fn count_rewinds(entries: &mut [Entry]) {
-    let mut count = 0_u32;
+    let (mut loads, mut resumed, mut saved) = (0_u32, 0_u32, None);
     for entry in entries {
         match entry {
-            Entry::Branch { rewinds, .. } => {
-                count = count.saturating_add(1).max(*rewinds);
-                *rewinds = count;
+            Entry::Branch { checkpoint, rewinds, resumptions, .. } => {
+                loads = loads.saturating_add(1).max(*rewinds);
+                resumed = resumed.saturating_add((saved.take().as_ref() == Some(checkpoint)).into()).max(*resumptions);
+                (*rewinds, *resumptions) = (loads, resumed);
             }
-            Entry::Checkpoint(view) => view.rewinds = count,
-            Entry::Result { result, .. } if count > 0 => {
-                let said = |count| format!("rewound {count} time");
-                result.reason = result.reason.replace(&said(result.rewinds.unwrap_or(0)), &said(count));
-                result.rewinds = Some(count);
+            Entry::Checkpoint(view) => view.rewinds = loads,
+            Entry::Result { result, .. } => {
+                saved.clone_from(&result.saved);
+                if loads > 0 {
+                    set_rewinds(result, loads.saturating_sub(resumed));
+                }
             }
             _ => {}
         }
     }
+}
+
+fn set_rewinds(result: &mut GameResult, count: u32) {
+    if let Some(said) = result.rewinds.filter(|said| *said > 0) {
+        result.reason = result.reason.replace(&GameResult::rewinds_remark(said), &GameResult::rewinds_remark(count));
+    }
+    result.rewinds = (count > 0).then_some(count);
 }
 
 /// Version 1 has only the events.
@@ -85,6 +96,8 @@ impl Entry {
             Self::Header { .. } | Self::Checkpoint(_) | Self::Branch { .. } => None,
             Self::Seat { seat, .. }
             | Self::State { seat, .. }
+            | Self::Player { seat, .. }
+            | Self::Proposal { seat, .. }
             | Self::Event { seat, .. }
             | Self::Order { seat, .. }
             | Self::Script { seat, .. }

@@ -1,24 +1,26 @@
 //! Match records: one JSON object a line, only ever appended to, so a crash costs at most a line.
 
+pub mod decisions;
 mod glance;
 pub mod ledger;
 mod migration;
 mod picture;
 mod recorder;
 mod review;
-mod sharing;
+pub mod sharing;
 mod summary;
 mod tail;
 pub mod unfogged;
 
 pub use glance::glance;
 pub use ledger::Ledger;
-pub use recorder::{Recorder, UNFINISHED_FILE};
-pub use sharing::{Audience, hide_paths, without_paths};
+pub use recorder::{Recorder, UNFINISHED_FILE, Watermark};
+pub use sharing::Audience;
 pub use tail::Tail;
 
 pub use picture::{DefSample, Sample};
 
+use decisions::{Deed, Part, Proposal};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use picture::{Relief, SquadSample};
 use serde::{Deserialize, Serialize};
@@ -27,10 +29,10 @@ use spec::command::Receipt;
 use spec::event::Event;
 use spec::link::MetalSpot;
 use spec::observation::{Economy, Totals};
-use spec::result::{Debriefing, GameResult};
+use spec::result::{Debriefing, GameResult, Stretch};
 use spec::setup::{Clock, MatchSetup};
 use spec::{DefId, Frame, Pos, Result, error, fail};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -62,6 +64,24 @@ pub struct Settings {
     /// The text of its file, unless it is built in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scenario_source: Option<String>,
+}
+
+/// Who plays a seat.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    pub name: String,
+    /// The participants that give its orders. While there is none, the first to come plays under that name.
+    pub participants: BTreeSet<String>,
+}
+
+impl Player {
+    pub fn named(typed: &str) -> Self {
+        Self { name: spec::input::one_line(typed, 80), participants: BTreeSet::new() }
+    }
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -99,6 +119,21 @@ pub enum Entry {
         squads: Vec<SquadSample>,
         /// Base64 of 64 by 64 bits, row by row, lowest bit first.
         sight: String,
+        /// As in a result, so that the end of a record is enough to tell it.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        played_by: Vec<Stretch>,
+    },
+    /// Who plays the seat from here on.
+    Player {
+        seat: String,
+        frame: Frame,
+        #[serde(flatten)]
+        player: Player,
+    },
+    Proposal {
+        seat: String,
+        #[serde(flatten)]
+        proposal: Proposal,
     },
     Event {
         seat: String,
@@ -110,6 +145,9 @@ pub enum Entry {
         checkpoint: String,
         frame: Frame,
         rewinds: u32,
+        /// How many of those only went on from where the game had been stopped.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        resumptions: u32,
         /// The checkpoint's.
         stamp: Option<String>,
     },
@@ -140,9 +178,11 @@ pub enum Entry {
     Steering {
         seat: String,
         frame: Frame,
-        action: String,
+        action: Deed,
         text: String,
-        /// Those that were approved or declined.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        answers: Option<Part>,
+        /// Those that were answered.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         commands: Vec<serde_json::Value>,
     },

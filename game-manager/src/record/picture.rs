@@ -9,6 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use spec::link::GROUND_CELL;
 use spec::observation::{Movement, Role, SquadState};
+use spec::result::Stretch;
 use spec::standing::Task;
 use spec::{DefId, Pos, UnitId};
 
@@ -104,7 +105,7 @@ impl Entry {
         Self::Seat { seat: seat.to_owned(), engine, size, spots, defs: defs.collect(), relief }
     }
 
-    pub fn state(seat: &str, game: &Game) -> Self {
+    pub fn state(seat: &str, game: &Game, played_by: Vec<Stretch>) -> Self {
         let world = &game.world;
         let sample =
             |id, def, pos: Pos, health: Option<f32>| (id, def, pos.x as i32, pos.z as i32, health.map(|h| h as i32));
@@ -138,6 +139,7 @@ impl Entry {
             allies: world.allies.iter().map(|(def, pos)| (*def, pos.x as i32, pos.z as i32)).collect(),
             squads: squads.collect(),
             sight: sight(world),
+            played_by,
         }
     }
 }

@@ -15,11 +15,13 @@ impl Record {
         let (mut lines, mut results) = (Vec::new(), Vec::new());
         let (mut commands, mut next_row) = (0, 0);
         let (mut answers, mut tokens) = (0, spec::agent::Tokens::default());
-        for entry in self.entries.iter().chain(&self.ledger().unconfirmed()) {
+        let (unconfirmed, mut playing) = (self.ledger().unconfirmed(), None);
+        for entry in self.entries.iter().chain(&unconfirmed) {
             match entry {
                 Entry::Header { settings, started, manager, players, .. } => {
                     let Settings { game, map, opponent, clock, .. } = settings;
                     let clock = word(clock);
+                    playing = players.first();
                     lines.push(format!(
                         "{game} on {map} against {opponent}, {clock}; started {started}; game-manager {manager}"
                     ));
@@ -29,6 +31,10 @@ impl Record {
                     lines.push(format!(
                         "Seat {seat}, engine {engine}\n  time  units  metal/s  energy/s     lost   killed  commands"
                     ));
+                }
+                Entry::Player { seat, frame, player } if Some(seat) == first && Some(&player.name) != playing => {
+                    lines.push(format!("From {} it is played by {}", clock_time(*frame), player.name));
+                    playing = Some(&player.name);
                 }
                 Entry::Order { seat, .. } if Some(seat) == first => commands += 1,
                 Entry::State { seat, frame, economy, units, totals, .. }

@@ -1,5 +1,6 @@
 //! Follows a record that may still be written, for those who watch.
 
+use super::sharing::Screen;
 use super::{Audience, Entry, VERSION};
 use spec::{Result, error};
 use std::fs::File;
@@ -7,11 +8,11 @@ use std::io::{self, BufRead, BufReader, Seek};
 use std::path::Path;
 
 const BATCH_BYTES: usize = 256 << 10;
-/// The most of a record, and free of paths.
+/// The most of a record.
 const STATE: &[u8] = br#"{"kind":"state","#;
 
 pub struct Tail {
-    audience: Audience,
+    screen: Screen,
     /// Read already, since they had to be brought up to date.
     backlog: std::vec::IntoIter<Entry>,
     file: BufReader<File>,
@@ -27,17 +28,12 @@ impl Tail {
         if !matches!(serde_json::from_slice(&first), Ok(Entry::Header { version: VERSION, .. })) {
             backlog = super::decode(&mut file)?.entries;
         }
-        Ok(Self { audience, backlog: backlog.into_iter(), file })
-    }
-
-    fn line_of(&self, entry: Entry) -> Vec<u8> {
-        let entry = if self.audience == Audience::Owner { entry } else { entry.without_paths() };
-        (spec::input::to_json(&entry) + "\n").into_bytes()
+        Ok(Self { screen: Screen::new(audience), backlog: backlog.into_iter(), file })
     }
 
     fn next_line(&mut self) -> Option<Vec<u8>> {
         if let Some(entry) = self.backlog.next() {
-            return Some(self.line_of(entry));
+            return Some(self.screen.line(&entry).into_bytes());
         }
         let mut line = Vec::new();
         self.file.read_until(b'\n', &mut line).ok()?;
@@ -45,10 +41,10 @@ impl Tail {
             drop(self.file.seek_relative(-(line.len() as i64)));
             return None;
         }
-        if line.starts_with(STATE) {
+        if self.screen.hides_nothing() && line.starts_with(STATE) {
             return Some(line);
         }
-        Some(serde_json::from_slice(&line).map(|entry| self.line_of(entry)).unwrap_or_default())
+        Some(serde_json::from_slice(&line).map(|entry| self.screen.line(&entry).into_bytes()).unwrap_or_default())
     }
 
     /// Some of the whole lines that have not been returned yet.

@@ -1,5 +1,6 @@
 //! Who is making a request, and what that lets them do.
 
+use crate::record::Player;
 use spec::tools::Rights;
 use spec::{Result, fail};
 
@@ -23,6 +24,10 @@ impl Caller {
     /// Whoever steers from the dashboard.
     pub fn person() -> Self {
         Self::named(PERSON)
+    }
+
+    pub fn playing_as(&self, name: &str) -> Player {
+        Player { participants: [self.name.clone()].into(), ..Player::named(name) }
     }
 
     pub fn may_see(&self, seat: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::caller::Caller;
 use super::state::Session;
-use crate::record::Settings;
+use crate::record::{Settings, Watermark};
 use spec::observation::{GameSummary, Status};
 use spec::steering::SeatSteering;
 use spec::{Frame, Result, error};
@@ -20,6 +20,7 @@ pub struct GameHandle {
     pub(super) steering: watch::Receiver<Vec<SeatSteering>>,
     pub(super) settings: Arc<Settings>,
     pub(super) record: Arc<PathBuf>,
+    pub(super) watermark: Watermark,
 }
 
 impl GameHandle {
@@ -29,6 +30,17 @@ impl GameHandle {
 
     pub fn seats(&self) -> Vec<SeatRef> {
         (0..self.summaries.borrow().len()).map(|index| SeatRef { game: self.clone(), index }).collect()
+    }
+
+    /// It had ended here, and another manager has gone on with it since, or deleted it.
+    pub fn is_taken_over(&self) -> bool {
+        self.watermark.is_passed_by(&self.record)
+    }
+
+    /// For a spare that is to be played after all.
+    pub fn begin_record(&self) {
+        // A failure is told like any later one.
+        self.first_seat().post(|session, _| drop(session.branch_mut().recorder.begin()));
     }
 
     pub fn is_over(&self) -> bool {

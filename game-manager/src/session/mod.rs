@@ -16,6 +16,7 @@ mod waits;
 
 pub use caller::Caller;
 pub use handle::{GameHandle, SeatRef};
-pub use plan::{HANG_TIMEOUT, Limits, Online, Plan, first_opponent, player_name};
+pub use plan::{HANG_TIMEOUT, Limits, Online, Plan, first_opponent};
 pub use requests::{Form, Reported};
+pub use seats::A_PERSON;
 pub use thread::{Launch, Signals};

@@ -14,8 +14,9 @@ use crate::game::dialect::upgrades::{self, Upgrades};
 use crate::game::saved::SavedSeat;
 use crate::game::scenario::{STAGE_OPTION, Scenario};
 use crate::lobby::wire::Ticket;
-use crate::record::{Ledger, Settings};
-use spec::input::{fold, nearest, one_line};
+use crate::record::{Ledger, Player, Settings};
+use spec::input::{fold, nearest};
+use spec::result::Stretch;
 use spec::setup::{Clock, MatchSetup, SEAT, SetupRequest};
 use spec::tools::StartGame;
 use spec::{Frame, Result, SECOND, TeamId, error, fail};
@@ -34,8 +35,8 @@ pub struct Plan {
     pub program: Program,
     pub start: Start,
     pub settings: Settings,
-    /// The name of each seat's player, where it is known.
-    pub players: Vec<String>,
+    /// Each seat's, where it is known.
+    pub players: Vec<Option<Player>>,
     pub scenario: Option<Scenario>,
     /// The team of each seat.
     pub seats: Vec<TeamId>,
@@ -43,7 +44,11 @@ pub struct Plan {
     pub resumes: Option<Checkpoint>,
     /// Our side of that checkpoint, until the seats take it.
     pub saved_seats: Vec<SavedSeat>,
+    /// How often the game has gone on from a checkpoint, and how often that undid nothing.
     pub rewinds: u32,
+    pub resumptions: u32,
+    /// It goes on from where the game was stopped.
+    pub is_resumption: bool,
     /// When the game began, on its first branch.
     pub started: String,
     /// The engine's, once it has said.
@@ -107,10 +112,6 @@ pub fn frames(field: &str, seconds: f32) -> Result<Frame> {
     } else {
         Err(error!(Invalid, "`{field}` must be 0 to {LONGEST_SECONDS} game seconds"))
     }
-}
-
-pub fn player_name(typed: &str) -> String {
-    one_line(typed, 80)
 }
 
 /// For a player who names none.
@@ -247,7 +248,7 @@ impl Plan {
             options: settings.options.clone().into_iter().chain(stage).collect(),
         };
         Ok(Self {
-            players: request.setup.players.iter().take(seats.len()).map(|name| player_name(name)).collect(),
+            players: request.setup.players.iter().take(seats.len()).map(|name| Some(Player::named(name))).collect(),
             seats,
             warnings,
             is_opponent_usual: scenario.is_none()
@@ -275,6 +276,8 @@ impl Plan {
             resumes: None,
             saved_seats: Vec::new(),
             rewinds: 0,
+            resumptions: 0,
+            is_resumption: false,
             started: chrono::Utc::now().to_rfc3339(),
             engine_version: None,
             archive: None,
@@ -319,7 +322,7 @@ impl Plan {
             scenario_source: None,
         };
         let program = install.program(Some(&content.engine), true)?;
-        let players = vec![online.name.clone()];
+        let players = vec![Some(Player::named(&online.name))];
         Ok(Self { upgrades, players, ..Self::fresh(program, Start::Join(online), settings, limits) })
     }
 
@@ -332,6 +335,11 @@ impl Plan {
             && (&self.settings, &self.players) == (&other.settings, &other.players)
             && origin(self) == origin(other)
             && engine(self) == engine(other)
+    }
+
+    /// How often play has been undone.
+    pub fn undone(&self) -> u32 {
+        self.rewinds.saturating_sub(self.resumptions)
     }
 
     pub fn can_wait(&self) -> bool {
@@ -377,12 +385,19 @@ impl Plan {
         let plan = Self::new(&install, &request, settings.clock, limits)?;
         let scenario =
             settings.scenario.as_ref().map(|name| scenarios::find(name, settings.scenario_source.as_deref()));
+        let mut saved_seats = checkpoint.read_state()?;
+        for (seat, first) in saved_seats.iter_mut().zip(&ledger.players).filter(|(seat, _)| seat.played_by.is_empty()) {
+            seat.played_by.push(Stretch { from: 0, player: first.clone() });
+        }
+        let is_resumption = ledger.saved() == Some(&checkpoint.view.checkpoint);
         Ok(Self {
             scenario: scenario.transpose()?,
             settings,
-            players: ledger.players.clone(),
-            saved_seats: checkpoint.read_state()?,
+            players: (0..plan.seats.len()).map(|seat| ledger.player(seat)).collect(),
+            saved_seats,
             rewinds: ledger.rewinds + 1,
+            resumptions: ledger.resumptions + u32::from(is_resumption),
+            is_resumption,
             old_content,
             undrawn: checkpoint.undrawn,
             resumes: Some(checkpoint),

@@ -1,6 +1,6 @@
 //! One game over all its branches. It decides when time passes, and swaps in another branch after a rewind.
 
-use super::branch::{Branch, Ending, Input, Lifecycle};
+use super::branch::{Branch, Ending, Input, Lifecycle, Written};
 use super::clock::GameClock;
 use super::plan::Plan;
 use super::waits::{Goal, Waits};
@@ -16,6 +16,8 @@ pub struct Session {
     rewind: Option<Rewind>,
     /// A candidate that was launched before any rewind was asked for.
     spare: Option<Box<Branch>>,
+    /// It is being saved for a stop, and whatever is played or ordered now would be lost.
+    is_stopping: bool,
     is_stopped: bool,
     clock: GameClock,
     waits: Waits,
@@ -44,6 +46,7 @@ impl Session {
             branch,
             rewind: None,
             spare: None,
+            is_stopping: false,
             is_stopped: false,
             waits: Waits::default(),
         }
@@ -95,6 +98,37 @@ impl Session {
         self.branch.seats[seat].game_mut().ok_or_else(|| error!(Internal, "the seat has no game"))
     }
 
+    /// As [`Self::playable`], for a change that must be in the game when it goes on.
+    pub fn open_to_orders(&mut self, seat: usize) -> Result<&mut Game> {
+        self.must_not_be_stopping()?;
+        self.playable(seat)
+    }
+
+    fn must_not_be_stopping(&self) -> Result<()> {
+        if self.is_stopping {
+            fail!(Busy, "nothing was done: the game is being saved and stopped");
+        }
+        Ok(())
+    }
+
+    /// Gives up a rewind that is under way, and holds the game for its last checkpoint. `None` if it has no play to save.
+    pub fn save_for_a_stop(&mut self) -> Result<Option<oneshot::Receiver<Written>>> {
+        if self.rewind.take().is_some() {
+            self.branch.set_paused(self.clock.is_paused());
+        }
+        if self.playable(0).is_err() {
+            return Ok(None);
+        }
+        self.branch.plan().settings.allow_saving()?;
+        let written = self.branch.checkpoint("resume")?;
+        self.is_stopping = true;
+        Ok(Some(written))
+    }
+
+    pub fn give_up_stopping(&mut self) {
+        self.is_stopping = false;
+    }
+
     pub fn change_clock(&mut self, change: impl FnOnce(&mut GameClock)) {
         change(&mut self.clock);
         self.branch.set_paused(self.clock.is_paused() || self.rewind.is_some());
@@ -124,7 +158,7 @@ impl Session {
 
     /// Also gives up a rewind that is under way.
     pub fn end(&mut self, cause: Ending) {
-        (self.rewind, self.is_stopped) = (None, true);
+        (self.rewind, self.is_stopping, self.is_stopped) = (None, false, true);
         self.keep_loaded(None);
         self.branch.end(cause);
     }
@@ -140,6 +174,8 @@ impl Session {
         if self.rewind.is_some() || *self.branch.lifecycle() == Lifecycle::Loading {
             fail!(Loading, "the game is loading; call game_wait first");
         }
+        self.must_not_be_stopping()?;
+        self.branch.recorder.take_again().map_err(|why| error!(Busy, "{why}"))?;
         let (reply, answer) = oneshot::channel();
         let fits = |spare: &mut Box<Branch>| spare.plan().can_stand_in_for(&plan) && !spare.lifecycle().has_ended();
         let candidate = match self.spare.take_if(fits) {
@@ -228,6 +264,14 @@ impl Session {
             self.branch.step(stop);
         }
         self.branch.flush_record();
+        if status == Status::Over {
+            self.branch.recorder.rest();
+        }
+    }
+
+    /// No frame will pass until somebody does something.
+    pub fn stands_still(&self) -> bool {
+        self.clock.is_paused() || (self.clock.is_lockstep() && self.next_stop().is_none())
     }
 
     pub fn answer_waits(&mut self) {
@@ -239,13 +283,13 @@ impl Session {
     /// How far lockstep may go now. Time passes while all who command are waiting.
     fn next_stop(&self) -> Option<Frame> {
         let branch = &self.branch;
-        if self.rewind.is_some() || branch.seats.await_approval() {
+        if self.rewind.is_some() || self.is_stopping {
             return None;
         }
         if !branch.lifecycle().has_started() {
             return Some(Frame::MAX);
         }
-        if self.clock.is_paused() || !self.thinkers().is_empty() {
+        if self.clock.is_paused() || branch.seats.await_approval() || !self.thinkers().is_empty() {
             return None;
         }
         let stop = self.waits.stops().chain(branch.delayed.landings()).filter(|stop| *stop > branch.frame()).min()?;

@@ -1,21 +1,24 @@
 //! A game's thread: takes news from its engines and requests from clients, in the order they come.
 
-use super::branch::{Branch, Ending};
+use super::branch::{Branch, Ending, Lifecycle};
 use super::handle::{GameHandle, Job};
 use super::plan::Plan;
-use super::requests::{land_orders, steer_from_start};
+use super::requests::{foresee_proposals, land_orders};
 use super::seats::Seat;
 use super::state::Session;
 use crate::engine::install::shown_name;
 use crate::record::Recorder;
-use crate::record::ledger::Account;
+use crate::record::decisions::{Decisions, Unanswered};
 use spec::observation::GameSummary;
 use spec::steering::SeatSteering;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 use tokio::sync::{mpsc, watch};
 use tracing::Instrument;
+
+const RETRY_RECORD_EVERY: Duration = Duration::from_secs(1);
 
 /// What all games mark, for those who follow them.
 #[derive(Clone, Default)]
@@ -30,8 +33,10 @@ pub struct Launch {
     pub id: String,
     pub folder: PathBuf,
     pub plan: Plan,
-    /// How each seat stood, for a game that goes on from an earlier manager's record.
-    pub before: Vec<Account>,
+    /// Each seat's, for a game that goes on from an earlier manager's record.
+    pub decisions: Vec<Decisions>,
+    /// Nobody may ever play it, so its record waits for [`GameHandle::begin_record`].
+    pub is_spare: bool,
 }
 
 struct Outlets {
@@ -42,15 +47,28 @@ struct Outlets {
 
 impl Launch {
     pub fn spawn(self, signals: Signals) -> std::io::Result<GameHandle> {
-        let Self { id, folder, plan, before } = self;
-        let recorder = Recorder::open(&folder, &plan.settings, &plan.started, &plan.players)?;
+        let Self { id, folder, plan, decisions, is_spare } = self;
+        let names = plan.players.iter().map_while(|player| Some(player.as_ref()?.name.clone())).collect();
+        let mut recorder = Recorder::open(&folder, &plan.settings, &plan.started, names)?;
+        if !is_spare {
+            recorder.begin()?;
+        }
         let (settings, record) = (Arc::new(plan.settings.clone()), Arc::new(recorder.path.clone()));
+        let watermark = recorder.watermark.clone();
         let mut session = Session::new(Branch::new(&id, folder, plan, recorder));
-        steer_from_start(&mut session, before);
+        for (seat, decisions) in session.branch_mut().seats.iter_mut().zip(decisions) {
+            seat.steering.decisions = decisions;
+        }
         let (jobs, inbox) = mpsc::unbounded_channel();
         let (summaries, steering) = (watch::Sender::new(summaries(&session)), watch::Sender::new(steering(&session)));
-        let handle =
-            GameHandle { jobs, summaries: summaries.subscribe(), steering: steering.subscribe(), settings, record };
+        let handle = GameHandle {
+            jobs,
+            summaries: summaries.subscribe(),
+            steering: steering.subscribe(),
+            settings,
+            record,
+            watermark,
+        };
         let serving = serve(session, inbox, Outlets { summaries, steering, signals });
         let serving = serving.instrument(tracing::error_span!(parent: None, "game", %id));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -64,10 +82,13 @@ async fn serve(mut session: Session, mut inbox: mpsc::UnboundedReceiver<Job>, ou
     loop {
         guarded(&mut session, land_orders);
         guarded(&mut session, Session::settle);
+        guarded(&mut session, foresee_proposals);
         // First, so that whoever is woken finds the summary up to date.
         outlets.publish(&session);
         session.answer_waits();
+        let is_record_behind = session.branch().recorder.failure.is_some();
         tokio::select! {
+            () = async { tokio::time::sleep(RETRY_RECORD_EVERY).await }, if is_record_behind => {}
             news = session.next() => guarded(&mut session, |session| session.handle(news)),
             job = inbox.recv() => match job {
                 Some(job) => guarded(&mut session, job),
@@ -113,10 +134,13 @@ fn summaries(session: &Session) -> Vec<GameSummary> {
 }
 
 fn steering(session: &Session) -> Vec<SeatSteering> {
+    let is_played = *session.branch().lifecycle() == Lifecycle::Playing && !session.is_rewinding();
+    let batch = |seat: &Seat, open: &Unanswered| is_played.then(|| seat.steering.batch(open));
     let view = |(index, seat): (usize, &Seat)| SeatSteering {
-        directive: seat.steering.directive.clone(),
-        supervision: seat.steering.supervision,
-        approvals: seat.steering.batches(),
+        directive: seat.steering.decisions.directive.clone(),
+        supervision: seat.steering.decisions.supervision,
+        approvals: seat.steering.decisions.approvals().filter_map(|open| batch(seat, open)).collect(),
+        advice: seat.steering.decisions.advice().filter_map(|open| batch(seat, open)).collect(),
         reserved: seat.game().iter().flat_map(|game| game.world.reserved.keys().copied()).collect(),
         attendance: session.attendance(index),
         thinking: session.thinkers_in(index).map(String::from).collect(),

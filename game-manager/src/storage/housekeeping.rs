@@ -23,12 +23,12 @@ pub fn close(folder: &Path) {
     let Ok(mut ledger) = record::read_game(folder).map(|record| record.ledger()) else { return };
     ledger.seats.entry(folder.file_name().unwrap_or_default().display().to_string()).or_default();
     let reason = "its manager was killed, or could no longer write the record";
-    let void = GameResult::new(Outcome::Void, reason.into(), ledger.rewinds);
+    let void = GameResult::new(Outcome::Void, reason.into(), ledger.rewinds.saturating_sub(ledger.resumptions));
     let undecided = ledger.seats.iter().filter(|(_, account)| account.result.is_none());
-    let voids = undecided.map(|(seat, _)| Entry::Result {
+    let voids = undecided.map(|(seat, account)| Entry::Result {
         seat: seat.clone(),
         frame: ledger.frame,
-        result: void.clone(),
+        result: GameResult { played_by: account.played_by.clone(), ..void.clone() },
         replay: None,
     });
     for entry in ledger.unconfirmed().into_iter().chain(voids) {

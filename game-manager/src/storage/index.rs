@@ -37,18 +37,25 @@ pub fn line(game: &StoredGame) -> String {
     if let Some(why) = &game.unreadable {
         return format!("its record cannot be read: {why}");
     }
-    let started = chrono::DateTime::parse_from_rfc3339(&game.started).map(|time| time.with_timezone(&chrono::Local));
-    let date = started.map(|time| time.format("%Y-%m-%d %H:%M").to_string()).unwrap_or_default();
-    let outcome = match &game.result {
-        Some(result) if result.saved.is_some() => "saved".into(),
-        Some(result) => result.score.map_or_else(|| word(result.outcome), |score| format!("{score} points")),
-        None if game.is_running => "running".into(),
-        None => "no result".into(),
-    };
+    let date = local_start(game).map(|time| time.format("%Y-%m-%d %H:%M").to_string()).unwrap_or_default();
     let task = game.scenario.as_ref().map(|name| format!("in {name}"));
     let task = task.unwrap_or_else(|| format!("against {}", game.opponents.join(", ")));
     let about = one_line(&format!("{} {task} on {} ({})", game.players.join(", "), game.map, game.archive), 400);
-    format!("{date:<16}  {outcome:<11}{:>7}  {about}", clock_time(game.frame))
+    format!("{date:<16}  {:<11}{:>7}  {about}", standing(game), clock_time(game.frame))
+}
+
+pub(super) fn local_start(game: &StoredGame) -> Option<chrono::DateTime<chrono::Local>> {
+    Some(chrono::DateTime::parse_from_rfc3339(&game.started).ok()?.with_timezone(&chrono::Local))
+}
+
+pub(super) fn standing(game: &StoredGame) -> String {
+    match &game.result {
+        Some(result) if result.saved.is_some() => "saved".into(),
+        Some(result) => result.score.map_or_else(|| word(result.outcome), |score| format!("{score} points")),
+        None if game.is_running => "running".into(),
+        None if game.unreadable.is_some() => "damaged".into(),
+        None => "unfinished".into(),
+    }
 }
 
 /// The write-dir of a folder that is one, is its `matches`, or is a study's.

@@ -2,6 +2,7 @@
 
 pub mod housekeeping;
 pub mod index;
+pub mod search;
 mod stored;
 
 pub use stored::{REPLAY_PAGE, Stored, bytes_in};

@@ -1,6 +1,7 @@
 //! Who may watch and who may steer, and the links that say so.
 
 use crate::net::auth::{self, Auth, Refusal};
+use crate::record::Audience;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use base64::Engine;
 use qrcode::QrCode;
@@ -15,6 +16,10 @@ pub enum Role {
 }
 
 impl Role {
+    pub fn audience(self) -> Audience {
+        if self == Self::Steer { Audience::Owner } else { Audience::Others }
+    }
+
     pub fn must_steer(self) -> Result<(), Refusal> {
         (self == Self::Steer).then_some(()).ok_or((StatusCode::FORBIDDEN, "this link may only watch"))
     }

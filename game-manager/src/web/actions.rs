@@ -5,6 +5,7 @@ use super::players::Player;
 use super::{Dashboard, Failure};
 use crate::checkpoint;
 use crate::manager::words;
+use crate::record::decisions::Part;
 use crate::session::{Caller, SeatRef};
 use crate::system::blocking;
 use axum::http::StatusCode;
@@ -39,9 +40,16 @@ struct Supervise {
 #[derive(Deserialize, JsonSchema)]
 struct Verdict {
     id: u32,
+    /// To answer only this one of its orders, counted from 0.
+    order: Option<usize>,
     approve: bool,
     #[serde(default)]
     reason: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Saving {
+    save: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -59,6 +67,8 @@ struct NewGame {
 struct GoOn {
     game: String,
     checkpoint: Option<String>,
+    /// Left out, it stays as it was.
+    supervision: Option<Supervision>,
     player: Player,
 }
 
@@ -69,22 +79,29 @@ impl Dashboard {
     }
 
     async fn start(&self, NewGame { mut settings, player }: NewGame) -> Result<String> {
-        settings.setup.players = vec![player.name().to_owned()];
         if matches!(player, Player::Person) {
             settings.clock = Some(Clock::Realtime);
         }
+        let ready = player.get_ready(&self.server, self.manager.write_dir()).await?;
+        settings.setup.players = vec![ready.player.name.clone()];
         let seat = self.manager.start(&settings, Clock::Realtime).await?;
-        player.take_seat(&seat, &self.server, self.manager.write_dir()).await.map(|()| seat.id())
+        if matches!(player, Player::Person) {
+            seat.sit_down(&Caller::person());
+        }
+        seat.steer_from_start(None, settings.supervision);
+        Ok(ready.take(seat))
     }
 
-    async fn go_on(&self, GoOn { game, checkpoint, player }: GoOn) -> Result<String> {
+    async fn go_on(&self, GoOn { game, checkpoint, supervision, player }: GoOn) -> Result<String> {
         let stored = self.manager.stored_seat(Some(&game))?;
         let settings = blocking(move || checkpoint::ledger(&stored.folder)).await?.settings;
         if matches!(player, Player::Person) && settings.is_some_and(|settings| settings.clock != Clock::Realtime) {
             fail!(Impossible, "this game's clock moves only while a player waits, so choose an agent or a client");
         }
-        let seat = self.manager.go_on(&game, checkpoint, player.name()).await?;
-        player.take_seat(&seat, &self.server, self.manager.write_dir()).await.map(|()| seat.id())
+        let ready = player.get_ready(&self.server, self.manager.write_dir()).await?;
+        let seat = self.manager.go_on(&game, checkpoint, ready.player.clone()).await?;
+        seat.steer_from_start(None, supervision);
+        Ok(ready.take(seat))
     }
 
     pub(super) async fn act(&self, role: Role, route: &str, body: Value) -> Result<Value, Failure> {
@@ -100,12 +117,13 @@ impl Dashboard {
                 manager.discuss(&seat, &content).await?;
             }
             "supervision" => {
-                let (seat, Supervise { supervision }) = self.aimed(body)?;
-                seat.supervise(supervision).await?;
+                let For { game, what: Supervise { supervision } } = parse(body)?;
+                manager.supervise(game.as_deref(), supervision).await?;
             }
             "approval" => {
-                let (seat, Verdict { id, approve, reason }) = self.aimed(body)?;
-                seat.decide(id, approve, words(&reason)?).await?;
+                let (seat, Verdict { id, order, approve, reason }) = self.aimed(body)?;
+                let receipts = seat.answer(Part { id, order }, approve, words(&reason)?).await?;
+                return Ok(json!({"ok": true, "receipts": receipts}));
             }
             "hand-back" => manager.seat(parse::<Target>(body)?.game.as_deref())?.hand_back().await?,
             "start" => return Ok(json!({"game": self.start(parse(body)?).await?})),
@@ -137,7 +155,8 @@ impl Dashboard {
                 let action = route.strip_prefix("agent/").and_then(|action| parse::<Action>(action.into()).ok());
                 let action = action
                     .ok_or((StatusCode::NOT_FOUND, "no such route; the actions are start, pause, resume and stop"))?;
-                manager.control(parse::<Target>(body)?.game.as_deref(), action).await?;
+                let For { game, what: Saving { save } } = parse(body)?;
+                manager.control(game.as_deref(), action, save.unwrap_or(true)).await?;
             }
         }
         Ok(json!({"ok": true}))

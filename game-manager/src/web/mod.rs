@@ -3,6 +3,7 @@
 mod access;
 mod actions;
 mod linger;
+mod link_file;
 pub mod page;
 mod players;
 mod socket;
@@ -10,7 +11,8 @@ mod socket;
 use crate::manager::Manager;
 use crate::mcp::transport::Server;
 use crate::net::auth::Refusal;
-use crate::record::{Audience, without_paths};
+use crate::record::Audience;
+use crate::record::sharing::Screen;
 use crate::storage::index::StoredSeat;
 use crate::system::blocking;
 use access::{Access, Role};
@@ -22,9 +24,9 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::Listener as _;
-use serde_json::json;
+use link_file::LinkFile;
+use serde_json::{Value, json};
 use spec::{Error, ErrorKind, error};
-use std::io::Write;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -33,7 +35,8 @@ use tokio_util::sync::CancellationToken;
 
 const LONGEST_REQUEST: usize = 256 << 10;
 const MOST_BROWSERS: u32 = 64;
-const LINK_FILE: &str = "dashboard-link";
+/// A header with the time, in milliseconds since 1970 by our clock, after which a request is not to be carried out.
+const NOT_AFTER: &str = "x-not-after";
 
 pub struct Dashboard {
     manager: Arc<Manager>,
@@ -90,10 +93,11 @@ impl Dashboard {
     ) -> anyhow::Result<Arc<Self>> {
         let listener = linger::listen(address, manager.write_dir()).await?;
         let access = Access::new(token, listener.local_addr()?);
-        // An MCP host hides our output, or logs it. The file is for its user alone.
-        let mut file = tempfile::NamedTempFile::new_in(manager.write_dir())?;
-        file.write_all(access.announcement().as_bytes())?;
-        file.persist(manager.write_dir().join(LINK_FILE))?;
+        let link_file = LinkFile::new(manager.write_dir(), &access.announcement());
+        if let Err(why) = link_file.write() {
+            tracing::warn!("the dashboard's link cannot be written to the write-dir: {why}");
+        }
+        tokio::spawn(async move { link_file.keep_current().await });
         eprint!("{}", access.announcement());
         let browsers = Arc::new(Semaphore::new(MOST_BROWSERS as usize));
         let dashboard = Arc::new(Self {
@@ -128,6 +132,10 @@ impl Dashboard {
         linger::until_unwanted(self.manager.write_dir(), self.access.port(), has_browser, has_game).await;
     }
 
+    fn overview(&self, role: Role) -> Value {
+        Screen::new(role.audience()).overview(&self.manager.overview(role == Role::Steer))
+    }
+
     /// An audience is shown this manager's games, and none of the write-dir's others.
     fn seat_shown_to(&self, role: Role, id: Option<&str>) -> spec::Result<StoredSeat> {
         match self.manager.stored_seat(id) {
@@ -151,18 +159,21 @@ async fn front_page(State(dashboard): Shared, headers: HeaderMap) -> Result<impl
 }
 
 async fn state(State(dashboard): Shared, role: Role) -> impl IntoResponse {
-    Json(dashboard.manager.overview(role == Role::Steer))
+    Json(dashboard.overview(role))
 }
 
-async fn games(State(dashboard): Shared, role: Role) -> Result<impl IntoResponse, Failure> {
-    let mut games = dashboard.manager.stored_games().await?;
+fn in_query(uri: &Uri, wanted: &str) -> Option<String> {
+    let mut query = form_urlencoded::parse(uri.query()?.as_bytes());
+    query.find(|(key, _)| key == wanted).map(|(_, value)| value.into_owned())
+}
+
+async fn games(State(dashboard): Shared, role: Role, uri: Uri) -> Result<impl IntoResponse, Failure> {
+    let search = in_query(&uri, "search").unwrap_or_default();
+    let mut games = dashboard.manager.stored_games(search).await?;
     if role != Role::Steer {
         games.retain(|game| dashboard.manager.has_played(&game.game) && game.unreadable.is_none());
-        for game in &mut games {
-            game.result = game.result.take().map(without_paths);
-        }
     }
-    Ok(Json(games))
+    Ok(Json(Screen::new(role.audience()).stored_games(&games)))
 }
 
 async fn installed(State(dashboard): Shared, role: Role) -> Result<impl IntoResponse, Failure> {
@@ -174,8 +185,14 @@ async fn act(
     State(dashboard): Shared,
     role: Role,
     Path(action): Path<String>,
+    headers: HeaderMap,
     body: Bytes,
 ) -> Result<impl IntoResponse, Failure> {
+    // The page may have given up on it, and the person have changed their mind.
+    let not_after = headers.get(NOT_AFTER).and_then(|time| time.to_str().ok()?.parse::<i64>().ok());
+    if not_after.is_some_and(|time| chrono::Utc::now().timestamp_millis() > time) {
+        return Err(error!(Cancelled, "that was sent while the manager was away, so nothing was done").into());
+    }
     let body = if body.trim_ascii().is_empty() { Ok(json!({})) } else { serde_json::from_slice(&body) };
     Ok(Json(
         dashboard.act(role, &action, body.map_err(|error| error!(Invalid, "the body is not JSON: {error}"))?).await?,
@@ -183,8 +200,7 @@ async fn act(
 }
 
 async fn export(State(dashboard): Shared, role: Role, uri: Uri) -> Result<impl IntoResponse, Failure> {
-    let mut query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
-    let seat = dashboard.seat_shown_to(role, query.find(|(key, _)| key == "game").as_ref().map(|(_, game)| &**game))?;
+    let seat = dashboard.seat_shown_to(role, in_query(&uri, "game").as_deref())?;
     let (id, _turn) = (seat.id(), dashboard.exporting.acquire().await);
     let page = blocking(move || page::export(&seat.record(), seat.letter, Audience::Others)).await?;
     Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{id}.html\""))], Html(page)))

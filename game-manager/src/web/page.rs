@@ -1,5 +1,6 @@
 //! The one page that shows both live games and records. It loads nothing from anywhere.
 
+use crate::record::sharing::Screen;
 use crate::record::{self, unfogged};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -41,10 +42,15 @@ pub fn is_ours(start: &str) -> bool {
 
 /// A page that carries this record, to be opened anywhere. It opens on the seat of that letter.
 pub fn export(path: &Path, letter: Option<char>, audience: record::Audience) -> Result<String> {
-    let mut lines: String = record::read(path)?.shown_to(audience).iter().map(|entry| to_json(entry) + "\n").collect();
+    let (mut record, mut screen) = (record::read(path)?, Screen::new(audience));
+    record.entries.extend(record.ledger().unconfirmed());
+    for entry in &record.entries {
+        screen.hear(entry);
+    }
+    let mut lines: String = record.entries.iter().map(|entry| screen.line(entry)).collect();
     if path.ends_with(record::FILE_NAME) {
         let moments = unfogged::read(&path.with_file_name(unfogged::FILE_NAME));
-        lines.extend(moments.iter().map(|moment| to_json(moment) + "\n"));
+        lines.extend(moments.iter().map(|moment| to_json(&screen.entry(moment)) + "\n"));
     }
     let mut packed = GzEncoder::new(Vec::new(), Compression::default());
     let packed = packed.write_all(lines.as_bytes()).and_then(|()| packed.finish());

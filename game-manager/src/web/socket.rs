@@ -2,12 +2,12 @@
 
 use super::Dashboard;
 use super::access::Role;
-use crate::record::{self, Audience, Entry};
+use crate::record::sharing::Screen;
+use crate::record::{self, Entry};
 use crate::system::blocking;
 use axum::extract::ws::{Message, WebSocket};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
-use spec::steering::Overview;
+use serde_json::{Value, json};
 use spec::{Error, ErrorKind, Frame, Result, error};
 use std::time::Duration;
 use tokio::time::{Instant, MissedTickBehavior};
@@ -38,16 +38,19 @@ enum Request {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Update<'a> {
-    State(&'a Overview),
+    State(&'a Value),
     /// The record that follows is this game's, from its start.
     Watching {
         game: String,
     },
     /// All that it held by then has been sent.
     CaughtUp,
-    Pong,
+    /// With our time, in milliseconds since 1970.
+    Pong {
+        time: i64,
+    },
     Now {
-        state: Box<Entry>,
+        state: Value,
     },
     Error {
         error: String,
@@ -72,7 +75,7 @@ struct Browser<'a> {
     dashboard: &'a Dashboard,
     role: Role,
     socket: WebSocket,
-    overview: Option<Overview>,
+    overview: Option<Value>,
     watched: Option<Watched>,
 }
 
@@ -115,7 +118,7 @@ impl Browser<'_> {
                 let update = self.watch(&game).await.unwrap_or_else(Update::from);
                 return self.send(update).await;
             }
-            Ok(Request::Ping) => return self.send(Update::Pong).await,
+            Ok(Request::Ping) => return self.send(Update::Pong { time: chrono::Utc::now().timestamp_millis() }).await,
             Ok(Request::Control { action, game }) => (format!("agent/{action}"), json!({"game": game.or(watched)})),
             Ok(Request::Command { content, game }) => {
                 ("directive".into(), json!({"content": content, "game": game.or(watched)}))
@@ -130,14 +133,14 @@ impl Browser<'_> {
 
     async fn watch(&mut self, game: &str) -> Result<Update<'static>> {
         let stored = self.dashboard.seat_shown_to(self.role, Some(game))?;
-        let (seat, audience) = (stored.id(), if self.role == Role::Steer { Audience::Owner } else { Audience::Others });
+        let (seat, audience) = (stored.id(), self.role.audience());
         let record = blocking(move || record::Tail::open(&stored.record(), audience)).await?;
         self.watched = Some(Watched { seat: seat.clone(), record, has_caught_up: false, shown: None });
         Ok(Update::Watching { game: seat })
     }
 
     async fn catch_up(&mut self) -> Sent {
-        let overview = self.dashboard.manager.overview(self.role == Role::Steer);
+        let overview = self.dashboard.overview(self.role);
         if self.overview.as_ref() != Some(&overview) {
             self.send(Update::State(&overview)).await?;
             self.overview = Some(overview);
@@ -161,10 +164,10 @@ impl Browser<'_> {
             return Ok(());
         }
         let id = seat.id();
-        let Ok(state) = seat.read(move |game| Ok(Entry::state(&id, game))).await else {
+        let Ok(state) = seat.read(move |game| Ok(Entry::state(&id, game, Vec::new()))).await else {
             return Ok(());
         };
         *shown = Some((frame, Instant::now()));
-        self.send(Update::Now { state: Box::new(state) }).await
+        self.send(Update::Now { state: Screen::new(self.role.audience()).entry(&state) }).await
     }
 }

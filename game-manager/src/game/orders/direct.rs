@@ -6,7 +6,7 @@ use crate::game::outbox::Intent;
 use crate::game::standing::worker::State;
 use crate::game::world::{Unit, World};
 use spec::command::{Aim, Go};
-use spec::link::{Mode, Queued};
+use spec::link::Mode;
 use spec::select::{Area, Selector, When, Who};
 use spec::{Pos, Result, UnitId, error, fail};
 use std::collections::BTreeMap;
@@ -34,10 +34,6 @@ pub fn check_when(when: When) -> Result<()> {
     if when.queue && when.first { Err(error!(Invalid, "give `queue` or `first`, not both")) } else { Ok(()) }
 }
 
-fn never_ends(order: &Queued) -> bool {
-    [cmd::GUARD, cmd::PATROL].map(i32::from).contains(&order.command)
-}
-
 impl Clerk<'_> {
     pub(super) fn go(&mut self, go: &Go, way: Way) -> Done {
         let verb = match way {
@@ -63,6 +59,10 @@ impl Clerk<'_> {
         };
         if way != Way::Jump && units.iter().any(|id| cut_off(&id)) {
             self.warnings.push("the terrain blocks every path there; they will stop as near as they can".into());
+        }
+        let held: Vec<UnitId> = units.iter().copied().filter(|id| world.units[id].is_held_fast()).collect();
+        if way != Way::Rally && !held.is_empty() {
+            self.warnings.push(format!("{} cannot move now, and will go once it can", self.describe(&held)));
         }
         let place = world.board.describe(to);
         let (intent, doing) = match way {
@@ -235,7 +235,7 @@ impl Clerk<'_> {
             } else if !unit.orders().any(|order| entry.is_some_and(|entry| order.same_order(&entry))) {
                 appended.push(unit.id);
                 let patrol_point = matches!(intent, Intent::Patrol(_));
-                behind_endless.extend((!patrol_point && unit.orders().any(never_ends)).then_some(unit.id));
+                behind_endless.extend((!patrol_point && unit.has_endless_order()).then_some(unit.id));
             }
         }
         if appended.is_empty() && replaced.is_empty() {

@@ -154,7 +154,7 @@ pub fn from_user(what: &What) -> Option<String> {
 
 pub fn failure(what: &What) -> Option<String> {
     match what {
-        What::CommandError { error, command } => {
+        What::CommandError { error, command, .. } => {
             Some(format!("FAILED {}: {error}", shorten(&command.to_string(), 120)))
         }
         What::OrderBlocked { text } => Some(format!("Blocked: {text}")),

@@ -298,7 +298,7 @@ impl Game {
             Some(error) if frame >= script.next_complaint => {
                 script.next_complaint = frame + COMPLAINT_GAP;
                 let error = format!("from script {}: {}", script.view.name, shorten(error, 300));
-                self.announce(What::CommandError { error, command });
+                self.announce(What::failure(command, error));
             }
             _ => {}
         }

@@ -82,6 +82,17 @@ impl Unit {
         self.orders().next().is_some()
     }
 
+    /// It guards or patrols, or will.
+    pub fn has_endless_order(&self) -> bool {
+        self.orders().any(|order| [cmd::GUARD, cmd::PATROL].map(i32::from).contains(&order.command))
+    }
+
+    /// It will take an order to move, but stand still for now.
+    pub fn is_held_fast(&self) -> bool {
+        use spec::observation::UnitState::{Carried, Morphing, Stunned};
+        !self.is_finished() || self.condition.states.iter().any(|state| [Stunned, Carried, Morphing].contains(state))
+    }
+
     pub fn was_ordered_after(&self, order: OrderId) -> bool {
         self.sent.iter().any(|sent| sent.id.0 > order.0)
     }

@@ -341,5 +341,5 @@ fn need(channels: &Channels, set: &FeatureSet, capability: &str) -> Result<(), F
 }
 
 fn refusal(error: Error, command: Value) -> (Value, Vec<What>) {
-    (undelivered(&error), vec![What::CommandError { error: error.message, command }])
+    (undelivered(&error), vec![What::failure(command, error.message)])
 }

@@ -33,6 +33,7 @@ impl Call<'_> {
         self.client.nudge(&seat, Nudge::Polling).await;
         let then = if is_host && self.client.is_pushed(&seat).await { Nudge::Started } else { Nudge::Polled };
         if !request.setup.referee {
+            seat.sit_down(&self.caller);
             seat.enrol(&self.caller).await?;
         }
         let mut loading = seat.wait_for_start(&self.caller).await?;

@@ -19,7 +19,7 @@ pub use saving::Written;
 use super::delayed::DelayedOrders;
 use super::plan::{Plan, survives_a_load};
 use super::seats::Seats;
-use crate::record::{Entry, Recorder};
+use crate::record::{Entry, Player, Recorder};
 use crate::system::files;
 use chat::Chat;
 use remote::Remote;
@@ -28,9 +28,9 @@ use saving::Saving;
 use spec::command::GivenCommand;
 use spec::ids::clock_time;
 use spec::link::{TICK_FRAMES, ToBridge};
-use spec::result::{Debriefing, Fault, FaultKind, GameResult, Outcome};
+use spec::result::{Debriefing, GameResult, Outcome};
 use spec::tools::Rights;
-use spec::{Frame, Result, TeamId, error, fail};
+use spec::{Frame, Result, TeamId, error};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use tokio::sync::oneshot;
@@ -56,11 +56,15 @@ pub struct Branch {
 impl Branch {
     pub fn new(id: &str, folder: PathBuf, mut plan: Plan, recorder: Recorder) -> Self {
         let origin = plan.resumes.as_ref().map(|checkpoint| &checkpoint.view);
+        let mut seats = Seats::new(id, &plan.seats, std::mem::take(&mut plan.saved_seats));
+        for (seat, player) in seats.iter_mut().zip(&plan.players) {
+            seat.players.now.clone_from(player);
+        }
         Self {
             lifecycle: Lifecycle::Loading,
             frame: origin.map_or(0, |origin| origin.frame),
             saving: origin.map(Saving::after).unwrap_or_default(),
-            seats: Seats::new(id, &plan.seats, std::mem::take(&mut plan.saved_seats)),
+            seats,
             run: None,
             delayed: DelayedOrders::default(),
             chat: Chat::default(),
@@ -110,8 +114,9 @@ impl Branch {
         }
     }
 
+    /// Orders that are given during a save wait for it, and so are in the checkpoint as unsent.
     pub fn send_orders(&mut self) {
-        if !self.lifecycle.has_started() {
+        if !self.lifecycle.has_started() || self.saving.awaits_engine() {
             return;
         }
         for (index, seat) in self.seats.iter_mut().enumerate() {
@@ -138,8 +143,42 @@ impl Branch {
     pub fn flush_record(&mut self) {
         self.recorder.flush();
         if let Some(why) = self.recorder.take_news() {
-            let text = format!("the match record ends here, because it cannot be written: {why}. The game goes on");
+            let text =
+                format!("the match record cannot be written: {why}. The game goes on, and the record will catch up");
             self.notify(&text);
+        }
+        for seat in self.seats.iter_mut() {
+            seat.note_record_failure(self.recorder.failure.as_deref());
+        }
+    }
+
+    fn needs_record(&self, or_else: &str) -> Result<()> {
+        self.recorder.failure.as_ref().map_or(Ok(()), |why| Err(error!(Storage, "{or_else}: {why}")))
+    }
+
+    /// For an entry that may bear on what the person has decided.
+    pub fn record(&mut self, entry: &Entry) {
+        for own in self.seats.iter_mut() {
+            match entry {
+                Entry::Steering { seat, .. } | Entry::Proposal { seat, .. } if seat != own.id() => continue,
+                _ => own.steering.decisions.take_in(entry),
+            }
+            own.steering.foreseen_at = None;
+        }
+        self.recorder.write(entry);
+    }
+
+    pub fn pass_seat_to(&mut self, seat: usize, player: Player) {
+        self.seats[seat].players.now = Some(player);
+        self.name_player(seat);
+    }
+
+    /// Tells the record who plays a seat. That of a game which is still loading is told when it starts.
+    pub fn name_player(&mut self, seat: usize) {
+        let seat = &mut self.seats[seat];
+        if let (Some(player), Lifecycle::Playing) = (seat.players.now.clone(), &self.lifecycle) {
+            seat.players.mark(self.frame, seat.steering.decisions.supervision);
+            self.recorder.write(&Entry::Player { seat: seat.id().into(), frame: self.frame, player });
         }
     }
 
@@ -151,19 +190,22 @@ impl Branch {
     }
 
     pub fn checkpoint(&mut self, label: &str) -> Result<oneshot::Receiver<Written>> {
-        if let Some(why) = &self.recorder.failure {
-            fail!(Storage, "cannot write a checkpoint: {why}");
-        }
+        self.recorder.flush();
+        self.needs_record("cannot write a checkpoint")?;
         self.saving.ask(label)
+    }
+
+    /// Whether checkpoints are taken that nobody has asked for.
+    pub fn saves_itself(&self) -> bool {
+        let settings = &self.plan.settings;
+        self.plan.limits.autosave.is_some() && settings.allow_saving().is_ok() && survives_a_load(settings)
     }
 
     /// Starts a checkpoint that has been asked for or is due.
     pub fn save(&mut self) {
-        let settings = &self.plan.settings;
         if let Some(every) = self.plan.limits.autosave
-            && self.recorder.is_open()
-            && settings.allow_saving().is_ok()
-            && survives_a_load(settings)
+            && self.recorder.failure.is_none()
+            && self.saves_itself()
         {
             self.saving.ask_if_due(self.frame, every);
         }
@@ -215,7 +257,8 @@ impl Branch {
 
     fn results(&self, ending: &Ending) -> Vec<GameResult> {
         let Self { plan, seats, frame, metal_made, remote, .. } = self;
-        let evidence = Evidence { ending, plan, seats, frame: *frame, metal_made };
+        let evidence =
+            Evidence { ending, plan, seats, frame: *frame, has_started: self.lifecycle.has_started(), metal_made };
         let result = |seat| GameResult { debriefing: remote.debriefing.clone(), ..evidence.result_of(seat) };
         seats.iter().map(result).collect()
     }
@@ -240,31 +283,25 @@ impl Branch {
                 self.recorder.write(&Entry::Result { seat, frame: self.frame, result, replay });
             }
         }
-        if let Some(why) = &self.recorder.failure {
-            for seat in self.seats.iter_mut() {
-                seat.add_fault(Fault { kind: FaultKind::RecordCut, text: format!("the record is cut short: {why}") });
-            }
-        }
     }
 
     /// Launches a branch that is to take this one's place. It has no record until it does.
     pub fn successor(&self, plan: Plan) -> Result<Self> {
-        let mut successor = Self::new(self.seats[0].id(), self.folder.clone(), self.bequeath(plan)?, Recorder::none());
+        let mut successor =
+            Self::new(self.seats[0].id(), self.folder.clone(), self.bequeath(plan)?, Recorder::default());
         successor.launch();
         Ok(successor)
     }
 
     /// Brings up to date a successor that was launched earlier for the same checkpoint.
     pub fn adopt(&self, mut spare: Box<Self>, plan: Plan) -> Result<Box<Self>> {
-        let Plan { rewinds, warnings, .. } = self.bequeath(plan)?;
-        (spare.plan.rewinds, spare.plan.warnings) = (rewinds, warnings);
+        let Plan { rewinds, resumptions, is_resumption, warnings, .. } = self.bequeath(plan)?;
+        spare.plan = Plan { rewinds, resumptions, is_resumption, warnings, ..spare.plan };
         Ok(spare)
     }
 
     fn bequeath(&self, mut plan: Plan) -> Result<Plan> {
-        if let Some(why) = &self.recorder.failure {
-            fail!(Storage, "the game's record cannot be written ({why}), so it can go on only with `fork`");
-        }
+        self.needs_record("the game's record cannot be written")?;
         (plan.started, plan.advice) = (self.plan.started.clone(), self.plan.advice.clone());
         // Another rewind may have ended since the record was read. A restore that failed was none.
         plan.rewinds = plan.rewinds.max(self.plan.rewinds + u32::from(self.lifecycle.has_started()));
@@ -295,20 +332,31 @@ impl Branch {
         }
         self.seats.inherit(&mut old.seats, is_behind);
         self.recorder = old.recorder;
+        self.open();
+    }
+
+    /// It has begun to play, and has the record.
+    fn open(&mut self) {
         self.tell_origin();
+        for seat in 0..self.seats.iter().len() {
+            self.name_player(seat);
+            self.seats[seat].heed_supervision();
+        }
     }
 
     /// Tells the record and the players that play goes on from a checkpoint, if it does.
     fn tell_origin(&mut self) {
         let Some(origin) = &self.plan.resumes else { return };
         let (id, stamp) = (&origin.view.checkpoint, origin.stamp.clone());
-        let entry = Entry::Branch { checkpoint: id.clone(), frame: self.frame, rewinds: self.plan.rewinds, stamp };
-        self.recorder.write(&entry);
-        let mut text = format!("rewound to checkpoint {id}, taken at {}", clock_time(origin.view.frame));
+        let Plan { rewinds, resumptions, is_resumption, .. } = self.plan;
+        let entry = Entry::Branch { checkpoint: id.clone(), frame: self.frame, rewinds, resumptions, stamp };
+        let deed = if is_resumption { "going on from" } else { "rewound to" };
+        let mut text = format!("{deed} checkpoint {id}, taken at {}", clock_time(origin.view.frame));
         for warning in origin.view.warning.iter().chain(&self.plan.warnings) {
             text += &format!("; {warning}");
         }
         tracing::info!("{text}");
+        self.record(&entry);
         self.seats.notify(&text);
     }
 }

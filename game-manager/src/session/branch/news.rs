@@ -171,7 +171,7 @@ impl Branch {
         self.lifecycle.start();
         // A rewind's candidate has no record until it takes over.
         if self.recorder.is_open() {
-            self.tell_origin();
+            self.open();
         }
     }
 
@@ -219,10 +219,12 @@ impl Branch {
     }
 
     /// Only a checkpoint that exists is named in the record.
-    fn on_written(&mut self, written: Written) {
+    fn on_written(&mut self, mut written: Written) {
         if let Ok(view) = &written {
             tracing::info!(checkpoint = view.checkpoint, "saved");
-            self.recorder.write(&Entry::Checkpoint(view.clone()));
+            self.record(&Entry::Checkpoint(view.clone()));
+            // The record says which checkpoint a game goes on from.
+            written = self.needs_record("cannot write the checkpoint").and(written);
         }
         if let Some(budget) = self.plan.limits.checkpoint_budget_bytes {
             let matches = self.folder.with_file_name("");

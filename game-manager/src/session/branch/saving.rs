@@ -45,6 +45,11 @@ impl Saving {
         self.under_way.is_some() || self.writing.is_some() || !self.queued.is_empty()
     }
 
+    /// The engine has been asked to save, and has not done so yet.
+    pub fn awaits_engine(&self) -> bool {
+        self.under_way.is_some()
+    }
+
     pub fn ask(&mut self, label: &str) -> Result<oneshot::Receiver<Written>> {
         if label.chars().count() > LONGEST_LABEL || label.trim().contains(char::is_control) {
             fail!(Invalid, "`label` is one line of at most {LONGEST_LABEL} characters");
@@ -123,7 +128,7 @@ impl Saving {
         let writer = tokio::task::spawn_blocking(move || match checkpoint.write(&save, &seats) {
             Ok(()) => Ok(checkpoint.view),
             Err(error) => {
-                drop(std::fs::remove_dir_all(&checkpoint.folder));
+                drop((std::fs::remove_dir_all(&checkpoint.folder), std::fs::remove_file(&save)));
                 Err(error!(Storage, "cannot write the checkpoint: {error}"))
             }
         });

@@ -17,6 +17,7 @@ pub struct Evidence<'a> {
     pub plan: &'a Plan,
     pub seats: &'a Seats,
     pub frame: Frame,
+    pub has_started: bool,
     /// By each team, as the engine counts it once the game is decided.
     pub metal_made: &'a BTreeMap<TeamId, f32>,
 }
@@ -39,15 +40,23 @@ impl Evidence<'_> {
                 reason = "the scenario has run its time".into();
             }
         }
-        if self.plan.rewinds > 0 {
-            reason += &format!(" (the game was rewound {} time(s))", self.plan.rewinds);
-        }
+        reason += &GameResult::rewinds_remark(self.plan.undone());
         GameResult {
             score,
-            saved: if let Ending::Saved { checkpoint, .. } = self.ending { Some(checkpoint.clone()) } else { None },
+            saved: self.saved(),
+            played_by: seat.players.worth_telling(),
             faults: self.faults_of(seat),
             delegated: seat.game().map(|game| game.ever_delegated()).unwrap_or_default(),
-            ..GameResult::new(outcome, reason, self.plan.rewinds)
+            ..GameResult::new(outcome, reason, self.plan.undone())
+        }
+    }
+
+    /// A saved game that failed to go on is still saved.
+    fn saved(&self) -> Option<String> {
+        match (self.ending, &self.plan.resumes) {
+            (Ending::Saved { checkpoint, .. }, _) => Some(checkpoint.clone()),
+            (_, Some(origin)) if self.plan.is_resumption && !self.has_started => Some(origin.view.checkpoint.clone()),
+            _ => None,
         }
     }
 

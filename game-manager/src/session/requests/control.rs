@@ -6,25 +6,59 @@ use crate::session::caller::Caller;
 use crate::session::handle::SeatRef;
 use crate::session::plan::Plan;
 use crate::session::state::Session;
+use futures_util::future::OptionFuture;
 use spec::input::one_line;
 use spec::observation::Status;
 use spec::result::Debriefing;
-use spec::{Result, error, fail};
+use spec::{Error, Result, error, fail};
+use std::time::Duration;
+use tokio::sync::oneshot;
+
+/// For a save that nobody has asked for, which must not keep a process from exiting.
+const TIME_FOR_A_LAST_SAVE: Duration = Duration::from_secs(20);
 
 impl SeatRef {
-    /// The wait ends with the game. A game that cannot be saved is stopped all the same.
+    /// The wait ends with the game. If it `saves` and that fails, the game goes on.
     pub async fn stop(&self, caller: &Caller, why: String, saves: bool) -> Result<Waiting> {
-        let saving = async { self.checkpoint("resume".into()).await?.await };
-        let ending = match if saves { saving.await.ok() } else { None } {
-            Some(taken) => Ending::Saved { why, checkpoint: taken.checkpoint },
-            None => Ending::Stopped(why),
-        };
-        self.run_as(caller, |session, seat, caller| {
+        let (seat, caller) = (self.clone(), caller.clone());
+        // It is seen through even if the caller leaves, since the game is held meanwhile.
+        let stopping = tokio::spawn(async move { seat.save_and_stop(&caller, why, saves).await });
+        stopping.await.map_err(|error| error!(Internal, "{error}"))?
+    }
+
+    async fn save_and_stop(&self, caller: &Caller, why: String, saves: bool) -> Result<Waiting> {
+        let unsaved = |why: Error| why.context("the game goes on, since it could not be saved");
+        let saving = self.run_as(caller, move |session, seat, caller| {
             may_decide(session, seat, caller)?;
+            if saves { session.save_for_a_stop().map_err(unsaved) } else { Ok(None) }
+        });
+        let written = OptionFuture::from(saving.await?.map(until_written)).await;
+        self.run_as(caller, move |session, seat, caller| {
+            let ending = match written {
+                Some(Ok(taken)) => Ending::Saved { why, checkpoint: taken.checkpoint },
+                Some(Err(failure)) if !session.branch().lifecycle().has_ended() => {
+                    session.give_up_stopping();
+                    return Err(unsaved(failure));
+                }
+                _ => Ending::Stopped(why),
+            };
             session.end(ending);
             Ok(Waiting(session.wait(seat, &caller.name, None)))
         })
         .await
+    }
+
+    /// Ends a game that nobody will be there to play. One that takes checkpoints by itself takes a last one.
+    pub async fn leave(&self, why: &str) {
+        let (saves, person) = (self.run(|session, _| Ok(session.branch().saves_itself())).await, Caller::person());
+        match tokio::time::timeout(TIME_FOR_A_LAST_SAVE, self.stop(&person, why.into(), saves == Ok(true))).await {
+            Ok(Ok(_)) => {}
+            Ok(Err(failure)) => {
+                tracing::error!("{failure}");
+                self.abort(&format!("{why}, and it could not be saved"));
+            }
+            Err(_) => self.abort(&format!("{why}, and it could not be saved in time")),
+        }
     }
 
     /// Whoever supervises it.
@@ -33,7 +67,7 @@ impl SeatRef {
         self.post(|session, _| session.end(ending));
     }
 
-    /// Lets go of a finished game's record, so that another manager can take the game up, or it can be deleted.
+    /// Lets go of a finished game's record, for good.
     pub async fn close_record(&self) -> Result<()> {
         self.run(|session, _| {
             if session.status() != Status::Over {
@@ -66,8 +100,7 @@ impl SeatRef {
             session.playable(seat)?;
             session.branch_mut().checkpoint(&label)
         });
-        let written = written.await?;
-        Ok(async { written.await.map_err(|_| error!(GameOver, "the game ended first"))? })
+        Ok(until_written(written.await?))
     }
 
     /// Its future ends when the game plays again, or says why it does not.
@@ -95,10 +128,14 @@ impl SeatRef {
     }
 }
 
+async fn until_written(written: oneshot::Receiver<Written>) -> Written {
+    written.await.map_err(|_| error!(GameOver, "the game ended first"))?
+}
+
 /// Ending or rewinding a game is an order too.
 fn may_decide(session: &Session, seat: usize, caller: &Caller) -> Result<()> {
     let branch = session.branch();
-    if branch.seats[seat].steering.is_supervised() && !caller.is_person() && !branch.lifecycle().has_ended() {
+    if branch.seats[seat].steering.decisions.is_supervised() && !caller.is_person() && !branch.lifecycle().has_ended() {
         fail!(Forbidden, "the user supervises this game, so only they may end or rewind it");
     }
     Ok(())

@@ -3,6 +3,8 @@
 mod briefing;
 mod control;
 mod orders;
+mod players;
+mod proposals;
 mod reports;
 mod scripts;
 mod steering;
@@ -10,6 +12,6 @@ mod view;
 mod waiting;
 
 pub(super) use orders::land_orders;
+pub(super) use proposals::foresee_proposals;
 pub use reports::Reported;
-pub(super) use steering::steer_from_start;
 pub use view::Form;

@@ -1,6 +1,7 @@
 //! Commands on their way to a seat's game: past the clock, the user's supervision and the game's rules, in that order.
 
-use crate::game::Control;
+use super::{players, proposals};
+use crate::game::{Control, Game, Outcome};
 use crate::record::Entry;
 use crate::session::caller::Caller;
 use crate::session::delayed::Delayed;
@@ -10,7 +11,7 @@ use spec::command::{Command, GivenCommand, Receipt};
 use spec::event::What;
 use spec::ids::clock_time;
 use spec::setup::Supervision;
-use spec::{Frame, Result, error, fail};
+use spec::{Frame, Result, fail};
 use tokio::sync::oneshot;
 
 /// Receipts now, and for orders that are delayed also those that they get on landing.
@@ -32,7 +33,7 @@ impl SeatRef {
 }
 
 fn give(session: &mut Session, seat: usize, caller: &Caller, commands: Vec<GivenCommand>) -> Result<Ordered> {
-    session.playable(seat)?;
+    session.open_to_orders(seat)?;
     let frame = session.branch().frame();
     let members = &mut session.branch_mut().seats[seat].members;
     if members.catch_up(&caller.name) {
@@ -46,6 +47,9 @@ fn give(session: &mut Session, seat: usize, caller: &Caller, commands: Vec<Given
         members.enrol(caller)?;
         if !commands.is_empty() {
             super::reports::open_transcript(session, seat, caller);
+        }
+        if !commands.iter().all(GivenCommand::is_talk) {
+            players::credit(session, seat, caller);
         }
     }
     let lands = session.charge(seat, &caller.name);
@@ -76,29 +80,13 @@ pub fn land_orders(session: &mut Session) {
 
 /// Carries the commands out, unless the user supervises the seat.
 fn submit(session: &mut Session, seat: usize, caller: &Caller, commands: &[GivenCommand]) -> Result<Vec<Receipt>> {
-    let own = &mut session.branch_mut().seats[seat];
+    session.open_to_orders(seat)?;
     let is_exempt = caller.is_person() || !caller.may_command() || commands.iter().all(GivenCommand::is_talk);
-    let supervision = if is_exempt { Supervision::None } else { own.steering.supervision };
-    if supervision == Supervision::Approve {
-        let readable: Vec<_> = commands.iter().filter(|given| given.command.is_ok()).cloned().collect();
-        let foreseen = own.game().map(|game| game.foresee(&readable, &caller.rights)).unwrap_or_default();
-        own.steering.propose(caller, readable, foreseen)?;
+    match session.branch().seats[seat].steering.decisions.supervision {
+        Supervision::Approve if !is_exempt => proposals::ask_approval(session, seat, caller, commands),
+        Supervision::Advise if !is_exempt => Ok(proposals::advise(session, seat, caller, commands)),
+        _ => Ok(commands.iter().map(|given| carry_out(session, seat, caller, given)).collect()),
     }
-    let receipt = |given: &GivenCommand| match (supervision, &given.command) {
-        (Supervision::Approve, Ok(_)) => Receipt::pending("not carried out yet: it waits for the user's approval"),
-        (Supervision::Approve, Err(error)) => Receipt::refusal(error.clone()),
-        (Supervision::Advise, Ok(command)) if !command.is_talk() => {
-            let why = error!(
-                Forbidden,
-                "the user commands this seat, so this was shown to them as advice and not carried out"
-            );
-            let receipt = Receipt { advice: true, ..Receipt::refusal(why) };
-            record(session, seat, caller, given, &receipt);
-            receipt
-        }
-        _ => carry_out(session, seat, caller, given),
-    };
-    Ok(commands.iter().map(receipt).collect())
 }
 
 pub fn carry_out(session: &mut Session, seat: usize, caller: &Caller, given: &GivenCommand) -> Receipt {
@@ -107,12 +95,11 @@ pub fn carry_out(session: &mut Session, seat: usize, caller: &Caller, given: &Gi
         (Err(error), _) => return Receipt::refusal(error),
         (Ok(_), Err(error)) => (Receipt::refusal(error), None),
         (Ok(game), Ok(())) => {
-            let outcome =
-                if caller.is_person() { game.command_as_person(given) } else { game.command(given, &caller.rights) };
+            let outcome = give_in(game, caller, given);
             (outcome.receipt, outcome.control)
         }
     };
-    record(session, seat, caller, given, &receipt);
+    record_order(session, seat, caller, given, &receipt);
     match control {
         Some(Control::Resign) => session.branch_mut().resign(seat),
         Some(Control::Pause) => session.change_clock(|clock| clock.set_paused_by_player(true)),
@@ -127,7 +114,11 @@ pub fn carry_out(session: &mut Session, seat: usize, caller: &Caller, given: &Gi
     receipt
 }
 
-fn check_rules(session: &Session, seat: usize, caller: &Caller, command: &Command) -> Result<()> {
+pub fn give_in(game: &mut Game, caller: &Caller, given: &GivenCommand) -> Outcome {
+    if caller.is_person() { game.command_as_person(given) } else { game.command(given, &caller.rights) }
+}
+
+pub fn check_rules(session: &Session, seat: usize, caller: &Caller, command: &Command) -> Result<()> {
     let (seats, settings) = (&session.branch().seats, &session.branch().plan().settings);
     let (rules, side) = (settings.setup.rules, u8::from(!seats.is_on_side_of(seats[0].team(), &seats[seat])));
     match command {
@@ -148,9 +139,10 @@ fn check_rules(session: &Session, seat: usize, caller: &Caller, command: &Comman
     }
 }
 
-fn record(session: &mut Session, seat: usize, caller: &Caller, given: &GivenCommand, receipt: &Receipt) {
+pub fn record_order(session: &mut Session, seat: usize, caller: &Caller, given: &GivenCommand, receipt: &Receipt) {
     tracing::debug!(command = %given.typed, error = receipt.error, "order");
     let branch = session.branch_mut();
+    branch.seats[seat].steering.foreseen_at = None;
     branch.recorder.write(&Entry::Order {
         seat: branch.seats[seat].id().into(),
         frame: branch.frame(),

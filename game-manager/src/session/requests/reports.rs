@@ -9,6 +9,7 @@ use crate::session::caller::Caller;
 use crate::session::handle::SeatRef;
 use crate::session::state::Session;
 use spec::Result;
+use spec::agent::{Report, ReportKind};
 use spec::event::Event;
 use spec::mcpl::Digest;
 use spec::observation::Status;
@@ -112,10 +113,15 @@ impl SeatRef {
     }
 
     /// Puts an agent's account of a decision in the record.
-    pub async fn record_report(&self, caller: &Caller, report: spec::agent::Report) -> Result<()> {
-        let entry = Entry::Agent { seat: self.id(), participant: caller.name.clone(), report: report.into() };
-        self.run(move |session, _| {
-            session.branch_mut().recorder.write(&entry);
+    pub async fn record_report(&self, caller: &Caller, mut report: Report) -> Result<()> {
+        self.run_as(caller, move |session, seat, caller| {
+            let branch = session.branch_mut();
+            // An answer belongs after its question, however long ago the model last read a report.
+            if report.kind == ReportKind::Discussion {
+                report.frame_applied = branch.frame();
+            }
+            let (seat, participant) = (branch.seats[seat].id().into(), caller.name.clone());
+            branch.recorder.write(&Entry::Agent { seat, participant, report: report.into() });
             Ok(())
         })
         .await

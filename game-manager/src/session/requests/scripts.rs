@@ -19,10 +19,10 @@ impl SeatRef {
         }
         let licence = Licence { rights: caller.rights.clone(), standing_orders: rules.standing_orders };
         self.run_as(caller, |session, seat, caller| {
-            if session.branch().seats[seat].steering.is_supervised() {
+            if session.branch().seats[seat].steering.decisions.is_supervised() {
                 fail!(Forbidden, "the user supervises this game's orders, and a script's would pass them by");
             }
-            session.playable(seat)?;
+            session.open_to_orders(seat)?;
             let source = edition.source.clone();
             let view = session.branch_mut().seats[seat].load_script(edition, &caller.name, licence)?;
             record(session, seat, caller, &view, Change::Started { source });

@@ -177,8 +177,8 @@ impl<'a> View<'a> {
             clock: plan.settings.clock,
             result: self.result().cloned(),
             other_seats: others.map(String::from).collect(),
-            directive: self.seat.steering.directive.clone(),
-            supervision: self.seat.steering.supervision,
+            directive: self.seat.steering.decisions.directive.clone(),
+            supervision: self.seat.steering.decisions.supervision,
             replay: self.branch.lifecycle().replay().map(|path| path.display().to_string()),
             ..seen
         })

@@ -1,11 +1,12 @@
 //! The seats of one branch, and which of them are on one side.
 
 mod members;
+mod players;
 mod seat;
 mod steering;
 
+pub use players::A_PERSON;
 pub use seat::Seat;
-pub use steering::Proposal;
 
 use crate::game::saved::SavedSeat;
 use spec::TeamId;
@@ -60,7 +61,7 @@ impl Seats {
     }
 
     pub fn await_approval(&self) -> bool {
-        self.iter().any(|seat| seat.steering.awaits_approval())
+        self.iter().any(|seat| seat.steering.decisions.approvals().next().is_some())
     }
 
     pub fn notify(&mut self, text: &str) {
@@ -73,9 +74,7 @@ impl Seats {
     pub fn inherit(&mut self, old: &mut Self, is_behind: impl Fn(usize, &str) -> bool) {
         for (index, (seat, old)) in self.iter_mut().zip(old.iter_mut()).enumerate() {
             seat.members.inherit(std::mem::take(&mut old.members), |name| is_behind(index, name));
-            seat.steering = std::mem::take(&mut old.steering);
-            seat.steering.take_proposals();
-            seat.heed_supervision();
+            seat.steering.decisions = std::mem::take(&mut old.steering.decisions);
         }
     }
 }
@@ -97,8 +96,6 @@ impl IndexMut<usize> for Seats {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::caller::Caller;
-    use spec::command::GivenCommand;
 
     fn three() -> Seats {
         let mut seats = Seats::new("g7", &[0, 1, 3].map(TeamId), Vec::new());
@@ -115,14 +112,13 @@ mod tests {
     }
 
     #[test]
-    fn a_rewind_keeps_the_directive_and_drops_deaths_and_unapproved_orders() {
+    fn a_rewind_keeps_the_directive_and_drops_deaths() {
         let (mut old, mut new) = (three(), three());
-        old[1].steering.directive = Some("hold".into());
-        old[1].steering.propose(&Caller::named("a"), vec![GivenCommand::new("resign".into())], Vec::new()).unwrap();
+        old[1].steering.decisions.directive = Some("hold".into());
         old.iter_mut().for_each(Seat::die);
-        assert!(old.have_all_died() && old.await_approval());
+        assert!(old.have_all_died());
         new.inherit(&mut old, |_, _| false);
-        assert_eq!(new[1].steering.directive.as_deref(), Some("hold"));
-        assert!(!new.have_all_died() && !new.await_approval());
+        assert_eq!(new[1].steering.decisions.directive.as_deref(), Some("hold"));
+        assert!(!new.have_all_died());
     }
 }

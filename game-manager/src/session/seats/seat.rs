@@ -1,6 +1,7 @@
 //! One side as a client plays it: its game under its own fog, and those who take part.
 
 use super::members::Members;
+use super::players::Players;
 use super::steering::Steering;
 use crate::game::Game;
 use crate::game::board::Board;
@@ -14,7 +15,7 @@ use crate::sandbox::Interpreters;
 use spec::event::What;
 use spec::learning::{Edition, ScriptView};
 use spec::link::{Init, SeatTick};
-use spec::result::{Debriefing, Fault, GameResult};
+use spec::result::{Debriefing, Fault, FaultKind, GameResult};
 use spec::{Frame, Result, SECOND, TeamId, error};
 
 const SAMPLE_EVERY: Frame = 2 * SECOND;
@@ -31,6 +32,7 @@ pub struct Seat {
     interpreters: Interpreters,
     pub members: Members,
     pub steering: Steering,
+    pub players: Players,
     has_died: bool,
     result: Option<GameResult>,
     recorded: Cursor,
@@ -42,6 +44,7 @@ impl Seat {
         // What came before the checkpoint has been told and recorded already.
         let cursor = saved.as_ref().map(|saved| saved.log.end).unwrap_or_default();
         let wakes = saved.as_mut().map(|saved| std::mem::take(&mut saved.wakes)).unwrap_or_default();
+        let stretches = saved.as_mut().map(|saved| std::mem::take(&mut saved.played_by)).unwrap_or_default();
         Self {
             id,
             team,
@@ -50,6 +53,7 @@ impl Seat {
             interpreters: Interpreters::default(),
             members: Members::restore(Bookmark { cursor, ..Bookmark::default() }, wakes),
             steering: Steering::default(),
+            players: Players { now: None, stretches },
             has_died: false,
             result: None,
             recorded: cursor,
@@ -108,7 +112,7 @@ impl Seat {
 
     /// A script's orders would pass the user by.
     pub fn heed_supervision(&mut self) {
-        if self.steering.is_supervised()
+        if self.steering.decisions.is_supervised()
             && let Some(game) = &mut self.game
         {
             game.stop_scripts("the user supervises the game");
@@ -122,7 +126,8 @@ impl Seat {
     }
 
     pub fn save(&self) -> Option<SavedSeat> {
-        Some(SavedSeat { wakes: self.members.wakes(), ..self.game.as_ref()?.save() })
+        let (wakes, played_by) = (self.members.wakes(), self.players.stretches.clone());
+        Some(SavedSeat { wakes, played_by, ..self.game.as_ref()?.save() })
     }
 
     pub fn die(&mut self) {
@@ -131,14 +136,16 @@ impl Seat {
 
     pub fn conclude(&mut self, result: GameResult) {
         self.interpreters = Interpreters::default();
-        self.steering.take_proposals();
         self.announce(What::Release { result: result.clone() });
         self.result = Some(result);
     }
 
-    pub fn add_fault(&mut self, fault: Fault) {
+    /// Has its result say why the record cannot be written, for as long as that is so.
+    pub fn note_record_failure(&mut self, why: Option<&str>) {
         if let Some(result) = &mut self.result {
-            result.faults.push(fault);
+            result.faults.retain(|fault| fault.kind != FaultKind::RecordCut);
+            let fault = |why| Fault { kind: FaultKind::RecordCut, text: format!("the record is cut short: {why}") };
+            result.faults.extend(why.map(fault));
         }
     }
 
@@ -164,7 +171,7 @@ impl Seat {
             recorder.write(&Entry::Event { seat: self.id.clone(), event: event.clone() });
         }
         if game.world.frame >= self.next_sample || self.result.is_some() {
-            let bytes = recorder.write(&Entry::state(&self.id, game));
+            let bytes = recorder.write(&Entry::state(&self.id, game, self.players.worth_telling()));
             self.next_sample = game.world.frame + SAMPLE_EVERY.max((bytes / SAMPLE_BYTES_PER_FRAME) as Frame);
         }
     }

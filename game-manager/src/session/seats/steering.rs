@@ -1,73 +1,37 @@
-//! What a person has decided for one seat. It is no part of the game, so a rewind leaves it as it is.
+//! The person's side of one seat: their decisions, and what the orders that wait for them would do.
 
-use crate::session::caller::Caller;
-use spec::command::GivenCommand;
+use crate::record::decisions::{Decisions, Unanswered};
+use spec::Frame;
 use spec::setup::Supervision;
 use spec::steering::{Batch, Foreseen};
-use spec::{Result, error, fail};
-
-const MOST_PROPOSALS: usize = 8;
+use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct Steering {
-    pub directive: Option<String>,
-    pub supervision: Supervision,
-    proposals: Vec<Proposal>,
-    last_id: u32,
-}
-
-/// Orders that wait for the person's approval.
-pub struct Proposal {
-    id: u32,
-    pub caller: Caller,
-    pub commands: Vec<GivenCommand>,
-    foreseen: Vec<Foreseen>,
+    pub decisions: Decisions,
+    /// By proposal.
+    pub foreseen: BTreeMap<u32, Vec<Foreseen>>,
+    /// The frame at which that was worked out, unless something has been ordered or proposed since.
+    pub foreseen_at: Option<Frame>,
 }
 
 impl Steering {
-    pub fn batches(&self) -> Vec<Batch> {
-        let batch = |Proposal { id, caller, commands, foreseen }: &Proposal| Batch {
-            id: *id,
-            participant: caller.name.clone(),
-            commands: commands.iter().map(|given| given.typed.clone()).collect(),
-            foreseen: foreseen.clone(),
-        };
-        self.proposals.iter().map(batch).collect()
-    }
-
-    pub fn is_supervised(&self) -> bool {
-        self.supervision != Supervision::None
-    }
-
-    pub fn propose(&mut self, caller: &Caller, commands: Vec<GivenCommand>, foreseen: Vec<Foreseen>) -> Result<()> {
-        if self.proposals.len() >= MOST_PROPOSALS {
-            fail!(Busy, "{MOST_PROPOSALS} batches wait for the user's approval already; wait for that");
+    pub fn batch(&self, Unanswered { proposal, answered }: &Unanswered) -> Batch {
+        Batch {
+            id: proposal.id,
+            participant: proposal.participant.clone(),
+            frame: proposal.frame,
+            commands: proposal.commands.clone(),
+            answered: answered.iter().copied().collect(),
+            foreseen: self.foreseen.get(&proposal.id).cloned().unwrap_or_default(),
         }
-        if !commands.is_empty() {
-            self.last_id += 1;
-            self.proposals.push(Proposal { id: self.last_id, caller: caller.clone(), commands, foreseen });
-        }
-        Ok(())
-    }
-
-    pub fn awaits_approval(&self) -> bool {
-        !self.proposals.is_empty()
-    }
-
-    pub fn take_proposal(&mut self, id: u32) -> Result<Proposal> {
-        let position = self.proposals.iter().position(|proposal| proposal.id == id);
-        Ok(self.proposals.remove(position.ok_or_else(|| error!(NotFound, "that batch waits no longer"))?))
-    }
-
-    pub fn take_proposals(&mut self) -> Vec<Proposal> {
-        std::mem::take(&mut self.proposals)
     }
 
     /// What heads each report.
     pub fn lines(&self) -> impl Iterator<Item = String> {
-        let directive =
-            self.directive.as_ref().map(|text| format!("DIRECTIVE from your user, in force until replaced: {text}"));
-        let supervision = match self.supervision {
+        let directive = self.decisions.directive.as_ref();
+        let directive = directive.map(|text| format!("DIRECTIVE from your user, in force until replaced: {text}"));
+        let supervision = match self.decisions.supervision {
             Supervision::None => None,
             Supervision::Approve => Some("Each game_command waits for your user's approval."),
             Supervision::Advise => Some("Your user commands this seat. Your orders are shown to them as advice."),
