@@ -128,7 +128,7 @@ def test_advice_is_checked_drawn_and_answered_once_for_every_tab(open_page, watc
         game.receipts(move(x))
     for page in pages:
         expect(page.locator("#asks h2")).to_have_text("Advice of 0:003 more after this")
-        expect(page.locator("#asks li").first).to_contain_text("Field Commander")
+        expect(page.locator("#asks li").first).to_contain_text("move to B2")
         until(lambda page=page: pixels(page, PROPOSED), "the advice on the map")
     assert_accessible(pages[0])
     pages[0].get_by_role("button", name="Do it").first.click()

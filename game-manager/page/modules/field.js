@@ -7,7 +7,7 @@ import { currentStatus } from "page/status.js";
 import { seek } from "page/time.js";
 import { canvas, h } from "page/view.js";
 import { SECOND, counted, joined } from "page/words.js";
-import { drag, frameOf, zoomButtons, zoomByWheel } from "page/zoom.js";
+import { drag, frameOf, zoomByWheel } from "page/zoom.js";
 
 const REACH_PX = 14;
 const WAYS = [["fight", "Fight to…"], ["move", "Move to…"], ["patrol", "Patrol to…"]];
@@ -108,9 +108,7 @@ export function stage(now) {
   const marks = seat ? [selection?.ids, seat.reserved, box, shownBatch()?.foreseen] : [null, null, null, null];
   const known = isDrawn ? canvas(props, paintMap, match, state.view, now.t, now.from, now.to, now.share, ...marks) : h("p", { id: "empty", class: "empty" }, currentStatus().why);
   const isSplit = isDrawn && isUnfogged;
-  const [, , x, z] = now.sample?.units.find(([id]) => selection?.ids.includes(id)) ?? [];
-  const zoom = isDrawn && match.board && zoomButtons(x !== undefined && { x, z });
-  return h("div", { id: "stage", class: isSplit && "split" }, h("figure", {}, isSplit && h("figcaption", {}, "As the player knew it"), known), isSplit && liftedMap(now), zoom);
+  return h("div", { id: "stage", class: isSplit && "split" }, h("figure", {}, isSplit && h("figcaption", {}, "As the player knew it"), known), isSplit && liftedMap(now));
 }
 
 function picked({ ids, kinds, menu, chosen }, { units }) {

@@ -6,6 +6,7 @@ import { isLive, maySteer, state } from "page/state.js";
 import { decisionIndex, seek, stepBy, togglePlayback } from "page/time.js";
 import { canvas, h } from "page/view.js";
 import { clockTime } from "page/words.js";
+import { zoomButtons } from "page/zoom.js";
 
 /** The arrow keys step between decisions, unless they are needed where they are pressed. */
 export function stepByKey(event) {
@@ -15,7 +16,7 @@ export function stepByKey(event) {
   stepBy(way);
 }
 
-export function timeline({ t, isPresent }) {
+export function timeline({ t, isPresent, sample }) {
   const [{ match }, time] = [state, clockTime(state.match.frameAt(t))];
   const [index, { length }] = [decisionIndex(t), match.story.decisions];
   const scrub = { id: "scrub", type: "range", "aria-label": "Time", "aria-valuetext": time, max: match.end, value: String(Math.round(t)) };
@@ -37,6 +38,7 @@ export function timeline({ t, isPresent }) {
       h("b", { id: "clock" }, time),
       h("small", { id: "count" }, !isPresent && index >= 0 && `Decision ${index + 1} of ${length}`),
       !isPresent && isLive() && !maySteer() && button("Back to live", () => seek(null), { id: "live" }),
+      zoomButtons(sample),
     ),
   );
 }

@@ -9,6 +9,8 @@ const MOST_ZOOM = 8;
 /** Pixels of the wheel that double it. */
 const WHEEL_PX = 350;
 
+const zoomedBy = (factor) => Math.max(1, Math.min(MOST_ZOOM, state.view.zoom * factor));
+
 /** How the map lies in this canvas, and the canvas in the window. */
 export function frameOf(node) {
   const box = node.getBoundingClientRect();
@@ -18,7 +20,7 @@ export function frameOf(node) {
 /** Enlarges by `factor`, and brings what was at the window's point `from` to `to`. */
 function shift(node, factor, from, to) {
   const { box, left, top, wide, high } = frameOf(node);
-  const zoom = Math.max(1, Math.min(MOST_ZOOM, state.view.zoom * factor));
+  const zoom = zoomedBy(factor);
   const growth = zoom / state.view.zoom;
   const middle = (was, now, edge, length, room) => (was - edge) / length + (room / 2 - now) / (length * growth);
   const x = middle(from.clientX - box.left, to.clientX - box.left, left, wide, box.width);
@@ -38,12 +40,12 @@ export function drag({ currentTarget, clientX, clientY }) {
   update({ grip: { ...state.grip, clientX, clientY } });
 }
 
-/** They close in on `focus`, if there is one. */
-export function zoomButtons(focus) {
-  const { size } = state.match.board;
+/** They close in on the selected units, if the sample has any. */
+export function zoomButtons(sample) {
   const by = (factor) => () => {
-    const zoom = Math.max(1, Math.min(MOST_ZOOM, state.view.zoom * factor));
-    update({ view: { ...state.view, zoom, ...(focus && factor > 1 && { x: focus.x / size.x, z: focus.z / size.z }) } });
+    const [, , x, z] = sample?.units.find(([id]) => state.selection?.ids.includes(id)) ?? [];
+    const focus = x !== undefined && { x: x / state.match.board.size.x, z: z / state.match.board.size.z };
+    update({ view: { ...state.view, zoom: zoomedBy(factor), ...focus } });
   };
   const out = button("−", by(0.5), { "aria-label": "Zoom out", disabled: state.view.zoom === 1 });
   return h("div", { id: "zoom", class: "bar" }, out, button("+", by(2), { "aria-label": "Zoom in", disabled: state.view.zoom === MOST_ZOOM }));

@@ -179,6 +179,7 @@ impl Branch {
         if let (Some(player), Lifecycle::Playing) = (seat.players.now.clone(), &self.lifecycle) {
             seat.players.mark(self.frame, seat.steering.decisions.supervision);
             self.recorder.write(&Entry::Player { seat: seat.id().into(), frame: self.frame, player });
+            seat.record_now(&mut self.recorder);
         }
     }
 

@@ -163,6 +163,12 @@ impl Seat {
         }
     }
 
+    /// For a change that the last state in the record must show.
+    pub fn record_now(&mut self, recorder: &mut Recorder) {
+        self.next_sample = 0;
+        self.record(recorder);
+    }
+
     /// Writes the events that are new, and now and then the state.
     pub fn record(&mut self, recorder: &mut Recorder) {
         let (Some(game), true) = (&self.game, recorder.is_open()) else { return };
