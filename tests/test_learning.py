@@ -75,6 +75,14 @@ def test_lessons_merge_retire_and_can_be_edited_by_hand(launch):
         ruled.text("game_lessons")
 
 
+def test_signs_and_comparisons_tell_lessons_apart(game):
+    texts = [f"Attack if odds {end}" for end in ("> 1.5", "< 1.5", "> 15", "rise by +5", "rise by -5")]
+    texts += ["-5 energy is enough", "5 energy is enough"]
+    for text in [*texts, "- attack if the odds>1.5!"]:
+        game.text("game_lessons", text=text, time="0:00")
+    assert [lesson["text"] for lesson in game.call("game_lessons")["lessons"]] == texts
+
+
 def test_an_opponents_chat_never_becomes_a_lesson(manager, start):
     ours = start(opponent="Seat", clock="realtime", speed=5)
     Game.join(manager.participant("rival"), "g1b").order({"type": "send_chat", "text": TAUNT})

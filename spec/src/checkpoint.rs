@@ -80,12 +80,14 @@ mod tests {
             rewinds: 0,
             warning: None,
         };
-        let labels = ["army +10", "army -10", "★", "", "Café", "again", "again"];
+        let labels = ["army +10", "army -10", "★", "", "Café", "again", "again", "go on", "goon!"];
         let all = Checkpoints { checkpoints: (1..).zip(labels).map(view).collect(), ..Checkpoints::default() };
         let found = ["army +10", " ARMY -10", "★", "C4", "g1-c4", "cafe\u{301}!", "again"]
             .map(|typed| all.named(typed).unwrap().checkpoint.as_str());
         assert_eq!(found, ["g1-c1", "g1-c2", "g1-c3", "g1-c4", "g1-c4", "g1-c5", "g1-c7"]);
-        assert!(all.named("army 10").unwrap_err().message.contains("could be g1-c1"));
-        assert!(all.named("☆").unwrap_err().message.starts_with("no checkpoint"));
+        assert!(all.named("go-on").unwrap_err().message.contains("could be g1-c8"));
+        for typed in ["☆", "army 10"] {
+            assert!(all.named(typed).unwrap_err().message.starts_with("no checkpoint"));
+        }
     }
 }

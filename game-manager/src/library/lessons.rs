@@ -1,5 +1,6 @@
 //! The lessons together: merging, retiring, and choosing those that a game is given.
 
+use super::gist::gist;
 use super::lesson::{self, Evidence, Occasion};
 use super::{Library, files, read, write};
 use spec::input::{fold, unknown};
@@ -15,17 +16,9 @@ const MOST_LESSONS: usize = 2000;
 const BYTES_PER_TOKEN: usize = 3;
 /// One bad game is bad luck.
 const CONTRADICTIONS_TO_RETIRE: usize = 2;
-const FILLERS: [&str; 12] = ["a", "an", "the", "your", "you", "to", "of", "is", "it", "and", "so", "always"];
 
 fn words(text: &str) -> Vec<String> {
     text.split(|c: char| c.is_whitespace() || c == '-').map(fold).filter(|word| !word.is_empty()).collect()
-}
-
-/// What a lesson says, less its letter case, punctuation, plurals and filler. One other word can reverse advice, so two
-/// lessons are merged only if this is all that they differ in; a review confirms those that it would word otherwise.
-fn gist(text: &str) -> Vec<String> {
-    let meant = words(text).into_iter().filter(|word| !FILLERS.contains(&word.as_str()));
-    meant.map(|word| word.trim_end_matches('s').to_owned()).collect()
 }
 
 /// Whether the text repeats a line of chat, or four words of one in a row.
@@ -122,9 +115,9 @@ impl Library {
     /// One that says the same as an earlier lesson is added to its evidence.
     pub fn add_lesson(&self, text: &str, evidence: &Evidence) -> Result<LessonView> {
         let text = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-        let text = text.collect::<Vec<_>>().join(" ");
-        let text = text.trim_start_matches(['-', '*', ' ']);
-        if gist(text).is_empty() || text.chars().count() > LONGEST_LESSON {
+        let is_bullet = |word: &&str| word.chars().all(|c| c == '-' || c == '*');
+        let text = &text.skip_while(is_bullet).collect::<Vec<_>>().join(" ");
+        if !gist(text).concat().contains(char::is_alphanumeric) || text.chars().count() > LONGEST_LESSON {
             fail!(Invalid, "`text` is the lesson, in at most {LONGEST_LESSON} characters");
         }
         self.locked(|| {

@@ -1,5 +1,6 @@
 //! What is kept from game to game, as files that a person can read and edit. Several managers can share it.
 
+mod gist;
 mod lesson;
 mod lessons;
 mod scenarios;

@@ -4,9 +4,25 @@ use crate::{Error, error};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// A name without its letter case, spaces and punctuation.
+/// A name without its letter case, spaces and punctuation. Numbers keep their signs and stay apart, so that `v1.2` is
+/// `v1_2` and not `v12`, and `-1` is not `1`.
 pub fn fold(name: &str) -> String {
-    name.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let (mut folded, mut gap) = (String::new(), String::new());
+    for next in name.nfc() {
+        if !next.is_alphanumeric() && !is_combining_mark(next) {
+            gap.push(next);
+            continue;
+        }
+        if next.is_ascii_digit() && !gap.is_empty() {
+            // After a word, it is a hyphen.
+            let is_minus = gap.ends_with('-') && (folded.is_empty() || gap.len() > 1);
+            folded.extend(folded.ends_with(|last: char| last.is_ascii_digit()).then_some('.'));
+            folded.extend(gap.chars().filter(|sign| "+<>".contains(*sign)).chain(is_minus.then_some('-')));
+        }
+        gap.clear();
+        folded.extend(next.to_lowercase());
+    }
+    folded
 }
 
 /// Trimmed, and with its accents composed, however they were typed.
@@ -57,5 +73,23 @@ pub fn shorten(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_fold_alike_unless_a_number_or_a_letter_differs() {
+        for (one, other) in
+            [("Fall_Back!", "fall back"), ("Hills v1.2", "hills_v1_2"), ("g7-c2", "G7c2"), ("B-3", "b3")]
+        {
+            assert_eq!(fold(one), fold(other));
+        }
+        for (one, other) in [("v1.2", "v12"), ("-1", "1"), ("t+1", "t-1"), ("t -1", "t 1"), ("<5", ">5"), ("ไม่", "ไม้")]
+        {
+            assert_ne!(fold(one), fold(other));
+        }
     }
 }
