@@ -36,6 +36,15 @@ def test_a_provider_works_from_its_name_and_key_with_no_request_refused(serve, p
     assert ("properties" in commands["properties"]["commands"]["items"]) == (provider == "gemini")
 
 
+def test_thoughts_that_a_server_leaves_in_the_text_are_no_part_of_the_answer(serve):
+    written = "<think>I might resign.</think>\nAn opening."
+    server, agent = serve(in_turn(Answer(written, [order(*OPENING), sleep(20)]), SHORT_GAME[1]), "ollama")
+    assert_played(server, agent)
+    report = next(entry["report"] for entry in agent.record() if entry["kind"] == "agent")
+    assert (report["text"], report["reasoning"]) == ("An opening.", "I might resign.")
+    assert server.requests[1].body["messages"][2]["content"] == written
+
+
 @pytest.mark.parametrize(
     ("habits", "lessons"),
     [

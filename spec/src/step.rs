@@ -14,7 +14,8 @@ pub const STEP_METHOD: &str = "game/step";
 pub struct Step {
     /// Not needed while there is only one.
     pub game: Option<String>,
-    /// As for `game_command`: a list, one command, or the JSON text of either. What cannot be read gets a receipt too.
+    /// As for `game_command`: a list or one command; or a model's text, whose answer is read and not its drafts. What
+    /// cannot be read gets a receipt too, and so does a `pause` in a step that is to let time pass.
     pub commands: serde_json::Value,
     /// Orders in numbers, which need `arrays`: a verb, a row of `units` or one more for the whole army, which of its
     /// build options, and a column and row of the layers.

@@ -18,6 +18,7 @@ use crate::settings::Provider;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use spec::agent::{Provenance, Tokens};
+use spec::input::Utterance;
 
 /// Calls, or blocks of any kind, in one answer.
 const MOST_BLOCKS: usize = 256;
@@ -71,6 +72,20 @@ pub struct Reply {
     pub calls: Vec<Call>,
     pub raw: Value,
     pub provenance: Provenance,
+}
+
+impl Reply {
+    /// A server that does not know a model's marks leaves its thoughts in the text. `raw` goes back as it came.
+    fn with_thoughts_apart(mut self) -> Result<Self, Failure> {
+        let Utterance { thoughts, answer } = Utterance::of(&self.text);
+        if answer.is_empty() && self.calls.is_empty() && !thoughts.is_empty() {
+            return Err(Failure::Unusable("it has only thoughts, and no answer after them".into()));
+        }
+        if !thoughts.is_empty() {
+            *self.provenance.reasoning.get_or_insert_default() += &thoughts;
+        }
+        Ok(Self { text: answer, ..self })
+    }
 }
 
 /// Builds an answer from the events of a stream.

@@ -213,6 +213,6 @@ impl Model {
             }
             read(&whole.to_string())?;
         }
-        Ok(Reply { provenance, ..reader.finish()? })
+        Reply { provenance, ..reader.finish()? }.with_thoughts_apart()
     }
 }

@@ -4,24 +4,26 @@ use super::client::Client;
 use crate::game::report::arrays;
 use crate::session::{Caller, SeatRef};
 use serde_json::Value;
-use spec::command::{GivenCommand, Receipt};
+use spec::command::{Command, GivenCommand, Receipt};
+use spec::input::{Utterance, answered_objects};
 use spec::step::{Step, Stepped};
 use spec::tools::Wait;
 use spec::{ErrorKind, Result, error};
 
-const MOST_FALSE_STARTS: usize = 20;
-
 pub async fn run(client: &Client, caller: &Caller, mut step: Step) -> Result<Stepped> {
     let seat = client.services.manager.seat_for(caller, step.game.as_deref())?;
     let sizes = step.arrays.map(arrays::check).transpose()?;
-    let mut commands = listed(step.commands.take());
+    let mut commands = given(step.commands.take());
     if !step.actions.is_empty() {
         let sizes = sizes.ok_or_else(|| error!(Invalid, "`actions` needs `arrays`, in whose terms they are"))?;
         let actions = std::mem::take(&mut step.actions).into_iter();
         let meant = seat.read(move |game| {
             Ok(actions.filter_map(|action| arrays::command(&game.world, sizes, action)).collect::<Vec<_>>())
         });
-        commands.extend(meant.await?);
+        commands.extend(meant.await?.into_iter().map(GivenCommand::new));
+    }
+    for given in commands.iter_mut().filter(|given| step.seconds > 0.0 && given.command == Ok(Command::Pause)) {
+        given.command = Err(error!(Forbidden, "a step lets game time pass, so it cannot stop the clock"));
     }
     let wait = Wait { seconds: Some(step.seconds), until: Some(step.until.clone()), ..Wait::default() };
     let played = async {
@@ -40,33 +42,44 @@ pub async fn run(client: &Client, caller: &Caller, mut step: Step) -> Result<Ste
     }
 }
 
-/// A model's answer may have prose or a code fence around its JSON. Text without any is one command that is refused.
-fn listed(commands: Value) -> Vec<Value> {
-    match commands {
-        Value::Null => Vec::new(),
-        Value::Array(commands) => commands,
-        Value::String(text) if text.trim().is_empty() => Vec::new(),
+/// What cannot be read is one command that is refused, so that the step goes on whatever a model has written.
+fn given(commands: Value) -> Vec<GivenCommand> {
+    let typed = match commands {
         Value::String(text) => {
-            let starts = text.match_indices(['[', '{']).take(MOST_FALSE_STARTS);
-            let mut found =
-                starts.filter_map(|(at, _)| serde_json::Deserializer::from_str(&text[at..]).into_iter().next()?.ok());
-            let is_orders = |value: &Value| value.as_array().is_none_or(|items| items.iter().all(Value::is_object));
-            match found.find(is_orders) {
-                Some(mut found) if found["commands"].is_array() => listed(found["commands"].take()),
-                Some(found) => listed(found),
-                None => vec![text.clone().into()],
+            let Utterance { thoughts, answer } = Utterance::of(&text);
+            if answer.is_empty() && !thoughts.is_empty() {
+                let why = error!(Invalid, "the text has only thoughts, and no answer after them");
+                return vec![GivenCommand { typed: answer.into(), command: Err(why) }];
+            }
+            answer.into()
+        }
+        other => other,
+    };
+    listed(&typed).and_then(GivenCommand::list).unwrap_or_else(|why| vec![GivenCommand { typed, command: Err(why) }])
+}
+
+fn listed(commands: &Value) -> Result<Vec<Value>> {
+    Ok(match commands {
+        Value::Null => Vec::new(),
+        Value::Array(commands) => commands.clone(),
+        Value::String(text) if text.is_empty() => Vec::new(),
+        Value::String(text) => {
+            let found = answered_objects(text).unwrap_or_else(|| Ok(vec![commands.clone()]))?;
+            match &found[..] {
+                [wrapper] if wrapper["commands"].is_array() => listed(&wrapper["commands"])?,
+                _ => found,
             }
         }
-        command => vec![command],
-    }
+        command => vec![command.clone()],
+    })
 }
 
 /// Orders for a game that has just ended are no mistake.
-async fn give(seat: &SeatRef, caller: &Caller, commands: Vec<Value>) -> Result<Vec<Receipt>> {
+async fn give(seat: &SeatRef, caller: &Caller, commands: Vec<GivenCommand>) -> Result<Vec<Receipt>> {
     if commands.is_empty() {
         return Ok(Vec::new());
     }
-    match seat.command(caller, GivenCommand::list(commands)?).await {
+    match seat.command(caller, commands).await {
         Ok(ordered) => Ok(match ordered.landed {
             Some(landed) => landed.await.unwrap_or(ordered.receipts),
             None => ordered.receipts,
@@ -81,16 +94,32 @@ mod tests {
     use super::*;
     use serde_json::json;
 
+    fn read(text: &str) -> Vec<Result<Command>> {
+        given(text.into()).into_iter().map(|given| given.command).collect()
+    }
+
     #[test]
     fn commands_are_found_in_a_models_answer() {
-        let stop = json!({"type": "stop", "units": [1, 2]});
+        let (skip, resign) = (json!({"type": "skip", "units": [1, 2]}), json!({"type": "resign"}));
         let answers = [
-            format!("{stop}"),
-            format!("At [3, 4] I [think]:\n```json\n[{stop}]\n```"),
-            json!({"commands": [stop]}).to_string(),
+            format!("<think>Perhaps\n{resign}\n</think>At [3, 4] I [think]:\n```json\n[{skip}]\n```"),
+            json!({"commands": [skip]}).to_string(),
         ];
-        assert!(answers.into_iter().all(|answer| listed(answer.into()) == [stop.clone()]));
-        assert!(listed("I wait: []".into()).is_empty() && listed(" ".into()).is_empty());
-        assert_eq!(listed("attack!".into()), ["attack!"]);
+        assert!(answers.iter().all(|answer| read(answer) == [Command::parse(&skip)]));
+        assert!(read("I wait: []").is_empty() && read(" ").is_empty());
+    }
+
+    #[test]
+    fn text_that_cannot_be_read_is_one_refusal() {
+        let resign = json!({"type": "resign"});
+        let causes = [
+            ("attack!".to_owned(), "must be an object"),
+            (format!("<think>Perhaps {resign}"), "only thoughts"),
+            (format!("[{resign},]"), "broken"),
+            (json!(vec![resign; 1001]).to_string(), "at most 1000"),
+        ];
+        for (text, cause) in causes {
+            assert!(matches!(&read(&text)[..], [Err(why)] if why.message.contains(cause)), "{cause}");
+        }
     }
 }

@@ -2,9 +2,13 @@
 //! case, quoted numbers and a lone item for a list are mended, and anything else is named.
 
 mod conform;
+mod embedded;
 mod names;
+mod thoughts;
 
+pub use embedded::answered_objects;
 pub use names::{fold, is_name_of, is_slip_for, nearest, shorten, tidy, unknown};
+pub use thoughts::Utterance;
 
 use crate::{Result, error};
 use schemars::JsonSchema;
