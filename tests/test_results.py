@@ -40,7 +40,7 @@ def test_drawing_code_that_fails_costs_neither_the_game_nor_its_rewinds(launch, 
     game.wait(20)
     game.call("game_checkpoint")
     game = game.rewind()
-    assert game.wait(20)["totals"]["built"] > 900 and game.units("raider")
+    assert game.wait(20)["totals"]["built"] > 200 and game.units("raider")
     assert [name["name"] for name in game.client.json("game_list")["installed"]["games"]] == ["Practice", "Foggy 1"]
 
 

@@ -84,7 +84,8 @@ pub struct Observation {
     pub record: String,
 }
 
-/// In metal, on this branch since the game's start. `killed` counts the deaths that the seat saw.
+/// In metal, on this branch since the game's start. `built` counts each unit that the seat paid for once, and a morph by
+/// the difference in cost. `killed` counts the deaths that the seat saw. `lost` includes what the seat reclaimed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Totals {
     pub built: f32,
@@ -93,14 +94,20 @@ pub struct Totals {
 }
 
 impl Totals {
-    /// `cost` is that of a def, by its name.
-    pub fn count(&mut self, event: &Event, cost: impl Fn(&str) -> Option<f32>) {
+    pub fn count_death(&mut self, event: &Event) {
         match &event.what {
             What::UnitDestroyed { value, .. } => self.lost += value,
             What::EnemyDestroyed { value, .. } => self.killed += value,
+            _ => {}
+        }
+    }
+
+    /// For a stored game that has only its events. `cost` is that of a def, by its name.
+    pub fn count(&mut self, event: &Event, cost: impl Fn(&str) -> Option<f32>) {
+        match &event.what {
             // What a side starts with is not its work.
             What::UnitFinished(unit) if event.frame > 0 => self.built += cost(&unit.unit_name).unwrap_or(0.0),
-            _ => {}
+            _ => self.count_death(event),
         }
     }
 }

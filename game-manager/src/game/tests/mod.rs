@@ -12,6 +12,7 @@ mod scripts;
 mod selecting;
 mod snapshots;
 mod squads;
+mod totals;
 
 use super::Game;
 use super::board::Board;

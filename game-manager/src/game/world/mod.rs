@@ -4,6 +4,7 @@ mod enemy;
 mod saving;
 mod territory;
 mod threat;
+mod totals;
 mod unit;
 mod update;
 

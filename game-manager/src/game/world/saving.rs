@@ -25,7 +25,14 @@ impl World {
             totals: Some(self.totals),
             has_seen_enemy_mex: self.has_seen_enemy_mex,
             units: units
-                .map(|&Unit { id, def, pos, progress, maker, .. }| SavedUnit { id, def, pos, progress, maker })
+                .map(|&Unit { id, def, pos, progress, was_finished, maker, .. }| SavedUnit {
+                    id,
+                    def,
+                    pos,
+                    progress,
+                    was_finished,
+                    maker,
+                })
                 .collect(),
             enemies: self.enemies.values().map(Enemy::save).collect(),
             dead: self.dead.clone(),
@@ -39,8 +46,8 @@ impl World {
 
     pub(in crate::game) fn restore(saved: SavedWorld, init: Init, upgrades: Upgrades, log: &EventLog) -> Self {
         let board = Board::new(Init { ground: saved.ground, spots: saved.spots, ..init }, upgrades);
-        let unit = |SavedUnit { id, def, pos, progress, maker }| {
-            (id, Unit { id, def, pos, progress, maker, ..Unit::default() })
+        let unit = |SavedUnit { id, def, pos, progress, was_finished, maker }| {
+            (id, Unit { id, def, pos, progress, was_finished, maker, ..Unit::default() })
         };
         let mut world = Self {
             frame: saved.frame,
@@ -59,7 +66,7 @@ impl World {
         };
         if saved.totals.is_none() {
             for event in log.since(Default::default()) {
-                world.count(event);
+                world.totals.count(event, |name| world.board.catalog.find(name).map(|kind| kind.def.cost));
             }
         }
         world
@@ -99,5 +106,7 @@ pub struct SavedUnit {
     pub def: DefId,
     pub pos: Pos,
     pub progress: f32,
+    #[serde(default)]
+    pub was_finished: bool,
     pub maker: Option<UnitId>,
 }

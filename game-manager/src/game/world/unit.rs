@@ -14,6 +14,8 @@ pub struct Unit {
     pub health: f32,
     /// 0 to 1.
     pub progress: f32,
+    /// It has been finished, whatever has been reclaimed of it since.
+    pub was_finished: bool,
     /// The last frame at which it was new or unfinished.
     pub finished_at: Frame,
     pub facing: u8,
@@ -54,6 +56,7 @@ impl Unit {
         if !self.is_finished() {
             self.finished_at = frame;
         }
+        self.was_finished |= self.is_finished();
         self.id = row.id;
         self.def = row.def;
         self.pos = Pos::new(row.x as f32, row.z as f32);

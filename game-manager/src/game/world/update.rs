@@ -1,6 +1,7 @@
 //! Applies a tick to the world, and turns what happened into the events that players read.
 
 use super::{Enemy, IN_SIGHT, World};
+use crate::game::catalog::Kind;
 use crate::game::dialect::{self, conditions::Condition};
 use spec::event::{Attacker, Event, Foe, Own, Sign, What};
 use spec::link::{Happening, SeatTick, Seen, Wreck};
@@ -38,7 +39,7 @@ impl World {
             .filter_map(|(frame, happening)| Some(Event { what: self.take_in(happening, tick)?, frame: *frame }))
             .collect();
         for event in events.iter() {
-            self.count(event);
+            self.totals.count_death(event);
         }
         self.note_deaths(&events);
         for id in tick.units_gone.iter() {
@@ -59,10 +60,6 @@ impl World {
         }
         self.refresh_threats();
         events
-    }
-
-    pub fn count(&mut self, event: &Event) {
-        self.totals.count(event, |name| self.board.catalog.find(name).map(|kind| kind.def.cost));
     }
 
     fn unlist(&mut self, id: UnitId) {
@@ -243,7 +240,10 @@ impl World {
                     builder_name: builder.and_then(|builder| self.name_of(&builder)),
                 }
             }
-            Happening::Finished(unit) => What::UnitFinished(self.own(unit)),
+            Happening::Finished(unit) => {
+                self.count_finished(unit.id);
+                What::UnitFinished(self.own(unit))
+            }
             Happening::Idle(unit) => What::UnitIdle(self.own(unit)),
             Happening::MoveFailed(unit) => What::UnitMoveFailed(self.own(unit)),
             Happening::Damaged { unit, attacker, damage } => {
@@ -292,13 +292,14 @@ impl World {
             _ => None,
         });
         if let Some(new) = successor {
+            self.count_morph(&unit, new);
             return What::UnitMorphed { unit: self.own(new), was: seen.id };
         }
         let kind = self.board.catalog.get(unit.def);
         if !kind.is_mobile() && unit.is_finished() && self.ruins.len() < MOST_RUINS {
             self.ruins.push(unit.plot());
         }
-        What::UnitDestroyed { unit: own, by, value: (kind.def.cost * unit.progress).round() }
+        What::UnitDestroyed { unit: own, by, value: self.worth(&unit) }
     }
 
     /// `None` when the enemy only turned into something else.
@@ -314,8 +315,10 @@ impl World {
             return None;
         }
         let def = seen.def.or(known.as_ref().and_then(|enemy| enemy.def));
-        let cost = def.map_or(0.0, |def| self.board.catalog.get(def).def.cost);
-        let value = (cost * known.map_or(1.0, |enemy| enemy.progress)).round();
+        // A building that dies before any tick has listed it had only just been begun.
+        let progress = |kind: &Kind| known.map_or(f32::from(kind.is_mobile()), |enemy| enemy.progress);
+        let value =
+            def.map(|def| self.board.catalog.get(def)).map_or(0.0, |kind| (kind.def.cost * progress(kind)).round());
         Some(What::EnemyDestroyed { enemy: foe, by, value })
     }
 
