@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 
-import gymnasium
 import jsonschema
 import numpy as np
 import pytest
@@ -13,22 +12,12 @@ from pettingzoo.test import parallel_api_test
 
 import zero_k
 from harness import ROOT
+from harness.environments import make, play_out
 from zero_k.gym import COLUMNS, LAYERS, VERBS
 from zero_k.zoo import parallel_env
 
 pytestmark = pytest.mark.usefixtures("python_user")
 EVERYTHING = {"type": "delegate", "areas": "all"}
-
-
-def make(**arguments):
-    return gymnasium.make("zero_k.gym:ZeroK-v0", **arguments)
-
-
-def play_out(env, first=""):
-    turns = [env.step(first)]
-    while not any(turns[-1][2:4]):
-        turns.append(env.step(""))
-    return turns
 
 
 def test_the_types_are_those_of_the_schemas():
@@ -52,6 +41,27 @@ def test_a_step_takes_a_models_words_and_says_what_was_refused():
         assert refused.value.kind == "not_installed"
     with pytest.raises(zero_k.Error, match="--spring-home"):
         zero_k.Manager(spring_home="nowhere")
+
+
+def test_a_step_reads_a_models_answer_and_not_its_drafts():
+    resign, post = '{"type": "resign"}', '[{"type": "post", "text": "Hold."}]'
+    answers = [f"<think>Or\n{resign}\n</think>{post}", f"Or\n{resign}\n</think>{post}", f"Not {resign}. So: {post}"]
+    unfinished = {f"<think>Or\n{resign}": "only thoughts", f"Or:\n{resign}\nNo:\n{post[:-3]}": "broken"}
+    with zero_k.Manager() as manager:
+        game = manager.start(opponent="NullAI")
+        for text in answers:
+            assert [receipt["detail"] for receipt in game.step(text, 1)["receipts"]] == ["posted on the plan board"]
+        for text, cause in unfinished.items():
+            [receipt] = game.step(text, 1)["receipts"]
+            assert cause in receipt["error"] and not game.over
+
+
+def test_a_functions_own_instructions_go_into_the_record(tmp_path):
+    prompts = iter(["Be bold.", "Be bold.", "Be shy."])
+    zero_k.play(lambda _: zero_k.Answer(instructions=next(prompts)), opponent="NullAI", time_limit_s=45)
+    entries = map(json.loads, (tmp_path / ".spring-loom/matches/g1/record.jsonl").read_text().splitlines())
+    preambles = [entry["report"].get("preamble") for entry in entries if entry["kind"] == "agent"]
+    assert [preamble and preamble["instructions"] for preamble in preambles] == ["Be bold.", None, "Be shy."]
 
 
 @pytest.mark.parametrize("observations", ["text", "arrays"])
@@ -129,6 +139,10 @@ def test_an_episode_starts_again_and_again_from_a_checkpoint():
     [
         {
             "choices": [{"message": {"content": "[]", "reasoning_content": "hm"}}],
+            "usage": {"prompt_tokens": 100, "completion_tokens": 7, "prompt_tokens_details": {"cached_tokens": 60}},
+        },
+        {
+            "choices": [{"message": {"content": [{"thinking": [{"text": "hm"}]}, {"text": "[]"}]}}],
             "usage": {"prompt_tokens": 100, "completion_tokens": 7, "prompt_tokens_details": {"cached_tokens": 60}},
         },
         {

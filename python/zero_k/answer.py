@@ -23,6 +23,8 @@ class Answer:
     reasoning_tokens: int | None = None
     fingerprint: str | None = None
     cost: float | None = None
+    # The system prompt, if it was not the game's manual.
+    instructions: str | None = None
 
     @classmethod
     def of(cls, returned: Any) -> Self:
@@ -55,8 +57,15 @@ def _words(response: Mapping[str, Any]) -> tuple[str, str]:
     """What was said, and what was thought."""
     if "choices" in response:
         message = response["choices"][0]["message"]
-        return message.get("content") or "", message.get("reasoning_content") or message.get("reasoning") or ""
+        said, thought = _blocks(message.get("content"))
+        return said, message.get("reasoning_content") or message.get("reasoning") or thought
     messages = [item for item in response.get("output", [response]) if item.get("type", "message") == "message"]
-    blocks = [block for message in messages for block in message["content"]]
-    said, thought = ("".join(block.get(field) or "" for block in blocks) for field in ("text", "thinking"))
-    return said, thought
+    return _blocks([block for message in messages for block in message["content"]])
+
+
+def _blocks(content: str | list[Any] | None) -> tuple[str, str]:
+    """Mistral's thoughts are blocks within a block."""
+    if not isinstance(content, list):
+        return content or "", ""
+    said = "".join(block.get("text") or "" for block in content)
+    return said, "".join(_blocks(block.get("thinking"))[0] for block in content)

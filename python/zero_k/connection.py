@@ -1,7 +1,12 @@
 """JSON-RPC, a message to a line. It has no thread of its own, and serves one thread at a time."""
 
+import contextlib
 import itertools
 import json
+import os
+import sys
+import weakref
+from collections.abc import Sequence
 from typing import IO, Any
 
 
@@ -10,7 +15,8 @@ class Error(Exception):
 
     def __init__(self, message: str, kind: str = "internal") -> None:
         super().__init__(message)
-        self.kind = kind
+        # An async vector raises its worker's error again as `Error(error)`.
+        self.kind: str = getattr(message, "kind", kind)
 
 
 def _plain(value: Any) -> Any:
@@ -25,14 +31,35 @@ class Connection:
         self._reader, self._writer = reader, writer
         self._ids = itertools.count(1)
         self._answers: dict[int, dict[str, Any] | None] = {}
+        # The manager has gone, or belongs to the process from which this one was forked.
+        self.is_lost = self.is_inherited = False
+        _CONNECTIONS.add(self)
+
+    def _let_go(self) -> None:
+        """A fork must not take its parent's answers, nor hold open the pipe whose end stops the manager."""
+        self.is_inherited = True
+        # To close the streams would send what the parent had yet to send.
+        with open(os.devnull, "r+b") as nothing:
+            for stream in (self._reader, self._writer):
+                with contextlib.suppress(ValueError):
+                    os.dup2(nothing.fileno(), stream.fileno(), inheritable=False)
+
+    def _lose(self, why: object) -> Error:
+        self.is_lost = True
+        return Error(f"the manager has gone: {why}")
 
     def send(self, method: str, params: Any, number: int | None = None) -> None:
+        if self.is_inherited:
+            advice = "reset the environment here, or start a Manager here"
+            raise Error(f"this manager belongs to the process from which this one was forked; {advice}", "impossible")
         message = {"jsonrpc": "2.0", "method": method, "params": params} | ({"id": number} if number else {})
+        # A model's text may have half of a surrogate pair, which is no JSON.
+        line = json.dumps(message, default=_plain, allow_nan=False, ensure_ascii=False).encode(errors="replace")
         try:
-            self._writer.write(json.dumps(message, default=_plain, allow_nan=False).encode() + b"\n")
+            self._writer.write(line + b"\n")
             self._writer.flush()
-        except OSError as why:
-            raise Error(f"the manager has gone: {why}") from None
+        except (OSError, ValueError) as why:
+            raise self._lose(why) from None
 
     def begin(self, method: str, params: Any, *, heed: bool = True) -> int:
         """Sends a request. Unless it is to be heeded, its answer is dropped."""
@@ -42,18 +69,35 @@ class Connection:
             self._answers[number] = None
         return number
 
-    def finish(self, number: int) -> Any:
-        while (answer := self._answers[number]) is None:
-            if not (line := self._reader.readline()):
-                raise Error("the manager has closed the connection")
-            message = json.loads(line)
+    def wait_for_all(self, numbers: Sequence[int]) -> None:
+        """Raises the first refusal at once, since the other requests may be waiting for that one."""
+        while True:
+            answers = [self._answers[number] for number in numbers]
+            if error := next((answer["error"] for answer in answers if answer and "error" in answer), None):
+                for number in numbers:
+                    del self._answers[number]
+                raise Error(error["message"], (error.get("data") or {}).get("kind", "invalid"))
+            if None not in answers:
+                return
+            message = self._receive()
             # A message that could not be read is refused without its id.
-            answered = message.get("id") or number
+            answered = message.get("id") or numbers[answers.index(None)]
             if "method" not in message and answered in self._answers:
                 self._answers[answered] = message
-        del self._answers[number]
-        if error := answer.get("error"):
-            raise Error(error["message"], (error.get("data") or {}).get("kind", "invalid"))
+
+    def _receive(self) -> dict[str, Any]:
+        try:
+            line = self._reader.readline()
+        except OSError as why:
+            raise self._lose(why) from None
+        if not line.endswith(b"\n"):
+            raise self._lose("it has closed the connection")
+        message: dict[str, Any] = json.loads(line)
+        return message
+
+    def finish(self, number: int) -> Any:
+        self.wait_for_all([number])
+        answer: Any = self._answers.pop(number)
         return answer["result"]
 
     def request(self, method: str, params: Any) -> Any:
@@ -70,3 +114,15 @@ class Connection:
 
     def json(self, tool: str, /, **arguments: Any) -> Any:
         return json.loads(self.text(tool, **arguments, format="json"))
+
+
+_CONNECTIONS = weakref.WeakSet[Connection]()
+
+
+def _let_go_of_all() -> None:
+    for connection in _CONNECTIONS:
+        connection._let_go()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_let_go_of_all)

@@ -1,85 +1,38 @@
-"""What the Gymnasium and PettingZoo environments share: their spaces, and a game seat by seat."""
+"""What the Gymnasium and PettingZoo environments share: one game after another, seat by seat."""
 
-import base64
-import string
-from dataclasses import dataclass, fields
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from functools import partial
-from typing import Any, Literal, get_args
+from typing import Any
 
 import numpy as np
-from gymnasium import Space, spaces
 
-from .connection import Error
-from .game import USUAL_SECONDS, Game
-from .manager import Manager, StrPath
-from .types import Column, Figure, Layer, Sizes, Stepped, Verb
+from .connection import Connection, Error
+from .game import Game
+from .interface import Info, Interface
+from .manager import Manager, Settings, StrPath
+from .types import Sizes, Stepped
 
-# The places along each axis of the arrays, and of an action.
-FIGURES, COLUMNS, LAYERS, VERBS = (get_args(names) for names in (Figure, Column, Layer, Verb))
-LARGEST_VALUE = 1e6
-MOST_BUILD_OPTIONS = 64
-LONGEST_TEXT = 100_000
 USUAL_TIME_LIMIT_S = 1800
+# Only its reason tells this draw from one that no side survived.
+AT_TIME_LIMIT = "the time limit was reached"
+# A scenario has its own.
+OF_A_WHOLE_GAME = ("opponent", "time_limit_s")
+# The engine's seeds are 1 to this.
+LARGEST_SEED = 2**31 - 1
 
 # An observation, a reward, whether it is terminated, whether it is truncated, and the rest.
 Turn = tuple[Any, float, bool, bool, dict[str, Any]]
-
-
-class AnyText(spaces.Text):
-    """Names and chat may be in any script."""
-
-    def __init__(self, max_length: int) -> None:
-        super().__init__(max_length, min_length=0, charset=string.printable)
-
-    def contains(self, x: Any) -> bool:
-        return isinstance(x, str) and len(x) <= self.max_length
-
-
-@dataclass(frozen=True, kw_only=True)
-class Interface:
-    """How a game looks to a learner, and how it acts."""
-
-    observations: Literal["text", "arrays"] = "text"
-    # Left out, they match the observations.
-    actions: Literal["text", "arrays"] | None = None
-    reward: Literal["plain", "shaped"] = "plain"
-    step_seconds: float = USUAL_SECONDS
-    grid: int = 32
-    units: int = 128
-    orders: int = 4
-
-    def __post_init__(self) -> None:
-        kinds = {"text", "arrays"}
-        if not {self.observations, self.actions or "text"} <= kinds or self.reward not in ("plain", "shaped"):
-            raise ValueError("`observations` and `actions` are text or arrays, and `reward` is plain or shaped")
-
-    @property
-    def acts_in_numbers(self) -> bool:
-        return (self.actions or self.observations) == "arrays"
-
-    @property
-    def shapes(self) -> dict[str, tuple[int, ...]]:
-        table, layers = (self.units, len(COLUMNS)), (len(LAYERS), self.grid, self.grid)
-        return {"figures": (len(FIGURES),), "units": table, "enemies": table, "layers": layers}
-
-    def observation_space(self) -> Space[Any]:
-        if self.observations == "text":
-            return AnyText(LONGEST_TEXT)
-        return spaces.Dict({name: spaces.Box(0, LARGEST_VALUE, shape) for name, shape in self.shapes.items()})
-
-    def action_space(self) -> Space[Any]:
-        if not self.acts_in_numbers:
-            return AnyText(LONGEST_TEXT)
-        return spaces.MultiDiscrete(
-            [len(VERBS), self.units + 1, MOST_BUILD_OPTIONS, self.grid, self.grid] * self.orders
-        )
 
 
 @dataclass
 class Seat:
     game: Game
     interface: Interface
+    seed: int | None
     earned: float = 0.0
+    last: Stepped = field(init=False)
 
     def begin(self, action: Any, seconds: float) -> int:
         interface = self.interface
@@ -90,78 +43,147 @@ class Seat:
             return self.game.begin_step(None, seconds, arrays=sizes, actions=np.reshape(action, (-1, 5)).tolist())
         return self.game.begin_step(action, seconds, arrays=sizes)
 
-    def finish(self, begun: int) -> Turn:
-        stepped = self.game.finish_step(begun)
-        seen, result = stepped["observation"], self.game.result
+    def turn(self, void: str | None = None) -> Turn:
+        """`void` is why the game has broken off."""
+        stepped, result = self.last, self.game.result
+        seen = stepped["observation"]
         earned = seen["reward"][self.interface.reward]
         reward, self.earned = earned - self.earned, earned
         # A scenario's end is part of its task, and a whole game's time limit is not.
-        cuts = ("void",) if seen.get("scenario") else ("void", "draw")
-        is_cut = result is not None and result["outcome"] in cuts
+        is_cut = void is not None or (result is not None and result["reason"].startswith(AT_TIME_LIMIT))
         info = {"observation": seen, "text": stepped["text"], "receipts": stepped["receipts"], "result": result}
-        return self._observation(stepped), reward, result is not None and not is_cut, is_cut, info
+        info = Info(info | {"seed": self.seed, "void": void})
+        return self.interface.observation(stepped), reward, result is not None and not is_cut, is_cut, info
 
-    def _observation(self, stepped: Stepped) -> Any:
-        if self.interface.observations == "text":
-            return stepped["text"]
-        arrays: Any = stepped.get("arrays")
-        if not arrays:
-            raise Error(stepped["text"], "engine")
-        decoded = {name: bytearray(base64.b64decode(text)) for name, text in arrays.items()}
-        return {
-            name: np.frombuffer(decoded[name], "<f4").reshape(shape) for name, shape in self.interface.shapes.items()
-        }
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A table is merged with the one that it meets, and `None` for a table changes nothing."""
+    tables = (key for key in changes if isinstance(base.get(key), Mapping))
+    return {**base, **changes, **{key: _merged(base[key], changes[key] or {}) for key in tables}}
 
 
 class Episodes:
-    """One game after another on one manager, which starts with the first.
+    """The games of one manager, which starts with the first. Each has `seat_count` seats.
 
     `arguments` are the fields of `Interface`, and those of `Manager.start`.
     """
 
     def __init__(
         self,
+        seat_count: int,
         write_dir: StrPath | None = None,
         spring_home: StrPath | None = None,
         keep_warm: bool = True,
         **arguments: Any,
     ) -> None:
         own = {field.name: arguments.pop(field.name) for field in fields(Interface) if field.name in arguments}
-        self.interface, self.seats = Interface(**own), list[Seat]()
+        self.interface, self._seats, self._seat_count = Interface(**own), list[Seat](), seat_count
         self._open = partial(Manager, write_dir, scratch=True, spring_home=spring_home, keep_warm=keep_warm)
         self._manager: Manager | None = None
-        self._settings: dict[str, Any] = (
-            {} if arguments.get("scenario") else {"time_limit_s": USUAL_TIME_LIMIT_S}
-        ) | arguments
-        # As in the arena, a learner cannot hand its game to the built-in play unless that is allowed.
-        setup = arguments.get("setup") or {}
-        self._settings["setup"] = setup | {"rules": {"autopilot": False} | setup.get("rules", {})}
+        self._arguments = arguments
+        self._seeds: random.Random | None = None
 
-    def reset(self, seed: int | None, checkpoint: str | None) -> list[Turn]:
-        self._manager = manager = self._manager or self._open()
-        if self.seats and not self.seats[0].game.over:
-            self.seats[0].game.stop()
-        settings: Any = self._settings
+    @property
+    def seats(self) -> list[Seat]:
+        if not self._seats:
+            raise Error("no game has begun; call reset first", "impossible")
+        return self._seats
+
+    def reset(self, seed: int | None, options: Mapping[str, Any]) -> list[Turn]:
+        """`options` hold for this episode: a `checkpoint` to start from, or arguments of `Manager.start`."""
+        changes = dict(options)
+        checkpoint = changes.pop("checkpoint", None)
+        if unknown := changes.keys() - Settings.__annotations__.keys():
+            known = ", ".join(["checkpoint", *Settings.__annotations__])
+            raise ValueError(f"unknown option {min(unknown)!r}; reset takes {known}")
+        if checkpoint and changes:
+            raise ValueError(f"a checkpoint has its own settings, so {min(changes)!r} cannot go with it")
+        settings = self._settings(self._next_seed(seed), changes)
+        manager = self._live_manager()
+        try:
+            return self._start(manager, checkpoint, settings)
+        except Error as why:
+            if not _is_crash(why, manager.connection):
+                raise
+        # The manager, or its warm engine, may have died unnoticed since the last step.
+        return self._start(self._live_manager(), checkpoint, settings)
+
+    def _next_seed(self, seed: int | None) -> int | None:
         if seed is not None:
-            settings = settings | {"setup": settings["setup"] | {"seed": seed % (2**31 - 1) + 1}}
+            self._seeds = random.Random(int(seed))
+            return int(seed) % LARGEST_SEED + 1
+        return self._seeds.randint(1, LARGEST_SEED) if self._seeds else None
+
+    def _settings(self, seed: int | None, changes: Mapping[str, Any]) -> dict[str, Any]:
+        # As in the arena, a learner cannot hand its game to the built-in play unless that is allowed.
+        settings: dict[str, Any] = {"setup": {"rules": {"autopilot": False}}}
+        if not changes.get("scenario", self._arguments.get("scenario")):
+            settings["time_limit_s"] = USUAL_TIME_LIMIT_S
+        dropped = OF_A_WHOLE_GAME if changes.get("scenario") else ()
+        own = {name: value for name, value in self._arguments.items() if name not in dropped}
+        for layer in (own, {"setup": {"seed": seed}} if seed else {}, changes):
+            settings = _merged(settings, layer)
+        return settings
+
+    def _live_manager(self) -> Manager:
+        if self._manager is None or self._manager.connection.is_inherited:
+            self._manager, self._seats = self._open(), []
+        elif self._manager.connection.is_lost:
+            self._seats = []
+            self._manager.restart()
+        return self._manager
+
+    def _start(self, manager: Manager, checkpoint: str | None, settings: dict[str, Any]) -> list[Turn]:
+        ended, self._seats = self._seats, []
+        if ended and not ended[0].game.over:
+            ended[0].game.stop()
         ids = manager.fork(checkpoint) if checkpoint else manager.launch(**settings)
-        self.seats = [Seat(Game(manager.connection, seat, manager), self.interface) for seat in ids]
-        turns = self._turns([None] * len(ids), 0)
+        seed = None if checkpoint else settings["setup"].get("seed")
+        seats = [Seat(Game(manager.connection, seat, manager), self.interface, seed) for seat in ids]
+        if len(seats) != self._seat_count:
+            seats[0].game.stop()
+            advice = "zero_k.gym plays one seat, and zero_k.zoo two sides of `team_size`"
+            raise ValueError(f"this game has {len(seats)} seat(s) and not {self._seat_count}; {advice}")
+        _play(seats, [None] * len(seats), 0)
+        self._seats, turns = seats, [seat.turn() for seat in seats]
         # So that the rewards of a game from its start add up to its score.
-        for seat in self.seats if not checkpoint else []:
+        for seat in seats if not checkpoint else []:
             seat.earned = 0.0
         return turns
 
     def step(self, actions: list[Any]) -> list[Turn]:
-        return self._turns(actions, self.interface.step_seconds)
-
-    def _turns(self, actions: list[Any], seconds: float) -> list[Turn]:
-        if not self.seats:
-            raise Error("no game has begun; call reset first", "impossible")
-        begun = [seat.begin(action, seconds) for seat, action in zip(self.seats, actions, strict=True)]
-        return [seat.finish(number) for seat, number in zip(self.seats, begun, strict=True)]
+        seats = self.seats
+        try:
+            _play(seats, actions, self.interface.step_seconds)
+        except Error as why:
+            if not _is_crash(why, seats[0].game.connection) or self.interface.on_void == "raise":
+                raise
+            return [seat.turn(void=str(why)) for seat in seats]
+        return [seat.turn() for seat in seats]
 
     def close(self) -> None:
         if self._manager:
             self._manager.close()
-        self._manager, self.seats = None, []
+        self._manager, self._seats = None, []
+
+
+def _is_crash(why: Error, connection: Connection) -> bool:
+    return why.kind == "engine" or connection.is_lost
+
+
+def _play(seats: list[Seat], actions: list[Any], seconds: float) -> None:
+    """One step for all seats. A game that is void, as after a crash, is an error."""
+    connection, begun = seats[0].game.connection, []
+    try:
+        for seat, action in zip(seats, actions, strict=True):
+            begun.append(seat.begin(action, seconds))
+        connection.wait_for_all(begun)
+    except Exception:
+        # The others would go on waiting for the seat whose step has failed.
+        if len(seats) > 1 and begun and not connection.is_lost:
+            seats[0].game.stop()
+        raise
+    for seat, number in zip(seats, begun, strict=True):
+        seat.last = seat.game.finish_step(number)
+    for seat in seats:
+        seat.game.raise_if_void()

@@ -4,16 +4,22 @@ import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .connection import Connection
+from .connection import Connection, Error
 from .types import Command, EventType, GameResult, Observation, Sizes, Stepped
 
 # One command, a list of them, or a model's text with their JSON in it.
 Commands = Command | Mapping[str, Any] | Sequence[Command | Mapping[str, Any]] | str | None
 
 USUAL_SECONDS = 15
+FRAMES_PER_SECOND = 30
 HOW_TO_ANSWER = """\
 You are playing a real-time strategy game, to win it or to reach its GOAL. You get a report every few game seconds. \
 Answer each with a sentence on your plan, and then one JSON list of commands, which may be empty. You have no tools."""
+
+
+def check_step_seconds(seconds: float) -> None:
+    if not seconds * FRAMES_PER_SECOND >= 1:
+        raise ValueError(f"`step_seconds` must be at least 1/{FRAMES_PER_SECOND}, or no game time would pass")
 
 
 class Game:
@@ -24,7 +30,7 @@ class Game:
     def __init__(self, connection: Connection, seat: str, owner: object) -> None:
         self.id = seat
         # A manager that nothing refers to is closed.
-        self._connection, self._owner = connection, owner
+        self.connection, self._owner = connection, owner
         self._needs_briefing = True
 
     @property
@@ -35,10 +41,14 @@ class Game:
     def result(self) -> GameResult | None:
         return self.observation.get("result")
 
+    def raise_if_void(self) -> None:
+        if self.result and self.result["outcome"] == "void":
+            raise Error(f"the game is void: {self.result['reason']}", "engine")
+
     @functools.cached_property
     def manual(self) -> str:
         """Instructions for a model that is to answer `text` with commands."""
-        tools = self._connection.request("tools/list", {})["tools"]
+        tools = self.connection.request("tools/list", {})["tools"]
         commands = next(tool["description"] for tool in tools if tool["name"] == "game_command")
         return "\n\n".join([HOW_TO_ANSWER, commands, self.call("game_help")])
 
@@ -59,19 +69,19 @@ class Game:
         """For several seats of one game: time passes only once each has begun its step."""
         step = {"game": self.id, "commands": commands, "seconds": seconds, "until": until, "actions": actions}
         forms = {"briefing": self._needs_briefing, "arrays": arrays, "brief": arrays is not None}
-        return self._connection.begin("game/step", step | forms)
+        return self.connection.begin("game/step", step | forms)
 
     def finish_step(self, begun: int) -> Stepped:
-        stepped: Stepped = self._connection.finish(begun)
+        stepped: Stepped = self.connection.finish(begun)
         self.observation, self.text, self._needs_briefing = stepped["observation"], stepped["text"], False
         return stepped
 
     def call(self, tool: str, /, **arguments: Any) -> str:
         """Any tool of the manual, for this seat."""
-        return self._connection.text(tool, game=self.id, **arguments)
+        return self.connection.text(tool, game=self.id, **arguments)
 
     def json(self, tool: str, /, **arguments: Any) -> Any:
-        return self._connection.json(tool, game=self.id, **arguments)
+        return self.connection.json(tool, game=self.id, **arguments)
 
     def checkpoint(self, label: str = "") -> str:
         """Returns its id."""
@@ -83,4 +93,4 @@ class Game:
 
     def stop(self) -> None:
         """Ends it without a winner, and does not wait for that."""
-        self._connection.begin("tools/call", {"name": "game_stop", "arguments": {"game": self.id}}, heed=False)
+        self.connection.begin("tools/call", {"name": "game_stop", "arguments": {"game": self.id}}, heed=False)

@@ -4,8 +4,9 @@ from typing import Any
 
 import gymnasium
 
-from .episodes import COLUMNS, FIGURES, LAYERS, VERBS, Episodes, Turn
+from .episodes import Episodes, Turn
 from .game import Game
+from .interface import COLUMNS, FIGURES, LAYERS, VERBS
 
 __all__ = ["COLUMNS", "FIGURES", "LAYERS", "VERBS", "ZeroKEnv"]
 
@@ -16,7 +17,7 @@ class ZeroKEnv(gymnasium.Env[Any, Any]):
     metadata = {"render_modes": ["ansi"], "render_fps": 1}
 
     def __init__(self, render_mode: str | None = None, **arguments: Any) -> None:
-        self.render_mode, self._episodes = render_mode, Episodes(**arguments)
+        self.render_mode, self._episodes = render_mode, Episodes(1, **arguments)
         interface = self._episodes.interface
         self.observation_space, self.action_space = interface.observation_space(), interface.action_space()
 
@@ -26,12 +27,10 @@ class ZeroKEnv(gymnasium.Env[Any, Any]):
         return self._episodes.seats[0].game
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        """With `options={"checkpoint": id}` the episode starts there."""
+        """`options` hold for this episode: a `checkpoint` to start from, or arguments of `Manager.start`."""
         super().reset(seed=seed)
-        turns = self._episodes.reset(seed, (options or {}).get("checkpoint"))
-        if len(turns) > 1:
-            raise ValueError("this game has several seats; zero_k.zoo plays those")
-        return turns[0][0], turns[0][4]
+        [(observation, *_, info)] = self._episodes.reset(seed, options or {})
+        return observation, info
 
     def step(self, action: Any) -> Turn:
         return self._episodes.step([action])[0]

@@ -1,18 +1,20 @@
 """Inspect tasks: `inspect eval zero_k/scenarios`, and `inspect eval zero_k/games`."""
 
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
+from anyio import CancelScope, get_cancelled_exc_class
 from anyio.to_thread import run_sync
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessageSystem, ChatMessageUser, get_model
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.util import LimitExceededError, concurrency
+from inspect_ai.util import LimitExceededError, concurrency, sample_limits
 
 from .connection import Error
-from .game import USUAL_SECONDS, Game
+from .game import USUAL_SECONDS, Game, check_step_seconds
 from .manager import Manager
 from .player import LONGEST_WAIT_S
 
@@ -64,15 +66,16 @@ def player(
     step_seconds: float = USUAL_SECONDS, engines: int = 4, write_dir: str | None = None, spring_home: str | None = None
 ) -> Solver:
     """The model answers each report with commands. At most `engines` games run at once."""
+    check_step_seconds(step_seconds)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         async with concurrency("zero_k", engines):
-            manager = await run_sync(partial(Manager, write_dir, scratch=True, spring_home=spring_home))
-            try:
-                game = await run_sync(partial(manager.start, **state.metadata["settings"]))
+            with ExitStack() as held:
+                # A sample that runs out of time while its game loads is played out too.
+                with CancelScope(shield=True):
+                    opened = await run_sync(partial(Manager, write_dir, scratch=True, spring_home=spring_home))
+                    game = await run_sync(partial(held.enter_context(opened).start, **state.metadata["settings"]))
                 await _play(game, state, step_seconds)
-            finally:
-                manager.close()
         return state
 
     return solve
@@ -87,13 +90,20 @@ async def _play(game: Game, state: TaskState, step_seconds: float) -> None:
             state.output = await get_model().generate(first + later[-2 * REMEMBERED_TURNS - 1 :])
             state.messages.append(state.output.message)
             await run_sync(game.step, state.output.completion, step_seconds)
-    except LimitExceededError:
-        await run_sync(game.step, None, LONGEST_WAIT_S)
+    except (LimitExceededError, get_cancelled_exc_class()) as why:
+        if isinstance(why, LimitExceededError) or _is_out_of_time():
+            with CancelScope(shield=True):
+                await run_sync(game.step, None, LONGEST_WAIT_S)
         raise
     finally:
         state.store.set(RESULT, game.result)
-    if game.result and game.result["outcome"] == "void":
-        raise Error(f"the game is void: {game.result['reason']}", "engine")
+    game.raise_if_void()
+
+
+def _is_out_of_time() -> bool:
+    """Inspect cancels a sample at these limits, as it does at an interrupt."""
+    limits = sample_limits()
+    return any(limit.remaining is not None and limit.remaining <= 0 for limit in (limits.time, limits.working))
 
 
 @scorer(metrics=[mean(), stderr()])

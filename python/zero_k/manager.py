@@ -54,6 +54,12 @@ def _arguments(settings: Settings) -> dict[str, Any]:
     return arguments
 
 
+def _release(held: contextlib.ExitStack, owner: int) -> None:
+    """A fork leaves its parent's manager and folder alone."""
+    if os.getpid() == owner:
+        held.close()
+
+
 class Manager:
     """Starts a manager, which ends with `close` or with this process.
 
@@ -73,37 +79,45 @@ class Manager:
         with contextlib.ExitStack() as held:
             command = [_program(), "--stdio", *flags, *["--keep-warm"] * keep_warm]
             if scratch and write_dir is None:
-                write_dir = held.enter_context(
-                    tempfile.TemporaryDirectory(prefix="zero-k-", ignore_cleanup_errors=True)
-                )
+                write_dir = tempfile.mkdtemp(prefix="zero-k-")
+                held.callback(shutil.rmtree, write_dir, ignore_errors=True)
                 command += [f"--matches-budget-mb={SCRATCH_MB}", "--autosave-s=0"]
             paths = {"write-dir": write_dir, "spring-home": spring_home}
             command += [f"--{flag}={os.fspath(path)}" for flag, path in paths.items() if path is not None]
-            errors = held.enter_context(tempfile.TemporaryFile())
-            # In a session of its own, it outlives an interrupt that Python catches.
-            pipe = subprocess.PIPE
-            process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True)
-            held.callback(process.communicate)
-            assert process.stdout and process.stdin
-            try:
-                self._open(Connection(process.stdout, process.stdin), None)
-            except Error:
-                process.wait()
-                errors.seek(0)
-                raise Error(errors.read().decode(errors="replace").strip(), "invalid") from None
-            self._close = weakref.finalize(self, held.pop_all().close)
+            self._command, self._running = command, held.enter_context(contextlib.ExitStack())
+            self.restart()
+            self._close = weakref.finalize(self, _release, held.pop_all(), os.getpid())
+
+    def restart(self) -> None:
+        """Starts the manager anew on the same folder, as after its death. Its games end, and their checkpoints stay."""
+        if not self._command:
+            raise Error("only a manager that was started here can be restarted", "impossible")
+        self._running.close()
+        errors = self._running.enter_context(tempfile.TemporaryFile())
+        # In a session of its own, it outlives an interrupt that Python catches.
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(self._command, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True)
+        self._running.callback(process.communicate)
+        assert process.stdout and process.stdin
+        try:
+            self._open(Connection(process.stdout, process.stdin), None)
+        except Error:
+            process.wait()
+            errors.seek(0)
+            raise Error(errors.read().decode(errors="replace").strip(), "invalid") from None
 
     @classmethod
     def connect(cls, address: str, token: str | None = None) -> Self:
         """To a manager that serves `--tcp` at `HOST:PORT`."""
         host, _, port = address.rpartition(":")
         self = cls.__new__(cls)
+        self._command = []
         with contextlib.ExitStack() as held:
             link = held.enter_context(socket.create_connection((host.strip("[]") or "127.0.0.1", int(port))))
             link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             reader, writer = held.enter_context(link.makefile("rb")), held.enter_context(link.makefile("wb"))
             self._open(Connection(reader, writer), token)
-            self._close = weakref.finalize(self, held.pop_all().close)
+            self._close = weakref.finalize(self, _release, held.pop_all(), os.getpid())
         return self
 
     def _open(self, connection: Connection, token: str | None) -> None:

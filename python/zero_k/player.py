@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from .answer import Answer
 from .game import Game
 from .manager import Manager, Settings
-from .types import GameResult, Report, Tokens
+from .types import GameResult, Preamble, Report, Tokens
 
 LONGEST_WAIT_S = 86_400
 
@@ -25,6 +25,7 @@ def play(decide: Callable[[Game], Any], **settings: Unpack[Settings]) -> GameRes
     with Manager.connect(address, os.environ.get("GAME_MANAGER_TOKEN")) if address else Manager() as manager:
         game = manager.join(os.environ["ZK_SEAT"]) if address else manager.start(**settings)
         tokens_left = int(os.environ.get("ZK_MAX_TOKENS", sys.maxsize))
+        instructions = None
         while not (result := game.result):
             if tokens_left <= 0:
                 game.step(seconds=LONGEST_WAIT_S)
@@ -33,6 +34,9 @@ def play(decide: Callable[[Game], Any], **settings: Unpack[Settings]) -> GameRes
             answer = Answer.of(decide(game))
             report = _report(answer) | Report(game=game.id, prompt=prompt, frame_seen=frame, frame_applied=frame)
             report["wall_ms"] = round((time.monotonic() - began) * 1000)
+            before, instructions = instructions, game.manual if answer.instructions is None else answer.instructions
+            if instructions != before:
+                report |= Report(preamble=Preamble(instructions=instructions), opens_context=True)
             manager.connection.request("agent/report", report)
             game.step(answer.commands, answer.seconds)
             tokens_left -= answer.input_tokens + answer.cache_read_tokens + answer.cache_write_tokens

@@ -16,7 +16,8 @@ class ZeroKParallelEnv(ParallelEnv[str, Any, Any]):
 
     def __init__(self, team_size: int = 1, **arguments: Any) -> None:
         seats = {"allies": ["Seat"] * (team_size - 1), "enemies": ["Seat"] * team_size}
-        self._episodes = Episodes(**arguments | {"setup": arguments.get("setup", {}) | seats})
+        arguments["setup"] = (arguments.get("setup") or {}) | seats
+        self._episodes = Episodes(2 * team_size, **arguments)
         self.render_mode = None
         self.possible_agents = [f"player_{number}" for number in range(2 * team_size)]
         self.agents: list[str] = []
@@ -34,12 +35,16 @@ class ZeroKParallelEnv(ParallelEnv[str, Any, Any]):
         return self._episodes.seats[self.possible_agents.index(agent)].game
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
-        """With `options={"checkpoint": id}` the episode starts there."""
+        """`options` hold for this episode: a `checkpoint` to start from, or arguments of `Manager.start`."""
+        # PettingZoo's own check passes an option of this name.
+        meant = {name: value for name, value in (options or {}).items() if name != "options"}
+        observations, *_, infos = self._by_agent(self._episodes.reset(seed, meant))
         self.agents = list(self.possible_agents)
-        observations, *_, infos = self._by_agent(self._episodes.reset(seed, (options or {}).get("checkpoint")))
         return observations, infos
 
     def step(self, actions: dict[str, Any]) -> Any:
+        if unknown := actions.keys() - set(self.possible_agents):
+            raise ValueError(f"unknown agent {unknown.pop()!r}; the agents are {', '.join(self.possible_agents)}")
         parts = self._by_agent(self._episodes.step([actions.get(agent) for agent in self.possible_agents]))
         _, _, terminated, truncated, _ = parts
         self.agents = [agent for agent in self.agents if not terminated[agent] and not truncated[agent]]
