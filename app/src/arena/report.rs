@@ -23,6 +23,11 @@ fn table(headings: &[&str], rows: impl Iterator<Item = Markup>) -> Markup {
     }
 }
 
+/// A long one wraps, so that it pushes no other column out of view.
+fn name(text: &str) -> Markup {
+    html! { span.name { (text) } }
+}
+
 /// A value and its interval, each from 0 to 1.
 fn range(low: f64, value: f64, high: f64) -> Markup {
     let x = |share: f64| 5.0 + share * 210.0;
@@ -48,7 +53,7 @@ fn suite(tally: &Tally) -> Markup {
     let Some(suite) = &tally.suite else { return html! {} };
     let rows = suite.scores.iter().map(|standing| {
         html! {
-            td { b { (standing.player) } } td { b { (standing.score.to_string()) } } td { (score_range(standing.score)) }
+            td { b { (name(&standing.player)) } } td { b { (standing.score.to_string()) } } td { (score_range(standing.score)) }
             @for (_, part) in standing.parts() { td { (part.to_string()) } }
         }
     });
@@ -93,7 +98,7 @@ fn ratings(section: &Section) -> Markup {
     let share = |points: f64| (points - lowest) / (highest - lowest);
     let rows = section.ratings.iter().map(|rated| {
         html! {
-            td { @if rated.is_player { b { (rated.name) } } @else { (rated.name) } }
+            td { @if rated.is_player { b { (name(&rated.name)) } } @else { (name(&rated.name)) } }
             td { (format!("{:.0} ± {:.0}", rated.rating, rated.margin)) }
             td { (range(share(rated.rating - rated.margin), share(rated.rating), share(rated.rating + rated.margin))) }
             td { (rated.games) }
@@ -118,16 +123,16 @@ fn game_row(listed: &Listed) -> Markup {
     let winner = (0..2).find(|&side| fixture.players().count() > 1 && game.outcome_of(side) == Outcome::Win);
     let study = listed.study.as_deref().unwrap_or(".".as_ref());
     html! {
-        td { (player) }
-        td { (listed.scenario_name.as_ref().unwrap_or(opponent)) }
-        td { (fixture.map) }
-        td { (fixture.start_box) }
-        @if let Some(score) = game.score { td { (score) " points" } }
-        @else if let Some(winner) = winner { td title=(game.reason) { (listed.names[winner]) " won" } }
-        @else { td class=(outcome) title=(game.reason) { (outcome) } }
-        td { (clock_time(game.frames)) }
-        td { (listed.delegated(0)) @if !listed.delegated(1).is_empty() { " (opponent: " (listed.delegated(1)) ")" } }
         td { @if let Some(page) = &game.replay { a href=(study.join(page).display().to_string().replace(std::path::MAIN_SEPARATOR, "/")) { "replay" } } }
+        @if let Some(score) = game.score { td { (score) " points" } }
+        @else if let Some(winner) = winner { td title=(game.reason) { (name(&format!("{} won", listed.names[winner]))) } }
+        @else { td class=(outcome) title=(game.reason) { (outcome) } }
+        td { (name(player)) }
+        td { (name(listed.scenario_name.as_ref().unwrap_or(opponent))) }
+        td { (clock_time(game.frames)) }
+        td { (name(&fixture.map)) }
+        td { (fixture.start_box) }
+        td { (listed.delegated(0)) @if !listed.delegated(1).is_empty() { " (opponent: " (listed.delegated(1)) ")" } }
         td.note.prose { (listed.caveat.unwrap_or_default()) }
     }
 }
@@ -135,7 +140,7 @@ fn game_row(listed: &Listed) -> Markup {
 fn figures(section: &Section) -> Markup {
     let pairings = section.pairings.iter().map(|pairing| {
         html! {
-            td { (pairing.player) } td { (pairing.opponent) }
+            td { (name(&pairing.player)) } td { (name(&pairing.opponent)) }
             td { (pairing.wins) " – " (pairing.draws) " – " (pairing.losses) } td { (pairing.rate_text()) }
             td { @if let Some(rate) = pairing.win_rate { (range(pairing.interval.0, rate, pairing.interval.1)) } }
             td { (pairing.win_time_text().unwrap_or_default()) }
@@ -143,7 +148,7 @@ fn figures(section: &Section) -> Markup {
     });
     let scenarios = section.scenarios.iter().map(|score| {
         html! {
-            td { (score.player) } td { (score.scenario) } td { (score.games) }
+            td { (name(&score.player)) } td { (name(&score.scenario)) } td { (score.games) }
             td { (score.score.to_string()) } td { (score_range(score.score)) }
             td { (format!("{:.0} to {:.0}", score.lowest, score.highest)) }
         }
@@ -151,7 +156,7 @@ fn figures(section: &Section) -> Markup {
     let known = |figure: Option<String>| figure.unwrap_or("unknown".into());
     let costs = section.players.iter().map(|player| {
         html! {
-            td { (player.name) } td { (player.model) }
+            td { (name(&player.name)) } td { (name(&player.model)) }
             @for mean in [player.tokens_per_game, player.decisions_per_game] { td { (known(mean.map(|mean| format!("{mean:.0}")))) } }
             td { (known(player.cost_per_game.map(|cost| format!("{cost:.3}")))) }
             td { (known(player.median_latency_ms.map(|time| format!("{:.1} s", time / 1000.0)))) }
@@ -159,7 +164,10 @@ fn figures(section: &Section) -> Markup {
     });
     let mishaps = |game: &Listed| {
         let voids = game.void_attempts.iter().map(|why| format!("A void attempt: {why}"));
-        voids.chain(game.faults()).map(|what| html! { td { (game.played.id) } td.prose { (what) } }).collect::<Vec<_>>()
+        voids
+            .chain(game.faults())
+            .map(|what| html! { td { (name(&game.played.id)) } td.prose { (what) } })
+            .collect::<Vec<_>>()
     };
     let mishaps: Vec<Markup> = section.games.iter().flat_map(mishaps).collect();
     html! {
@@ -187,18 +195,18 @@ fn figures(section: &Section) -> Markup {
         }
         @if !section.games.is_empty() {
             h2 { "Cost" }
+            p.note { "A decision is a turn that a player answered and gave an account of. A report that it only read is none." }
             (table(&["Player", "Model", "Tokens a game", "Decisions a game", "Money a game", "Median latency"], costs))
             h2 { "Games" }
-            (table(&["Player", "Against", "Map", "Start box", "Result", "Length", "Delegated", "", ""], section.games.iter().map(game_row)))
+            (table(&["", "Result", "Player", "Against", "Length", "Map", "Start box", "Delegated", ""], section.games.iter().map(game_row)))
         }
     }
 }
 
 pub fn page(tally: &Tally) -> String {
-    let entrants = tally
-        .entrants
-        .iter()
-        .map(|entrant| html! { td { (entrant.name) } td.prose { (entrant.about.as_deref().unwrap_or_default()) } });
+    let entrants = tally.entrants.iter().map(
+        |entrant| html! { td { (name(&entrant.name)) } td.prose { (entrant.about.as_deref().unwrap_or_default()) } },
+    );
     let page = html! {
         (DOCTYPE)
         html lang="en" {
