@@ -6,6 +6,7 @@ import json
 import pytest
 
 from harness import ROOT
+from harness.browser import DESKTOP, SMALL_PHONE
 from harness.study import COMMAND, OUTSIDER, Study
 from stand_in import Answer
 from stand_in.answers import RESIGN, order, sleep
@@ -103,8 +104,48 @@ zero_k.play(lambda game: {"model": "mine-1", "choices": [{"message": {"content":
     assert named == ["mine-1", "2", "3", "300", "20"] and float(row["cost"]) == pytest.approx(0.0003)
     study.run("export", study.out, "--out", "export")
     [chat] = chats(study.folder / "export")
-    assert [message["role"] for message in chat["messages"]] == ["user", "assistant"] * 3
-    assert "GOAL" in chat["messages"][0]["content"] and chat["metadata"]["score"] == 20
+    assert [message["role"] for message in chat["messages"]] == ["system", *["user", "assistant"] * 3]
+    assert "one JSON list of commands" in chat["messages"][0]["content"] and "GOAL" in chat["messages"][1]["content"]
+    assert (chat["metadata"]["outcome"], chat["metadata"]["score"]) == ("scored", 20)
+    assert {table(study.folder / "export" / name)[0]["outcome"] for name in ("games.csv", "sides.csv")} == {"scored"}
+
+
+def test_an_export_replaces_the_last_one_whole_and_no_file_of_the_users(study):
+    def files():
+        return {str(path.relative_to(out)): path.read_bytes() for path in out.rglob("[!.]*") if path.is_file()}
+
+    out, own = study.folder / "export", {"notes.md": b"mine", "chats/all.jsonl": b"mine too"}
+    study.plan(f"games = 2\ntime_limit_s = 20\nopponents = ['NullAI']\n{IDLE}").run(*COMMAND)
+    record = study.out / study.tally()["games"][0]["record"]
+    study.run("export", study.out, "--out", out)
+    assert len(chats(out)) == 2 and table(out / "games.csv")[0]["outcome"] == "draw"
+    for name, text in own.items():
+        (out / name).write_bytes(text)
+
+    study.results()[0].unlink()
+    study.run("export", study.out, "--out", out)
+    [game] = table(out / "games.csv")
+    assert files().keys() == {*own, "games.csv", "sides.csv", "timeline.csv", f"chats/{game['id']}.jsonl"}
+    study.run("export", record, "--out", out)
+    assert files().keys() == {*own, "timeline.csv", "chats/game.jsonl"} and own.items() <= files().items()
+
+    # One that the export would write, and then one that it wrote and would remove.
+    for name in ("games.csv", "chats/game.jsonl"):
+        (out / name).write_text("my work")
+        before = files()
+        assert name in study.run("export", study.out, "--out", out, code=1) and files() == before
+        (out / name).unlink()
+
+
+def test_the_reports_replay_links_are_in_view_beside_long_names_and_on_a_phone(study, open_page):
+    players = "".join(f"[[players]]\nname = '{letter * 60}'\nprovider = 'idle'\n" for letter in "WM")
+    study.plan(f"games = 1\ntime_limit_s = 5\n{players}").run(*COMMAND)
+    for size in (DESKTOP, SMALL_PHONE):
+        page = open_page((study.out / "report.html").as_uri(), size)
+        for part in (page.get_by_role("link", name="replay"), page.get_by_role("cell", name="draw", exact=True)):
+            box = part.bounding_box()
+            assert box["x"] >= 0 and box["x"] + box["width"] <= size["width"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
 
 
 def test_a_client_that_reads_json_gets_only_the_tools_for_playing_and_leaves_a_transcript(study):

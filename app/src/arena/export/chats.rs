@@ -1,5 +1,6 @@
 //! A record's conversations in the chat format that fine-tuning tools read. Each context of each participant is one.
 
+use super::outcome_word;
 use crate::arena::record::Entry;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
@@ -29,7 +30,8 @@ pub fn of(entries: &[Entry], about: impl Fn(&str) -> Value) -> Vec<Value> {
             let known = json!({
                 "seat": seat, "participant": participant, "context": context, "model": turns[0].model,
                 "game": settings["game"], "map": settings["map"], "scenario": settings["scenario"],
-                "outcome": result.map(|result| result.outcome), "score": result.and_then(|result| result.score),
+                "outcome": result.map(|result| outcome_word(result.outcome, result.score)),
+                "score": result.and_then(|result| result.score),
             });
             for (key, value) in known.as_object().into_iter().flatten() {
                 metadata[key] = value.clone();

@@ -1,5 +1,6 @@
 //! Tables with one kind of thing in each, joined by `id`.
 
+use super::outcome_word;
 use crate::arena::history::Listed;
 use crate::arena::record::Entry;
 use crate::arena::table::{Row, game_cells, known, owned, side_cells, token_cells};
@@ -7,6 +8,7 @@ use spec::SECOND;
 use spec::input::word;
 use std::collections::BTreeMap;
 
+pub const FILES: [&str; 4] = ["games.csv", "sides.csv", "decisions.csv", "timeline.csv"];
 const SAMPLE_EVERY_S: u32 = 10;
 
 #[derive(Default)]
@@ -18,23 +20,21 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn into_files(self) -> [(&'static str, Vec<Row>); 4] {
-        [
-            ("games.csv", self.games),
-            ("sides.csv", self.sides),
-            ("decisions.csv", self.decisions),
-            ("timeline.csv", self.timeline),
-        ]
+    /// In the order of [`FILES`].
+    pub fn into_rows(self) -> [Vec<Row>; 4] {
+        [self.games, self.sides, self.decisions, self.timeline]
     }
 
     pub fn add_game(&mut self, game: &Listed) {
-        self.games.push(game_cells(game).concat());
+        let outcome = |side| outcome_word(game.played.outcome_of(side), game.played.score);
+        let exported = |(name, cell)| if name == "outcome" { (name, outcome(0)) } else { (name, cell) };
+        self.games.push(game_cells(game).concat().into_iter().map(exported).collect());
         for side in 0..game.played.sides.len() {
             let own = [
                 ("id", game.played.id.clone()),
                 ("side", side.to_string()),
                 ("player", game.names[side].clone()),
-                ("outcome", word(game.played.outcome_of(side))),
+                ("outcome", outcome(side)),
             ];
             self.sides.push([owned(own), side_cells(game, side).concat()].concat());
         }
