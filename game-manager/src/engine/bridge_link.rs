@@ -38,7 +38,7 @@ enum State {
 
 async fn if_it_knows(secret: String, mut stream: TcpStream) -> Option<TcpStream> {
     let mut shown = vec![0; secret.len()];
-    tokio::time::timeout(TIME_FOR_SECRET, stream.read_exact(&mut shown)).await.ok()?.ok()?;
+    crate::system::within(TIME_FOR_SECRET, stream.read_exact(&mut shown)).await?.ok()?;
     bool::from(shown.ct_eq(secret.as_bytes())).then_some(stream)
 }
 

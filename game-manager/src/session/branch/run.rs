@@ -6,13 +6,14 @@ use crate::engine::bridge_link::BridgeLink;
 use crate::engine::running::Running;
 use crate::engine::{player_seat, script, undrawn};
 use crate::session::plan::{Online, Plan, Start};
+use crate::system::awake::Instant;
+use crate::system::sleep_until;
 use spec::Frame;
 use spec::link::{FromBridge, ToBridge, VERSION};
 use spec::setup::Clock;
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
-use tokio::time::Instant;
 
 /// A cold archive cache takes minutes on a large collection of maps.
 const LOAD_TIME: Duration = Duration::from_secs(600);
@@ -144,11 +145,11 @@ impl Run {
                 notice = self.autohost.next() => Some(self.on_notice(notice)),
                 message = self.link.next() => self.on_message(message),
                 status = self.engine.exit() => Some(News::Exited(status)),
-                () = tokio::time::sleep_until(self.next_log_reading), if self.log.is_some() => {
+                () = sleep_until(self.next_log_reading), if self.log.is_some() => {
                     self.read_log();
                     None
                 }
-                () = tokio::time::sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => Some(self.on_deadline()),
+                () = sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => Some(self.on_deadline()),
                 () = tokio::time::sleep(BRAKE_EVERY), if braking => {
                     self.brake();
                     None
