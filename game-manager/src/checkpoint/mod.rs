@@ -6,6 +6,7 @@ mod migration;
 use crate::engine::process::is_whole_gzip;
 use crate::game::saved::SavedSeat;
 use crate::record::{self, Ledger, Settings};
+use crate::system::awake::Instant;
 use crate::system::files::{self, numbered};
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -17,7 +18,7 @@ use spec::{Result, error, fail};
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub const VERSION: u32 = 2;
 pub const FOLDER: &str = "checkpoints";

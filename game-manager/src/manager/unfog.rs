@@ -6,13 +6,13 @@ use crate::engine::process::Program;
 use crate::engine::{infolog, unfog};
 use crate::record::unfogged::{self, Moment};
 use crate::record::{self, Record};
+use crate::system::awake::Instant;
 use crate::system::files;
 use spec::input::to_json;
 use spec::steering::Unfogging;
 use spec::{Frame, Result, SECOND, error, fail};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use tokio::time::Instant;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 const LOAD_TIME: Duration = Duration::from_secs(600);

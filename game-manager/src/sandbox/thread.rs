@@ -3,9 +3,10 @@
 
 use super::vm::Vm;
 use crate::game::scripts::{KindFacts, Scene, Turn};
+use crate::system::awake::Instant;
 use spec::{DefId, Result, error};
 use std::collections::BTreeMap;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -49,8 +50,13 @@ impl Sandbox {
     fn call<T: Send + 'static>(&self, work: impl FnOnce(&mut Vm) -> Result<T> + Send + 'static) -> Result<T> {
         let (reply, answer) = mpsc::sync_channel(1);
         drop(self.0.send(Box::new(move |vm| drop(reply.send(vm.as_mut().map_err(|why| why.clone()).and_then(work))))));
-        answer
-            .recv_timeout(PATIENCE)
-            .unwrap_or_else(|_| Err(error!(Script, "it did not return within {} s", PATIENCE.as_secs())))
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match answer.recv_timeout(deadline - Instant::now()) {
+                Ok(outcome) => return outcome,
+                Err(RecvTimeoutError::Timeout) if Instant::now() < deadline => {}
+                Err(_) => return Err(error!(Script, "it did not return within {} s", PATIENCE.as_secs())),
+            }
+        }
     }
 }

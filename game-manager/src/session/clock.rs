@@ -1,8 +1,8 @@
 //! Whether game time may pass, and what thinking costs. A rewind leaves both as they are.
 
+use crate::system::awake::Instant;
 use spec::setup::Clock;
 use spec::{Frame, Result, SECOND, fail};
-use std::time::Instant;
 
 pub struct GameClock {
     mode: Clock,

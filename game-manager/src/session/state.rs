@@ -6,9 +6,9 @@ use super::plan::Plan;
 use super::waits::{Goal, Waits};
 use crate::game::Game;
 use crate::game::participant::Woke;
+use crate::system::awake::Instant;
 use spec::observation::{Attendance, Status};
 use spec::{Frame, Result, error, fail};
-use std::time::Instant;
 use tokio::sync::oneshot;
 
 pub struct Session {

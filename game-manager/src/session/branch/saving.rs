@@ -4,11 +4,12 @@ use super::run::Run;
 use crate::checkpoint::{self, Checkpoint};
 use crate::session::plan::{Plan, survives_a_load};
 use crate::session::seats::{Seat, Seats};
+use crate::system::awake::Instant;
 use spec::checkpoint::CheckpointView;
 use spec::{Error, Frame, Result, error, fail};
 use std::collections::VecDeque;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
