@@ -185,7 +185,10 @@ impl Driver {
         // At the engine's exit its units may be gone already.
         let last_tick = if died { live.tick() } else { SeatTick { team: seat.engine.team, ..SeatTick::default() } };
         self.link.send(&FromBridge::Released { seat: Box::new(last_tick), frame: seat.engine.frame(), died });
-        if !self.seats.is_empty() {
+        if let Some(heir) = self.seats.last().map(|live| Arc::clone(&live.seat)) {
+            if died {
+                self.make_up_for_the_dead(&heir);
+            }
             return;
         }
         // With the last seat goes the only way to end the engine with a whole replay.
@@ -194,6 +197,21 @@ impl Driver {
             self.quit(seat);
         } else {
             let _ = self.link.flush();
+        }
+    }
+
+    /// A seat gets no events between its death and its release. If it was the one that acts for all, then nobody has
+    /// acted on them, and in lockstep no more would come.
+    fn make_up_for_the_dead(&mut self, heir: &Seat) {
+        match self.pace {
+            Pace::HoldAt(target) if heir.engine.frame() >= target => {
+                let outcome = self.tick_and_hold(heir);
+                self.quit_on_error(heir, outcome);
+            }
+            Pace::BeforeSave | Pace::Saving { .. } => {
+                heir.engine.say(FENCE, false);
+            }
+            _ => {}
         }
     }
 
