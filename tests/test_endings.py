@@ -36,6 +36,20 @@ def test_a_player_that_gives_no_orders_loses_to_sparring_easy(manager, start, tm
     assert winners_of_replay(game.seen["replay"], tmp_path, content(manager)) == [1]
 
 
+@pytest.mark.parametrize(("size", "loser"), [(1, 0), (1, 1), (2, 1)])
+def test_a_game_between_seats_leaves_a_replay_whichever_side_is_destroyed(manager, start, tmp_path, size, loser):
+    first = start(setup={"allies": ["seat"] * (size - 1), "enemies": ["seat"] * size})
+    seats = [first, *(Game.join(manager.participant(seat), seat) for seat in first.seen["other_seats"])]
+    winner = seats[(1 - loser) * size]
+    for seat in seats[loser * size :][:size]:
+        seat.order({"type": "self_destruct", "units": "all"})
+    for seat in seats:
+        if seat is not winner:
+            seat.client.begin_tool("game_wait", game=seat.id, seconds=600, until=[])
+    assert winner.finish()["outcome"] == "win" and "faults" not in winner.seen["result"]
+    assert winners_of_replay(winner.seen["replay"], tmp_path, content(manager)) == [1 - loser]
+
+
 def test_the_time_limit_is_a_draw_and_resigning_a_loss(start):
     game = start(time_limit_s=20)
     assert (game.finish()["outcome"], game.seen["frame"]) == ("draw", 600)
@@ -51,6 +65,7 @@ def test_a_dead_or_frozen_engine_is_void(launch, blow, cause):
     os.kill(manager.engines()[0], blow)
     assert cause in game.finish()["reason"]
     assert results(game) == ["void"] and not manager.engines()
+    assert [fault["kind"] for fault in game.record()[-1]["result"]["faults"]] == ["replay_lost"]
 
 
 def test_rules_or_an_opponent_that_fail_to_load_are_void_with_the_engines_words(launch, install):

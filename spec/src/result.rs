@@ -65,6 +65,7 @@ pub enum FaultKind {
     ScriptFailed,
     Forfeit,
     TokenLimit,
+    ReplayLost,
 }
 
 /// The lobby's account of a game. It speaks only of people, so a bot's seat gets just the link.

@@ -231,7 +231,11 @@ impl Branch {
 
     fn conclude(&mut self, ending: &Ending, replay: Option<PathBuf>) {
         self.lifecycle.close(replay.clone());
-        for (result, seat) in self.results(ending).into_iter().zip(self.seats.iter_mut()) {
+        // The engine of a branch that is left for another is still writing its replay.
+        let is_lost = replay.is_none() && self.run.is_none() && self.lifecycle.has_started();
+        let lost = is_lost.then(|| Fault { kind: FaultKind::ReplayLost, text: "the engine left no replay".into() });
+        for (mut result, seat) in self.results(ending).into_iter().zip(self.seats.iter_mut()) {
+            result.faults.extend(lost.clone());
             tracing::info!(seat = seat.id(), outcome = ?result.outcome, reason = result.reason, "over");
             seat.conclude(result.clone());
             if self.recorder.has_branch {
