@@ -103,6 +103,46 @@ def test_loose_names_find_zero_ks_own(steam, launch):
         client.json("lobby_start_game", headless=False)
 
 
+def test_the_beginning_of_one_name_is_enough(steam, launch):
+    for number, name in enumerate(["Shore_to_Shore_V3", "Aquatic Divide Revised v02", "Tundra 1", "Tundra Wide 12"]):
+        write(steam / f"maps/{number}.sdd/mapinfo.lua", f"return {{ name = '{name}' }}")
+    client = launch().stdio.initialize()
+
+    def found(**typed):
+        plan = client.json("lobby_start_game", setup={"dry_run": True}, **typed)
+        return [plan[kind] for kind in typed]
+
+    assert found(map="Shore to Shore", game="zero") == ["Shore_to_Shore_V3", "Zero-K v1.9.1"]
+    assert found(map="Aquatic Divide") == ["Aquatic Divide Revised v02"] and found(map="Tundra") == ["Tundra 1"]
+    with pytest.raises(ToolError, match='2 maps begin with "tun", so give more of the name: Tundra 1, Tundra Wide 12'):
+        found(map="tun")
+    with pytest.raises(ToolError, match="unknown map"):
+        found(map="Tundra Wide 1")
+
+
+def test_a_damaged_archive_or_scenario_is_named_until_it_is_mended(launch, tmp_path):
+    maps = tmp_path / "w/.spring/maps"
+    write(maps / "empty.sd7", "")
+    with zipfile.ZipFile(maps / "half.sdz", "w") as archive:
+        archive.writestr("mapinfo.lua", "return { name = 'Halfway' }")
+    whole = (maps / "half.sdz").read_bytes()
+    write(maps / "half.sdz", whole[: len(whole) // 2])
+    write(maps.with_name("games") / "torn.sdz", whole[:10])
+    write(tmp_path / "w/library/scenarios/torn.toml", "goal = ")
+    client = launch().stdio.initialize()
+    notes = "\n".join(client.json("game_list")["installed"]["notes"])
+    assert all(f"{file} is damaged" in notes for file in ("empty.sd7", "half.sdz", "torn.sdz"))
+    assert "scenario torn: line 1" in notes
+    with pytest.raises(ToolError, match="unknown map.*half.sdz is damaged or only partly downloaded"):
+        client.text("lobby_start_game", map="Halfway")
+    code, said = doctor(tmp_path / "w")
+    assert code == 0 and f"FAIL maps      {maps}/empty.sd7 is damaged" in said and said.count("FAIL game ") == 1
+
+    write(maps / "half.sdz", whole)
+    installed = client.json("game_list")["installed"]
+    assert "Halfway" in installed["maps"] and "half.sdz" not in str(installed["notes"])
+
+
 def test_the_doctor_starts_a_game_and_names_each_fix(steam, tmp_path):
     code, said = doctor(tmp_path)
     assert code == 0 and "Practice on Practice Duel started" in said and "Zero-K was not found" in said

@@ -483,7 +483,7 @@ pub struct Installed {
     pub engines: Vec<String>,
     pub games: Vec<InstalledGame>,
     pub maps: Vec<String>,
-    /// Of installs that were found and cannot be used.
+    /// Why an install, an archive or a scenario that was found cannot be used.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }

@@ -92,6 +92,9 @@ fn check_engines(install: &Install) -> bool {
 
 fn check_content(install: &Install) {
     let installed = install.listing();
+    for file in &install.damaged {
+        report("FAIL", if file.is_map() { "maps" } else { "game" }, file);
+    }
     for game in &installed.games {
         match game.opponents.as_slice() {
             [] => report(

@@ -27,25 +27,61 @@ pub struct Ai {
     pub version: Option<String>,
 }
 
-/// The engine's own cache saves opening each archive, and so does our memory of the last look.
-pub fn archives(data_dir: &Path) -> Vec<Archive> {
-    static KNOWN: Mutex<BTreeMap<(PathBuf, SystemTime), Option<Archive>>> = Mutex::new(BTreeMap::new());
+/// A file that is named as an archive and cannot be opened as one.
+#[derive(Debug, Clone)]
+pub struct Damaged(PathBuf);
+
+impl Damaged {
+    pub fn is_map(&self) -> bool {
+        is_among_maps(&self.0)
+    }
+}
+
+impl std::fmt::Display for Damaged {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} is damaged or only partly downloaded, so it is not used; fetch it again", self.0.display())
+    }
+}
+
+type Finding = Result<Archive, Damaged>;
+
+/// The engine's own cache saves reading each archive, and our memory of the last look saves opening it.
+pub fn archives(data_dir: &Path) -> Vec<Finding> {
+    static KNOWN: Mutex<BTreeMap<(PathBuf, SystemTime, u64), Option<Finding>>> = Mutex::new(BTreeMap::new());
     let cached = LazyCell::new(|| cached_names(data_dir));
     let paths = ["games", "maps", "packages"].into_iter().flat_map(|folder| children(&data_dir.join(folder)));
     let recall = |path: PathBuf| {
         if path.is_dir() {
-            return describe(path, None);
+            return describe(path, None).map(Ok);
         }
-        let (file, changed) =
-            (path.file_name()?.to_string_lossy().to_lowercase(), path.metadata().ok()?.modified().ok()?);
-        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry((path.clone(), changed)).or_insert_with(|| describe(path, cached.get(&file))).clone()
+        let (file, facts) = (path.file_name()?.to_string_lossy().to_lowercase(), path.metadata().ok()?);
+        let key = (path.clone(), facts.modified().ok()?, facts.len());
+        let look =
+            || if is_damaged(&path) { Some(Err(Damaged(path))) } else { describe(path, cached.get(&file)).map(Ok) };
+        KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(look).clone()
     };
     paths.filter_map(recall).collect()
 }
 
+fn is_among_maps(archive: &Path) -> bool {
+    archive.parent().is_some_and(|folder| folder.ends_with("maps"))
+}
+
+/// Both formats keep their index at the end. The engine may know ways of packing that we do not.
+fn is_damaged(archive: &Path) -> bool {
+    use sevenz_rust2::Error::{Unsupported, UnsupportedCompressionMethod};
+    match archive.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("sdz") => !File::open(archive).is_ok_and(|file| zip::ZipArchive::new(file).is_ok()),
+        Some("sd7") => !matches!(
+            sevenz_rust2::Archive::open(archive),
+            Ok(_) | Err(Unsupported(_) | UnsupportedCompressionMethod(_))
+        ),
+        _ => false,
+    }
+}
+
 fn describe(path: PathBuf, cached: Option<&Table>) -> Option<Archive> {
-    let is_map = path.parent()?.ends_with("maps");
+    let is_map = is_among_maps(&path);
     let info = cached.cloned().or_else(|| {
         let source = read(&path, if is_map { "mapinfo.lua" } else { "modinfo.lua" })?;
         lua::tables(&source).into_iter().find(|table| table.contains_key("name"))
@@ -182,7 +218,9 @@ mod tests {
         zip.write_all(b"local m = { name = 'TitanDuel', version = '2.2' }").unwrap();
         zip.finish().unwrap();
 
-        let found: Vec<_> = archives(root.path()).into_iter().map(|a| (a.name, a.is_map)).collect();
+        let damaged: Vec<_> = archives(root.path()).into_iter().filter_map(Result::err).map(|file| file.0).collect();
+        assert_eq!(damaged, [root.path().join("maps/broken.sd7")]);
+        let found: Vec<_> = archives(root.path()).into_iter().flatten().map(|a| (a.name, a.is_map)).collect();
         let expected = [("Alpha v2", false), ("TitanDuel 2.2", true), ("Zero-K v1.2", false)];
         assert_eq!(found, expected.map(|(name, is_map)| (name.to_owned(), is_map)));
     }

@@ -1,6 +1,6 @@
 //! What is installed, and which of it a player means.
 
-use super::archives::{self, Archive};
+use super::archives::{self, Archive, Damaged};
 use super::content::{self, BRIDGE_NAME, DEFAULT_MAP, PRACTICE_GAME};
 use super::homes::{self, DOWNLOADER, Engine, numbers, program_file};
 use super::process::Program;
@@ -18,6 +18,8 @@ pub use super::archives::Ai;
 pub const ZERO_K: &str = "Zero-K";
 const ZERO_K_MAP: &str = "TitanDuel 2.2";
 const STABLE_TAG: &str = "zk:stable";
+/// In one error.
+const MOST_NAMED: usize = 6;
 
 /// Where to look, and where to write.
 #[derive(Debug, Clone)]
@@ -62,6 +64,7 @@ pub struct Install {
     /// The preferred first.
     pub engines: Vec<Engine>,
     archives: Vec<Archive>,
+    pub damaged: Vec<Damaged>,
 }
 
 impl Install {
@@ -91,10 +94,16 @@ impl Install {
             caches: write_dir.join("engine-caches"),
             engines,
             archives: Vec::new(),
+            damaged: Vec::new(),
         };
         let mut names = BTreeSet::new();
-        let all = install.searched().flat_map(|folder| archives::archives(&folder));
-        install.archives = all.filter(|archive| names.insert(archive.name.clone())).collect();
+        let all: Vec<_> = install.searched().flat_map(|folder| archives::archives(&folder)).collect();
+        for found in all {
+            match found {
+                Ok(archive) => install.archives.extend(names.insert(archive.name.clone()).then_some(archive)),
+                Err(file) => install.damaged.push(file),
+            }
+        }
         Ok(install)
     }
 
@@ -203,9 +212,18 @@ impl Install {
         self.archives.iter().filter(move |archive| archive.is_map == is_map)
     }
 
+    /// A name that is not found may be that of a file which cannot be opened.
+    fn archive(&self, is_map: bool, typed: &str) -> Result<&Archive> {
+        let (what, all) = (if is_map { "map" } else { "game" }, self.of_kind(is_map));
+        let damaged = self.damaged.iter().filter(|file| file.is_map() == is_map).take(MOST_NAMED);
+        pick(what, typed, all.clone(), |archive| &archive.name).or_else(|unknown| {
+            pick_by_beginning(what, typed, all, |archive| &archive.name)?
+                .ok_or_else(|| damaged.fold(unknown, Error::advise))
+        })
+    }
+
     pub fn game(&self, typed: Option<&str>) -> Result<&Archive> {
-        let find =
-            |typed| self.tagged(typed).map_or_else(|| pick("game", typed, self.of_kind(false), |game| &game.name), Ok);
+        let find = |typed| self.tagged(typed).map_or_else(|| self.archive(false, typed), Ok);
         typed
             .map_or_else(|| find(STABLE_TAG).or_else(|_| find(PRACTICE_GAME)), find)
             .map_err(|error| self.explained(error))
@@ -226,7 +244,7 @@ impl Install {
     }
 
     pub fn map(&self, typed: &str) -> Result<String> {
-        pick("map", typed, self.of_kind(true), |map| &map.name).map(|map| map.name.clone())
+        self.archive(true, typed).map(|map| map.name.clone())
     }
 
     /// Zero-K's, if it is installed.
@@ -269,7 +287,7 @@ impl Install {
             engines: self.engines.iter().map(|engine| engine.path.display().to_string()).collect(),
             games: self.of_kind(false).map(game).collect(),
             maps: self.of_kind(true).map(|map| map.name.clone()).collect(),
-            notes: self.notes(),
+            notes: self.notes().into_iter().chain(self.damaged.iter().map(Damaged::to_string)).collect(),
         }
     }
 }
@@ -303,6 +321,25 @@ fn pick<'a, T>(
             let why = unknown(what, typed, items.map(|item| shown_name(name(item))));
             error!(NotInstalled, "{why}; game_list shows what is installed")
         })
+}
+
+/// The one whose name begins so. To stop within a number would name another version.
+fn pick_by_beginning<'a, T>(
+    what: &str,
+    typed: &str,
+    items: impl Iterator<Item = &'a T>,
+    name: impl Fn(&T) -> &String,
+) -> Result<Option<&'a T>> {
+    let (folded, is_digit) = (fold(typed), |c: char| c.is_ascii_digit());
+    let is_cut_well = |rest: &str| !(folded.ends_with(is_digit) && rest.starts_with(is_digit));
+    let begins_so = |item: &&T| !folded.is_empty() && fold(name(item)).strip_prefix(&folded).is_some_and(is_cut_well);
+    let found: Vec<&T> = items.filter(begins_so).collect();
+    if found.len() > 1 {
+        let names: Vec<&str> = found.iter().take(MOST_NAMED).map(|item| shown_name(name(item))).collect();
+        let (count, typed) = (found.len(), shorten(typed, 60));
+        fail!(Invalid, "{count} {what}s begin with {typed:?}, so give more of the name: {}", names.join(", "));
+    }
+    Ok(found.first().copied())
 }
 
 #[cfg(test)]
