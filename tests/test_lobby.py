@@ -4,9 +4,11 @@ import json
 
 import pytest
 
-from harness import until
+from harness import ROOT, until
+from harness.agent import Agent
 from harness.host import Host
 from harness.lobby import NAME, PASSWORD
+from harness.manager import run
 from lobby_server import PretendGame, password_hash
 
 
@@ -164,6 +166,28 @@ def test_a_dropped_or_dead_link_comes_back_with_its_room_bots_and_channels(visit
     view = lobby("status")
     assert (view["channels"], view["room"]["battle_id"]) == (["ai", "zk"], room)
     assert list(server.rooms[room].bots) == ["Agent"]
+
+
+def test_a_room_that_was_hosted_alone_is_opened_again_as_it_was(lobby, server):
+    lobby("open_battle", title="Ours", map="Practice Duel", password="sesame")
+    lobby("open_battle", map="Practice Hills")
+    lobby("add_bot")
+    before = lobby("add_bot", ai="NullAI")["room"]
+    for _ in range(2):
+        server.drop(NAME)
+        told = lobby.hear("notice", "Logged in again")["text"]
+        [room] = server.rooms.values()
+        assert f"open again as room {room.id}" in told and room.password == "sesame"
+        after = lobby("status")["room"]
+        assert room.id != before["battle_id"] and len(after["bots"]) == 2
+        assert all(after[part] == before[part] for part in ("title", "map", "game", "mode", "bots", "members"))
+
+
+def test_what_a_login_does_to_an_account_is_said_wherever_one_is_set_up(visit, server, tmp_path):
+    lobby = visit(server, ZK_PASSWORD="")
+    texts = [lobby("connect")["done"], lobby.refusal("login"), run("--help"), Agent(tmp_path).run("play", "--help")]
+    texts.append((ROOT / "app/.env.example").read_text())
+    assert all("replaces the public key" in " ".join(text.split()) for text in texts) and not own_logins(lobby)
 
 
 def test_another_login_is_not_fought(lobby, server):

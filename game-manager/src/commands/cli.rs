@@ -8,6 +8,7 @@ use crate::session::{HANG_TIMEOUT, Limits};
 use crate::storage::Choice;
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
+use spec::lobby::LOGIN_WARNING;
 use spec::tools::Rights;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
@@ -103,7 +104,7 @@ pub struct Online {
     /// List the lobby's tools from the start, as any other setting for online play does too
     #[arg(long)]
     online: bool,
-    /// The lobby server. The account comes from ZK_USERNAME and ZK_PASSWORD
+    #[arg(help = format!("The lobby server. The account comes from ZK_USERNAME and ZK_PASSWORD. {LOGIN_WARNING}"))]
     #[arg(long, env = "ZK_LOBBY", value_name = "HOST:PORT", default_value = USUAL_LOBBY)]
     lobby: String,
     /// Seconds of silence after which the link to the lobby counts as dead

@@ -3,8 +3,8 @@
 use super::asking::{IGNORED, Refusal};
 use super::{Done, Lobby, given};
 use crate::lobby::wire::{Credentials, Incoming, Outgoing, login_refusal, register_refusal};
-use spec::lobby::Link;
 use spec::lobby::tools::{Account, Status};
+use spec::lobby::{LOGIN_WARNING, Link};
 use spec::{Result, error, fail};
 use std::io::{self, Write};
 use std::path::Path;
@@ -43,7 +43,9 @@ impl Lobby {
             (None, Some(_)) => {
                 fail!(Forbidden, "ZK_PASSWORD is for {}, the --lobby server, alone", self.rules.server);
             }
-            (None, None) => fail!(Invalid, "no password: set ZK_PASSWORD for the manager, or give `password`"),
+            (None, None) => {
+                fail!(Invalid, "no password: set ZK_PASSWORD for the manager, or give `password`. {LOGIN_WARNING}");
+            }
         };
         let write_dir = self.manager.write_dir();
         let id =
@@ -140,7 +142,7 @@ impl Lobby {
             told.extend(self.enter_channel(name, password).await.err().map(|why| why.message));
         }
         if let Some(room) = wishes.room {
-            told.extend(self.return_to(room).await.err().map(|why| why.message));
+            told.extend(self.return_to(room).await.unwrap_or_else(|why| Some(why.message)));
         }
         let core = &mut *self.core();
         if core.running_game().is_some() {

@@ -5,6 +5,7 @@ use crate::lobby::Client;
 use crate::lobby::retry::{Loss, Retry};
 use crate::lobby::wire::{Incoming, Outgoing, place};
 use spec::input::shorten;
+use spec::lobby::LOGIN_WARNING;
 use spec::lobby::tools::Connect;
 use spec::{Result, error, fail};
 use std::sync::Arc;
@@ -50,7 +51,7 @@ impl Lobby {
             self.hang_up();
             fail!(Lobby, "{address} sent no greeting, so it is not a Zero-K lobby");
         }
-        Ok(format!("Connected to {address}"))
+        Ok(format!("Connected to {address}. {LOGIN_WARNING}"))
     }
 
     pub(super) async fn is_greeted(&self) -> bool {
@@ -88,6 +89,7 @@ impl Lobby {
                 let core = self.core();
                 (core.state().came_alone || core.state().me.is_none(), core.wishes.account.is_some())
             };
+            self.core().remember_own_room();
             self.forget_connection();
             let why = match &loss {
                 Loss::Closed(_) => "the server closed the connection",

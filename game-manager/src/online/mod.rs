@@ -17,7 +17,7 @@ use crate::lobby::Client;
 use crate::lobby::flood::Flood;
 use crate::lobby::secrets::Secrets;
 use crate::lobby::state::{ReadyCheck, State};
-use crate::lobby::wire::{Bot, Credentials, Incoming, Outgoing, Secret};
+use crate::lobby::wire::{Bot, Credentials, Header, Incoming, Outgoing, Secret};
 use crate::manager::Manager;
 use crate::session::SeatRef;
 use news::News;
@@ -101,6 +101,8 @@ struct RoomWish {
     /// The side on which to take a player's seat.
     player_side: Option<u8>,
     bots: BTreeMap<String, Bot>,
+    /// For a room of our own, as it was when the link was lost. The server closes a room that is left empty.
+    own: Option<Header>,
 }
 
 struct OnlineGame {

@@ -1,8 +1,8 @@
 //! Opening, joining and leaving rooms.
 
 use super::asking::{IGNORED, Refusal};
-use super::{Done, Lobby, RoomWish, given};
-use crate::lobby::state::State;
+use super::{Core, Done, Lobby, RoomWish, given};
+use crate::lobby::state::{Battle, State};
 use crate::lobby::wire::{Header, Incoming, Outgoing, Secret, mode, place};
 use spec::input::fold;
 use spec::lobby::tools::{JoinBattle, OpenBattle, RoomMode};
@@ -17,6 +17,23 @@ pub fn side(given: Option<u8>, usual: u8) -> Result<u8> {
     Some(given.unwrap_or(usual))
         .filter(|side| *side <= LAST_SIDE)
         .ok_or_else(|| error!(Invalid, "`side` must be 0 to {LAST_SIDE}"))
+}
+
+impl Core {
+    pub(super) fn remember_own_room(&mut self) {
+        let state = &self.client.state;
+        let (Some(Battle { view, mode, .. }), Some(wish)) = (state.battle(), &mut self.wishes.room) else { return };
+        wish.own = state.is_me(&view.founder).then(|| Header {
+            title: Some(view.title.clone()),
+            mode: Some(*mode),
+            engine: Some(view.engine.clone()),
+            game: Some(view.game.clone()),
+            map: Some(view.map.clone()),
+            max_players: Some(view.max_players),
+            password: view.locked.then(|| wish.password.clone().unwrap_or_else(|| self.secrets.keep(unguessable()))),
+            ..Header::default()
+        });
+    }
 }
 
 impl Lobby {
@@ -58,8 +75,7 @@ impl Lobby {
             return Ok(format!("Room {battle_id} is yours already"));
         }
         let is_for_nobody = password.is_none() && !request.public;
-        let unguessable = || self.core().secrets.keep(uuid::Uuid::new_v4().simple().to_string());
-        let password = password.or_else(|| is_for_nobody.then(unguessable));
+        let password = password.or_else(|| is_for_nobody.then(|| self.core().secrets.keep(unguessable())));
         let header = Header {
             title: title.or(Some(USUAL_TITLE.into())),
             mode: Some(request.mode.map_or(mode::CUSTOM, wire_mode)),
@@ -69,8 +85,7 @@ impl Lobby {
             game,
             ..Header::default()
         };
-        let joined = |state: &State, _: &Incoming| state.room.as_ref().map(|room| room.id);
-        let id = self.ask(Outgoing::OpenBattle { header }, IGNORED, joined).await?;
+        let id = self.open_room(header).await?;
         self.enter_room(id, password, player_side).await?;
         let hint = if is_for_nobody {
             ", locked to all; to let people in, open one with a `password` or `public`"
@@ -78,6 +93,11 @@ impl Lobby {
             ""
         };
         Ok(format!("Opened room {id}{hint}"))
+    }
+
+    async fn open_room(&self, header: Header) -> Result<BattleId> {
+        let joined = |state: &State, _: &Incoming| state.room.as_ref().map(|room| room.id);
+        self.ask(Outgoing::OpenBattle { header }, IGNORED, joined).await
     }
 
     /// Changes a setting of our own room with its command in chat.
@@ -119,7 +139,7 @@ impl Lobby {
             self.ask_until(Outgoing::JoinBattle { id, password: password.clone() }, ignored, is_inside).await?;
         }
         let bots = self.read(|state| state.own_bots().map(|bot| (bot.name.clone(), bot.clone())).collect())?;
-        self.core().wishes.room = Some(RoomWish { id, password, player_side, bots });
+        self.core().wishes.room = Some(RoomWish { id, password, player_side, bots, own: None });
         self.report_status().await?;
         if player_side.is_some() && self.read(|state| state.member().is_some_and(|member| member.is_spectator))? {
             fail!(Lobby, "you are in room {id}, but only as a spectator: it is full, or has a limit on rating");
@@ -127,16 +147,27 @@ impl Lobby {
         Ok(())
     }
 
-    pub(super) async fn return_to(self: &Arc<Self>, wish: RoomWish) -> Result<()> {
-        if !self.read(|state| state.battles.contains_key(&wish.id))? {
-            self.core().wishes.room = None;
-            fail!(NotFound, "room {} has closed", wish.id);
-        }
-        self.enter_room(wish.id, wish.password, wish.player_side).await?;
+    /// Returns what the player is to be told, if it is no longer the same room.
+    pub(super) async fn return_to(self: &Arc<Self>, wish: RoomWish) -> Result<Option<String>> {
+        // A server that has restarted may have given the number to a stranger's room.
+        let is_open = self.read(|state| {
+            state.battles.get(&wish.id).is_some_and(|battle| wish.own.is_none() || state.is_me(&battle.view.founder))
+        })?;
+        let (id, password) = match wish.own {
+            _ if is_open => (wish.id, wish.password),
+            Some(header) => (self.open_room(header.clone()).await?, header.password),
+            None => {
+                self.core().wishes.room = None;
+                fail!(NotFound, "room {} has closed", wish.id);
+            }
+        };
+        let entered = self.enter_room(id, password, wish.player_side).await;
         if let Some(room) = &mut self.core().wishes.room {
-            room.bots.clone_from(&wish.bots);
+            room.bots = wish.bots;
         }
-        self.put_back_bots().await
+        entered?;
+        self.put_back_bots().await?;
+        Ok((!is_open).then(|| format!("your room had closed, and is open again as room {id}")))
     }
 
     pub async fn leave_battle(&self) -> Done {
@@ -148,6 +179,10 @@ impl Lobby {
         self.core().wishes.room = None;
         Ok("You are in no room".into())
     }
+}
+
+fn unguessable() -> String {
+    uuid::Uuid::new_v4().simple().to_string()
 }
 
 fn wire_mode(mode: RoomMode) -> u8 {

@@ -9,6 +9,10 @@ use serde_with::skip_serializing_none;
 
 pub use crate::ids::BattleId;
 
+/// Said wherever a login is set up. The protocol has no way to log in that leaves the key alone.
+pub const LOGIN_WARNING: &str = "A login replaces the public key that the lobby keeps for the account, after which the \
+    game may ask for its password, so use an account that is only for the agent";
+
 /// The JSON answer of every lobby tool but the two listings.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LobbyView {
