@@ -60,13 +60,13 @@ pub fn let_go_of_stderr() -> io::Result<()> {
 
 /// It listens from the call on.
 pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let (mut interrupt, mut terminate, mut hang_up) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
+    let (mut interrupt, mut terminate, hang_up) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, super::hang_up::listen()?);
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
-            _ = hang_up.recv() => {}
+            () = hang_up => {}
         }
     })
 }

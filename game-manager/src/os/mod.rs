@@ -1,5 +1,7 @@
-//! All that differs between Linux and Windows. The two files have the same items.
+//! All that differs between Linux and Windows. The two files of those names have the same items.
 
+#[cfg(unix)]
+mod hang_up;
 #[cfg(unix)]
 mod linux;
 #[cfg(windows)]
