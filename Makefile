@@ -11,10 +11,11 @@ WINDOWS := $(TARGET)/windows/x86_64-pc-windows-gnu
 .PHONY: play test test-llama test-zero-k lint bench soak fuzz package wheel generate tools
 
 # Flags go in ARGS, as in: make play ARGS='--opponent "Sparring Hard"'
+# A model plays only if it is asked for, by a provider or by a key in app/.env.
 play:
 	@scripts/setup.sh play
 	cargo build --locked
-	@cd app && $(TARGET)/debug/zk-agent play $(ARGS)
+	@cd app && $(TARGET)/debug/zk-agent play --ignore-exported-key $(ARGS)
 
 test: lint $(CARGO_TOOLS)/cargo-deb
 	cargo build --locked

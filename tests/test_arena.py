@@ -11,7 +11,8 @@ import tempfile
 import pytest
 
 from harness import ROOT, until
-from harness.engine import is_alive
+from harness.engine import ENGINE, is_alive
+from harness.manager import wrapper
 from harness.study import COMMAND, OUTSIDER
 from stand_in import KEY, StandIn, play
 
@@ -65,11 +66,20 @@ def test_two_scripted_players_finish_a_game_and_teams_play_too(study):
     assert "within noise" in study.run(*COMMAND)
     [row] = study.rows()
     assert row["outcome"] in ("win", "loss") and row["delegated"] == row["opponent_delegated"] == "all"
+    [replay] = study.out.glob("work/matches/*/engine/demos/*")
+    assert replay.stat().st_size and not row["faults"]
     study.plan(f"games = 1\nteam_size = 2\ntime_limit_s = 90\n{players}{players.replace('base', 'other')}").run(
         *COMMAND
     )
     [game] = study.tally()["games"]
     assert all(side["income"][-1] > 15 for side in game["sides"]) and study.tally()["rated_games"] == 1
+
+
+def test_a_replay_that_is_lost_is_named_in_the_report(study):
+    wrapper(study.folder / "spring-headless", f'{ENGINE} "$@"; rm -f demos/*')
+    plan = 'engine = "spring-headless"\n' + SMALLEST.replace("games = 2", "games = 1").replace("= 60", "= 1")
+    assert "1 game(s) had faults" in study.plan(plan).run(*COMMAND)
+    assert study.rows()[0]["outcome"] == "draw" and "left no replay" in (study.out / "report.html").read_text()
 
 
 def test_a_model_meets_an_outside_client_and_a_void_game_is_retried(study):
@@ -182,7 +192,7 @@ def slurm():
     shutil.rmtree(folder)
 
 
-def test_slurm_completes_a_study_with_one_task_killed_and_cancels_on_ctrl_c(study, slurm):
+def test_slurm_completes_a_study_with_one_task_killed_and_cancels_on_ctrl_c_alone(study, slurm):
     study.environment |= slurm.environment | {"ANTHROPIC_API_KEY": KEY}
     study.plan(SMALLEST.replace("games = 2", "games = 4").replace("= 60", "= 300"))
     running = study.start(*COMMAND, "--executor", "slurm")
@@ -196,6 +206,11 @@ def test_slurm_completes_a_study_with_one_task_killed_and_cancels_on_ctrl_c(stud
 
     running = study.plan(SMALLEST.replace("games = 2", "games = 50")).start(*COMMAND, "--executor", "slurm")
     until(lambda: engines_in(study.out), "a game")
+    running.send_signal(signal.SIGHUP)
+    assert "the terminal was closed" in study.finish(running, code=130)
+    assert "PENDING" in slurm("squeue", "-h", "-o", "%T")
+    running = study.start(*COMMAND, "--executor", "slurm")
+    assert any("Following job" in line for line in running.stdout)
     running.send_signal(signal.SIGINT)
     study.finish(running, code=130)
     until(lambda: not slurm("squeue", "-h") and not engines_in(study.out), "the cancellation")

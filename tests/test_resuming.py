@@ -2,14 +2,18 @@
 
 import json
 import shutil
+import sqlite3
+import tarfile
 import threading
 
-from harness import OPENING, Game, until
+import pytest
+
+from harness import OPENING, ROOT, Game, until
 from harness.agent import Agent
 from harness.browser import Dashboard
 from harness.engine import ENGINE
 from harness.manager import wrapper
-from stand_in import Answer
+from stand_in import Answer, Refusal
 from stand_in.answers import in_turn, order, sleep
 
 STALE = order({"type": "squad", "name": "stale", "task": "defend", "at": "base"})
@@ -100,3 +104,42 @@ def test_resume_follows_a_moved_write_dir_passes_a_torn_save_and_keeps_the_direc
     said = agent.finish(playing)
     assert f"Passing over checkpoint g1-{newest.name}" in said and f"goes on from checkpoint g1-{before.name}" in said
     assert len(agent.run("log", "--list").splitlines()) == 1
+
+
+@pytest.fixture
+def older_home(tmp_path):
+    """That of an earlier release, whose model had made three decisions when its game was stopped."""
+    with tarfile.open(ROOT / "tests/formats/1/home.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    return ("play", "--resume", "--write-dir", tmp_path / ".spring-loom")
+
+
+def test_an_earlier_releases_conversation_goes_on_as_it_was_sent_until_its_context_ends(serve, older_home, tmp_path):
+    with sqlite3.connect(tmp_path / "data/store") as store:
+        [(system, tools)] = store.execute("SELECT system, tools FROM setups")
+        said = [(prompt, json.loads(reply)) for prompt, reply in store.execute("SELECT prompt, reply FROM steps")]
+    usual = in_turn(Answer("Going on.", [sleep(5)]))
+    server, agent = serve(lambda request: Refusal(400, server.api.OVERFLOW) if request.number == 1 else usual(request))
+    # This server did not hold the conversation, so what it would check of it is checked below.
+    server.check = lambda api, body, _: api.check(body)
+    assert "only its notes" not in agent.run(*older_home)
+
+    first, second, fresh = (request.body for request in server.requests)
+    for body in (first, second):
+        assert body["system"][0]["text"] == system
+        assert [list(map(tool.get, ("name", "description", "input_schema"))) for tool in body["tools"]] == [
+            list(map(tool.get, ("name", "description", "schema"))) for tool in json.loads(tools)
+        ]
+        turns = [message["content"] for message in body["messages"]]
+        assert [(ours[-1]["text"], theirs) for ours, theirs in zip(turns[0:6:2], turns[1:6:2], strict=True)] == said
+    assert len(fresh["messages"]) == 1 and fresh["system"] != first["system"]
+    reports = [entry["report"] for entry in agent.record("g2") if entry["kind"] == "agent"]
+    recorded = [report["preamble"]["instructions"] for report in reports if report.get("preamble")]
+    assert recorded == [system, fresh["system"][0]["text"]]
+
+
+@pytest.mark.parametrize("change", ["--prompt=Raid early.", "--provider=haiku"])
+def test_a_conversation_that_cannot_go_on_is_said_to_become_notes(serve, older_home, change):
+    server, agent = serve(in_turn())
+    assert "so only its notes go on" in agent.run(*older_home, change)
+    assert server.requests[0].is_fresh and "Voilà: new orders." in server.requests[0].text

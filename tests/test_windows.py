@@ -79,6 +79,7 @@ def test_a_model_plays_on_the_engine_in_steam_which_gets_no_key(programs, relay,
     settings = server.environment | {"WRITE_DIR": windows_path(tmp_path / "w"), "OPPONENT": "Sparring Easy"}
     (tmp_path / ".env").write_text("".join(f"{name}={value}\r\n" for name, value in settings.items()))
     agent = programs / "zk-agent.exe"
+    assert "is trusted with WRITE_DIR=" in wine(tmp_path, agent, "trust")
     output = wine(tmp_path, agent, "--clock=lockstep", "--time-limit-s=150", OTHER_SECRET=KEY, **relay.variables)
     server.shutdown()
     assert "Result: draw" in output and ".sdfz" in output and not server.violations

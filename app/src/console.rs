@@ -5,7 +5,7 @@ use spec::ids::clock_time;
 use spec::input::shorten;
 use spec::observation::{Observation, Role};
 use spec::{Frame, SECOND};
-use std::io::{IsTerminal, Write, stdout};
+use std::io::{IsTerminal, Write, stderr, stdout};
 
 const CLEAR_LINE: &str = "\r\x1b[K";
 /// Reverse video, with wrapping off so that a narrow terminal still holds it in one line.
@@ -38,6 +38,16 @@ pub fn printable(text: &str) -> String {
 fn put(text: &str) {
     // A closed pipe is no reason to abandon a game.
     drop(stdout().write_all(text.as_bytes()).and_then(|()| stdout().flush()));
+}
+
+/// In place of `println!`, which panics once the terminal has gone.
+pub fn say(line: impl std::fmt::Display) {
+    put(&printable(&format!("{line}\n")));
+}
+
+/// The same for standard error.
+pub fn complain(line: impl std::fmt::Display) {
+    drop(stderr().write_all(printable(&format!("zk-agent: {line}\n")).as_bytes()));
 }
 
 impl Console {

@@ -1,6 +1,7 @@
 //! Cutting work short on a signal, or on the dashboard's Stop.
 
 use crate::client::Manager;
+use crate::os::Signal;
 use spec::steering::AgentState;
 
 #[derive(Debug)]
@@ -13,6 +14,16 @@ impl std::fmt::Display for Interrupted {
 }
 
 impl std::error::Error for Interrupted {}
+
+/// Joins [`Interrupted`] where nobody has asked for the work to end.
+#[derive(Debug)]
+pub struct TerminalClosed;
+
+impl std::fmt::Display for TerminalClosed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the terminal was closed")
+    }
+}
 
 pub async fn unless_interrupted<T>(
     manager: &Manager,
@@ -28,6 +39,9 @@ pub async fn until_signal<T>(work: impl Future<Output = anyhow::Result<T>>) -> a
     let stop_signal = crate::os::stop_signal()?;
     tokio::select! {
         done = work => done,
-        () = stop_signal => Err(Interrupted.into()),
+        signal = stop_signal => Err(match signal {
+            Signal::Asked => Interrupted.into(),
+            Signal::TerminalClosed => anyhow::Error::new(Interrupted).context(TerminalClosed),
+        }),
     }
 }

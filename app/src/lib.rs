@@ -1,6 +1,11 @@
 //! `zk-agent`: plays a game through the manager's public surface. `docs/architecture.md` maps the modules.
 
+// They panic once the terminal has gone. `console` has what to use.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
 mod arena;
+#[path = "../../game-manager/src/system/awake.rs"]
+mod awake;
 mod client;
 mod commands;
 mod console;
@@ -12,7 +17,7 @@ mod seat;
 mod settings;
 mod store;
 
-use commands::{log, play, promote};
+use commands::{log, play, promote, trust};
 use settings::Command;
 use std::process::ExitCode;
 use tracing::{Level, Metadata};
@@ -46,6 +51,7 @@ pub fn main() -> ExitCode {
         start_logging();
         match command {
             Command::Log(request) => log::show(&request),
+            Command::Trust(store) => trust::run(&store.store_path),
             Command::Play(settings) => block_on(play::run(*settings)),
             Command::Arena(request) => block_on(arena::run(request)).map(drop),
             Command::Export(request) => arena::export::run(&request),
@@ -56,7 +62,7 @@ pub fn main() -> ExitCode {
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;
     };
-    eprintln!("zk-agent: {}", console::printable(&format!("{error:#}")));
+    console::complain(format!("{error:#}"));
     ExitCode::from(match error {
         error if error.is::<interrupt::Interrupted>() => 130,
         error if error.is::<promote::Refused>() => 3,

@@ -3,7 +3,7 @@
 use super::LOG_FILE;
 use super::progress::Progress;
 use super::study::Study;
-use crate::settings::WORKER_COMMAND;
+use crate::settings::{Inheritance, WORKER_COMMAND};
 use std::collections::VecDeque;
 use std::fs::File;
 use std::path::Path;
@@ -21,9 +21,9 @@ pub fn usual_parallel(study: &Study) -> usize {
 }
 
 /// `Some` says why it failed.
-async fn work(folder: &Path) -> anyhow::Result<Option<String>> {
+async fn work(folder: &Path, inheritance: Inheritance) -> anyhow::Result<Option<String>> {
     let log = File::options().create(true).append(true).open(folder.join(LOG_FILE))?;
-    let mut command = tokio::process::Command::new(std::env::current_exe()?);
+    let mut command = inheritance.command(std::env::current_exe()?);
     command.args([WORKER_COMMAND, "--tied"]).arg(folder).stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log);
     let mut worker = crate::os::shield_from_ctrl_c(&mut command).spawn()?;
     // Held open, as `wait` would close it.
@@ -34,12 +34,13 @@ async fn work(folder: &Path) -> anyhow::Result<Option<String>> {
 
 pub async fn run(study: &Study, parallel: usize, progress: &mut Progress) -> anyhow::Result<()> {
     let mut waiting: VecDeque<_> = progress.missing.iter().map(|folder| (folder.clone(), study.retries)).collect();
-    let mut running = JoinSet::new();
+    let (mut running, inheritance) = (JoinSet::new(), study.inheritance());
     loop {
         while running.len() < parallel
             && let Some((folder, retries)) = waiting.pop_front()
         {
-            running.spawn(async move { (work(&folder).await, folder, retries) });
+            let inheritance = inheritance.clone();
+            running.spawn(async move { (work(&folder, inheritance).await, folder, retries) });
         }
         progress.show(running.len());
         let Some((failure, folder, retries)) = running.join_next().await.transpose()? else {

@@ -1,6 +1,7 @@
 //! `zk-agent arena`: plays the games of a plan that have no result yet, and reports on all.
 
 mod entrants;
+#[allow(clippy::print_stdout, reason = "it plays no game")]
 pub mod export;
 mod history;
 mod local;
@@ -24,8 +25,8 @@ pub mod worker;
 
 pub use task::Played;
 
-use crate::console::printable;
-use crate::interrupt::{Interrupted, until_signal};
+use crate::console::say;
+use crate::interrupt::{Interrupted, TerminalClosed, until_signal};
 use crate::players::Mind;
 use crate::settings::{Arena, Executor};
 use anyhow::{Context, bail, ensure};
@@ -75,14 +76,14 @@ pub async fn run(request: Arena) -> anyhow::Result<Vec<Played>> {
         task::write(&out.join(file), &bytes)?;
     }
     for line in table::summary(&tally).iter() {
-        println!("{}", printable(line));
+        say(line);
     }
-    println!(
+    say(format!(
         "{} of {} games have a result. Report: {}",
         tally.decided(),
         tally.planned,
         out.join("report.html").display()
-    );
+    ));
     played?;
     let lacking = tally.planned - tally.decided();
     ensure!(lacking == 0 || request.report_only, "{lacking} game(s) have no result; the same command tries them again");
@@ -95,7 +96,7 @@ async fn play_missing(study: &Study, out: &Path, executor: Executor) -> anyhow::
     for fixture in &study.fixtures {
         let folder = folder_of(fixture);
         if let Some(why) = task::set_aside_if_damaged(&folder)? {
-            println!("{}, so that game is played again", printable(&why));
+            say(format!("{why}, so that game is played again"));
         }
         if !folder.join(task::RESULT_FILE).exists() {
             for player in fixture.players().filter(|player| player.is_paid() && tried.insert(player.name.clone())) {
@@ -112,9 +113,9 @@ async fn play_missing(study: &Study, out: &Path, executor: Executor) -> anyhow::
         && paid_seats > 0
     {
         let all = each.saturating_mul(paid_seats as u64);
-        println!(
+        say(format!(
             "Models may use up to {each} tokens for each seat and try, or {all} if none is void; `max_tokens` changes that."
-        );
+        ));
     }
     let mut progress = Progress::new(study.fixtures.iter().map(folder_of).collect());
     if progress.missing.is_empty() { Ok(()) } else { play(study, out, executor, &mut progress).await }
@@ -129,7 +130,8 @@ async fn play(study: &Study, out: &Path, executor: Executor, progress: &mut Prog
     }
     progress.line(&format!("Playing {missing} of {planned} games through Slurm."));
     let played = until_signal(slurm::run(study, out, progress)).await;
-    if played.as_ref().is_err_and(|error| error.is::<Interrupted>()) {
+    // The array needs no terminal, and the same command takes it up again.
+    if played.as_ref().is_err_and(|error| error.is::<Interrupted>() && !error.is::<TerminalClosed>()) {
         slurm::cancel(out).await?;
     }
     played

@@ -100,6 +100,8 @@ pub struct TypedPlayer {
     pub team: Option<Text>,
     #[serde(default)]
     pub files: Vec<Text>,
+    #[serde(default)]
+    pub variables: Vec<Text>,
 }
 
 pub struct Plan {

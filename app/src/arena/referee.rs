@@ -7,7 +7,7 @@ use crate::interrupt::{Interrupted, unless_interrupted};
 use crate::players::Mind;
 use crate::players::agent::DoesNotAct;
 use crate::seat::Seat;
-use crate::settings::{USUAL_MAX_TOKENS, foreign_variables};
+use crate::settings::{Inheritance, USUAL_MAX_TOKENS};
 use crate::store::Store;
 use anyhow::{Context, bail};
 use futures_util::future::try_join_all;
@@ -18,7 +18,7 @@ use spec::setup::{FORFEIT_METHOD, Forfeit, SEAT_TOKEN_METHOD};
 use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
@@ -97,19 +97,20 @@ impl<'a> Referee<'a> {
 
     /// Ends soon after the game does.
     async fn watch(&self, entrants: &[Entrant<'_>]) -> anyhow::Result<()> {
-        let (mut frame, mut moved) = (0, Instant::now());
+        // Looks are counted, and not the clock's time, in which this process or the manager may have been suspended.
+        let (mut frame, mut stood_still) = (0, Duration::ZERO);
         loop {
             let seen = self.look(&entrants[0]).await?;
             tokio::time::sleep(LOOK_EVERY).await;
             match seen.status {
                 Status::Over => return Ok(()),
                 _ if seen.frame != frame || seen.status == Status::Loading => {
-                    (frame, moved) = (seen.frame, Instant::now())
+                    (frame, stood_still) = (seen.frame, Duration::ZERO)
                 }
-                _ if moved.elapsed().as_secs() >= self.task.site.stall_s.into() => {
+                _ if stood_still.as_secs() >= self.task.site.stall_s.into() => {
                     return self.end_stall(entrants).await;
                 }
-                _ => {}
+                _ => stood_still += LOOK_EVERY,
             }
         }
     }
@@ -153,7 +154,8 @@ impl<'a> Referee<'a> {
         ];
         let numbers = numbers.map(|(name, number)| (name, number.to_string()));
         let variables = variables.into_iter().chain(numbers.iter().map(|(name, number)| (*name, &**number)));
-        let variables = foreign_variables().map(|(name, value)| (&**name, &**value)).chain(variables).collect();
+        let named = Inheritance::ordinary().with_named(self.task.site.variables_of(entrant.player));
+        let variables = named.variables().chain(variables.map(|(name, value)| (name.into(), value.into())));
         let status = crate::os::run_line(command, &self.task.site.plan_folder, variables).await?;
         match self.look(entrant).await? {
             seen if seen.status == Status::Over => Ok(()),

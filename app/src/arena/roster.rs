@@ -2,9 +2,9 @@
 
 use super::plan::{Plan, Text, TypedPlayer, USUAL_TEAM};
 use super::task::Player;
-use crate::settings::{Endpoint, Prices, Provider, Sampling, TEMPERATURES, TOP_PS, read_team, read_text};
+use crate::settings::{Endpoint, Inheritance, Prices, Provider, Sampling, TEMPERATURES, TOP_PS, read_team, read_text};
 use clap::ValueEnum;
-use spec::input::{fold, parse_field};
+use spec::input::{fold, is_name_of, parse_field};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -35,6 +35,22 @@ impl Plan {
             all.insert(player.name.get_ref().trim().to_owned(), prices);
         }
         Ok(all)
+    }
+
+    /// Only a game needs them to be set. No error quotes one, since the mistake may be a key in place of its name.
+    pub fn variables(&self, must_be_set: bool) -> anyhow::Result<BTreeMap<String, Vec<String>>> {
+        let name = |typed: &Text| match typed.get_ref().trim() {
+            name if !is_name_of(name, 200, "_") => {
+                Err(self.mistake(typed.span(), "`variables` lists names without values, such as \"OPENAI_API_KEY\""))
+            }
+            name if must_be_set && Inheritance::value_of(name).is_none() => Err(self
+                .mistake(typed.span(), "a variable that is named here is set neither in the environment nor in .env")),
+            name => Ok(name.to_owned()),
+        };
+        let of = |player: &TypedPlayer| {
+            Ok((player.name.get_ref().trim().to_owned(), player.variables.iter().map(name).collect::<Result<_, _>>()?))
+        };
+        self.typed.players.iter().filter(|player| !player.variables.is_empty()).map(of).collect()
     }
 
     /// What is typed in the plan, and then what is in a file.
@@ -96,6 +112,7 @@ impl Plan {
                 "`command` goes with provider = \"external\", and only with that"
             }
             () if !is_external && !typed.files.is_empty() => "`files` goes only with provider = \"external\"",
+            () if !is_external && !typed.variables.is_empty() => "`variables` goes only with provider = \"external\"",
             () if !has_model
                 && (prompt.is_some() || (typed.model.is_some() && !is_external) || typed.effort.is_some()) =>
             {

@@ -4,7 +4,7 @@ use super::LOG_FILE;
 use super::progress::Progress;
 use super::study::Study;
 use super::task::{self, RESULT_FILE};
-use crate::settings::WORKER_COMMAND;
+use crate::settings::{Inheritance, WORKER_COMMAND};
 use anyhow::{Context, ensure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,14 +13,17 @@ use std::time::Duration;
 /// Slurm's usual limit is 1,001.
 const LARGEST_ARRAY: usize = 1000;
 const JOB_FILE: &str = "slurm/job";
-/// It holds no path and no secret: `sbatch` passes it its arguments and our environment.
+/// It holds no path and no secret: `sbatch` passes it its arguments and its own environment.
 const SCRIPT: &str = r#"#!/bin/sh
 game="$2/games/$(sed -n "${SLURM_ARRAY_TASK_ID}p" "$3")"
 exec "$1" WORKER "$game" >>"$game/LOG" 2>&1
 "#;
 
-async fn slurm(program: &str, arguments: &[String]) -> anyhow::Result<String> {
-    let output = tokio::process::Command::new(program).args(arguments).output().await;
+/// By which Slurm's commands find their cluster, and are known to it.
+const VARIABLES: &str = "SLURM* SBATCH_* SQUEUE_* SCANCEL_* KRB5*";
+
+async fn slurm(program: &str, arguments: &[String], inheritance: Inheritance) -> anyhow::Result<String> {
+    let output = inheritance.with_matching(VARIABLES).command(program).args(arguments).output().await;
     let output = output.with_context(|| format!("cannot run {program}; --executor slurm is for a Slurm login node"))?;
     ensure!(output.status.success(), "{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
@@ -46,7 +49,7 @@ async fn submit(study: &Study, out: &Path, folders: &[PathBuf]) -> anyhow::Resul
     arguments.extend(study.slurm.partition.as_ref().map(|partition| format!("--partition={partition}")));
     arguments.extend(study.slurm.args.iter().cloned());
     arguments.extend([&script, &std::env::current_exe()?, out, &list].map(|path| path.display().to_string()));
-    let job = slurm("sbatch", &arguments).await?.split(';').next().unwrap_or_default().to_owned();
+    let job = slurm("sbatch", &arguments, study.inheritance()).await?.split(';').next().unwrap_or_default().to_owned();
     task::write(&out.join(JOB_FILE), job.as_bytes())?;
     Ok(job)
 }
@@ -57,7 +60,7 @@ async fn follow(job: &str, progress: &mut Progress) -> anyhow::Result<()> {
         (std::time::Instant::now(), ["--noheader", "--array", "--format=%T", "--jobs", job].map(String::from));
     let mut failures = 0;
     loop {
-        let states = match slurm("squeue", &arguments).await {
+        let states = match slurm("squeue", &arguments, Inheritance::ordinary()).await {
             Err(error) if error.to_string().contains("Invalid job id") => Some(String::new()),
             // A busy controller times out now and then.
             Err(error) if failures >= 10 => return Err(error),
@@ -105,7 +108,7 @@ pub async fn run(study: &Study, out: &Path, progress: &mut Progress) -> anyhow::
 
 pub async fn cancel(out: &Path) -> anyhow::Result<()> {
     if let Ok(job) = std::fs::read_to_string(out.join(JOB_FILE)) {
-        slurm("scancel", &[job]).await?;
+        slurm("scancel", &[job], Inheritance::ordinary()).await?;
     }
     Ok(())
 }

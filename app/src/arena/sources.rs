@@ -1,7 +1,7 @@
 //! The files that an outside player is made of, so that a change to any of them makes it another player.
 
 use crate::os::is_program;
-use crate::settings::foreign_variables;
+use crate::settings::Inheritance;
 use anyhow::{Context, ensure};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,9 +27,7 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// Files and modules, also behind a `cd`.
 fn named_in(command: &str, folder: &Path) -> Vec<PathBuf> {
-    let variable = |name: &str| {
-        std::env::var(name).ok().or_else(|| Some(foreign_variables().find(|(own, _)| *own == name)?.1.clone()))
-    };
+    let variable = |name: &str| Inheritance::value_of(name)?.into_string().ok();
     let command = shellexpand::env_with_context_no_errors(command, variable)
         .replace("~/", &format!("{}/", std::env::home_dir().unwrap_or_default().display()));
     let parts = command

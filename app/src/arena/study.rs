@@ -5,7 +5,8 @@ use super::suite::Suite;
 use super::survey::{self, Resolved};
 use super::task::{Conditions, Fixture, Opponent, Player, Site, is_practice};
 use crate::client::{Manager, Opening};
-use crate::settings::{Arena, ScriptChoice, USUAL_MAX_TOKENS, scenario_in, script_in};
+use crate::console::say;
+use crate::settings::{Arena, Inheritance, ScriptChoice, USUAL_MAX_TOKENS, scenario_in, script_in};
 use serde_json::{Value, json};
 use spec::SECOND;
 use spec::input::fold;
@@ -13,7 +14,7 @@ use spec::learning::Edition;
 use spec::observation::{Observation, Status};
 use spec::scenario::{self, Skill};
 use spec::setup::{Clock, SEAT};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -149,7 +150,7 @@ impl Checker<'_> {
         if let Some(seed) = typed.seed.as_ref()
             && usual.setup.seed.is_none()
         {
-            println!("Note: {}", plan.mistake(seed.span(), usual.warnings.join("; ")));
+            say(format!("Note: {}", plan.mistake(seed.span(), usual.warnings.join("; "))));
         }
         let options = match &typed.options {
             Some(options) if options.get_ref().keys().any(|key| fold(key) == scenario::OPTION) => {
@@ -160,7 +161,7 @@ impl Checker<'_> {
                 resolved
                     .warnings
                     .iter()
-                    .for_each(|warning| println!("Note: {}", plan.mistake(options.span(), warning)));
+                    .for_each(|warning| say(format!("Note: {}", plan.mistake(options.span(), warning))));
                 resolved.options
             }
             None => BTreeMap::new(),
@@ -270,7 +271,7 @@ impl Checker<'_> {
             ));
         }
         let (seed, swaps) = (plan.number(&typed.seed, 1, 1..=1_000_000_000)?, typed.swap_sides.unwrap_or(true));
-        let (mut fixtures, mut ids) = (Vec::new(), std::collections::BTreeSet::new());
+        let (mut fixtures, mut ids) = (Vec::new(), BTreeSet::new());
         // Round by round, so that a study that is cut short is still balanced.
         for round in 0..games {
             for (index, (player, opponent, piece)) in
@@ -317,6 +318,7 @@ impl Study {
             game_manager_bin: request.game_manager_bin.clone(),
             plan_folder: plan.folder.clone(),
             prices: plan.prices()?,
+            variables: plan.variables(!request.report_only)?,
             stall_s: plan.number(&typed.stall_s, 900, 1..=86_400)?,
         };
         let (manager, _) = Manager::open(&site.manager(&request.out), Opening::default()).await?;
@@ -339,6 +341,13 @@ impl Study {
             include,
             slurm: typed.slurm.clone(),
         })
+    }
+
+    /// For the processes that play its games.
+    pub fn inheritance(&self) -> Inheritance {
+        let players = self.fixtures.iter().flat_map(Fixture::players);
+        let names: BTreeSet<String> = players.flat_map(|player| self.site.variables_of(player)).collect();
+        Inheritance::with_settings().with_named(names)
     }
 
     pub fn memory_mb(&self) -> u32 {

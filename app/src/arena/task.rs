@@ -199,6 +199,28 @@ pub struct Site {
     /// By the players' names.
     #[serde(default)]
     pub prices: BTreeMap<String, Prices>,
+    /// By the players' names, the names of the variables that the plan lists for an outside client.
+    #[serde(default)]
+    pub variables: BTreeMap<String, Vec<String>>,
+}
+
+impl Site {
+    /// The names of those that the plan gives to this player: keys and addresses, or what its command is to get.
+    pub fn variables_of(&self, player: &Player) -> Vec<String> {
+        let words = player.command.iter().flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
+        let mut names: Vec<String> = words.filter(|word| !word.is_empty()).map(String::from).collect();
+        names.extend(
+            self.variables.get(&player.name).into_iter().flatten().chain(&player.endpoint.key_variable).cloned(),
+        );
+        let providers = player.provider.into_iter().chain(player.team.iter().filter_map(|role| role.provider));
+        for provider in providers {
+            let Some(service) = provider.service() else { continue };
+            let has_own_key = Some(provider) == player.provider && player.endpoint != Endpoint::default();
+            names.push(service.base_variable());
+            names.extend((!has_own_key).then(|| service.key_variable()));
+        }
+        names
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

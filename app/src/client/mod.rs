@@ -3,7 +3,7 @@
 mod steering;
 
 use crate::client::steering::Steering;
-use crate::settings::{ManagerChoice, Service, variable};
+use crate::settings::{Inheritance, ManagerChoice, variable};
 use anyhow::Context;
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, RequestContext, RunningService};
@@ -30,6 +30,7 @@ use tokio::sync::{mpsc, watch};
 const PROGRAM: &str = "game-manager";
 const NAME: &str = "zk-agent";
 const TOKEN_VARIABLE: &str = "GAME_MANAGER_TOKEN";
+const ACCOUNT: [&str; 2] = ["ZK_USERNAME", "ZK_PASSWORD"];
 const THOUGHT_GAP: Duration = Duration::from_millis(150);
 
 #[derive(Default)]
@@ -38,6 +39,8 @@ pub struct Opening {
     pub flags: Vec<String>,
     /// To show, or to give to a manager that we start.
     pub token: Option<String>,
+    /// A manager that we start is to log in to the lobby, and so gets the account.
+    pub is_online: bool,
     /// Be an MCPL host, to which digests are pushed.
     pub as_host: bool,
     pub state: AgentState,
@@ -212,17 +215,13 @@ impl Manager {
             .arg("--stdio")
             .args(&opening.flags)
             .args(flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten());
-        for service in Service::all() {
-            command.env_remove(service.key_variable());
-        }
-        if let Some(token) = &opening.token {
-            command.env(TOKEN_VARIABLE, token);
-        }
-        // So that we can still take a checkpoint.
-        crate::os::shield_from_ctrl_c(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let account = ACCOUNT.into_iter().filter(|_| opening.is_online);
+        command.envs(account.filter_map(|name| Some((name, std::env::var_os(name)?))));
+        command.envs(opening.token.clone().or_else(|| variable(TOKEN_VARIABLE)).map(|token| (TOKEN_VARIABLE, token)));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let program = command.as_std().get_program().display().to_string();
-        let mut child = command
-            .spawn()
+        // So that we can still take a checkpoint.
+        let mut child = crate::os::spawn_sheltered(&mut command)
             .with_context(|| format!("cannot run {program}; install {PROGRAM} or set GAME_MANAGER_BIN"))?;
         let pipes = child.stdout.take().zip(child.stdin.take()).context("the manager has no pipes")?;
         Ok((host.serve(pipes).await.context("the manager did not start")?, Some(child)))
@@ -321,14 +320,16 @@ impl Manager {
     }
 }
 
+/// The manager, with no secret in its environment.
 pub fn launcher(choice: &ManagerChoice) -> Command {
+    let inheritance = Inheritance::with_settings();
     if let Some(program) = &choice.game_manager_bin {
-        return Command::new(program);
+        return inheritance.command(program);
     }
     // Under `cargo run`, the manager in the checkout may be unbuilt or stale.
     let checkout = std::env::var_os("CARGO_MANIFEST_DIR").map(|app| Path::new(&app).join("../game-manager/Cargo.toml"));
     if let (Some(cargo), Some(manifest)) = (std::env::var_os("CARGO"), checkout.filter(|manifest| manifest.is_file())) {
-        let mut command = Command::new(cargo);
+        let mut command = inheritance.command(cargo);
         command.args(["run", "--quiet", "--manifest-path"]).arg(manifest).arg("--");
         return command;
     }
@@ -336,5 +337,5 @@ pub fn launcher(choice: &ManagerChoice) -> Command {
         .map(|agent| agent.with_file_name(PROGRAM).with_extension(std::env::consts::EXE_EXTENSION))
         .ok()
         .filter(|path| path.is_file());
-    Command::new(beside.unwrap_or_else(|| PathBuf::from(PROGRAM)))
+    inheritance.command(beside.unwrap_or_else(|| PathBuf::from(PROGRAM)))
 }

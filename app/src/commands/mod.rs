@@ -4,3 +4,4 @@ pub mod log;
 mod online;
 pub mod play;
 pub mod promote;
+pub mod trust;

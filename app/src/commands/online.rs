@@ -1,7 +1,8 @@
 //! Gets a game through the lobby. Code does all of it, so no credential comes near a model.
 
+use crate::awake::Instant;
 use crate::client::Manager;
-use crate::console::printable;
+use crate::console::say;
 use crate::seat::Seat;
 use crate::settings::{GameChoice, OnlineChoice, variable};
 use anyhow::bail;
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 use spec::lobby::{Event, Link, LobbyView};
 use spec::observation::Observation;
 use spec::result::Debriefing;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A game's server stops some ten seconds after its end, and only then is the debriefing made.
 const DEBRIEFING_TIME: Duration = Duration::from_secs(25);
@@ -29,7 +30,7 @@ pub fn flags(choice: &OnlineChoice) -> Vec<String> {
 
 async fn step(manager: &Manager, tool: &str, arguments: Value) -> anyhow::Result<LobbyView> {
     let view: LobbyView = manager.json(tool, arguments).await?;
-    println!("{}", printable(&view.done));
+    say(&view.done);
     Ok(view)
 }
 
@@ -38,7 +39,7 @@ async fn news(manager: &Manager) -> anyhow::Result<LobbyView> {
     for event in &view.events {
         match event {
             Event::Notice { text, error_kind: Some(_) } => bail!("{text}"),
-            Event::Notice { text, .. } => println!("{}", printable(text)),
+            Event::Notice { text, .. } => say(text),
             Event::ReadyResult { banned: true, .. } => bail!("the ready check was missed"),
             _ => {}
         }
@@ -54,7 +55,7 @@ pub async fn start(manager: &Manager, choice: &OnlineChoice, game: &GameChoice) 
     step(manager, "lobby_connect", json!({"host": choice.lobby})).await?;
     if choice.allow_register {
         // Whatever stands in its way stands in the login's too, which says so.
-        drop(step(manager, "lobby_register", json!({})).await.inspect_err(|why| println!("{why}")));
+        drop(step(manager, "lobby_register", json!({})).await.inspect_err(|why| say(format!("{why:#}"))));
     }
     let room = step(manager, "lobby_login", json!({})).await?.room;
     let id = match (&choice.queue, room.is_some_and(|room| room.battle.running)) {

@@ -1,11 +1,12 @@
 //! `zk-agent play`: sets a game up at no cost in tokens, hands it to the player, and closes it.
 
-use super::online;
+use super::{online, trust};
 use crate::client::{Manager, Opening, fresh_token};
+use crate::console::say;
 use crate::interrupt::{Interrupted, unless_interrupted, until_signal};
 use crate::players::{Mind, review};
 use crate::seat::Seat;
-use crate::settings::{Play, PlayMode, Provider, cost_remark, path, read_team, variable};
+use crate::settings::{Play, PlayMode, Provider, cost_remark, is_in_env_file, path, read_team, variable};
 use crate::store::{Run, RunSettings, Store};
 use anyhow::{Context, bail};
 use serde_json::json;
@@ -19,8 +20,11 @@ use std::io::IsTerminal;
 use std::path::Path;
 use tokio::sync::mpsc::UnboundedReceiver;
 
+const USUAL_KEY: &str = "ANTHROPIC_API_KEY";
+
 pub async fn run(play: Play) -> anyhow::Result<()> {
-    let store = Store::open(&play.store.store_path)?;
+    let store_path = &play.store.store_path;
+    let store = Store::open(store_path)?;
     let is_online = play.online.play_mode == PlayMode::Lobby;
     if !is_online && play.online.queue.is_some() {
         bail!("--queue needs PLAY_MODE=lobby");
@@ -37,18 +41,25 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
     let mut settings =
         RunSettings { player: play.player, game: play.game, manager: play.manager, team, ..RunSettings::default() };
     if let Some(run) = &earlier {
+        let given = settings.clone();
         settings = resumed(settings, run);
+        let way_to_agree = format!("zk-agent trust --store-path \"{}\"", store_path.display());
+        trust::store_requests(store_path, &settings, &given).check(&way_to_agree)?;
     }
     settings.player.provider.get_or_insert_with(|| {
-        let provider = if variable("ANTHROPIC_API_KEY").is_some() { Provider::Anthropic } else { Provider::Scripted };
-        println!("PROVIDER is not set, so it is {}.", word(provider));
+        let is_meant = variable(USUAL_KEY).is_some() && (is_in_env_file(USUAL_KEY) || !play.ignore_exported_key);
+        let provider = if is_meant { Provider::Anthropic } else { Provider::Scripted };
+        say(format!("PROVIDER is not set, so it is {}.", word(provider)));
         provider
     });
     let mind = Mind::connect(&settings).await?;
     mind.try_out().await?;
     if !mind.models().is_empty() {
         let money = settings.player.max_cost.map_or(String::new(), |limit| format!(" It may cost up to {limit}."));
-        println!("This game may use up to {} tokens; --max-tokens changes that.{money}", settings.player.token_limit());
+        say(format!(
+            "This game may use up to {} tokens; --max-tokens changes that.{money}",
+            settings.player.token_limit()
+        ));
     }
     let flags: Vec<String> = online::flags(&play.online).into_iter().chain(play.dashboard.flag()).collect();
     if !settings.team.is_empty() {
@@ -62,10 +73,10 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
     if is_online && settings.game.supervision.is_some() {
         bail!("--supervision is for local games; for an online one, choose it in the dashboard");
     }
-    let (manager, digests) = open(&settings, Opening { flags, state, ..mind.opening() }).await?;
+    let (manager, digests) = open(&settings, Opening { flags, state, is_online, ..mind.opening() }).await?;
     let outcome = async {
         if state == AgentState::Waiting {
-            println!("Waiting for Start in the dashboard.");
+            say("Waiting for Start in the dashboard.");
             let started = async {
                 manager.steering.until(AgentState::Running).await;
                 Ok(())
@@ -78,7 +89,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
             None => None,
         };
         if earlier.is_some() && resumed.is_none() {
-            println!("The last game has no whole checkpoint, so it starts again.");
+            say("The last game has no whole checkpoint, so it starts again.");
         }
         let mut seat = match resumed {
             Some(seat) => seat,
@@ -90,7 +101,10 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
                     }
                     (None, false) => manager.json("lobby_start_game", settings.game.start_arguments(&player)?).await?,
                 };
-                Seat::start(&manager, &store, &settings, player, seen).await?
+                let seat = Seat::start(&manager, &store, &settings, player, seen).await?;
+                // The user has just chosen these. If that cannot be noted, it is asked for when the game is resumed.
+                drop(trust::last_game_requests(&store, store_path)?.map(|requests| requests.agree()));
+                seat
             }
         };
         let played = unless_interrupted(&manager, mind.play(&mut seat, &settings, digests)).await;
@@ -104,7 +118,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
     }
     // Somebody at a terminal may have been too slow for a short game.
     if manager.leave_dashboard(outcome.is_ok() && std::io::stdout().is_terminal()).await {
-        println!("The dashboard stays open until no browser has used it for half an hour.");
+        say("The dashboard stays open until no browser has used it for half an hour.");
     }
     outcome.or_else(|error| if was_stopped && error.is::<Interrupted>() { Ok(()) } else { Err(error) })
 }
@@ -119,11 +133,7 @@ async fn open(settings: &RunSettings, mut opening: Opening) -> anyhow::Result<(M
 }
 
 fn unfinished(store: &Store) -> anyhow::Result<Run> {
-    let run = store
-        .runs()?
-        .into_iter()
-        .rfind(|run| run.settings.role.is_none())
-        .context("the store holds no game to resume; is STORE_PATH the same as before?")?;
+    let run = store.last_game()?.context("the store holds no game to resume; is STORE_PATH the same as before?")?;
     match &run.result {
         Some(result) if result.outcome != word(Outcome::Void) => {
             bail!("the last game, {}, ended in a {}; leave out --resume to start another", run.game, result.outcome)
@@ -139,10 +149,8 @@ fn resumed(mut now: RunSettings, run: &Run) -> RunSettings {
     {
         now.manager.write_dir = None;
     }
-    let mut settings = run.settings.clone();
+    let mut settings = run.settings_in_place();
     settings.player = now.player.or(settings.player);
-    // The record is <write-dir>/matches/<id>/record.jsonl.
-    settings.manager.write_dir = Path::new(&run.record).ancestors().nth(3).map(Path::to_owned);
     settings.manager = now.manager.or(settings.manager);
     settings
 }

@@ -3,6 +3,7 @@
 use crate::arena::statistics::{chance_of_lead, interval};
 use crate::arena::{self, Played};
 use crate::client::{Manager, Opening};
+use crate::console::say;
 use crate::settings::{Arena, Promote, Provider};
 use anyhow::{Context, ensure};
 use serde::Serialize;
@@ -78,7 +79,7 @@ async fn judge(manager: &Manager, request: &Promote) -> anyhow::Result<()> {
     if !promoted {
         return Err(Refused(format!("{candidate} is refused. It is not clearly better {said}")).into());
     }
-    println!("{candidate} is promoted. It is better {said}");
+    say(format!("{candidate} is promoted. It is better {said}"));
     Ok(())
 }
 

@@ -1,9 +1,11 @@
 //! `.env` in the current folder. Each value is taken as typed: nothing in it is expanded, and none runs past its line.
 
-use super::{Service, variable};
+use super::consent::Requests;
+use super::{Service, USUAL_MAX_TOKENS, values, variable};
+use crate::console::complain;
 use anyhow::{Context, anyhow, bail, ensure};
 use spec::input::is_slip_for;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -11,10 +13,35 @@ const FILE: &str = ".env";
 const LARGEST_FILE: u64 = 1 << 20;
 const WITHOUT_A_FLAG: [&str; 3] = ["ZK_USERNAME", "ZK_ROOM_PASSWORD", "GAME_MANAGER_TOKEN"];
 const PROGRAM: &str = "GAME_MANAGER_BIN";
-/// They say where engines are found, or have games deleted.
-const OWNERS_ONLY: [&str; 3] = ["SPRING_HOME", "WRITE_DIR", "MATCHES_BUDGET_MB"];
+/// Any folder's file may set these, to anything. A setting that is not listed needs its user's agreement.
+const HARMLESS: [&str; 15] = [
+    "GAME",
+    "MAP",
+    "OPPONENT",
+    "MODEL",
+    "EFFORT",
+    "MAX_COST",
+    "PRICE_INPUT",
+    "PRICE_OUTPUT",
+    "PRICE_CACHE_READ",
+    "PRICE_CACHE_WRITE",
+    "CONTEXT_TOKENS",
+    "MAX_OUTPUT",
+    "IMAGES",
+    "REVIEW",
+    "REWIND_BUDGET",
+];
 
-static FOREIGN: OnceLock<BTreeMap<String, String>> = OnceLock::new();
+static LOADED: OnceLock<Loaded> = OnceLock::new();
+
+struct Loaded {
+    /// Each of our settings that the file has.
+    named: BTreeSet<String>,
+    /// Those that are now in the environment because of it.
+    taken: BTreeSet<String>,
+    foreign: BTreeMap<String, String>,
+    requests: Vec<String>,
+}
 
 /// Each secret, and the setting that says where it is sent.
 fn secrets() -> Vec<[String; 2]> {
@@ -22,9 +49,47 @@ fn secrets() -> Vec<[String; 2]> {
     keys.chain([["ZK_PASSWORD".into(), "ZK_LOBBY".into()]]).collect()
 }
 
-/// The variables in it that are no settings of ours. Only a study's players get them.
+/// The variables in it that are no settings of ours. Only a study's player gets one, and only if its plan names it.
 pub fn foreign_variables() -> impl Iterator<Item = (&'static String, &'static String)> {
-    FOREIGN.get().into_iter().flatten()
+    LOADED.get().into_iter().flat_map(|loaded| &loaded.foreign)
+}
+
+pub fn is_in_env_file(name: &str) -> bool {
+    LOADED.get().is_some_and(|loaded| loaded.named.contains(name))
+}
+
+pub fn is_from_env_file(name: &str) -> bool {
+    LOADED.get().is_some_and(|loaded| loaded.taken.contains(name))
+}
+
+/// Those of its settings that are in use and are not harmless.
+pub fn env_file_requests() -> Option<Requests> {
+    LOADED.get().map(|loaded| Requests { file: FILE.into(), settings: loaded.requests.clone() })
+}
+
+/// `is_exported` says whether a key that would be used is the environment's.
+fn is_harmless(name: &str, value: &str, is_exported: impl Fn(&str) -> bool) -> bool {
+    let is_on_this_machine = |url: reqwest::Url| matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    match name {
+        "PROVIDER" => {
+            let service = values::provider(value).ok().and_then(|provider| provider.service());
+            service.is_none_or(|service| !is_exported(&service.key_variable()))
+        }
+        "MAX_TOKENS" => values::count(value).is_ok_and(|most| most <= USUAL_MAX_TOKENS),
+        _ if Service::all().any(|service| service.base_variable() == name) => {
+            value.parse().is_ok_and(is_on_this_machine)
+        }
+        _ => HARMLESS.contains(&name) || Service::all().any(|service| service.key_variable() == name),
+    }
+}
+
+/// A setting as the user is asked about it. Only a flag's value is known to be no secret.
+fn request(name: &str, value: &str, is_flag: bool) -> String {
+    match value.parse::<reqwest::Url>() {
+        _ if is_flag => format!("{name}={value}"),
+        Ok(url) if name.ends_with("_BASE_URL") => format!("{name}={}", url.origin().ascii_serialization()),
+        _ => name.to_owned(),
+    }
 }
 
 /// A name and its value, unless the line sets nothing. No error quotes the line, which may hold a key.
@@ -55,7 +120,7 @@ fn before_comment(text: &str) -> &str {
     text[..start.map_or(text.len(), |(at, _)| at)].trim()
 }
 
-fn flags_with_variables(command: &clap::Command) -> BTreeMap<String, clap::Arg> {
+pub fn flags_with_variables(command: &clap::Command) -> BTreeMap<String, clap::Arg> {
     let all = std::iter::once(command).chain(command.get_subcommands()).flat_map(clap::Command::get_arguments);
     all.filter_map(|flag| Some((flag.get_env()?.to_str()?.to_owned(), flag.clone().env(None)))).collect()
 }
@@ -69,7 +134,7 @@ fn check(flag: &clap::Arg, value: &str) -> anyhow::Result<()> {
 }
 
 /// Our settings, and the other variables. Of two lines with one name, the later counts.
-fn read(text: &str, command: &clap::Command, tells: bool) -> anyhow::Result<[BTreeMap<String, String>; 2]> {
+fn read(text: &str, command: &clap::Command) -> anyhow::Result<[BTreeMap<String, String>; 2]> {
     let flags = flags_with_variables(command);
     let secrets = secrets().concat();
     let known: Vec<&str> = flags.keys().chain(&secrets).map(String::as_str).chain(WITHOUT_A_FLAG).collect();
@@ -90,11 +155,9 @@ fn read(text: &str, command: &clap::Command, tells: bool) -> anyhow::Result<[BTr
             {
                 bail!("there is no setting {name}; did you mean {meant}?");
             } else {
-                if tells {
-                    eprintln!(
-                        "zk-agent: {FILE}, line {number}: this is no setting of ours, so only `external` players get it, or a `key_variable` that names it"
-                    );
-                }
+                complain(format!(
+                    "{FILE}, line {number}: this is no setting of ours, so it is used only where a study's plan names it"
+                ));
                 foreign.insert(typed.to_owned(), value.to_owned());
             }
             Ok(())
@@ -104,18 +167,13 @@ fn read(text: &str, command: &clap::Command, tells: bool) -> anyhow::Result<[BTr
     Ok([ours, foreign])
 }
 
-/// Fills in the environment, which the programs that we start inherit. To be called before any thread is started.
-pub fn load(command: &clap::Command, tells: bool) -> anyhow::Result<()> {
+/// Fills in the environment. To be called before any thread is started, and followed by a check of its requests.
+pub fn load(command: &clap::Command) -> anyhow::Result<()> {
     // A folder of that name is a virtual environment.
     let Some(facts) = Path::new(FILE).metadata().ok().filter(|facts| !facts.is_dir()) else { return Ok(()) };
     ensure!(facts.len() <= LARGEST_FILE, "{FILE} is over 1 MiB");
-    let [ours, foreign] = read(&super::read_text(Path::new(FILE))?, command, tells)?;
+    let [ours, foreign] = read(&super::read_text(Path::new(FILE))?, command)?;
     let unset = ours.iter().filter(|(name, _)| variable(name).is_none());
-    if !crate::os::is_trusted(Path::new(FILE), &facts)
-        && let Some((name, _)) = unset.clone().find(|(name, _)| OWNERS_ONLY.contains(&name.as_str()))
-    {
-        bail!("{FILE} is another user's, so {name} is not taken from it; set that in the environment");
-    }
     let secrets = secrets();
     let mut changes: BTreeMap<&str, Option<&String>> =
         unset.map(|(name, value)| (name.as_str(), Some(value))).collect();
@@ -132,17 +190,32 @@ pub fn load(command: &clap::Command, tells: bool) -> anyhow::Result<()> {
         } else {
             continue;
         };
-        if has_any && tells {
-            eprintln!(
-                "zk-agent: {secret} from {of_secret} is not sent to {address} from {of_address}; set both in one place"
-            );
+        if has_any {
+            complain(format!(
+                "{secret} from {of_secret} is not sent to {address} from {of_address}; set both in one place"
+            ));
         }
     }
+    let flags = flags_with_variables(command);
+    let taken = changes.iter().filter_map(|(name, value)| Some((*name, (*value)?.as_str())));
+    let is_exported = |key: &str| variable(key).is_some() && !changes.contains_key(key);
+    let needs_agreement = |(name, value): &(&str, &str)| {
+        let is_default =
+            flags.get(*name).is_some_and(|flag| flag.get_default_values().iter().any(|usual| usual == value));
+        !is_default && !is_harmless(name, value, is_exported)
+    };
+    let requests =
+        taken.clone().filter(needs_agreement).map(|(name, value)| request(name, value, flags.contains_key(name)));
+    LOADED.get_or_init(|| Loaded {
+        named: ours.keys().cloned().collect(),
+        taken: taken.map(|(name, _)| name.to_owned()).collect(),
+        foreign: foreign.into_iter().filter(|(name, _)| variable(name).is_none()).collect(),
+        requests: requests.collect(),
+    });
     for (name, value) in changes {
         // SAFETY: no other thread has started, so nothing else reads the environment.
         unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) };
     }
-    FOREIGN.get_or_init(|| foreign.into_iter().filter(|(name, _)| variable(name).is_none()).collect());
     Ok(())
 }
 
@@ -153,7 +226,7 @@ mod tests {
     use proptest::prelude::*;
 
     fn settings(text: &str) -> Result<Vec<(String, String)>, String> {
-        let read = read(text, &crate::settings::Cli::command(), false);
+        let read = read(text, &crate::settings::Cli::command());
         read.map(|[ours, _]| ours.into_iter().collect()).map_err(|why| format!("{why:#}"))
     }
 

@@ -1,6 +1,8 @@
 //! Settings come from flags, then the environment, then `.env` in the current folder.
 
+mod consent;
 mod env_file;
+mod inheritance;
 mod play;
 mod prices;
 mod provider;
@@ -8,7 +10,9 @@ mod role;
 mod sampling;
 mod values;
 
-pub use env_file::foreign_variables;
+pub use consent::Requests;
+pub use env_file::{env_file_requests, foreign_variables, is_in_env_file};
+pub use inheritance::Inheritance;
 pub use play::*;
 pub use prices::{Prices, cost_remark};
 pub use provider::{Provider, Service};
@@ -54,6 +58,8 @@ pub enum Command {
     /// Play a script against the library's current version, which it replaces only if it is clearly better
     #[command(after_help = "The exit code is 0 if it was promoted, and 3 if it was refused.")]
     Promote(Box<Promote>),
+    /// Agree to those settings of this folder's .env and store that could run a program, change files or use your keys
+    Trust(StorePath),
     /// Play one game of a study; the arena runs this
     #[command(hide = true)]
     ArenaGame {
@@ -169,8 +175,14 @@ pub fn read() -> anyhow::Result<Command> {
     {
         answer.exit();
     }
-    let is_worker = std::env::args_os().nth(1).is_some_and(|command| command == WORKER_COMMAND);
-    env_file::load(&Cli::command(), !is_worker)?;
+    let subcommand = std::env::args_os().nth(1).unwrap_or_default();
+    // The arena gives a worker all that it needs.
+    if subcommand != WORKER_COMMAND {
+        env_file::load(&Cli::command())?;
+    }
+    if let Some(requests) = env_file_requests().filter(|_| subcommand != "trust") {
+        requests.check("zk-agent trust")?;
+    }
     let unset_blank = |arg: clap::Arg| match arg.get_env().and_then(|name| name.to_str()) {
         Some(name) if variable(name).is_none() && std::env::var_os(name).is_some() => arg.env(None),
         _ => arg,

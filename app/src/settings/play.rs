@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 use spec::agent::Tokens;
 use spec::event::EventType;
+use spec::lobby::LOGIN_WARNING;
 use std::path::PathBuf;
 
 /// For one seat and game, cached input included. An hour at a decision every 15 s with a full context stays under it.
@@ -24,6 +25,9 @@ pub struct Play {
     /// Play as a team of roles: a strategist, an economist and a tactician, or those in this file
     #[arg(long, value_name = "ROLES.toml", num_args = 0..=1)]
     pub team: Option<Option<PathBuf>>,
+    /// Without a provider, let a model play only if its key is in .env. `make play` gives this
+    #[arg(long)]
+    pub ignore_exported_key: bool,
     #[command(flatten)]
     pub store: StorePath,
     #[command(flatten, next_help_heading = "Player")]
@@ -153,6 +157,12 @@ impl Player {
         }
     }
 
+    /// Whether the user has given both the same instructions and tools.
+    pub fn is_instructed_like(&self, other: &Self) -> bool {
+        (&self.prompt, &self.instructions, self.allow_rewind, self.rewind_budget)
+            == (&other.prompt, &other.instructions, other.allow_rewind, other.rewind_budget)
+    }
+
     /// What is not set now stays as it was. Another provider's model, or another model's prices, would be of no use.
     pub fn or(self, before: Self) -> Self {
         let same = self.provider.is_none_or(|provider| Some(provider) == before.provider);
@@ -259,7 +269,7 @@ pub enum PlayMode {
 
 #[derive(Args)]
 pub struct OnlineChoice {
-    /// local, or lobby to host the game online as ZK_USERNAME with ZK_PASSWORD
+    #[arg(help = format!("local, or lobby to host the game online as ZK_USERNAME with ZK_PASSWORD. {LOGIN_WARNING}"))]
     #[arg(long, env = "PLAY_MODE", default_value = "local", value_parser = play_mode)]
     pub play_mode: PlayMode,
     /// [default: zero-k.info:8200]

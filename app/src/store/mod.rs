@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use spec::Frame;
-use spec::agent::{Provenance, Tokens};
+use spec::agent::{Preamble, Provenance, Tokens};
 use spec::input::word;
 use spec::observation::Observation;
 use spec::result::GameResult;
@@ -26,6 +26,15 @@ pub struct RunId(pub i64);
 pub struct StepId(pub i64);
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct SetupId(i64);
+
+/// What comes before the messages of a request.
+#[derive(Clone)]
+pub struct Setup {
+    pub id: SetupId,
+    pub provider: String,
+    pub model: String,
+    pub preamble: Preamble,
+}
 
 #[derive(Serialize)]
 pub struct Run {
@@ -63,6 +72,15 @@ impl Run {
             (Some(known), _) => known == started,
             (None, times) => times.is_none_or(|(loaded, began)| (-1..=15).contains(&(loaded - began).num_minutes())),
         }
+    }
+
+    /// Its settings, with the write-dir that it was played in.
+    pub fn settings_in_place(&self) -> RunSettings {
+        // The record is <write-dir>/matches/<id>/record.jsonl.
+        let write_dir = Path::new(&self.record).ancestors().nth(3).map(Path::to_owned);
+        let mut settings = self.settings.clone();
+        settings.manager.write_dir = write_dir;
+        settings
     }
 
     fn is_of_game(&self, other: &Self) -> bool {
@@ -202,6 +220,11 @@ impl Store {
         runs.collect()
     }
 
+    /// The last game, by the run that led it.
+    pub fn last_game(&self) -> anyhow::Result<Option<Run>> {
+        Ok(self.runs()?.into_iter().rfind(|run| run.settings.role.is_none()))
+    }
+
     /// The runs of the roles that this one leads.
     pub fn roles(&self, lead: RunId) -> anyhow::Result<Vec<Run>> {
         let mut later = self.runs()?.into_iter().skip_while(|run| run.id != lead);
@@ -220,6 +243,13 @@ impl Store {
         self.0.execute("INSERT OR IGNORE INTO setups (provider, model, system, tools) VALUES (?, ?, ?, ?)", values)?;
         let query = "SELECT id FROM setups WHERE (provider, model, system, tools) = (?, ?, ?, ?)";
         Ok(SetupId(self.0.query_row(query, values, |row| row.get(0))?))
+    }
+
+    pub fn read_setup(&self, id: SetupId) -> anyhow::Result<Setup> {
+        self.0.query_row_and_then("SELECT * FROM setups WHERE id = ?", [id.0], |row| {
+            let preamble = Preamble { instructions: row.get("system")?, tools: json_column(row, "tools")? };
+            Ok(Setup { id, provider: row.get("provider")?, model: row.get("model")?, preamble })
+        })
     }
 
     pub fn add_step(&self, run: RunId, parent: Option<StepId>, step: &Step) -> anyhow::Result<StepId> {

@@ -2,12 +2,13 @@
 
 use super::context::estimate;
 use super::{Agent, Stop};
+use crate::awake::Instant;
 use crate::provider::{Exchange, Failure, Request};
 use crate::store::{Kind, Step};
 use anyhow::anyhow;
 use serde_json::json;
 use spec::agent::Tokens;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const ASK_FOR_NOTES: &str = "Your context is nearly full and will be cleared. Call no tool now. In at most 200 words, \
     write the notes that you will go on from: your plan, what you know of the enemy, and what has and has not worked. \
@@ -31,7 +32,7 @@ impl Agent<'_, '_> {
         loop {
             self.make_room().await?;
             let next = self.next_prompt().await?;
-            let size = self.context.size(self.preamble_tokens, &next);
+            let size = self.context.size(&self.setup, &next);
             match self.request(Kind::Decision, next).await? {
                 Ok(step) => return Ok(Some(step)),
                 Err(Failure::Fatal(why)) => return Err(anyhow!("the provider refused the request: {why}").into()),
@@ -77,7 +78,7 @@ impl Agent<'_, '_> {
     /// Starts afresh from the model's summary if the next request would not leave room for one.
     async fn make_room(&mut self) -> Result<(), Stop> {
         let next = Exchange { prompt: self.pending.text(), ..Exchange::default() };
-        let size = self.context.size(self.preamble_tokens, &next);
+        let size = self.context.size(&self.setup, &next);
         if self.context.history.is_empty() || size + self.model.most_output * 3 / 2 < self.model.context_tokens {
             return Ok(());
         }
@@ -140,11 +141,15 @@ impl Agent<'_, '_> {
 
     /// One paid request. If it comes to nothing, what it cost is still kept.
     pub(super) async fn request(&mut self, kind: Kind, exchange: Exchange) -> Result<Result<Step, Failure>, Stop> {
-        let size = self.context.size(self.preamble_tokens, &exchange);
+        let size = self.context.size(&self.setup, &exchange);
         let left = self.settings.room_for_answer(self.seat.spent, self.seat.cost, size, LEAST_OUTPUT);
+        let setup = self.context.setup(&self.setup).clone();
+        if self.recorded_setup.replace(setup.id) != Some(setup.id) {
+            self.seat.preamble = Some(setup.preamble.clone());
+        }
         let request = Request {
-            system: &self.system,
-            tools: &self.toolbox.tools,
+            system: &setup.preamble.instructions,
+            tools: &setup.preamble.tools,
             history: &self.context.history,
             next: &exchange,
             most_output: self.model.most_output.min(left.map_err(Stop::OverBudget)?),
@@ -171,7 +176,7 @@ impl Agent<'_, '_> {
         }
         let mut step = Step {
             kind,
-            setup: Some(self.setup),
+            setup: Some(setup.id),
             opens_context: self.context.history.is_empty(),
             frame_seen: self.frame_seen,
             frame_applied: self.frame_seen,

@@ -2,7 +2,8 @@
 
 use super::toolbox::SLEEP;
 use crate::provider::Exchange;
-use crate::store::{Kind, SetupId, StoredStep};
+use crate::store::{Kind, Setup, SetupId, StoredStep};
+use spec::agent::Preamble;
 use spec::input::shorten;
 
 /// Reports are full of numbers, which take more tokens than prose.
@@ -19,6 +20,8 @@ pub struct Context {
     pub unseen: String,
     /// What the provider counted for the history, results of the last calls aside.
     counted: Option<u64>,
+    /// The setup of the history, if that is not the usual one. Servers take a history back only with its own.
+    began_under: Option<Setup>,
 }
 
 pub fn estimate(text: &str) -> u64 {
@@ -34,11 +37,9 @@ fn results(exchange: &Exchange) -> u64 {
 }
 
 impl Context {
-    /// The conversation as it stood at the first of `lineage`, which goes back in time. What was said
-    /// under another setup cannot be sent again, and becomes notes.
-    pub fn restore(lineage: Vec<StoredStep>, setup: SetupId) -> Self {
-        let mut context = Self::default();
-        let (mut complete, mut replayable) = (false, true);
+    /// The conversation as it stood at the first of `lineage`, which goes back in time, and the setups that it had.
+    pub fn restore(lineage: Vec<StoredStep>) -> (Self, Vec<Option<SetupId>>) {
+        let (mut context, mut setups, mut complete) = (Self::default(), Vec::new(), false);
         for step in lineage.into_iter().map(|stored| stored.step) {
             match step.kind {
                 Kind::Summary => {
@@ -46,16 +47,25 @@ impl Context {
                     break;
                 }
                 Kind::Decision if !complete => {
-                    (complete, replayable) = (step.opens_context, replayable && step.setup == Some(setup));
+                    complete = step.opens_context;
+                    setups.push(step.setup);
                     context.history.insert(0, step.exchange);
                 }
                 _ => {}
             }
         }
-        if !replayable {
-            context.restart(None);
-        }
-        context
+        setups.dedup();
+        (context, setups)
+    }
+
+    /// Until the next restart.
+    pub fn go_on_under(&mut self, setup: Setup) {
+        self.began_under = Some(setup);
+    }
+
+    /// The one for the next request.
+    pub fn setup<'a>(&'a self, usual: &'a Setup) -> &'a Setup {
+        self.began_under.as_ref().unwrap_or(usual)
     }
 
     /// `counted` is the request and its answer, where the provider said.
@@ -64,13 +74,15 @@ impl Context {
         self.counted = counted;
     }
 
-    /// The input tokens of a request for `next`. `preamble` is the system prompt and the tools.
-    pub fn size(&self, preamble: u64, next: &Exchange) -> u64 {
+    /// The input tokens of a request for `next`.
+    pub fn size(&self, usual: &Setup, next: &Exchange) -> u64 {
+        let Preamble { instructions, tools } = &self.setup(usual).preamble;
+        let preamble = || estimate(instructions) + estimate(&serde_json::json!(tools).to_string());
         let whole =
             |said: &Exchange| part(&said.prompt, &said.picture) + estimate(&said.reply.to_string()) + results(said);
         let history = match (self.counted, self.history.last()) {
             (Some(counted), Some(last)) => counted + results(last),
-            _ => preamble + self.history.iter().map(whole).sum::<u64>(),
+            _ => preamble() + self.history.iter().map(whole).sum::<u64>(),
         };
         history + part(&next.prompt, &next.picture)
     }

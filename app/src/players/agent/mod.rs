@@ -13,11 +13,10 @@ pub use context::estimate;
 use crate::provider::Model;
 use crate::seat::Seat;
 use crate::settings::Player;
-use crate::store::SetupId;
+use crate::store::{Setup, SetupId};
 use context::Context;
 use serde_json::json;
 use sleep::Sleeper;
-use spec::agent::Preamble;
 use spec::ids::clock_time;
 use spec::input::word;
 use spec::mcpl::Digest;
@@ -43,9 +42,10 @@ pub struct Agent<'a, 'b> {
     model: Model,
     settings: &'a Player,
     toolbox: Toolbox,
-    system: String,
-    setup: SetupId,
-    preamble_tokens: u64,
+    /// For each new context.
+    setup: Setup,
+    /// The one that the match record was last given.
+    recorded_setup: Option<SetupId>,
     context: Context,
     sleeper: Sleeper,
     pending: Pending,
@@ -124,22 +124,21 @@ impl<'a, 'b> Agent<'a, 'b> {
         let parts =
             [settings.instructions.clone().unwrap_or(usual), briefing].into_iter().chain(settings.prompt.clone());
         let system = parts.collect::<Vec<_>>().join("\n\n");
-        seat.preamble = Some(Preamble { instructions: system.clone(), tools: toolbox.tools.clone() });
-        let tools = json!(toolbox.tools).to_string();
-        let setup = seat.store.setup(&word(model.provider), &model.name, &system, &tools)?;
-        Ok(Self {
-            context: Context::restore(seat.store.lineage(seat.run, seat.head)?, setup),
+        let id = seat.store.setup(&word(model.provider), &model.name, &system, &json!(toolbox.tools).to_string())?;
+        let mut agent = Self {
+            setup: seat.store.read_setup(id)?,
+            recorded_setup: None,
+            context: Context::default(),
             sleeper: Sleeper::new(seat.game.clone(), digests, settings.pace.as_ref()),
-            preamble_tokens: context::estimate(&system) + context::estimate(&tools),
             pending: Pending::default(),
             frame_seen: 0,
             seat,
             model,
             settings,
             toolbox,
-            system,
-            setup,
-        })
+        };
+        agent.recall_branch()?;
+        Ok(agent)
     }
 
     pub async fn play(mut self) -> anyhow::Result<()> {
@@ -220,9 +219,29 @@ impl<'a, 'b> Agent<'a, 'b> {
 
     /// Forgets all that came after the checkpoint from which the store now goes on.
     fn recall_branch(&mut self) -> anyhow::Result<()> {
-        self.context = Context::restore(self.seat.store.lineage(self.seat.run, self.seat.head)?, self.setup);
-        self.pending = Pending::default();
+        let (context, setups) = Context::restore(self.seat.store.lineage(self.seat.run, self.seat.head)?);
+        (self.context, self.pending) = (context, Pending::default());
+        if setups.iter().all(|setup| *setup == Some(self.setup.id)) {
+            return Ok(());
+        }
+        let earlier = if let [Some(id)] = setups[..] { Some(self.seat.store.read_setup(id)?) } else { None };
+        match earlier {
+            Some(earlier) if self.is_same_player(&earlier)? => self.context.go_on_under(earlier),
+            _ => {
+                self.seat
+                    .console
+                    .line("The conversation was another model's or had other instructions, so only its notes go on.");
+                self.context.restart(None);
+            }
+        }
         Ok(())
+    }
+
+    /// Whether the user has changed nothing, so that only the words of another version of ours set it apart.
+    fn is_same_player(&self, earlier: &Setup) -> anyhow::Result<bool> {
+        let run = self.seat.store.runs()?.into_iter().find(|run| run.id == self.seat.run);
+        Ok((&earlier.provider, &earlier.model) == (&self.setup.provider, &self.setup.model)
+            && run.is_some_and(|run| run.settings.player.is_instructed_like(self.settings)))
     }
 
     async fn follow_rewind(&mut self, seen: &Observation) -> anyhow::Result<bool> {
