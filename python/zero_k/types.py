@@ -114,7 +114,7 @@ class EventsLostEvent(TypedDict):
     type: Literal["events_lost"]
 
 
-FaultKind: TypeAlias = Literal["record_cut", "script_failed", "forfeit", "token_limit"]
+FaultKind: TypeAlias = Literal["record_cut", "script_failed", "forfeit", "token_limit", "replay_lost"]
 
 
 class Flow(TypedDict):
