@@ -125,7 +125,7 @@ def test_a_mixed_squad_marches_with_riots_in_front_and_artillery_behind(staged):
 
     # They began in the opposite order. The gaps swing at each new order, so no one moment counts.
     riots, skirmishers, artillery = map(statistics.mean, zip(*map(passes, range(2000, 2600, 50)), strict=True))
-    assert riots > skirmishers > artillery + 60
+    assert riots > skirmishers + 30 and skirmishers > artillery + 60
 
 
 def test_a_minute_of_a_mixed_fight_of_fifty_a_side_is_short_to_read(staged):

@@ -178,8 +178,11 @@ impl Helm {
             self.send_all(body, gait, leg.waypoint, out);
         } else {
             let ranks = Ranks::of(body, leg.waypoint);
-            for (index, unit) in body.core.iter().enumerate() {
-                self.send(world, unit, gait, slot(body, ranks.marching(body, unit), index), out);
+            let places: Vec<Pos> = body.core.iter().map(|unit| ranks.marching(body, unit)).collect();
+            for (n, (unit, &place)) in body.core.iter().zip(&places).enumerate() {
+                // Each rank forms round its own place. With the whole squad's slots it would spread into the next.
+                let index = places[..n].iter().filter(|&&other| other == place).count();
+                self.send(world, unit, gait, slot(body, place, index), out);
             }
             self.call_stragglers(body, gait, out);
         }
