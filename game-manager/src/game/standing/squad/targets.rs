@@ -52,6 +52,17 @@ pub fn in_the_way<'a>(body: &Body<'a>, goal: Pos) -> Vec<&'a Enemy> {
     body.present_enemies().filter(is_catchable).filter(near).filter(worth_it).collect()
 }
 
+fn is_weakly_guarded(body: &Body, enemy: &Enemy) -> bool {
+    body.threat_at(enemy.pos, 100.0) < body.power * 0.6
+}
+
+/// A raid passes by the buildings that are well held, which cannot follow it.
+pub fn in_the_way_of_a_raid<'a>(body: &Body<'a>, goal: Pos) -> Vec<&'a Enemy> {
+    let mut enemies = in_the_way(body, goal);
+    enemies.retain(|enemy| !body.world.is_enemy_building(enemy) || is_weakly_guarded(body, enemy));
+    enemies
+}
+
 /// The nearest builder or unarmed building that is guarded by less than the squad can beat.
 pub fn prey(body: &Body, area: Option<Circle>, search: &Search) -> Option<Pos> {
     let world = body.world;
@@ -61,7 +72,7 @@ pub fn prey(body: &Body, area: Option<Circle>, search: &Search) -> Option<Pos> {
             .is_some_and(|kind| kind.role == Role::Constructor || !(kind.is_mobile() || kind.is_armed()))
             && area.is_none_or(|area| area.contains(enemy.pos))
             && !search.shuns(enemy.pos, world.frame)
-            && body.threat_at(enemy.pos, 100.0) < body.power * 0.6
+            && is_weakly_guarded(body, enemy)
     });
     nearest(body, soft)
 }

@@ -139,7 +139,9 @@ impl Squad {
     fn advance(&mut self, body: &Body, goal: Pos, out: &mut Output) -> SquadState {
         let world = body.world;
         let gait = if matches!(self.brief.task, Task::Move | Task::Ambush) { Gait::Run } else { Gait::Fight };
-        if gait == Gait::Fight && self.helm.engage(body, &targets::in_the_way(body, goal), out) {
+        let in_the_way =
+            if self.brief.task == Task::Raid { targets::in_the_way_of_a_raid } else { targets::in_the_way };
+        if gait == Gait::Fight && self.helm.engage(body, &in_the_way(body, goal), out) {
             self.helm.call_stragglers(body, gait, out);
             return SquadState::Fighting;
         }
