@@ -106,3 +106,50 @@ fn repair_does_not_walk_across_the_map() {
     };
     assert_eq!((orders(800), orders(1700)), (1, 0));
 }
+
+/// Where the commander puts turrets, each of which stands at once, until it has no more to build or has built five.
+fn fortified(mut game: Game, job: Value) -> Vec<Pos> {
+    assert_eq!(game.obey(json!({"type": "job", "units": 1, "jobs": [job]})).error, None);
+    let next = |id| {
+        game.waits(3);
+        let (def, site) = built(&game.actions(1))?;
+        assert_eq!(def, TURRET);
+        game.has([own(id, def, site.x as i32, site.z as i32)]);
+        Some(site)
+    };
+    (100..105).map_while(next).collect()
+}
+
+/// Three by the base, and one apart.
+fn mexes() -> Vec<OwnUnit> {
+    vec![own(2, MEX, 200, 200), own(3, MEX, 400, 200), own(4, MEX, 200, 400), own(5, MEX, 700, 700)]
+}
+
+fn covers(turret: Pos, mex: &OwnUnit) -> bool {
+    turret.distance(Pos::new(mex.x as f32, mex.z as f32)) < 460.0
+}
+
+#[test]
+fn fortify_puts_one_turret_at_each_cluster_of_mexes() {
+    let [near, far] = fortified(game_with(mexes()), json!("fortify"))[..] else { panic!("not two turrets") };
+    assert!(mexes()[..3].iter().all(|mex| covers(near, mex)) && covers(far, &mexes()[3]), "{near} {far}");
+}
+
+#[test]
+fn fortify_passes_over_mexes_that_have_a_turret_or_lie_outside_its_area() {
+    let guarded = game_with(mexes().into_iter().chain([own(6, TURRET, 340, 380)]));
+    let in_an_area = json!({"job": "fortify", "at": [700, 700], "radius": 200});
+    for turrets in [fortified(guarded, json!("fortify")), fortified(game_with(mexes()), in_an_area)] {
+        assert!(matches!(turrets[..], [turret] if covers(turret, &mexes()[3])), "{turrets:?}");
+    }
+}
+
+#[test]
+fn fortify_keeps_away_from_a_mex_that_the_enemy_holds() {
+    let turrets = |enemies| {
+        let mut game = game_with([own(2, MEX, 300, 1300)]);
+        game.sees(their_raiders(enemies, 300, 1500));
+        fortified(game, json!("fortify")).len()
+    };
+    assert_eq!((turrets(0), turrets(30)), (1, 0));
+}

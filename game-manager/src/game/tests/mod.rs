@@ -4,8 +4,10 @@ mod autopilot;
 mod builders;
 mod domains;
 mod kinds;
+mod odds;
 mod placing;
 mod properties;
+mod raiding;
 mod reports;
 mod roles;
 mod scripts;
@@ -148,6 +150,26 @@ fn seen(id: i32, x: i32, z: i32) -> Seen {
     Seen { id: UnitId(id), def: None, pos: Some(Pos::new(x as f32, z as f32)) }
 }
 
+fn raiders(ids: std::ops::Range<i32>, x: i32, z: i32) -> impl Iterator<Item = OwnUnit> {
+    ids.map(move |id| own(id, RAIDER, x + id % 4 * 20, z))
+}
+
+fn their_raiders(count: i32, x: i32, z: i32) -> Vec<Contact> {
+    (0..count).map(|n| in_sight(1000 + n, RAIDER, x + n % 8 * 10, z + n / 8 * 10)).collect()
+}
+
+/// Of the first squad.
+fn goal(game: &Game) -> Pos {
+    game.standing.squads[0].goal.unwrap()
+}
+
+fn destination(actions: &[Action]) -> Option<Pos> {
+    match actions.last()? {
+        Action::Command { params, .. } => Some(Pos::new(params[0], params[2])),
+        _ => None,
+    }
+}
+
 /// Commander 1 at (300, 300), and these units.
 pub fn game_with(units: impl IntoIterator<Item = OwnUnit>) -> Game {
     let mut game = Game::new(Board::new(init(), Default::default()));
@@ -159,6 +181,15 @@ pub fn game_with(units: impl IntoIterator<Item = OwnUnit>) -> Game {
 impl Game {
     fn after(&mut self, seconds: Frame, tick: SeatTick) {
         self.handle_tick(self.world.frame + seconds * SECOND, &SeatTick { received: OrderId(u64::MAX), ..tick });
+    }
+
+    fn waits(&mut self, seconds: Frame) {
+        (0..seconds).for_each(|_| self.after(1, SeatTick::default()));
+    }
+
+    /// Own units that are new, or have moved.
+    fn has(&mut self, units: impl IntoIterator<Item = OwnUnit>) {
+        self.after(1, SeatTick { units: units.into_iter().collect(), ..SeatTick::default() });
     }
 
     fn sees(&mut self, enemies: Vec<Contact>) {

@@ -3,21 +3,6 @@
 use super::*;
 use serde_json::json;
 
-fn raiders(ids: std::ops::Range<i32>, x: i32, z: i32) -> impl Iterator<Item = OwnUnit> {
-    ids.map(move |id| own(id, RAIDER, x + id % 4 * 20, z))
-}
-
-fn goal(game: &Game) -> Pos {
-    game.standing.squads[0].goal.unwrap()
-}
-
-fn destination(actions: &[Action]) -> Option<Pos> {
-    match actions.last()? {
-        Action::Command { params, .. } => Some(Pos::new(params[0], params[2])),
-        _ => None,
-    }
-}
-
 #[test]
 fn newcomers_wait_at_the_front_until_they_are_a_group() {
     let is_sent_on = |newcomers: i32| {
