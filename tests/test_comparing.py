@@ -21,16 +21,13 @@ def player(provider, name=None, more=""):
     return f'[[players]]\nname = "{name or provider}"\nprovider = "{provider}"\n{more}\n'
 
 
-@pytest.mark.parametrize("scenario", ["economy", "raid", "fight", "hunt"])
-def test_a_scenario_ranks_the_rule_based_player_above_idle_and_random_ones(study, scenario):
-    names = ("scripted", "random", "idle")
-    # Spring takes no seed, and two games can mislead, so an unclear lead gets more games.
-    for games in (2, 6, 14):
-        study.plan(f'games = {games}\nscenarios = ["{scenario}"]\n' + "".join(map(player, names))).run(*COMMAND)
-        scripted, *floors = (mean(float(row["score"]) for row in study.rows() if row["player"] == it) for it in names)
-        if scripted > max(floors) + 8:
-            break
-    assert scripted > max(floors) + 8 and not study.tally()["ratings"], study.rows()
+# Spring takes no seed, so each has enough games to put the usual lead four standard errors above what is asked.
+@pytest.mark.parametrize(("scenario", "games"), [("economy", 2), ("raid", 4), ("fight", 4), ("hunt", 4)])
+def test_a_scenario_ranks_the_rule_based_player_above_a_random_one(study, scenario, games):
+    names = ("scripted", "random")
+    study.plan(f'games = {games}\nscenarios = ["{scenario}"]\n' + "".join(map(player, names))).run(*COMMAND)
+    scripted, random = (mean(study.scores(scenario, name)) for name in names)
+    assert scripted > random + 10 and not study.tally()["ratings"], study.rows()
     assert {row["start_box"] for row in study.rows()} == {"0", "1"}
 
 

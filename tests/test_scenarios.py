@@ -2,11 +2,13 @@
 
 import hashlib
 import tomllib
+from statistics import mean
 
 import pytest
 
 from harness import ROOT, Game, ToolError
 from harness.engine import is_recoil
+from harness.study import COMMAND
 
 SUITE = ROOT / "app/src/arena/suites/1.toml"
 NAMES = tomllib.loads(SUITE.read_text())["scenarios"]
@@ -31,13 +33,14 @@ def test_the_first_suite_and_its_scenarios_never_change():
 
 
 def test_every_scenario_tells_the_rule_based_player_from_an_idle_one(study):
-    study.plan(f"games = 1\nparallel = 2\nscenarios = {NAMES}\n" + PLAYER.format("scripted") + PLAYER.format("idle"))
-    study.run("arena", "plan.toml", "--out", study.out)
-    scores = {(row["scenario"], row["player"]): float(row["score"]) for row in study.rows()}
-    leads = {name: scores[name, "scripted"] - scores[name, "idle"] for name in NAMES}
-    # In one game of a fight, luck can undo the lead.
-    assert len(NAMES) >= 12 and sum(lead >= 15 for lead in leads.values()) >= len(NAMES) - 2, leads
-    assert max(scores[name, "idle"] for name in NAMES) <= 25
+    def scores(player, games):
+        study.plan(f"games = {games}\nparallel = 2\nscenarios = {NAMES}\n" + PLAYER.format(player)).run(*COMMAND)
+        return {name: mean(study.scores(name, player)) for name in NAMES}
+
+    # Luck can halve the score of one fight. An idle player's hardly varies.
+    idle, scripted = scores("idle", 1), scores("scripted", 2)
+    assert len(NAMES) >= 12 and max(idle.values()) <= 25, idle
+    assert [name for name in NAMES if scripted[name] < idle[name] + 15] == [], (scripted, idle)
     assert {row["map"] for row in study.rows() if row["scenario"] == "sea"} == {"Practice Coast"}
 
 

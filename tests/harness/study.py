@@ -36,5 +36,8 @@ class Study(Agent):
     def rows(self, table="results.csv"):
         return list(csv.DictReader((self.out / table).open()))
 
+    def scores(self, scenario, player):
+        return [float(row["score"]) for row in self.rows() if (row["scenario"], row["player"]) == (scenario, player)]
+
     def tally(self):
         return json.loads((self.out / "results.json").read_text())
