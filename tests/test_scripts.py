@@ -1,55 +1,64 @@
 """Scripts, from a first run through promotion to the native port."""
 
 import json
+import re
 import subprocess
-from statistics import mean
 
 import pytest
 
 from harness import ROOT, Game, ToolError, program, until
 from harness.agent import Agent
 from harness.browser import Dashboard
-from harness.fight import fight
+from harness.stage import ours, theirs
 
 KITE = (ROOT / "game-manager/library/kite.luau").read_text()
-DAWDLE = "function on_tick() end"
-EXPAND = 'command{type = "job", units = units("commander"), jobs = {"expand"}}'
+HOLD_FIRE = 'function on_tick() command{type = "set_fire_state", units = "army", state = 0} end'
 COUNTER = "state.ticks = 0\nfunction on_tick()\n  state.ticks += 1\n  note('ticks', state.ticks)\nend"
 
 
-def check_port(manager, *arguments):
-    command = [program("game-manager"), "check-port", "--write-dir", manager.write_dir, *arguments]
+def check_port(write_dir, *arguments):
+    command = [program("game-manager"), "check-port", "--write-dir", write_dir, *arguments]
     done = subprocess.run(command, capture_output=True, text=True)
     return done.returncode, done.stdout
 
 
-def test_kiting_beats_attack_move_and_its_port_gives_the_same_orders(manager, start):
-    plain, kited, native = [], [], []
-    # Over four fights a gain is about 0.12, give or take 0.04, so an unclear one gets more fights.
-    for _ in range(3):
-        for trials, script in ((plain, None), (kited, "kite"), (native, "kite@native")):
-            trials += [fight(start, script) for _ in range(4)]
-        baseline = mean(share for share, _ in plain)
-        gains = [mean(share for share, _ in trials) - baseline for trials in (kited, native)]
-        if min(gains) > 0.03:
-            break
-    assert min(gains) > 0.03, gains
+def test_kiting_beats_attack_move_and_its_port_gives_the_same_orders(staged, tmp_path):
+    def fight(script):
+        """Skirmishers kill these riots in any case. Raiders that go in with them die."""
+        game = staged(
+            ours("cloakraid", 1500, 400, count=8),
+            ours("cloakskirm", 1400, 400, count=8),
+            theirs("cloakriot", 2500, 500, count=5, to=(1300, 400)),
+        )
+        if script:
+            game.text("game_script", name=script)
+        game.order({"type": "fight", "units": "army", "x": 2500, "z": 500})
+        game.wait(45)
+        game.call("game_stop")
+        # Only the deaths in sight are told.
+        assert game.killed("cloakriot") >= 2
+        return game
 
-    records = [record for _, record in plain + kited]
-    code, said = check_port(manager, "kite", *records)
+    plain, kited, native = map(fight, (None, "kite", "kite@native"))
+    losses = [len(game.events_of("unit_destroyed")) for game in (plain, kited, native)]
+    assert losses[0] >= max(losses[1:]) + 4, losses
+
+    records = [game.seen["record"] for game in (plain, kited)]
+    code, said = check_port(tmp_path / "w", "kite", *records)
     assert code == 0 and "the same" in said and "µs native" in said
-    manager.stdio.text("game_script", action="save", name="kite", source=KITE.replace("0.9", "0.8"))
-    code, said = check_port(manager, "kite@1", *records)
+    plain.client.text("game_script", action="save", name="kite", source=KITE.replace("0.9", "0.8"))
+    code, said = check_port(tmp_path / "w", "kite@1", *records)
     assert code == 1 and "They differ" in said
 
 
 def test_a_worse_script_is_refused_promotion_and_a_better_one_is_kept(tmp_path, launch):
     agent = Agent(tmp_path, {"WRITE_DIR": str(tmp_path / "w")})
-    (tmp_path / "drill.luau").write_text(DAWDLE)
+    (tmp_path / "drill.luau").write_text(HOLD_FIRE)
     assert "at least 5 --games" in agent.run("promote", "drill.luau", "--versus", "--games", 4, code=1)
-    # Nothing in this scenario is left to chance, as a fight's shots are.
-    trial = ("--scenario", "economy", "--provider", "idle", "--games", 4)
-    assert "drill@1 is refused" in agent.run("promote", "drill.luau", *trial, code=3)
+    # An army that holds its fire scores next to nothing, so no luck in the fight can reverse either verdict.
+    said = agent.run("promote", "drill.luau", "--games", 4, code=3)
+    held, fought = re.search(r"drill@1 is refused.* no script: a mean of (\d+) to (\d+) in fight", said).groups()
+    assert int(held) + 20 < int(fought)
     client = launch().stdio.initialize()
 
     def shelf():
@@ -58,13 +67,13 @@ def test_a_worse_script_is_refused_promotion_and_a_better_one_is_kept(tmp_path, 
     assert shelf()["current"] is None
     verdict = {"name": "drill", "version": 1, "against": None, "promoted": True, "evidence": "by decree"}
     client.request("script/promote", verdict)
-    client.text("game_script", action="save", name="Drill", source=EXPAND)
-    assert client.text("game_script", action="show", name="drill") == DAWDLE
-    assert "drill@2 is promoted. It is better against drill@1" in agent.run("promote", "drill", *trial)
+    client.text("game_script", action="save", name="Drill", source=KITE)
+    assert client.text("game_script", action="show", name="drill") == HOLD_FIRE
+    assert "drill@2 is promoted. It is better against drill@1" in agent.run("promote", "drill", "--games", 4)
     assert [verdict["promoted"] for verdict in shelf()["verdicts"]] == [False, True, True]
-    assert client.text("game_script", action="show", name="drill") == EXPAND
+    assert client.text("game_script", action="show", name="drill") == KITE
     results = json.loads((tmp_path / "w/library/promotions/drill-2/results.json").read_text())
-    assert results["games"][0]["player"]["scripts"] == [{"name": "drill", "source": EXPAND}]
+    assert results["games"][0]["player"]["scripts"] == [{"name": "drill", "source": KITE.rstrip()}]
 
 
 def test_a_script_and_its_state_follow_a_rewind_and_a_restart(launch):
