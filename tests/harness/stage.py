@@ -9,6 +9,7 @@ from .manager import Manager
 
 INSTALL = os.environ.get("STAGE_HOME")
 MAP = "Practice Stage"
+RULES = Path(__file__).with_suffix(".lua")
 
 
 def ours(name, x, z, count=1, second=0):
@@ -19,7 +20,7 @@ def theirs(name, x, z, count=1, second=0, to=()):
     return f"[{second} 1 {name} {count} {x} {z} {' '.join(map(str, to))}]"
 
 
-def home_with_stage(folder):
+def home_with_stage(folder, rules=RULES):
     """A Spring home with the stage as its one map, and with links to the rest of the install."""
     with Manager(folder / "w") as manager:
         manager.stdio.initialize().text("game_list")
@@ -28,7 +29,7 @@ def home_with_stage(folder):
     stage = shutil.copytree(coast, home / "maps/stage.sdd")
     (stage / "mapinfo.lua").write_text((stage / "mapinfo.lua").read_text().replace("Practice Coast", MAP))
     (stage / "LuaGaia").mkdir()
-    shutil.copy(Path(__file__).with_name("stage.lua"), stage / "LuaGaia/main.lua")
+    shutil.copy(rules, stage / "LuaGaia/main.lua")
     (stage / "LuaGaia/draw.lua").write_text("-- The engine wants this file too.\n")
     for entry in Path(INSTALL).iterdir() if INSTALL else []:
         if entry.name not in ("maps", "cache"):
