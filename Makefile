@@ -31,7 +31,7 @@ test-zero-k: tools
 	@test -d "$(SPRING_HOME)" || { echo "Give SPRING_HOME, the folder of a Zero-K install." >&2; exit 1; }
 	cargo build --locked
 	STAGE_HOME="$(abspath $(SPRING_HOME))" $(TOOLS)/pytest -v $(ARGS) \
-		tests/test_abilities.py tests/test_domains.py tests/zero_k/whole_game.py
+		tests/test_abilities.py tests/test_domains.py tests/zero_k/unit_help.py tests/zero_k/whole_game.py
 
 lint: tools
 	cargo fmt --check
@@ -40,7 +40,7 @@ lint: tools
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
 	$(TOOLS)/mypy
-	luacheck -q game-manager/practice game-manager/widget game-manager/src/sandbox game-manager/library/*.luau tests/harness
+	luacheck -q game-manager/practice game-manager/widget game-manager/src/sandbox game-manager/library/*.luau tests/harness tests/zero_k
 	tests/sdk/node_modules/.bin/eslint --config tests/sdk/eslint.config.js tests/sdk game-manager/page
 	tests/sdk/node_modules/.bin/tsc --project game-manager/page
 

@@ -1,5 +1,6 @@
 """What the person has decided belongs to the game: it is the same in every tab, and outlasts every stop."""
 
+import csv
 import json
 import signal
 import threading
@@ -62,6 +63,11 @@ def test_a_game_begins_under_approval_and_stays_so_for_another_player_who_gets_i
     record = [json.loads(line) for line in (tmp_path / "matches/g1/record.jsonl").read_text().splitlines()]
     assert [entry["command"]["type"] for entry in carried_out(record)] == ["job", "delegate"]
     assert "stand-in, then scripted against" in run("games", tmp_path)
+    Agent(tmp_path).run("export", "matches/g1", "--out", "data set")
+    decisions = list(csv.DictReader((tmp_path / "data set/decisions.csv").open()))
+    assert {(row["player"], row["model"]) for row in decisions} == {("stand-in",) * 2, ("scripted",) * 2}
+    chats = [json.loads(line)["metadata"] for line in (tmp_path / "data set/chats/game.jsonl").open()]
+    assert [chat["model"] for chat in chats] == ["stand-in", "scripted"] and len(chats[0]["played_by"]) == 2
 
 
 def test_no_order_of_a_long_answer_slips_through_a_stop(serve, tmp_path):

@@ -75,12 +75,15 @@ def test_a_record_cut_short_is_scrubbed_and_shared_as_one_file(open_page, manage
 
 
 def test_the_rule_based_players_replay_shows_what_it_saw(open_page, tmp_path):
-    Agent(tmp_path).run("--provider=scripted", "--time-limit-s=40")
+    said = Agent(tmp_path).run("--provider=scripted", "--time-limit-s=40")
     page = open_page(replay_of(tmp_path / ".spring-loom/matches/g1"))
     expect(page.locator(".current")).to_contain_text("scriptedThe built-in play takes over")
     expect(page.locator(".current pre")).to_contain_text("Game g1 at 0:00")
+    expect(page.locator("#count")).to_have_text("Decision 1 of 1")
+    assert "Decisions: 1\n" in said and "Agent: 1 decisions" in run("replay", tmp_path / ".spring-loom")
     page.click("#next")
     expect(page.locator(".current pre")).to_contain_text("Game g1 at 0:15")
+    expect(page.locator("#count")).to_have_text("A report")
 
 
 def test_a_models_replay_steps_through_its_own_decisions(open_page, serve, tmp_path):

@@ -33,6 +33,16 @@ def test_to_beat_an_opponent_that_never_played_is_no_win(launch, install):
     assert "made 6.0 metal a second" in result["reason"]
 
 
+@pytest.mark.parametrize("clock", ["lockstep", "realtime"])
+def test_to_outlast_an_opponent_that_never_played_is_no_draw(launch, install, clock):
+    listed = (ROOT / "game-manager/practice/LuaAI.lua").read_text().replace("return {", "return {{name = 'Lazy'},")
+    client = launch("--spring-home", install("Odd", {"LuaAI.lua": listed})).stdio.initialize()
+    settings = {"game": "Odd", "time_limit_s": 90, "clock": clock, "speed": 50}
+    lazy, easy = (Game.start(client, opponent=name, **settings).finish() for name in ("Lazy", "Sparring Easy"))
+    assert lazy["outcome"] == "void" and lazy["reason"].startswith("the opponent never played properly")
+    assert easy["outcome"] == "draw"
+
+
 def test_drawing_code_that_fails_costs_neither_the_game_nor_its_rewinds(launch, install):
     manager = launch("--spring-home", install("Foggy", {"LuaRules/draw.lua": "error('no fog without graphics')"}))
     game = Game.start(manager.stdio.initialize(), game="Foggy", opponent="Sparring Easy")

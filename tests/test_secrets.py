@@ -1,6 +1,7 @@
 """A folder's files act only with their user's agreement, and a child process gets only the secrets that it needs."""
 
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -8,13 +9,14 @@ from pathlib import Path
 
 import pytest
 
+import zero_k
 from harness import ROOT, program, until
 from harness.agent import Agent
-from harness.browser import Dashboard
+from harness.browser import Dashboard, opened
 from harness.engine import ENGINE
-from harness.manager import private_environment, wrapper
+from harness.manager import children_of, private_environment, wrapper
 from harness.study import COMMAND, OUTSIDER
-from stand_in import KEY
+from stand_in import KEY, play
 from stand_in.answers import in_turn
 
 SHORT = "--time-limit-s=1"
@@ -152,3 +154,40 @@ def test_make_play_asks_a_model_only_if_that_is_asked_for(serve, tmp_path):
     assert "claude" in make_play("--provider=anthropic") and len(server.trials) == 1
     (tmp_path / "app/.env").write_text(f"ANTHROPIC_API_KEY={KEY}")
     assert "so it is anthropic" in make_play() and len(server.trials) == 2
+
+
+def variables_of(process):
+    return Path(f"/proc/{process}/environ").read_text()
+
+
+def test_a_folder_that_is_opened_runs_none_of_its_programs(manager, game, tmp_path):
+    game.call("game_stop", save=True)
+    manager.close()
+    folder, mark = manager.write_dir, tmp_path / "ran"
+    (folder / "downloads/engine/linux64/2099.01.01").mkdir(parents=True)
+    wrapper(folder / "downloads/engine/linux64/2099.01.01/spring-headless", f'touch {mark}; exec {ENGINE} "$@"')
+    with opened(folder) as board:
+        board.post("unfog", game="g1")
+        board.post("go-on", game="g1", player={"type": "client"})
+        board.post("start", settings={}, player={"type": "client"})
+        until(lambda: [game["status"] for game in board.state()["games"]] == ["running"] * 2, "both games")
+        loaded = [Path(f"/proc/{engine}/maps").read_text() for engine in children_of(board.process)]
+    assert len(loaded) == 2 and all("libSkirmishAI" in maps and f"{folder}/content" not in maps for maps in loaded)
+    assert not mark.exists()
+
+
+def test_an_agent_that_the_dashboard_starts_gets_only_its_own_key(serve, tmp_path):
+    server, _ = serve(play)
+    (tmp_path / "matches").mkdir()
+    with opened(tmp_path, environment=server.environment | {"GROQ_API_KEY": "other", "ZK_PASSWORD": "other"}) as board:
+        board.post("start", settings={}, player={"type": "agent", "provider": "haiku"})
+        inherited = [variables_of(child) for child in children_of(board.process)]
+    assert sum(KEY in variables for variables in inherited) == 1 and "=other" not in "".join(inherited)
+
+
+def test_a_manager_that_python_starts_gets_no_key(python_user, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    before = set(children_of(os.getpid()))
+    with zero_k.Manager(scratch=True):
+        [manager] = set(children_of(os.getpid())) - before
+        assert "GAME_MANAGER_BIN" in variables_of(manager) and KEY not in variables_of(manager)

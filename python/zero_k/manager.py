@@ -42,6 +42,17 @@ def _program() -> str:
     return found
 
 
+def _environment(command: Sequence[str]) -> dict[str, str]:
+    """Less the secrets that a manager has no use for. With a dashboard it starts agents, which need their keys."""
+    starts_agents = any(part.startswith("--dashboard") for part in command)
+    needed = ("ZK_PASSWORD", "GAME_MANAGER_TOKEN", *["_API_KEY"] * starts_agents)
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name.endswith(needed) or not name.upper().endswith(("KEY", "TOKEN", "SECRET", "PASSWORD"))
+    }
+
+
 def _arguments(settings: Settings) -> dict[str, Any]:
     arguments: dict[str, Any] = dict(settings)
     if scenario := arguments.pop("scenario", None):
@@ -96,7 +107,14 @@ class Manager:
         errors = self._running.enter_context(tempfile.TemporaryFile())
         # In a session of its own, it outlives an interrupt that Python catches.
         pipe = subprocess.PIPE
-        process = subprocess.Popen(self._command, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True)
+        process = subprocess.Popen(
+            self._command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=errors,
+            env=_environment(self._command),
+            start_new_session=True,
+        )
         self._running.callback(process.communicate)
         assert process.stdout and process.stdin
         try:

@@ -55,6 +55,7 @@ class UpdateEvent(TypedDict):
 class CommandErrorEvent(TypedDict):
     frame: int
     command: Any
+    declined: NotRequired[bool]
     error: str
     type: Literal["command_error"]
 
@@ -245,6 +246,15 @@ SquadState: TypeAlias = Literal[
 
 
 Status: TypeAlias = Literal["loading", "running", "paused", "over"]
+
+
+Stretch = TypedDict(
+    "Stretch",
+    {
+        "from": int,
+        "player": str,
+    },
+)
 
 
 Supervision: TypeAlias = Literal["none", "approve", "advise"]
@@ -788,6 +798,7 @@ class GameResult(TypedDict):
     delegated: NotRequired[list[GameArea]]
     faults: NotRequired[list[Fault]]
     outcome: Outcome
+    played_by: NotRequired[list[Stretch]]
     reason: str
     rewinds: NotRequired[int | None]
     saved: NotRequired[str | None]

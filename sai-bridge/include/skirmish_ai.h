@@ -51,6 +51,8 @@ typedef int (*SkirmishAI_getTeamId)(int ai);
 typedef int (*Game_getMyTeam)(int ai);
 typedef int (*Game_getTeams)(int ai);
 typedef int (*Game_getTeamAllyTeam)(int ai, int team);
+typedef float (*Game_getTeamResourceIncome)(int ai, int team, int resource);
+typedef _Bool (*Cheats_setEnabled)(int ai, _Bool enable);
 typedef int (*Game_getPlayerTeam)(int ai, int player);
 typedef int (*Game_getCurrentFrame)(int ai);
 typedef float (*Game_getRulesParamFloat)(int ai, const char *name, float fallback);

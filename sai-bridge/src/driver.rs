@@ -17,7 +17,8 @@ pub const FENCE: &str = "[checkpoint]";
 const MOST_FENCES: u8 = 4;
 
 pub struct Driver {
-    save_name: String,
+    /// Of the save that waits for the fence.
+    save_name: Option<String>,
     link: Link,
     seats: Vec<LiveSeat>,
     pace: Pace,
@@ -74,7 +75,7 @@ impl Driver {
         link.send(&FromBridge::Hello { version: VERSION });
         Ok(Self {
             link,
-            save_name: String::new(),
+            save_name: None,
             seats: Vec::new(),
             pace: Pace::HoldAt(0),
             run_server: crate::os::server_runner(),
@@ -146,8 +147,9 @@ impl Driver {
     pub fn fenced(&mut self, seat: &Seat) {
         let fences_left = match self.pace {
             _ if !self.is_last(seat) => return,
+            Pace::Free { .. } => return self.save(seat),
             Pace::BeforeSave => {
-                seat.engine.save(&self.save_name);
+                self.save(seat);
                 MOST_FENCES
             }
             Pace::Saving { fences_left: 0 } => {
@@ -159,6 +161,12 @@ impl Driver {
         };
         self.pace = Pace::Saving { fences_left };
         seat.engine.say(FENCE, false);
+    }
+
+    fn save(&mut self, seat: &Seat) {
+        if let Some(name) = self.save_name.take() {
+            seat.engine.save(&name);
+        }
     }
 
     pub fn saving(&mut self, seat: &Seat) {
@@ -268,10 +276,17 @@ impl Driver {
                 }
                 self.pace = Pace::HoldAt(seat.engine.frame() + frames);
             }
-            ToBridge::Save { name } if matches!(self.pace, Pace::Free { .. }) => seat.engine.save(&name),
             ToBridge::Save { name } => {
-                (self.save_name, self.pace) = (name, Pace::BeforeSave);
+                self.save_name = Some(name);
+                if !matches!(self.pace, Pace::Free { .. }) {
+                    self.pace = Pace::BeforeSave;
+                }
                 seat.engine.say(FENCE, false);
+            }
+            ToBridge::Census => {
+                self.link.send(&FromBridge::Census(seat.engine.census()));
+                let outcome = self.link.flush_all();
+                self.quit_on_error(seat, outcome);
             }
             ToBridge::Sync => self.pace = Pace::Syncing,
             ToBridge::Quit => self.quit(seat),

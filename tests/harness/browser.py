@@ -115,7 +115,9 @@ def opened(folder, *flags, environment=None):
     environment = private_environment(folder) | (environment or {})
     with subprocess.Popen(command, env=environment, cwd=folder, stderr=subprocess.DEVNULL) as process:
         try:
-            yield Dashboard(write_dir)
+            board = Dashboard(write_dir)
+            board.process = process.pid
+            yield board
         finally:
             process.terminate()
 

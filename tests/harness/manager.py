@@ -36,6 +36,11 @@ def with_own_disk(tmp_path, options):
     return wrapper(tmp_path / "boxed", f"exec unshare --user --map-root-user --mount sh -c '{mount}' sh \"$@\"")
 
 
+def children_of(process):
+    tasks = Path(f"/proc/{process}/task").glob("*/children")
+    return [int(child) for task in tasks for child in task.read_text().split()]
+
+
 def private_environment(home):
     """Nothing of the user's: no installs, settings, keys or proxies."""
     return {"PATH": os.environ["PATH"], "HOME": str(home)}
@@ -73,8 +78,7 @@ class Manager:
         return self.connect().initialize(experimental={"zk/participant": {"name": name, "rights": rights}})
 
     def engines(self):
-        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        return [int(pid) for task in tasks for pid in task.read_text().split()]
+        return children_of(self.process.pid)
 
     def close(self):
         self.process.stdin.close()

@@ -16,6 +16,12 @@ use std::path::Path;
 pub enum Entry {
     Header {
         settings: Value,
+        #[serde(default)]
+        players: Vec<String>,
+    },
+    Player {
+        seat: String,
+        name: String,
     },
     State {
         seat: String,
@@ -51,6 +57,11 @@ pub enum Entry {
         seat: String,
         result: GameResult,
     },
+}
+
+/// Seats are g7, g7b, g7c and so on.
+pub fn seat_index(seat: &str) -> usize {
+    seat.bytes().last().filter(u8::is_ascii_lowercase).map_or(0, |letter| letter - b'a').into()
 }
 
 /// Other kinds of line, and damaged ones, are passed over.

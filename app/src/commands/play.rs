@@ -15,9 +15,10 @@ use spec::input::word;
 use spec::mcpl::Digest;
 use spec::observation::{Observation, Status};
 use spec::result::Outcome;
-use spec::steering::AgentState;
+use spec::steering::{AgentState, READY_TO_JOIN};
 use std::io::IsTerminal;
 use std::path::Path;
+use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 const USUAL_KEY: &str = "ANTHROPIC_API_KEY";
@@ -73,6 +74,10 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
     if is_online && settings.game.supervision.is_some() {
         bail!("--supervision is for local games; for an online one, choose it in the dashboard");
     }
+    let join = match play.join.as_deref() {
+        Some("-") => Some(until_signal(seat_from_input(&mind)).await?),
+        _ => play.join,
+    };
     let (manager, digests) = open(&settings, Opening { flags, state, is_online, ..mind.opening() }).await?;
     let outcome = async {
         if state == AgentState::Waiting {
@@ -94,7 +99,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         let mut seat = match resumed {
             Some(seat) => seat,
             None => {
-                let seen = match (&play.join, is_online) {
+                let seen = match (&join, is_online) {
                     (Some(seat), _) => manager.json("game_observe", json!({"game": seat})).await?,
                     (None, true) => {
                         unless_interrupted(&manager, online::start(&manager, &play.online, &settings.game)).await?
@@ -107,6 +112,9 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
                 seat
             }
         };
+        if earlier.is_some() || join.is_some() {
+            seat.take_credit().await?;
+        }
         let played = unless_interrupted(&manager, mind.play(&mut seat, &settings, digests)).await;
         let concluded = conclude(&mut seat, &settings, played.as_ref().err(), is_online).await;
         played.and(concluded)
@@ -121,6 +129,12 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         say("The dashboard stays open until no browser has used it for half an hour.");
     }
     outcome.or_else(|error| if was_stopped && error.is::<Interrupted>() { Ok(()) } else { Err(error) })
+}
+
+async fn seat_from_input(mind: &Mind) -> anyhow::Result<String> {
+    say(format!("{READY_TO_JOIN}{}", mind.name()));
+    let line = BufReader::new(tokio::io::stdin()).lines().next_line().await?;
+    Ok(line.context("no seat was named on the standard input")?.trim().to_owned())
 }
 
 /// A manager that we start for a team also listens for the roles.
@@ -170,16 +184,18 @@ async fn conclude(
             seat.tell_trouble(&why).await;
             Some(why)
         }
-        Some(_) if seat.manager.steering.state() == AgentState::Stopped => {
-            Some("Stop was pressed in the dashboard".into())
-        }
         Some(_) => Some("zk-agent was interrupted".into()),
     };
     let cut_short = cause.is_some();
-    let mut seen: Observation = match seat.json("game_stop", json!({"reason": reason, "save": cut_short})).await {
+    let saves = cut_short && !is_online && !settings.game.player_mode;
+    let mut seen: Observation = match seat.json("game_stop", json!({"reason": reason, "save": saves})).await {
         Ok(seen) => seen,
-        // A game that a person supervises is not ours to end.
-        Err(_) if cut_short => return Ok(()),
+        // A person supervises it, or it cannot be saved.
+        Err(why) if cut_short => {
+            seat.console
+                .line(&format!("The game is left to its manager, which saves it if it can when it exits: {why:#}"));
+            return Ok(());
+        }
         Err(error) => return Err(error),
     };
     while seen.status != Status::Over {
@@ -217,7 +233,7 @@ async fn conclude(
     if let Some(debriefing) = &result.debriefing {
         seat.console.line(&debriefing.to_string());
     }
-    if result.outcome == Outcome::Void {
+    if result.outcome == Outcome::Void && result.saved.is_none() {
         let way_on = if is_online {
             "; running this again rejoins it while it lasts"
         } else if seat.checkpoints().await.is_ok_and(|stored| stored.latest.is_some()) {

@@ -19,7 +19,8 @@ pub struct Play {
     /// Go on with the store's last game, from its last checkpoint
     #[arg(long)]
     pub resume: bool,
-    /// Take this seat, such as g7, of a game that the manager at --connect has started
+    /// Take this seat, such as g7, of a game that the manager at --connect has started. With `-`, try the model first,
+    /// and then read the seat from the standard input
     #[arg(long, value_name = "SEAT", requires = "connect", conflicts_with = "resume", value_parser = trimmed)]
     pub join: Option<String>,
     /// Play as a team of roles: a strategist, an economist and a tactician, or those in this file

@@ -16,9 +16,16 @@ export function stepByKey(event) {
   stepBy(way);
 }
 
+/** Where a player accounts for its decisions, only those count, as in a study. */
+function numberOf(card) {
+  const { decisions } = state.match.story;
+  const accounted = decisions.filter(({ report }) => report);
+  const counted = accounted.length ? accounted : decisions;
+  return card && (counted.includes(card) ? `Decision ${counted.indexOf(card) + 1} of ${counted.length}` : "A report");
+}
+
 export function timeline({ t, isPresent, sample }) {
   const [{ match }, time] = [state, clockTime(state.match.frameAt(t))];
-  const [index, { length }] = [decisionIndex(t), match.story.decisions];
   const scrub = { id: "scrub", type: "range", "aria-label": "Time", "aria-valuetext": time, max: match.end, value: String(Math.round(t)) };
   return h(
     "section",
@@ -36,7 +43,7 @@ export function timeline({ t, isPresent, sample }) {
       button(state.playedAt ? "Hold" : t >= match.end ? "Replay" : "Play", togglePlayback, { id: "play" }),
       button("›", () => stepBy(1), { id: "next", "aria-label": "Next decision", title: "Next decision (right arrow)" }),
       h("b", { id: "clock" }, time),
-      h("small", { id: "count" }, !isPresent && index >= 0 && `Decision ${index + 1} of ${length}`),
+      h("small", { id: "count" }, !isPresent && numberOf(match.story.decisions[decisionIndex(t)])),
       !isPresent && isLive() && !maySteer() && button("Back to live", () => seek(null), { id: "live" }),
       zoomButtons(sample),
     ),

@@ -10,7 +10,11 @@ pub fn is_at_hand() -> bool {
 }
 
 pub fn open_file(page: &Path) {
-    drop(Command::new(crate::os::PAGE_OPENER).arg(page).stderr(Stdio::null()).spawn());
+    let mut opener = Command::new(crate::os::PAGE_OPENER);
+    for secret in crate::system::secrets::in_environment() {
+        opener.env_remove(secret);
+    }
+    drop(opener.arg(page).stderr(Stdio::null()).spawn());
 }
 
 /// By way of a private file, since every user of the machine can read a command line. It lasts until it is dropped.

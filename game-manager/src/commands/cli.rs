@@ -294,6 +294,7 @@ impl Paths {
         let write_dir = self.write_dir()?;
         let homes = self.spring_home.into_iter().map(|home| existing("--spring-home", home));
         Ok(Locations {
+            program_dir: write_dir.clone(),
             write_dir,
             spring_homes: homes.collect::<Result<_, _>>()?,
             engine: self.engine.map(|engine| existing("--engine", engine)).transpose()?,

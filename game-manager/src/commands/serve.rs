@@ -19,10 +19,12 @@ enum Purpose {
 }
 
 pub async fn run(options: Serve) -> anyhow::Result<()> {
-    serve(options, Purpose::Clients).await
+    serve(options, Purpose::Clients, None).await
 }
 
 pub async fn open(folder: Option<PathBuf>, mut options: Serve) -> anyhow::Result<()> {
+    // The folder may be a download, so no program in it is run.
+    let program_dir = cli::write_dir(options.paths.write_dir.clone())?;
     if let Some(folder) = folder {
         let write_dir = index::write_dir_of(&cli::absolute(folder)?)?;
         if index::is_of_a_study(&write_dir) {
@@ -31,11 +33,12 @@ pub async fn open(folder: Option<PathBuf>, mut options: Serve) -> anyhow::Result
         options.paths.write_dir = Some(write_dir);
     }
     options.dashboard.get_or_insert(([127, 0, 0, 1], 0).into());
-    serve(options, Purpose::Browser).await
+    serve(options, Purpose::Browser, Some(program_dir)).await
 }
 
-async fn serve(options: Serve, purpose: Purpose) -> anyhow::Result<()> {
-    let (library, locations) = (options.paths.library(options.lesson_tokens)?, options.paths.locations()?);
+async fn serve(options: Serve, purpose: Purpose, program_dir: Option<PathBuf>) -> anyhow::Result<()> {
+    let (library, mut locations) = (options.paths.library(options.lesson_tokens)?, options.paths.locations()?);
+    locations.program_dir = program_dir.unwrap_or(locations.program_dir);
     // Some hosts never read stderr, and a full pipe would stop the server.
     let log = std::fs::create_dir_all(&locations.write_dir)
         .and_then(|()| {

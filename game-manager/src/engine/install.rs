@@ -25,6 +25,8 @@ const MOST_NAMED: usize = 6;
 #[derive(Debug, Clone)]
 pub struct Locations {
     pub write_dir: PathBuf,
+    /// Where the bridge is unpacked and engines are downloaded. It is the write-dir, unless that may be a stranger's.
+    pub program_dir: PathBuf,
     pub spring_homes: Vec<PathBuf>,
     pub engine: Option<PathBuf>,
 }
@@ -69,7 +71,11 @@ pub struct Install {
 
 impl Install {
     pub fn scan(locations: &Locations) -> Result<Self> {
-        let write_dir = &locations.write_dir;
+        let write_dir = &locations.program_dir;
+        if *write_dir != locations.write_dir {
+            // A checkpoint needs the practice game of its time beside it. That disk may be read-only.
+            drop(content::unpack(&locations.write_dir));
+        }
         let content = content::unpack(write_dir).map_err(|error| {
             error!(Storage, "cannot write to {}: {error}; choose another --write-dir", write_dir.display())
         })?;

@@ -36,7 +36,8 @@ impl Manager {
         std::fs::create_dir_all(self.write_dir()).map_err(failed)?;
         let scratch = tempfile::TempDir::with_prefix_in("unfogging-", self.write_dir()).map_err(failed)?;
         let (game, work) = (folder.file_name().unwrap_or_default().display().to_string(), scratch.path().to_owned());
-        let rerun = self.with_install(move |install| Rerun::prepare(install, &folder, &work)).await?;
+        let contents = self.write_dir().join("content");
+        let rerun = self.with_install(move |install| Rerun::prepare(install, &folder, &contents, &work)).await?;
         let moments = self.play_replay(&game, &rerun, scratch.path()).await;
         self.note_unfogging(None);
         let moments = moments?;
@@ -73,7 +74,7 @@ impl Manager {
 }
 
 impl Rerun {
-    fn prepare(mut install: Install, folder: &Path, work: &Path) -> Result<Self> {
+    fn prepare(mut install: Install, folder: &Path, contents: &Path, work: &Path) -> Result<Self> {
         let record = record::read(folder)?;
         let ledger = record.ledger();
         let Some(settings) = ledger.settings.filter(|settings| !settings.online) else {
@@ -97,7 +98,7 @@ impl Rerun {
         let was_used = |content: &PathBuf| {
             content.file_name().is_some_and(|name| infolog::mentions(&engine_folder, &name.to_string_lossy()))
         };
-        let mut contents = files::children(&program.content.with_file_name("")).into_iter();
+        let mut contents = files::children(contents).into_iter();
         if let Some(content) = contents.find(was_used).filter(|_| is_practice(&settings.game)) {
             program.data_dirs[0] = content;
         }

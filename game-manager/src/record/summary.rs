@@ -49,7 +49,7 @@ impl Record {
                     ));
                 }
                 Entry::Agent { seat, report, .. } if Some(seat) == first => {
-                    answers += 1;
+                    answers += u32::from(report.kind == spec::agent::ReportKind::Decision);
                     tokens += report.tokens;
                 }
                 Entry::Checkpoint(taken) if !taken.automatic => {

@@ -2,6 +2,7 @@
 
 pub mod awake;
 pub mod files;
+pub mod secrets;
 
 use spec::{Result, error};
 use std::time::Duration;

@@ -3,6 +3,7 @@
 use crate::mcp::transport::Server;
 use crate::record;
 use crate::session::{A_PERSON, Caller, SeatRef};
+use crate::system::secrets;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use spec::input::one_line;
@@ -85,6 +86,10 @@ async fn spawn_agent(provider: &str, model: Option<&str>, server: &Server, write
     let (address, token) = server.way_in().await?;
     let beside = std::env::current_exe()?.with_file_name(AGENT).with_extension(std::env::consts::EXE_EXTENSION);
     let mut command = Command::new(if beside.is_file() { beside } else { PathBuf::from(AGENT) });
+    let own_key = format!("{}_API_KEY", provider.trim().to_uppercase().replace("HAIKU", "ANTHROPIC"));
+    for secret in secrets::in_environment().filter(|secret| !secret.eq_ignore_ascii_case(&own_key)) {
+        command.env_remove(secret);
+    }
     command
         .args(["play", "--play-mode=local", &format!("--connect={address}"), "--join=-"])
         .arg(format!("--provider={provider}"))

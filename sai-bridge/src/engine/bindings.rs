@@ -114,6 +114,16 @@ pub type Game_getTeamAllyTeam = ::std::option::Option<
         team: ::std::os::raw::c_int,
     ) -> ::std::os::raw::c_int,
 >;
+pub type Game_getTeamResourceIncome = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        team: ::std::os::raw::c_int,
+        resource: ::std::os::raw::c_int,
+    ) -> f32,
+>;
+pub type Cheats_setEnabled = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, enable: bool) -> bool,
+>;
 pub type Game_getPlayerTeam = ::std::option::Option<
     unsafe extern "C" fn(
         ai: ::std::os::raw::c_int,

@@ -167,6 +167,8 @@ callbacks! {
     Game_getPlayerTeam: 42, 40;
     Game_getTeams: 43, 41;
     Game_getTeamAllyTeam: 47, 45;
+    Game_getTeamResourceIncome: 49, 47;
+    Cheats_setEnabled: 74, 67;
     Game_getCurrentFrame: 38, 36;
     Game_getRulesParamFloat: 66, 64;
     Team_getRulesParamFloat: 345, 339;

@@ -120,6 +120,15 @@ impl Engine {
         teams.filter(|&team| call!(self, Team_getRulesParamFloat, team, name.as_ptr(), 0.0) > 0.0).map(TeamId).collect()
     }
 
+    /// Each team's metal a second. The engine tells an enemy's only to an AI that cheats, so the game must be over.
+    pub fn census(&self) -> Vec<f32> {
+        call!(self, Cheats_setEnabled, true);
+        let income = |team| present(call!(self, Game_getTeamResourceIncome, team, self.metal)).unwrap_or(-1.0);
+        let incomes = (0..self.sides.len() as i32).map(income).collect();
+        call!(self, Cheats_setEnabled, false);
+        incomes
+    }
+
     /// Metal, then energy.
     pub fn resources(&self) -> [Resource; 2] {
         // JSON has no word for an infinite amount.

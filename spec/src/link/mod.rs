@@ -47,6 +47,8 @@ pub enum FromBridge {
         frame: Frame,
         died: bool,
     },
+    /// Each team's metal a second, for [`ToBridge::Census`].
+    Census(Vec<f32>),
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +69,8 @@ pub enum ToBridge {
     Save {
         name: String,
     },
+    /// Look through the fog, at a local game that has ended without a winner.
+    Census,
     /// End the engine cleanly, which writes the replay.
     Quit,
 }

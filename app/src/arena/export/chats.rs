@@ -1,4 +1,4 @@
-//! A record's conversations in the chat format that fine-tuning tools read. Each context of each participant is one.
+//! A record's conversations in the chat format that fine-tuning tools read. Each context of each player is one.
 
 use super::outcome_word;
 use crate::arena::record::Entry;
@@ -14,7 +14,7 @@ type Speaker<'a> = (&'a str, &'a str);
 /// `about` gives what else is to be said of a seat.
 pub fn of(entries: &[Entry], about: impl Fn(&str) -> Value) -> Vec<Value> {
     let settings = match entries.first() {
-        Some(Entry::Header { settings }) => settings,
+        Some(Entry::Header { settings, .. }) => settings,
         _ => &Value::Null,
     };
     let mut chats = Vec::new();
@@ -23,9 +23,11 @@ pub fn of(entries: &[Entry], about: impl Fn(&str) -> Value) -> Vec<Value> {
             Entry::Result { seat: whose, result } if whose == seat => Some(result),
             _ => None,
         });
-        let mut preamble = &Preamble::default();
-        for (context, turns) in (1..).zip(turns.chunk_by(|_, next| !next.opens_context)) {
-            preamble = turns[0].preamble.as_ref().unwrap_or(preamble);
+        let (none, mut preambles) = (Preamble::default(), BTreeMap::new());
+        for (context, turns) in (1..).zip(turns.chunk_by(|last, next| !next.opens_context && next.model == last.model))
+        {
+            preambles.extend(turns[0].preamble.as_ref().map(|preamble| (&turns[0].model, preamble)));
+            let preamble = preambles.get(&turns[0].model).copied().unwrap_or(&none);
             let mut metadata = about(seat);
             let known = json!({
                 "seat": seat, "participant": participant, "context": context, "model": turns[0].model,
@@ -33,6 +35,9 @@ pub fn of(entries: &[Entry], about: impl Fn(&str) -> Value) -> Vec<Value> {
                 "outcome": result.map(|result| outcome_word(result.outcome, result.score)),
                 "score": result.and_then(|result| result.score),
             });
+            if let Some(result) = result.filter(|result| !result.played_by.is_empty()) {
+                metadata["played_by"] = json!(result.played_by);
+            }
             for (key, value) in known.as_object().into_iter().flatten() {
                 metadata[key] = value.clone();
             }

@@ -76,10 +76,9 @@ fn games_of(study: &Path) -> Vec<Listed> {
     games
 }
 
-/// Seats are g7, g7b, g7c and so on, the player's side first.
+/// The player's side has the first seats.
 fn side_of(game: &Listed, seat: &str) -> usize {
-    let index = seat.bytes().last().filter(u8::is_ascii_lowercase).map_or(0, |letter| letter - b'a');
-    usize::from(usize::from(index) >= game.played.fixture.conditions.team_size)
+    usize::from(record::seat_index(seat) >= game.played.fixture.conditions.team_size)
 }
 
 fn about(game: &Listed, seat: &str) -> Value {

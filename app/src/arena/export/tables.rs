@@ -2,7 +2,7 @@
 
 use super::outcome_word;
 use crate::arena::history::Listed;
-use crate::arena::record::Entry;
+use crate::arena::record::{Entry, seat_index};
 use crate::arena::table::{Row, game_cells, known, owned, side_cells, token_cells};
 use spec::SECOND;
 use spec::input::word;
@@ -40,12 +40,17 @@ impl Tables {
         }
     }
 
-    /// Decisions of every branch were paid for, and the timeline is of the last.
+    /// Decisions of every branch were paid for, and the timeline is of the last. `player` comes before the record's names.
     pub fn add_course(&mut self, id: &str, entries: &[Entry], player: impl Fn(&str) -> Option<String>) {
-        let whose = |seat: &str| [("id", id.to_owned()), ("seat", seat.to_owned()), ("player", known(player(seat)))];
-        let mut samples = BTreeMap::new();
+        let (mut samples, mut playing) = (BTreeMap::new(), BTreeMap::<usize, &String>::new());
         for entry in entries {
+            let whose = |seat: &str| {
+                let name = player(seat).or_else(|| playing.get(&seat_index(seat)).map(|name| name.to_string()));
+                [("id", id.to_owned()), ("seat", seat.to_owned()), ("player", known(name))]
+            };
             match entry {
+                Entry::Header { players, .. } => playing = players.iter().enumerate().collect(),
+                Entry::Player { seat, name } => drop(playing.insert(seat_index(seat), name)),
                 Entry::Agent { seat, participant, report } => {
                     let origin = &report.provenance;
                     let cells = [
@@ -66,13 +71,14 @@ impl Tables {
                         .push(owned(whose(seat).into_iter().chain(cells).chain(token_cells(Some(report.tokens)))));
                 }
                 Entry::State { seat, frame, economy, totals } => {
-                    samples.entry((seat, frame / SECOND / SAMPLE_EVERY_S)).or_insert((*frame, economy, totals));
+                    let sample = || (*frame, whose(seat), economy, totals);
+                    samples.entry((seat, frame / SECOND / SAMPLE_EVERY_S)).or_insert_with(sample);
                 }
                 Entry::Branch { frame, .. } => samples.retain(|_, (taken, ..)| *taken <= *frame),
                 _ => {}
             }
         }
-        for ((seat, _), (frame, economy, totals)) in samples {
+        for (frame, whose, economy, totals) in samples.into_values() {
             let figures = [
                 ("metal_income", Some(economy.metal.income)),
                 ("metal_stock", Some(economy.metal.stock)),
@@ -84,7 +90,7 @@ impl Tables {
             let figures =
                 figures.map(|(name, figure)| (name, known(figure.map(|figure| format!("{:.1}", figure.abs())))));
             self.timeline
-                .push(owned(whose(seat).into_iter().chain([("game_s", (frame / SECOND).to_string())]).chain(figures)));
+                .push(owned(whose.into_iter().chain([("game_s", (frame / SECOND).to_string())]).chain(figures)));
         }
     }
 }

@@ -48,6 +48,8 @@ const TEAM_PARAMS: [&str; 10] = [
 ];
 /// Metal a second. A side without a mex earns 6, and one that plays has averaged far more within two minutes.
 pub const INCOME_WITHOUT_MEXES: f32 = 9.0;
+/// The same at one moment, when a single poor mex would show.
+pub const PRESENT_INCOME_WITHOUT_MEXES: f32 = 6.5;
 
 /// A scenario's figures by the game's own count, whatever the seat saw.
 #[derive(Debug, Clone, Copy, Default)]

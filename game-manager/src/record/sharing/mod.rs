@@ -25,8 +25,7 @@ static PATH: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r#"(^|[\s"'`(\[<{{=:,;*]|\\[nt]|file://)({of_linux}|{of_windows})"#)).expect("it is valid")
 });
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?i-u:https?|wss?)://(?<host>[^\s/"\\]*)[^\s"\\]*|\b\d{1,3}(\.\d{1,3}){3}:\d+"#)
-        .expect("it is valid")
+    Regex::new(r#"(?i-u:https?|wss?)://(?<host>[^\s/"\\]*)[^\s"\\]*|\b\d{1,3}(\.\d{1,3}){3}:\d+"#).expect("it is valid")
 });
 /// As a report quotes it, and as an event has it in JSON.
 static CHAT: LazyLock<Regex> = LazyLock::new(|| {

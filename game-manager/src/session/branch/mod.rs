@@ -28,7 +28,7 @@ use saving::Saving;
 use spec::command::GivenCommand;
 use spec::ids::clock_time;
 use spec::link::{TICK_FRAMES, ToBridge};
-use spec::result::{Debriefing, GameResult, Outcome};
+use spec::result::{Debriefing, Fault, FaultKind, GameResult, Outcome};
 use spec::tools::Rights;
 use spec::{Frame, Result, TeamId, error};
 use std::collections::BTreeMap;
@@ -51,6 +51,7 @@ pub struct Branch {
     remote: Remote,
     bridge_warnings: Vec<String>,
     metal_made: BTreeMap<TeamId, f32>,
+    last_incomes: Vec<f32>,
 }
 
 impl Branch {
@@ -71,6 +72,7 @@ impl Branch {
             remote: Remote::default(),
             bridge_warnings: Vec::new(),
             metal_made: BTreeMap::new(),
+            last_incomes: Vec::new(),
             plan,
             folder,
             recorder,
@@ -222,7 +224,12 @@ impl Branch {
         }
         self.record_verdict(&cause);
         match &mut self.run {
-            Some(run) => run.quit(),
+            Some(run) => {
+                if cause == Ending::TimeLimit {
+                    run.send(&ToBridge::Census);
+                }
+                run.quit()
+            }
             None => self.conclude(&cause, None),
         }
     }
@@ -257,9 +264,16 @@ impl Branch {
     }
 
     fn results(&self, ending: &Ending) -> Vec<GameResult> {
-        let Self { plan, seats, frame, metal_made, remote, .. } = self;
-        let evidence =
-            Evidence { ending, plan, seats, frame: *frame, has_started: self.lifecycle.has_started(), metal_made };
+        let Self { plan, seats, frame, metal_made, last_incomes, remote, .. } = self;
+        let evidence = Evidence {
+            ending,
+            plan,
+            seats,
+            frame: *frame,
+            has_started: self.lifecycle.has_started(),
+            metal_made,
+            last_incomes,
+        };
         let result = |seat| GameResult { debriefing: remote.debriefing.clone(), ..evidence.result_of(seat) };
         seats.iter().map(result).collect()
     }

@@ -58,6 +58,7 @@ impl Branch {
                 }
             }
             News::Bridge(FromBridge::Released { seat, frame, died }) => self.on_release(&seat, frame, died),
+            News::Bridge(FromBridge::Census(incomes)) => self.last_incomes = incomes,
             News::Bridge(_) | News::Server(Notice::Playing) => {}
             News::Server(Notice::GameOver { winning_sides }) => self.end(Ending::Decided(winning_sides)),
             News::Server(Notice::Chat { player, to_all, text }) => self.chat.note_heard(player, to_all, text),

@@ -5,6 +5,7 @@ use crate::game::dialect;
 use crate::session::plan::Plan;
 use crate::session::seats::{Seat, Seats};
 use spec::ids::clock_time;
+use spec::input::word;
 use spec::result::{Fault, FaultKind, GameResult, Outcome};
 use spec::{Frame, SECOND, TeamId};
 use std::collections::BTreeMap;
@@ -20,14 +21,15 @@ pub struct Evidence<'a> {
     pub has_started: bool,
     /// By each team, as the engine counts it once the game is decided.
     pub metal_made: &'a BTreeMap<TeamId, f32>,
+    /// Each team's metal a second as time ran out. It is below 0 where the engine does not tell.
+    pub last_incomes: &'a [f32],
 }
 
 impl Evidence<'_> {
     pub fn result_of(&self, seat: &Seat) -> GameResult {
         let (mut outcome, mut reason) = self.ending.outcome(seat.team(), self.seats.sides());
-        if outcome == Outcome::Win
-            && matches!(self.ending, Ending::Decided(_))
-            && let Some(why) = self.why_unearned(seat)
+        if outcome != Outcome::Loss
+            && let Some(why) = self.why_unearned(seat, outcome)
         {
             (outcome, reason) = (Outcome::Void, why);
         }
@@ -76,26 +78,39 @@ impl Evidence<'_> {
         faults
     }
 
-    /// To win, a side has to go through the enemy's base. If it met no mex there, and the engine's own count shows
-    /// that the enemy had no more than a commander's income, then the AI did not work on this map.
-    fn why_unearned(&self, seat: &Seat) -> Option<String> {
+    /// If a side met no mex of the enemy's, and the engine's own count shows that the enemy had no more than a
+    /// commander's income, then the AI did not work on this map. Neither a win nor a draw against it is earned.
+    fn why_unearned(&self, seat: &Seat, outcome: Outcome) -> Option<String> {
         let (settings, seats) = (&self.plan.settings, self.seats);
         let is_ours = |team: TeamId| seats.is_on_side_of(team, seat);
         let enemies = if is_ours(seats[0].team()) { &settings.setup.enemies[..] } else { &[] };
         let should_mine = !enemies.is_empty() && enemies.iter().all(|name| dialect::lives_on_mexes(name));
         let mut our_games = seats.iter().filter(|other| is_ours(other.team())).filter_map(Seat::game);
-        let saw_a_mex = our_games.any(|game| game.world.has_seen_enemy_mex);
-        let made = self.metal_made.iter().filter(|(team, _)| seats.side_of(**team).is_some() && !is_ours(**team));
-        let handicap = 1.0 + f32::from(settings.setup.handicap) / 100.0;
-        let income = made.map(|(_, metal)| metal / handicap * SECOND as f32 / self.frame as f32).fold(0.0, f32::max);
-        if !should_mine || saw_a_mex || self.frame < TIME_FOR_A_MEX || income > dialect::INCOME_WITHOUT_MEXES {
+        if !should_mine || our_games.any(|game| game.world.has_seen_enemy_mex) || self.frame < TIME_FOR_A_MEX {
             return None;
         }
-        Some(format!(
-            "the opponent never played properly, so its defeat is no win. In {}, {} built no mex that was ever seen, \
-             and made {income:.1} metal a second. Try another map or opponent",
-            clock_time(self.frame),
-            settings.opponent
-        ))
+        let is_theirs = |team: TeamId| seats.side_of(team).is_some() && !is_ours(team);
+        let (income, most) = match self.ending {
+            Ending::Decided(_) => {
+                let made = self.metal_made.iter().filter(|(team, _)| is_theirs(**team)).map(|(_, metal)| *metal);
+                (made.fold(0.0, f32::max) * SECOND as f32 / self.frame as f32, dialect::INCOME_WITHOUT_MEXES)
+            }
+            Ending::TimeLimit => {
+                let incomes = (0..).zip(self.last_incomes).filter(|(team, _)| is_theirs(TeamId(*team)));
+                let highest = incomes.map(|(_, income)| *income).reduce(f32::max).filter(|income| *income >= 0.0)?;
+                (highest, dialect::PRESENT_INCOME_WITHOUT_MEXES)
+            }
+            _ => return None,
+        };
+        let income = income / (1.0 + f32::from(settings.setup.handicap) / 100.0);
+        (income <= most).then(|| {
+            format!(
+                "the opponent never played properly, so this is no {}. In {}, {} built no mex that was ever seen, and \
+                 made {income:.1} metal a second. Try another map or opponent",
+                word(outcome),
+                clock_time(self.frame),
+                settings.opponent
+            )
+        })
     }
 }

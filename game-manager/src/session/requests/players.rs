@@ -1,5 +1,6 @@
 //! Who is credited with a seat's play.
 
+use crate::record::Player;
 use crate::session::caller::Caller;
 use crate::session::handle::SeatRef;
 use crate::session::state::Session;
@@ -15,13 +16,14 @@ impl SeatRef {
 
     /// The caller plays under this name from now on, unless the seat was kept for it under another.
     pub async fn play_as(&self, caller: &Caller, name: String) -> Result<()> {
-        caller.needs_whole_manager()?;
+        caller.needs_full_rights()?;
         if name.trim().is_empty() {
             fail!(Invalid, "`name` is empty");
         }
         self.run_as(caller, move |session, seat, caller| {
             let branch = session.branch_mut();
-            let kept_for = branch.seats[seat].players.now.as_ref().filter(|player| player.participants.is_empty());
+            let is_kept = |player: &&Player| player.participants.is_empty() || caller.seat.is_some();
+            let kept_for = branch.seats[seat].players.now.as_ref().filter(is_kept);
             let player = caller.playing_as(kept_for.map_or(&name, |player| &player.name));
             branch.pass_seat_to(seat, player);
             Ok(())
