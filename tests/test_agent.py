@@ -1,6 +1,7 @@
 """A model as the player, against a stand-in for each API and the real engine."""
 
 import json
+import os
 import re
 import signal
 import sqlite3
@@ -10,6 +11,7 @@ import pytest
 
 from harness import OPENING, ROOT, Game, until
 from harness.agent import Agent
+from harness.manager import children_of
 from stand_in import KEY, Answer, Cut, Refusal, play
 from stand_in.answers import RESIGN, in_turn, order, sleep
 
@@ -125,8 +127,9 @@ def test_max_tokens_caps_the_game_and_standing_orders_finish_it(serve):
     assert 15_000 < server.billed <= 30_000 and "--max-tokens" in output and "Result: win" in output
 
 
-@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
-def test_a_game_is_resumed_with_its_conversation(serve, blow):
+@pytest.mark.parametrize(("blow", "is_saved"), [(signal.SIGINT, True), (signal.SIGKILL, True), (signal.SIGKILL, False)])
+def test_a_game_is_resumed_with_its_conversation(serve, blow, is_saved):
+    """A manager saves the game of an agent that is killed, unless it is killed too."""
     reached, released = threading.Event(), threading.Event()
 
     def stalling(request):
@@ -139,6 +142,8 @@ def test_a_game_is_resumed_with_its_conversation(serve, blow):
     process = agent.start(*LOCKSTEP, "--autosave-s", 60)
     assert reached.wait(120)
     until((agent.folder / ".spring-loom/matches/g1/checkpoints/c1/checkpoint.json").exists, "the checkpoint")
+    if not is_saved:
+        os.kill(children_of(process.pid)[0], signal.SIGKILL)
     process.send_signal(blow)
     output = agent.finish(process, 130 if blow == signal.SIGINT else -blow)
     assert ("--resume" in output) == (blow == signal.SIGINT)
@@ -147,10 +152,10 @@ def test_a_game_is_resumed_with_its_conversation(serve, blow):
 
     assert "Result: win" in agent.run("play", "--resume")
     first = server.requests[before]
-    assert not first.is_fresh and ("at 1:00" in first.text) == (blow == signal.SIGKILL)
+    assert not first.is_fresh and ("at 1:00" in first.text) != is_saved
     steps = agent.steps()
     [branch] = [step for step in steps if step["kind"] == "rewind"]
-    assert (branch["parent"] == branch["id"] - 1) == (blow == signal.SIGINT)
+    assert (branch["parent"] == branch["id"] - 1) == is_saved
     assert "ended in a win" in agent.run("play", "--resume", code=1)
 
 

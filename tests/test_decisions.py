@@ -235,6 +235,7 @@ def test_a_hand_order_that_fails_says_so_and_hand_back_ends_a_patrol(open_page, 
 def test_a_client_that_takes_a_game_over_is_named_from_its_first_order(manager):
     client = manager.connect().initialize("first")
     Game.start(client).wait(10)
+    assert Game.join(manager.connect().initialize("stranger"), "g1").refusal(move(500, "army"))
     client.close()
     game = Game.join(manager.participant("second"), "g1")
     game.wait(1)
@@ -261,3 +262,61 @@ def test_a_player_that_cannot_play_leaves_every_game_as_it_is(watched):
         assert why in watched.board.request("api/start", {"settings": {}, "player": player})[1]
     [listed] = json.loads(watched.board.request("api/games")[1])
     assert listed["result"]["saved"] == "g1-c1"
+
+
+def test_a_choice_for_the_next_game_reaches_one_that_goes_on_and_never_ends_its_supervision(watched):
+    board = watched.board
+    watched.start(supervision="approve")
+    board.post("agent/stop")
+    until(lambda: board.game()["result"], "the end")
+    board.post("supervision", supervision="none")
+    board.post("directive", content="hold")
+    board.post("go-on", game="g1", player={"type": "client"})
+    until(lambda: board.game()["status"] == "running", "the game")
+    assert (board.game()["supervision"], board.game()["directive"]) == ("approve", "hold")
+    seen = watched.start(supervision="approve").seen
+    assert seen["supervision"] == "approve" and not seen.get("directive")
+
+
+def test_a_game_can_be_put_under_supervision_as_it_is_resumed(tmp_path):
+    agent = Agent(tmp_path)
+    for flags in (
+        ["--provider=idle", "--clock=realtime"],
+        ["--resume", "--provider=scripted", "--supervision=approve"],
+    ):
+        (tmp_path / ".spring-loom/dashboard-link").unlink(missing_ok=True)
+        playing, board = agent.start("play", *flags), Dashboard(tmp_path / ".spring-loom")
+        wanted = "approvals" if "--resume" in flags else "frame"
+        until(lambda board=board, wanted=wanted: any(game[wanted] for game in board.state()["games"]), wanted)
+        until(lambda board=board: board.game()["status"] == "running", "the game")
+        board.post("agent/stop")
+        agent.finish(playing)
+    assert not carried_out(agent.record())
+
+
+def test_an_allys_seat_is_no_way_round_the_supervision(watched):
+    ally = Game.join(watched.start(supervision="approve", setup={"allies": ["Seat"]}).client, "g1b")
+    assert "only they may give this game up" in ally.refusal({"type": "resign"})
+    with pytest.raises(ToolError, match="only they may end"):
+        ally.call("game_stop")
+
+
+def test_units_go_back_to_a_player_that_takes_over_from_the_person(watched):
+    game = watched.start(supervision="advise", clock="lockstep")
+    watched.board.post("order", commands=[{"type": "job", "units": "commander", "jobs": ["expand"]}])
+    watched.board.post("agent/stop")
+    game.finish()
+    watched.board.post("go-on", game="g1", player={"type": "client"}, supervision="none")
+    until(lambda: watched.board.game()["status"] == "running", "the game")
+    game.observe()
+    game.order(move(500))
+
+
+def test_a_warm_game_has_the_same_players_as_a_cold_one(launch):
+    manager = launch("--dashboard=0", "--keep-warm")
+    client, board = manager.stdio.initialize(), Dashboard(manager.write_dir)
+    for _ in range(2):
+        game = Game.start(client, supervision="advise", clock="lockstep")
+        game.wait(60)
+        board.post("order", commands=[{"type": "resign"}])
+        assert game.finish()["played_by"] == [{"from": 0, "player": "a person advised by test"}]

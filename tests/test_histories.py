@@ -37,6 +37,8 @@ class Model:
     rewinds: int = 0
     supervision: str = "none"
     player: str = "Ann"
+    is_idle: bool = True
+    """Nothing has happened in the last stretch."""
     answered: set = field(default_factory=set)
     results: list = field(default_factory=list)
     """The outcome, the count of rewinds and the players of each branch that has ended."""
@@ -49,9 +51,14 @@ class Model:
         return [name for kind, name in self.now.waiting if kind == supervision and name not in self.answered]
 
     def name_the_stretch(self):
-        name = f"a person advised by {self.player}" if self.supervision == "advise" else self.player
-        if self.now.players[-1] != name:
-            self.now = replace(self.now, players=(*self.now.players, name))
+        advised, players = f"a person advised by {self.player}", self.now.players
+        name = advised if self.supervision == "advise" else self.player
+        if players[-1] == name:
+            return
+        if self.is_idle and (len(players) > 1 or players[0] in (self.player, advised)):
+            players = players[:-1]
+        self.is_idle = players[-1:] != (name,)
+        self.now = replace(self.now, players=players + (name,) * self.is_idle)
 
     def save(self, checkpoint):
         self.head, self.saved[checkpoint] = checkpoint, self.now
@@ -64,7 +71,7 @@ class Model:
         self.end("void")
         self.loads, self.rewinds = self.loads + 1, self.rewinds + (checkpoint != self.stopped_at)
         self.head, self.now, self.stopped_at = checkpoint, self.saved[checkpoint], None
-        self.player = player or self.player
+        self.player, self.is_idle = player or self.player, False
         self.name_the_stretch()
 
 
@@ -93,6 +100,7 @@ class Driver:
             model.now = replace(model.now, waiting=(*model.now.waiting, (model.supervision, name)))
         if not model.waiting("approve"):
             self.game.wait(1)
+        model.is_idle &= model.supervision != "none" and bool(model.waiting("approve"))
 
     def supervise(self):
         self.model.supervision = self.dice.choice(["none", "approve", "advise"])
@@ -108,7 +116,7 @@ class Driver:
         assert "waits no longer" in self.board.request("api/approval", {"id": batch["id"], "approve": True})[1]
         model.answered.add(name := batch["commands"][0]["name"])
         if is_yes:
-            model.now = replace(model.now, squads=model.now.squads | {name})
+            model.now, model.is_idle = replace(model.now, squads=model.now.squads | {name}), False
 
     def change_player(self):
         self.model.player = self.dice.choice(["Ann", "Bob", "Cy"])

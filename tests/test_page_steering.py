@@ -22,6 +22,8 @@ from harness.browser import (
     press,
     tap_map,
 )
+from harness.manager import run
+from harness.stage import ours
 
 AT_THE_END = "() => scroller.scrollTop > 0 && scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 8"
 LISTEN = "new MutationObserver(() => (window.said += why.innerText)).observe(why, {characterData: true, subtree: true})"
@@ -226,3 +228,19 @@ def test_a_link_is_copied_and_no_message_names_a_tool(open_page, watched):
     assert "game_rewind" in game.finish()["reason"]
     expect(page.locator("#why")).to_contain_text("The engine stopped")
     assert "game_rewind" not in page.inner_text("#app")
+
+
+def test_a_commander_is_drawn_over_the_building_that_it_stands_on(open_page, staged, tmp_path):
+    game = staged(ours("factorycloak", 1500, 1500))
+    game.wait(3)
+    state = next(entry for entry in reversed(game.record()) if entry["kind"] == "state")
+    commander = game.unit("commander")["id"]
+    for sample in state["units"]:
+        sample[2:4] = [1500, 1500]
+    state["units"].sort(key=lambda sample: sample[0] != commander)
+    lines = [entry for entry in game.record() if entry["kind"] in ("header", "seat")] + [state]
+    (tmp_path / "crowd.jsonl").write_text("".join(json.dumps(entry) + "\n" for entry in lines))
+    run("replay", tmp_path / "crowd.jsonl")
+    page = open_page((tmp_path / "crowd.html").as_uri())
+    until(lambda: pixels(page, OURS), "the map")
+    assert pixels(page, "ffffff") > 10

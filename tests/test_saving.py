@@ -72,10 +72,11 @@ def test_a_disk_that_was_full_for_a_while_costs_nothing(boxed):
 
 def test_a_result_is_written_once_the_disk_has_room(boxed):
     fill(boxed.disk)
-    assert [fault["kind"] for fault in boxed.game.finish()["faults"]] == ["record_cut"]
+    assert [fault["kind"] for fault in boxed.game.finish()["faults"]] == ["replay_lost", "record_cut"]
     (boxed.disk / "filler").unlink()
     until(lambda: listed(boxed.disk / "w")[0]["result"], "the result in the record")
-    assert boxed.game.observe()["result"] == {"outcome": "win", "reason": "the enemy was defeated"}
+    result = boxed.game.observe()["result"]
+    assert result == listed(boxed.disk / "w")[0]["result"] and result["outcome"] == "win" and len(result["faults"]) == 1
 
 
 @pytest.mark.parametrize("end", [Manager.close, lambda manager: manager.process.send_signal(signal.SIGHUP)])
@@ -89,6 +90,7 @@ def test_a_manager_that_must_exit_saves_its_game_and_a_bare_rewind_takes_it_up(l
     client = launch().stdio.initialize()
     game = Game(client, client.json("game_rewind"))
     assert game.seen["frame"] >= frame and game.units("factory")
+    assert [taken["automatic"] for taken in game.call("game_checkpoint", list=True)["checkpoints"]] == [True]
     game.order({"type": "resign"})
     assert game.finish() == {"outcome": "loss", "reason": "you resigned"}
 

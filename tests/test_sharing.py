@@ -46,7 +46,8 @@ def told(watched, tmp_path):
     game.call("game_checkpoint", label=path[-70:])
     game.text("game_wait", seconds=150, until=[])
     report = {
-        **dict.fromkeys(["model", "prompt", "text", "answered_as", "fingerprint"], f"`{path}`"),
+        **dict.fromkeys(["model", "prompt", "answered_as", "fingerprint"], f"`{path}`"),
+        "text": f"<think>A private draft.</think> See {path}",
         "reasoning": "A private thought.",
         "endpoint": "http://gpu.private:8000/v1",
         "preamble": {"instructions": "A private prompt."},

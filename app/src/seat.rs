@@ -14,7 +14,7 @@ use spec::ids::clock_time;
 use spec::input::word;
 use spec::observation::{Observation, Status};
 use spec::result::{GameResult, Outcome};
-use spec::setup::{NewPlayer, PLAYER_METHOD};
+use spec::setup::PLAYER_METHOD;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
@@ -161,9 +161,9 @@ impl<'a> Seat<'a> {
     }
 
     /// For a game that another player may have had until now.
-    pub async fn take_credit(&self) -> anyhow::Result<()> {
-        let player = NewPlayer { game: Some(self.game.clone()), name: self.player.clone() };
-        self.manager.request(PLAYER_METHOD, json!(player)).await.map(drop)
+    pub async fn take_over(&self, supervision: Option<String>) -> anyhow::Result<()> {
+        let player = json!({"name": self.player, "supervision": supervision});
+        self.manager.request(PLAYER_METHOD, self.addressed(player)).await.map(drop)
     }
 
     pub fn set_prices(&mut self, prices: Prices) {
@@ -333,8 +333,10 @@ impl<'a> Seat<'a> {
     async fn mark_checkpoints(&self) -> anyhow::Result<()> {
         let lineage = self.store.lineage(self.run, self.head)?;
         for taken in self.checkpoints().await?.checkpoints {
-            // The game saves itself before the player hears of that frame.
-            let holds = |frame| if taken.automatic { frame < taken.frame } else { frame <= taken.frame };
+            // The game saves itself before the player hears of that frame. Only its last save has a label.
+            let holds = |frame| {
+                if taken.automatic && taken.label.is_empty() { frame < taken.frame } else { frame <= taken.frame }
+            };
             let last = match self.branch {
                 // We gave no order on a branch that we never saw.
                 Some(branch) if taken.rewinds > branch => {

@@ -34,6 +34,8 @@ pub struct Forfeit {
 pub struct NewPlayer {
     pub game: Option<String>,
     pub name: String,
+    /// For a game that is not supervised yet. Only the user can change or end a supervision.
+    pub supervision: Option<Supervision>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

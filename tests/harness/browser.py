@@ -60,7 +60,8 @@ def fits(page):
 
 
 def press(page, name):
-    """A button by its whole name. One in a dialog hides any other."""
+    """A button by its whole name. One in a dialog hides any other, as of the page's next picture."""
+    page.evaluate("new Promise(requestAnimationFrame)")
     within = page.locator("dialog") if page.locator("dialog").count() else page
     within.get_by_role("button", name=name, exact=True).click()
 

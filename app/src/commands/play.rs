@@ -39,6 +39,7 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         bail!("an online game cannot be rewound, so leave out --rewind-budget");
     }
     let team = play.team.map_or(Ok(Vec::new()), |file| read_team(file.as_deref()))?;
+    let supervision = play.game.supervision.clone();
     let mut settings =
         RunSettings { player: play.player, game: play.game, manager: play.manager, team, ..RunSettings::default() };
     if let Some(run) = &earlier {
@@ -99,21 +100,20 @@ pub async fn run(play: Play) -> anyhow::Result<()> {
         let mut seat = match resumed {
             Some(seat) => seat,
             None => {
-                let seen = match (&join, is_online) {
+                let seen: Observation = match (&join, is_online) {
                     (Some(seat), _) => manager.json("game_observe", json!({"game": seat})).await?,
                     (None, true) => {
                         unless_interrupted(&manager, online::start(&manager, &play.online, &settings.game)).await?
                     }
                     (None, false) => manager.json("lobby_start_game", settings.game.start_arguments(&player)?).await?,
                 };
-                let seat = Seat::start(&manager, &store, &settings, player, seen).await?;
                 // The user has just chosen these. If that cannot be noted, it is asked for when the game is resumed.
-                drop(trust::last_game_requests(&store, store_path)?.map(|requests| requests.agree()));
-                seat
+                drop(trust::resuming_requests(store_path, &settings.beside(&seen.record)).agree());
+                Seat::start(&manager, &store, &settings, player, seen).await?
             }
         };
         if earlier.is_some() || join.is_some() {
-            seat.take_credit().await?;
+            seat.take_over(supervision).await?;
         }
         let played = unless_interrupted(&manager, mind.play(&mut seat, &settings, digests)).await;
         let concluded = conclude(&mut seat, &settings, played.as_ref().err(), is_online).await;

@@ -52,13 +52,14 @@ pub fn store_requests(store: &Path, stored: &RunSettings, given: &RunSettings) -
     Requests { file: store.to_owned(), settings }
 }
 
-/// Those with which the store's last game would be resumed.
-pub fn last_game_requests(store: &Store, path: &Path) -> anyhow::Result<Option<Requests>> {
-    Ok(store.last_game()?.map(|run| store_requests(path, &run.settings_in_place(), &RunSettings::default())))
+/// Those with which a game of these settings would be resumed.
+pub fn resuming_requests(store: &Path, settings: &RunSettings) -> Requests {
+    store_requests(store, settings, &RunSettings::default())
 }
 
 pub fn run(store: &Path) -> anyhow::Result<()> {
-    let of_store = if store.is_file() { last_game_requests(&Store::open(store)?, store)? } else { None };
+    let last_game = if store.is_file() { Store::open(store)?.last_game()? } else { None };
+    let of_store = last_game.map(|run| resuming_requests(store, &run.settings_in_place()));
     let all: Vec<_> = env_file_requests().into_iter().chain(of_store).filter(|it| !it.settings.is_empty()).collect();
     if all.is_empty() {
         say("Nothing in this folder needs your agreement.");

@@ -64,6 +64,15 @@ pub struct RunSettings {
     pub game_started: Option<String>,
 }
 
+impl RunSettings {
+    /// With the write-dir of this record, which is <write-dir>/matches/<id>/record.jsonl.
+    pub fn beside(&self, record: &str) -> Self {
+        let mut settings = self.clone();
+        settings.manager.write_dir = Path::new(record).ancestors().nth(3).map(Path::to_owned);
+        settings
+    }
+}
+
 impl Run {
     /// Whether its game is the one that began then. An older store knows only when that had loaded.
     pub fn began_at(&self, started: &str) -> bool {
@@ -76,11 +85,7 @@ impl Run {
 
     /// Its settings, with the write-dir that it was played in.
     pub fn settings_in_place(&self) -> RunSettings {
-        // The record is <write-dir>/matches/<id>/record.jsonl.
-        let write_dir = Path::new(&self.record).ancestors().nth(3).map(Path::to_owned);
-        let mut settings = self.settings.clone();
-        settings.manager.write_dir = write_dir;
-        settings
+        self.settings.beside(&self.record)
     }
 
     fn is_of_game(&self, other: &Self) -> bool {

@@ -93,9 +93,9 @@ function supervisionMenu() {
     await post("supervision", { supervision });
     update({ chosenSupervision: null });
   };
-  const options = inForce ? SUPERVISIONS : [["", "Who commands next?"], ...SUPERVISIONS];
+  const options = isLive() ? SUPERVISIONS : [["none", "Supervise the next game?"], ...SUPERVISIONS.slice(1)];
   const props = { id: "supervision", "aria-label": isLive() ? "Who commands" : "Supervision of the next game", disabled: state.link !== "open" };
-  return choice(props, options, state.chosenSupervision ?? inForce ?? "", supervise);
+  return choice(props, options, state.chosenSupervision ?? inForce ?? "none", supervise);
 }
 
 export function composer() {

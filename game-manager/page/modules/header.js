@@ -17,7 +17,7 @@ export function titles() {
 }
 
 async function stop() {
-  if ((await post("agent/stop")) || !["storage", "engine"].includes(state.toast?.kind)) return;
+  if ((await post("agent/stop")) || !["storage", "engine", "impossible"].includes(state.toast?.kind)) return;
   const act = () => post("agent/stop", { save: false });
   const question = "Stop without saving, and lose what was played since the last checkpoint?";
   openDialog({ kind: "confirm", label: "Stop without saving", route: "agent/stop", question, act, error: capital(state.toast.text) });

@@ -112,7 +112,7 @@ impl Game {
         events
     }
 
-    /// All but the wake conditions and the players, which are the session's.
+    /// All but the wake conditions and who plays, which are the session's.
     pub fn save(&self) -> SavedSeat {
         SavedSeat {
             world: self.world.save(),
@@ -123,6 +123,7 @@ impl Game {
             plan_board: self.plan_board.clone(),
             wakes: Default::default(),
             played_by: Vec::new(),
+            is_the_users: false,
         }
     }
 

@@ -30,4 +30,7 @@ pub struct SavedSeat {
     /// Who has played it so far.
     #[serde(default)]
     pub played_by: Vec<Stretch>,
+    /// The user commanded it, and its player advised.
+    #[serde(default)]
+    pub is_the_users: bool,
 }

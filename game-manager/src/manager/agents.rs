@@ -177,11 +177,11 @@ impl Manager {
         Ok(())
     }
 
-    /// While no game runs, it is for the next.
+    /// While no game runs, it is for the next. That game may be supervised for another reason, which `None` leaves so.
     pub async fn supervise(&self, game: Option<&str>, supervision: Supervision) -> Result<()> {
         match self.running_seat(game)? {
             Some(seat) => seat.supervise(supervision).await,
-            None => self.wish(|wishes| wishes.supervision = Some(supervision)),
+            None => self.wish(|wishes| wishes.supervision = (supervision != Supervision::None).then_some(supervision)),
         }
     }
 

@@ -149,8 +149,7 @@ impl Manager {
         self.launch_after(plan, None, Ledger::default(), None)
     }
 
-    /// For a game that goes on from `past`. Without an id it gets a new one. What the person has asked for the next
-    /// game comes before `supervision`.
+    /// For a game that goes on from `past`. Without an id it gets a new one.
     fn launch_after(
         &self,
         mut plan: Plan,
@@ -176,8 +175,7 @@ impl Manager {
         for (seat, inherited) in handle.seats().iter().zip(inherited) {
             seat.steer_from_start(inherited.directive, Some(inherited.supervision));
         }
-        let wishes = self.take_wishes();
-        handle.first_seat().steer_from_start(wishes.directive, wishes.supervision.or(supervision));
+        self.grant_wishes(&handle.first_seat(), supervision);
         if let Some(plan) = again {
             games.spare = self.launch_spare(plan);
         }

@@ -2,7 +2,7 @@
 
 use super::Manager;
 use crate::checkpoint::{self, Checkpoint};
-use crate::record::{Ledger, Player};
+use crate::record::Player;
 use crate::session::{Caller, Plan, SeatRef};
 use crate::storage::{Stored, housekeeping};
 use crate::system::blocking;
@@ -11,7 +11,6 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use spec::checkpoint::Checkpoints;
 use spec::input::{fold, shorten};
-use spec::setup::Supervision;
 use spec::tools::{Rewind, Target};
 use spec::{Result, error, fail};
 use std::path::PathBuf;
@@ -147,12 +146,16 @@ impl Manager {
             .map_err(|why| why.context(format!("cannot restore {}, and nothing has changed", shorten(&id, 40))))?;
         let (seat, done) = match self.seat(game) {
             Ok(seat) if !request.fork => {
+                let was_over = seat.game().is_over();
                 let done = seat.rewind(caller, plan).await?;
+                if was_over {
+                    self.grant_wishes(&seat, None);
+                }
                 let again = self.warm_rewind(&seat, &id);
                 (seat, done.inspect(|_| drop(tokio::spawn(again))).boxed())
             }
             _ => {
-                can_be_supervised_as_before(&plan, &ledger)?;
+                ledger.seats.values().try_for_each(|seat| plan.allows(seat.decisions.supervision))?;
                 let seat = self.launch_after(plan, (!request.fork).then_some(game_id), ledger, None)?;
                 (seat.clone(), until_restored(seat, caller.clone()).boxed())
             }
@@ -162,23 +165,6 @@ impl Manager {
         }
         Ok(Restoring { seat, done })
     }
-}
-
-/// Nobody could approve an order without a dashboard, or give one without that or a window.
-fn can_be_supervised_as_before(plan: &Plan, ledger: &Ledger) -> Result<()> {
-    let has_means = |supervision| match supervision {
-        Supervision::None => true,
-        Supervision::Approve => plan.limits.can_be_supervised,
-        Supervision::Advise => plan.limits.can_be_supervised || !plan.program.headless,
-    };
-    if !ledger.seats.values().all(|seat| has_means(seat.decisions.supervision)) {
-        fail!(
-            Forbidden,
-            "the user supervises this game, so it goes on only with a dashboard; start the manager with --dashboard, \
-             or take the game up in `game-manager open`"
-        );
-    }
-    Ok(())
 }
 
 async fn until_restored(seat: SeatRef, caller: Caller) -> Result<()> {

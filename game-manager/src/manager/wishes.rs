@@ -1,6 +1,7 @@
 //! What the person has asked for the next game. It is kept in the write-dir, since another manager may start that game.
 
 use super::Manager;
+use crate::session::SeatRef;
 use crate::system::files;
 use serde::{Deserialize, Serialize};
 use spec::input::to_json;
@@ -35,9 +36,10 @@ impl Manager {
         Ok(())
     }
 
-    pub(super) fn take_wishes(&self) -> Wishes {
+    /// For a game that has just been launched. The person's choice comes before `supervision`.
+    pub(super) fn grant_wishes(&self, seat: &SeatRef, supervision: Option<Supervision>) {
         let wishes = self.wishes();
         drop(self.wishes_file().map(std::fs::remove_file));
-        wishes
+        seat.steer_from_start(wishes.directive, wishes.supervision.or(supervision));
     }
 }

@@ -36,8 +36,12 @@ pub async fn run(client: &Client, caller: &Caller, method: &str, params: Option<
             json!({})
         }
         PLAYER_METHOD => {
-            let NewPlayer { game, name } = parse(params)?;
-            services.manager.seat_for(caller, game.as_deref())?.play_as(caller, name).await?;
+            let NewPlayer { game, name, supervision } = parse(params)?;
+            let seat = services.manager.seat_for(caller, game.as_deref())?;
+            if let Some(supervision) = supervision {
+                seat.submit_to(caller, supervision).await?;
+            }
+            seat.play_as(caller, name).await?;
             json!({})
         }
         SEAT_TOKEN_METHOD => {

@@ -17,7 +17,7 @@ use crate::lobby::wire::Ticket;
 use crate::record::{Ledger, Player, Settings};
 use spec::input::{fold, nearest};
 use spec::result::Stretch;
-use spec::setup::{Clock, MatchSetup, SEAT, SetupRequest};
+use spec::setup::{Clock, MatchSetup, SEAT, SetupRequest, Supervision};
 use spec::tools::StartGame;
 use spec::{Frame, Result, SECOND, TeamId, error, fail};
 use std::collections::BTreeMap;
@@ -208,7 +208,7 @@ impl Plan {
         if player_mode && seats.len() > 1 {
             fail!(Invalid, "`player_mode` does not go with a second seat");
         }
-        let has_person = !headless || request.supervision == Some(spec::setup::Supervision::Advise);
+        let has_person = !headless || request.supervision == Some(Supervision::Advise);
         let clock = request.clock.unwrap_or(if has_person { Clock::Realtime } else { usual_clock });
         let speed = request.speed.unwrap_or(1.0);
         if !(0.1..=100.0).contains(&speed) {
@@ -335,6 +335,23 @@ impl Plan {
             && (&self.settings, &self.players) == (&other.settings, &other.players)
             && origin(self) == origin(other)
             && engine(self) == engine(other)
+    }
+
+    /// Nobody could approve an order without a dashboard, or give one without that or a window.
+    pub fn allows(&self, supervision: Supervision) -> Result<()> {
+        let needs_dashboard = match supervision {
+            Supervision::None => false,
+            Supervision::Approve => true,
+            Supervision::Advise => self.program.headless,
+        };
+        if needs_dashboard && !self.limits.can_be_supervised {
+            fail!(
+                Forbidden,
+                "a game that the user supervises goes on only with a dashboard; start the manager with --dashboard, or \
+                 take the game up in `game-manager open`"
+            );
+        }
+        Ok(())
     }
 
     /// How often play has been undone.

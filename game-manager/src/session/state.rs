@@ -1,6 +1,6 @@
 //! One game over all its branches. It decides when time passes, and swaps in another branch after a rewind.
 
-use super::branch::{Branch, Ending, Input, Lifecycle, Written};
+use super::branch::{Asker, Branch, Ending, Input, Lifecycle, Written};
 use super::clock::GameClock;
 use super::plan::Plan;
 use super::waits::{Goal, Waits};
@@ -112,15 +112,18 @@ impl Session {
     }
 
     /// Gives up a rewind that is under way, and holds the game for its last checkpoint. `None` if it has no play to save.
-    pub fn save_for_a_stop(&mut self) -> Result<Option<oneshot::Receiver<Written>>> {
-        if self.rewind.take().is_some() {
-            self.branch.set_paused(self.clock.is_paused());
-        }
-        if self.playable(0).is_err() {
+    pub fn save_for_a_stop(&mut self, asker: Asker) -> Result<Option<oneshot::Receiver<Written>>> {
+        if *self.branch.lifecycle() != Lifecycle::Playing {
             return Ok(None);
         }
         self.branch.plan().settings.allow_saving()?;
-        let written = self.branch.checkpoint("resume")?;
+        if self.branch.seats[0].has_died() {
+            fail!(Impossible, "its first seat is out of the game");
+        }
+        let written = self.branch.checkpoint("resume", asker)?;
+        if self.rewind.take().is_some() {
+            self.branch.set_paused(self.clock.is_paused());
+        }
         self.is_stopping = true;
         Ok(Some(written))
     }

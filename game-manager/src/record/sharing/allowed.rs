@@ -7,6 +7,7 @@
 //! path of a replay.
 
 pub const PROSE: &str = "prose";
+pub const ANSWER: &str = "answer";
 pub const BITS: &str = "bits";
 
 /// An entry of a record goes by its `kind`.
@@ -40,7 +41,7 @@ pub fn fields_of(object: &str) -> &'static str {
         }
 
         "agent_view" => "name state game trouble",
-        "answer" => {
+        ANSWER => {
             "kind model frame_seen frame_applied wall_ms tokens:tokens prompt:prose text:prose calls:call cost \
              reasoning_tokens opens_context"
         }

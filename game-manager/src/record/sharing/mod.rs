@@ -4,12 +4,12 @@
 mod allowed;
 
 use super::Entry;
-use allowed::{BITS, PROSE, fields_of};
+use allowed::{ANSWER, BITS, PROSE, fields_of};
 use regex::Regex;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use spec::event::{Event, Speaker, What};
-use spec::input::to_json;
+use spec::input::{Utterance, to_json};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
@@ -122,6 +122,10 @@ impl Screen {
             && let Some(Value::String(reason)) = fields.get_mut("reason")
         {
             reason.truncate(reason.find(". ").unwrap_or(reason.len()));
+        }
+        // Some models think aloud in their answer.
+        if let (ANSWER, Some(Value::String(text))) = (shape, fields.get_mut("text")) {
+            *text = Utterance::of(text).answer;
         }
         let allowed = fields_of(shape).split_whitespace().map(|field| field.split_once(':').unwrap_or((field, "")));
         allowed.filter_map(|(name, inner)| Some((name.to_owned(), self.pass(inner, fields.remove(name)?)))).collect()

@@ -14,7 +14,7 @@ mod verdict;
 pub use ending::Ending;
 pub use lifecycle::Lifecycle;
 pub use news::Input;
-pub use saving::Written;
+pub use saving::{Asker, Written};
 
 use super::delayed::DelayedOrders;
 use super::plan::{Plan, survives_a_load};
@@ -192,10 +192,10 @@ impl Branch {
         }
     }
 
-    pub fn checkpoint(&mut self, label: &str) -> Result<oneshot::Receiver<Written>> {
+    pub fn checkpoint(&mut self, label: &str, asker: Asker) -> Result<oneshot::Receiver<Written>> {
         self.recorder.flush();
         self.needs_record("cannot write a checkpoint")?;
-        self.saving.ask(label)
+        self.saving.ask(label, asker)
     }
 
     /// Whether checkpoints are taken that nobody has asked for.

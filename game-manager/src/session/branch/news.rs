@@ -188,6 +188,9 @@ impl Branch {
         if let Some(seat) = self.seats.of_team(tick.team) {
             seat.die();
         }
+        if self.seats[0].has_died() {
+            self.saving.abandon(&error!(Impossible, "its first seat is out of the game"));
+        }
         if self.plan.settings.online {
             self.check_online_end(tick);
         } else if self.seats.have_all_died()

@@ -21,10 +21,17 @@ const SAVE_TIME: Duration = Duration::from_secs(60);
 pub type Written = Result<CheckpointView>;
 type Reply = oneshot::Sender<Written>;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Asker {
+    Player,
+    /// Its checkpoints are automatic ones, which a budget may remove.
+    Manager,
+}
+
 #[derive(Default)]
 pub struct Saving {
-    /// A label of `None` is an automatic checkpoint's.
-    queued: VecDeque<(Option<String>, Reply)>,
+    /// Each with its label.
+    queued: VecDeque<(String, Asker, Reply)>,
     under_way: Option<(Checkpoint, Reply, Instant)>,
     /// The engine has made its save, and the files are being written.
     writing: Option<(JoinHandle<Written>, Reply)>,
@@ -51,7 +58,7 @@ impl Saving {
         self.under_way.is_some()
     }
 
-    pub fn ask(&mut self, label: &str) -> Result<oneshot::Receiver<Written>> {
+    pub fn ask(&mut self, label: &str, asker: Asker) -> Result<oneshot::Receiver<Written>> {
         if label.chars().count() > LONGEST_LABEL || label.trim().contains(char::is_control) {
             fail!(Invalid, "`label` is one line of at most {LONGEST_LABEL} characters");
         }
@@ -59,18 +66,18 @@ impl Saving {
             fail!(Busy, "too many checkpoints are being taken at once");
         }
         let (reply, answer) = oneshot::channel();
-        self.queued.push_back((Some(label.trim().to_owned()), reply));
+        self.queued.push_back((label.trim().to_owned(), asker, reply));
         Ok(answer)
     }
 
     pub fn ask_if_due(&mut self, frame: Frame, every: Frame) {
         if frame >= self.last_frame + every && !self.is_busy() {
-            self.queued.push_back((None, oneshot::channel().0));
+            self.queued.push_back((String::new(), Asker::Manager, oneshot::channel().0));
         }
     }
 
     pub fn abandon(&mut self, why: &Error) {
-        let queued = self.queued.drain(..).map(|(_, reply)| reply);
+        let queued = self.queued.drain(..).map(|(.., reply)| reply);
         for reply in queued.chain(self.under_way.take().map(|(_, reply, _)| reply)) {
             drop(reply.send(Err(why.clone())));
         }
@@ -87,7 +94,7 @@ impl Saving {
             }
             return;
         }
-        let Some((label, reply)) = self.queued.pop_front() else { return };
+        let Some((label, asker, reply)) = self.queued.pop_front() else { return };
         self.last_frame = frame;
         let (id, folder) = match checkpoint::claim(game_folder) {
             Ok(claimed) => claimed,
@@ -98,8 +105,8 @@ impl Saving {
         let view = CheckpointView {
             checkpoint: id,
             parent: self.head.clone(),
-            automatic: label.is_none(),
-            label: label.unwrap_or_default(),
+            automatic: asker == Asker::Manager,
+            label,
             frame,
             rewinds: plan.rewinds,
             warning: (!survives_a_load(&settings))

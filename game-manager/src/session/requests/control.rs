@@ -1,7 +1,7 @@
 //! Ending, saving and rewinding a game.
 
 use super::waiting::Waiting;
-use crate::session::branch::{Ending, Written};
+use crate::session::branch::{Asker, Ending, Written};
 use crate::session::caller::Caller;
 use crate::session::handle::SeatRef;
 use crate::session::plan::Plan;
@@ -20,17 +20,21 @@ const TIME_FOR_A_LAST_SAVE: Duration = Duration::from_secs(20);
 impl SeatRef {
     /// The wait ends with the game. If it `saves` and that fails, the game goes on.
     pub async fn stop(&self, caller: &Caller, why: String, saves: bool) -> Result<Waiting> {
+        self.see_stop_through(caller, why, saves.then_some(Asker::Player)).await
+    }
+
+    async fn see_stop_through(&self, caller: &Caller, why: String, saves: Option<Asker>) -> Result<Waiting> {
         let (seat, caller) = (self.clone(), caller.clone());
         // It is seen through even if the caller leaves, since the game is held meanwhile.
         let stopping = tokio::spawn(async move { seat.save_and_stop(&caller, why, saves).await });
         stopping.await.map_err(|error| error!(Internal, "{error}"))?
     }
 
-    async fn save_and_stop(&self, caller: &Caller, why: String, saves: bool) -> Result<Waiting> {
+    async fn save_and_stop(&self, caller: &Caller, why: String, saves: Option<Asker>) -> Result<Waiting> {
         let unsaved = |why: Error| why.context("the game goes on, since it could not be saved");
-        let saving = self.run_as(caller, move |session, seat, caller| {
-            may_decide(session, seat, caller)?;
-            if saves { session.save_for_a_stop().map_err(unsaved) } else { Ok(None) }
+        let saving = self.run_as(caller, move |session, _, caller| {
+            may_decide(session, caller)?;
+            saves.map_or(Ok(None), |asker| session.save_for_a_stop(asker).map_err(unsaved))
         });
         let written = OptionFuture::from(saving.await?.map(until_written)).await;
         self.run_as(caller, move |session, seat, caller| {
@@ -51,7 +55,8 @@ impl SeatRef {
     /// Ends a game that nobody will be there to play. One that takes checkpoints by itself takes a last one.
     pub async fn leave(&self, why: &str) {
         let (saves, person) = (self.run(|session, _| Ok(session.branch().saves_itself())).await, Caller::person());
-        match tokio::time::timeout(TIME_FOR_A_LAST_SAVE, self.stop(&person, why.into(), saves == Ok(true))).await {
+        let stopping = self.see_stop_through(&person, why.into(), (saves == Ok(true)).then_some(Asker::Manager));
+        match tokio::time::timeout(TIME_FOR_A_LAST_SAVE, stopping).await {
             Ok(Ok(_)) => {}
             Ok(Err(failure)) => {
                 tracing::error!("{failure}");
@@ -82,7 +87,7 @@ impl SeatRef {
     pub async fn forfeit(&self, caller: &Caller, why: &str) -> Result<()> {
         let why = one_line(why, 300);
         self.run_as(caller, |session, seat, caller| {
-            may_decide(session, seat, caller)?;
+            may_decide(session, caller)?;
             let branch = session.branch();
             if !branch.lifecycle().has_started() || branch.plan().settings.online {
                 fail!(Impossible, "only a local game that has started can be forfeited");
@@ -98,19 +103,21 @@ impl SeatRef {
         self.settings().allow_saving()?;
         let written = self.run(move |session, seat| {
             session.playable(seat)?;
-            session.branch_mut().checkpoint(&label)
+            session.branch_mut().checkpoint(&label, Asker::Player)
         });
         Ok(until_written(written.await?))
     }
 
     /// Its future ends when the game plays again, or says why it does not.
     pub async fn rewind(&self, caller: &Caller, plan: Plan) -> Result<impl Future<Output = Result<()>> + use<>> {
-        let done = self.run_as(caller, |session, seat, caller| {
-            may_decide(session, seat, caller)?;
+        let done = self.run_as(caller, |session, _, caller| {
+            may_decide(session, caller)?;
             session.rewind(plan, caller.name.clone())
         });
         let done = done.await?;
-        Ok(async { done.await.map_err(|_| error!(GameOver, "the game was stopped"))? })
+        Ok(async {
+            done.await.map_err(|_| error!(GameOver, "the rewind was given up, since the game is to be stopped"))?
+        })
     }
 
     /// Has a spare engine load this checkpoint, in place of any other.
@@ -133,9 +140,12 @@ async fn until_written(written: oneshot::Receiver<Written>) -> Written {
 }
 
 /// Ending or rewinding a game is an order too.
-fn may_decide(session: &Session, seat: usize, caller: &Caller) -> Result<()> {
+fn may_decide(session: &Session, caller: &Caller) -> Result<()> {
     let branch = session.branch();
-    if branch.seats[seat].steering.decisions.is_supervised() && !caller.is_person() && !branch.lifecycle().has_ended() {
+    if branch.seats.iter().any(|seat| seat.steering.decisions.is_supervised())
+        && !caller.is_person()
+        && !branch.lifecycle().has_ended()
+    {
         fail!(Forbidden, "the user supervises this game, so only they may end or rewind it");
     }
     Ok(())

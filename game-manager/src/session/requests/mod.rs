@@ -2,6 +2,7 @@
 
 mod briefing;
 mod control;
+mod execution;
 mod orders;
 mod players;
 mod proposals;

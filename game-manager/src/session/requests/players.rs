@@ -1,9 +1,11 @@
 //! Who is credited with a seat's play.
 
+use super::proposals::foresee;
 use crate::record::Player;
 use crate::session::caller::Caller;
 use crate::session::handle::SeatRef;
 use crate::session::state::Session;
+use spec::command::GivenCommand;
 use spec::tools::Rights;
 use spec::{Result, fail};
 
@@ -32,14 +34,28 @@ impl SeatRef {
     }
 }
 
-/// For a caller that gives orders. A role plays for its team, and a referee has named those that it bound to a seat.
-pub fn credit(session: &mut Session, seat: usize, caller: &Caller) {
+/// Who plays the seat if the caller does, where that is a change. A role plays for its team, and a referee has named
+/// those that it bound to a seat.
+fn player_with(session: &Session, seat: usize, caller: &Caller) -> Option<Player> {
+    if caller.rights != Rights::Command || caller.seat.is_some() {
+        return None;
+    }
     let own = &session.branch().seats[seat];
-    let is_present = |name: &str| own.members.clock_holders().any(|holder| holder == name);
-    if caller.rights == Rights::Command
-        && caller.seat.is_none()
-        && let Some(player) = own.players.with(caller, is_present)
-    {
+    own.players.with(caller, |name| own.members.clock_holders().any(|holder| holder == name))
+}
+
+pub fn credit(session: &mut Session, seat: usize, caller: &Caller) {
+    if let Some(player) = player_with(session, seat, caller) {
         session.branch_mut().pass_seat_to(seat, player);
+    }
+}
+
+/// It comes before the orders, one of which may end the game. Talk and refused orders earn none.
+pub fn credit_for_orders(session: &mut Session, seat: usize, caller: &Caller, commands: &[GivenCommand]) {
+    if player_with(session, seat, caller).is_some() {
+        let orders = commands.iter().filter(|given| !given.is_talk()).cloned().collect();
+        if foresee(session, seat, caller, orders).iter().any(|order| order.receipt.ok) {
+            credit(session, seat, caller);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Orders that wait for the person: a batch for their approval, or advice. Both are checked against the game as it is
 //! now, and answered once.
 
-use super::orders::{announce, carry_out, check_rules, give_in, record_order};
+use super::execution::{announce, carry_out, check_rules, give_in, record_order};
 use crate::record::Entry;
 use crate::record::decisions::{Deed, MOST_WAITING, Part, Proposal, Unanswered};
 use crate::session::caller::Caller;
@@ -143,7 +143,7 @@ fn propose(session: &mut Session, seat: usize, caller: &Caller, commands: Vec<Va
 }
 
 /// Empty while there is no game to try them on.
-fn foresee(session: &Session, seat: usize, giver: &Caller, mut commands: Vec<GivenCommand>) -> Vec<Foreseen> {
+pub fn foresee(session: &Session, seat: usize, giver: &Caller, mut commands: Vec<GivenCommand>) -> Vec<Foreseen> {
     for given in &mut commands {
         if let Ok(Err(why)) = given.command.as_ref().map(|command| check_rules(session, seat, giver, command)) {
             given.command = Err(why);

@@ -25,6 +25,7 @@ impl SeatRef {
             session.open_to_orders(seat)?;
             let source = edition.source.clone();
             let view = session.branch_mut().seats[seat].load_script(edition, &caller.name, licence)?;
+            super::players::credit(session, seat, caller);
             record(session, seat, caller, &view, Change::Started { source });
             Ok(view)
         })

@@ -1,6 +1,6 @@
 //! What a person decides in a game: directives, questions, the clock, and who may give orders.
 
-use super::orders::{announce, carry_out};
+use super::execution::{announce, carry_out};
 use crate::record::Entry;
 use crate::record::decisions::Deed;
 use crate::session::caller::Caller;
@@ -52,6 +52,19 @@ impl SeatRef {
         self.run(move |session, seat| must_be_on(session).map(|()| supervise(session, seat, supervision))).await
     }
 
+    /// A client may put itself under supervision. One that is in force stays as it is.
+    pub async fn submit_to(&self, caller: &Caller, supervision: Supervision) -> Result<()> {
+        caller.needs_whole_manager()?;
+        self.run(move |session, seat| {
+            session.branch().plan().allows(supervision)?;
+            if !session.branch().seats[seat].steering.decisions.is_supervised() {
+                supervise(session, seat, supervision);
+            }
+            Ok(())
+        })
+        .await
+    }
+
     /// For a game that has just been launched. It is done before any later request.
     pub fn steer_from_start(&self, directive: Option<String>, supervision: Option<Supervision>) {
         self.post(move |session, seat| {
@@ -96,17 +109,13 @@ fn direct(session: &mut Session, seat: usize, directive: Option<String>) {
 
 /// What waits for an answer goes on waiting.
 fn supervise(session: &mut Session, seat: usize, supervision: Supervision) {
-    let before = session.branch().seats[seat].steering.decisions.supervision;
-    if before == supervision {
+    if session.branch().seats[seat].steering.decisions.supervision == supervision {
         return;
     }
     record(session, seat, Deed::Supervision, word(supervision));
     let branch = session.branch_mut();
     branch.seats[seat].heed_supervision();
     branch.name_player(seat);
-    if let (Supervision::Advise, Some(game)) = (before, branch.seats[seat].game_mut()) {
-        game.hand_back();
-    }
 }
 
 fn record(session: &mut Session, seat: usize, action: Deed, text: String) {

@@ -13,6 +13,8 @@ pub const A_PERSON: &str = "a person";
 pub struct Players {
     pub now: Option<Player>,
     pub stretches: Vec<Stretch>,
+    /// The frame at which the last stretch began, until something is ordered in it.
+    pub idle_since: Option<Frame>,
 }
 
 impl Players {
@@ -33,15 +35,23 @@ impl Players {
         Some(both)
     }
 
-    /// Begins a stretch, unless the last is the same player's.
+    /// Begins a stretch, unless the last is the same player's. One in which nothing has happened gives way.
     pub fn mark(&mut self, frame: Frame, supervision: Supervision) {
         let Some(Player { name, .. }) = &self.now else { return };
-        let is_adviser = supervision == Supervision::Advise && name != A_PERSON;
-        let player = if is_adviser { format!("{A_PERSON} advised by {name}") } else { name.clone() };
-        match self.stretches.last() {
-            None => self.stretches.push(Stretch { from: 0, player }),
-            Some(last) if last.player != player => self.stretches.push(Stretch { from: frame, player }),
-            Some(_) => {}
+        let advised = format!("{A_PERSON} advised by {name}");
+        let player = if supervision == Supervision::Advise && name != A_PERSON { &advised } else { name };
+        if self.stretches.last().is_some_and(|last| last.player == *player) {
+            return;
+        }
+        // The record's header goes on naming the first player.
+        let is_anothers_first = matches!(&self.stretches[..], [only] if ![name, &advised].contains(&&only.player));
+        if self.idle_since.take() == Some(frame) && !is_anothers_first {
+            self.stretches.pop();
+        }
+        if self.stretches.last().is_none_or(|last| last.player != *player) {
+            let from = if self.stretches.is_empty() { 0 } else { frame };
+            self.stretches.push(Stretch { from, player: player.clone() });
+            self.idle_since = Some(frame);
         }
     }
 

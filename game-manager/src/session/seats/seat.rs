@@ -16,6 +16,7 @@ use spec::event::What;
 use spec::learning::{Edition, ScriptView};
 use spec::link::{Init, SeatTick};
 use spec::result::{Debriefing, Fault, FaultKind, GameResult};
+use spec::setup::Supervision;
 use spec::{Frame, Result, SECOND, TeamId, error};
 
 const SAMPLE_EVERY: Frame = 2 * SECOND;
@@ -33,6 +34,8 @@ pub struct Seat {
     pub members: Members,
     pub steering: Steering,
     pub players: Players,
+    /// The user commands it, as far as its game has been told.
+    is_the_users: bool,
     has_died: bool,
     result: Option<GameResult>,
     recorded: Cursor,
@@ -49,11 +52,12 @@ impl Seat {
             id,
             team,
             game: None,
+            is_the_users: saved.as_ref().is_some_and(|saved| saved.is_the_users),
             saved,
             interpreters: Interpreters::default(),
             members: Members::restore(Bookmark { cursor, ..Bookmark::default() }, wakes),
             steering: Steering::default(),
-            players: Players { now: None, stretches },
+            players: Players { stretches, ..Players::default() },
             has_died: false,
             result: None,
             recorded: cursor,
@@ -110,12 +114,15 @@ impl Seat {
         self.interpreters.load(game, edition, owner, licence)
     }
 
-    /// A script's orders would pass the user by.
+    /// A script's orders would pass the user by. A user who no longer commands the seat gives its units back.
     pub fn heed_supervision(&mut self) {
-        if self.steering.decisions.is_supervised()
-            && let Some(game) = &mut self.game
-        {
+        let (Some(game), decisions) = (&mut self.game, &self.steering.decisions) else { return };
+        if decisions.is_supervised() {
             game.stop_scripts("the user supervises the game");
+        }
+        let is_the_users = decisions.supervision == Supervision::Advise;
+        if std::mem::replace(&mut self.is_the_users, is_the_users) && !is_the_users {
+            game.hand_back();
         }
     }
 
@@ -127,7 +134,7 @@ impl Seat {
 
     pub fn save(&self) -> Option<SavedSeat> {
         let (wakes, played_by) = (self.members.wakes(), self.players.stretches.clone());
-        Some(SavedSeat { wakes, played_by, ..self.game.as_ref()?.save() })
+        Some(SavedSeat { wakes, played_by, is_the_users: self.is_the_users, ..self.game.as_ref()?.save() })
     }
 
     pub fn die(&mut self) {
