@@ -235,7 +235,9 @@ def test_a_hand_order_that_fails_says_so_and_hand_back_ends_a_patrol(open_page, 
 def test_a_client_that_takes_a_game_over_is_named_from_its_first_order(manager):
     client = manager.connect().initialize("first")
     Game.start(client).wait(10)
-    assert Game.join(manager.connect().initialize("stranger"), "g1").refusal(move(500, "army"))
+    stranger = manager.connect().initialize("stranger")
+    assert Game.join(stranger, "g1").refusal(move(500, "army"))
+    stranger.close()
     client.close()
     game = Game.join(manager.participant("second"), "g1")
     game.wait(1)
