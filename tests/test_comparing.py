@@ -1,6 +1,7 @@
 """A study compares like with like, tells whatever went wrong, and leaves nothing running."""
 
 import json
+import re
 import signal
 from statistics import mean
 
@@ -19,6 +20,16 @@ SHORT = 'games = 1\nopponents = ["NullAI"]\ntime_limit_s = 5\n'
 
 def player(provider, name=None, more=""):
     return f'[[players]]\nname = "{name or provider}"\nprovider = "{provider}"\n{more}\n'
+
+
+def test_the_blind_player_gives_the_helps_opening_once_and_it_wins_an_easy_game(tmp_path, manager):
+    agent = Agent(tmp_path, {"PROVIDER": "blind"})
+    assert "Result: win" in agent.run("--clock", "lockstep", "--opponent", "NullAI")
+    [step] = agent.steps()
+    taught = re.search(r'(?s)\[\{"type":"job".*\}\]\}\]', manager.stdio.initialize().text("game_help"))[0]
+    opening = json.loads(taught.replace("FACTORY", "factorycloak"))
+    opening[3] |= {"task": "sweep", "min_size": 8}
+    assert json.loads(step["calls"][0]["arguments"])["commands"] == opening
 
 
 # Spring takes no seed, so each has enough games to put the usual lead four standard errors above what is asked.

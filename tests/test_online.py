@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import shutil
 import signal
 import threading
 from pathlib import Path
@@ -93,9 +94,7 @@ def test_an_online_game_is_a_game_like_any_other_but_for_its_clock(visit, serve_
     assert not lobby.leaks(server.games[0].script.lower().split("password=")[1].split(";")[0])
 
 
-def test_a_person_plays_beside_our_bot_and_the_host_can_end_it(visit, serve_lobby):
-    server = serve_lobby(options=at_speed(2), force_start_s=1)
-    lobby, person = visit(server).log_in(), server.person("MossyAnvil")
+def in_the_room_of(person, lobby):
     person.send("OpenBattle", Header={"Mode": 0, "Map": "Practice Duel"})
     room = person.take("JoinBattleSuccess")["BattleID"]
     person.send("UpdateUserBattleStatus", Name="MossyAnvil", Sync=1)
@@ -105,12 +104,58 @@ def test_a_person_plays_beside_our_bot_and_the_host_can_end_it(visit, serve_lobb
     lobby("add_bot", ai="NullAI")
     person.send("Say", Place=1, Text="!start", IsEmote=False)
     person.join_game(person.take("ConnectSpring"))
-    game = lobby.game()
+    return lobby.game()
+
+
+def test_a_person_plays_beside_our_bot_and_the_host_can_end_it(visit, serve_lobby):
+    server = serve_lobby(options=at_speed(2), force_start_s=1)
+    lobby, person = visit(server).log_in(), server.person("MossyAnvil")
+    game = in_the_room_of(person, lobby)
     game.play_until(lambda: "Allies: 1 dyntrainer" in game.text("game_observe"), within_s=10)
     assert len(game.units("commander")) == 1
     person.send("Say", Place=1, Text="!exit", IsEmote=False)
     result = lobby.hear("game_over")["result"]
     assert result["outcome"] == "void" and "host ended" in result["reason"] and not lobby.manager.engines()
+
+
+def give_the_others_other_rules(server, folder):
+    """Their units start a step aside. Of two engines that differ, the host believes the one that it lists first."""
+    [content] = server.engines.data_dirs
+    server.engines.data_dirs = [shutil.copytree(content, folder / "altered")]
+    [rules] = folder.glob("altered/games/*/LuaRules/main.lua")
+    aside = "local make = Spring.CreateUnit\n"
+    aside += "Spring.CreateUnit = function(def, x, ...) return make(def, x + 16, ...) end\n"
+    rules.write_text(aside + rules.read_text())
+
+
+def test_a_desync_of_ours_is_told_and_gives_no_result(visit, serve_lobby, tmp_path):
+    server = serve_lobby(options=at_speed(2), force_start_s=1)
+    give_the_others_other_rules(server, tmp_path)
+    lobby = visit(server).log_in()
+    in_the_room_of(server.person("MossyAnvil"), lobby)
+    result = lobby.hear("game_over")["result"]
+    assert result["outcome"] == "void" and "our engine lost sync" in result["reason"]
+    assert any(f"Sync error for {NAME} " in line for line in server.games[0].log)
+
+
+def test_anothers_desync_is_told_once_and_the_game_goes_on(visit, serve_lobby, tmp_path):
+    server = serve_lobby(options=at_speed(4), force_start_s=1)
+    give_the_others_other_rules(server, tmp_path)
+    lobby, person = visit(server).log_in(), server.person("MossyAnvil")
+    lobby("open_battle", map="Practice Duel", password="sesame")
+    person.send("JoinBattle", BattleID=person.take("BattleAdded")["Header"]["BattleID"], Password="sesame")
+    person.send("UpdateUserBattleStatus", Name="MossyAnvil", Sync=1)
+    person.fence()
+    lobby("add_bot")
+    lobby("add_bot", ai="NullAI")
+    threading.Thread(target=lambda: person.join_game(person.take("ConnectSpring")), daemon=True).start()
+    lobby("start_battle")
+    game = lobby.game()
+    game.play_until(lambda: sum("Sync error for MossyAnvil" in line for line in server.games[0].log) > 1, within_s=90)
+    then = game.seen["frame"]
+    game.play_until(lambda: game.seen["frame"] > then + 120, within_s=30)
+    [notice] = [event["text"] for event in game.events_of("notice") if "sync" in event["text"]]
+    assert '"MossyAnvil" lost sync' in notice and game.seen["status"] == "running"
 
 
 def test_a_hosts_refusal_of_a_players_seat_is_told(visit, serve_lobby):

@@ -81,6 +81,30 @@ def test_a_wrong_setting_stops_before_an_engine_starts(serve, setting, said):
     assert said in agent.run(code=1) and not (agent.folder / ".spring-loom").exists()
 
 
+def of_sealing_api(serve, provider, habits=()):
+    server, agent = serve(in_turn(*SHORT_GAME), provider, habits={"responses_only", *habits})
+    if provider == "openai":
+        agent.environment["OPENAI_BASE_URL"] += "/v1/responses"
+    return server, agent
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "openai"])
+@pytest.mark.parametrize(("habits", "reasoning"), [([], "Let me see…"), (["no_summaries"], None)])
+def test_reasoning_is_asked_for_in_words_where_it_can_be_had(serve, provider, habits, reasoning):
+    server, agent = of_sealing_api(serve, provider, habits)
+    assert_played(server, agent)
+    report = next(entry["report"] for entry in agent.record() if entry["kind"] == "agent")
+    assert report.get("reasoning") == reasoning and len(server.refusals) == len(habits)
+
+
+@pytest.mark.parametrize(
+    ("provider", "flag"), [("anthropic", "--temperature"), ("anthropic", "--top-p"), ("openai", "--model-seed")]
+)
+def test_a_sampling_setting_that_is_refused_is_named(serve, provider, flag):
+    _, agent = of_sealing_api(serve, provider)
+    assert f"Leave out {flag} " in agent.run(flag, 1, code=1)
+
+
 def test_an_ollama_that_would_cut_the_prompt_in_silence_is_refused(serve):
     _, agent = serve(play, "ollama", context=4096)
     assert "OLLAMA_CONTEXT_LENGTH" in agent.run(code=1)

@@ -1,5 +1,6 @@
 """The environments as trainers use them: in vectors and forks, with seeds and options, and through crashes."""
 
+import itertools
 import json
 import multiprocessing
 import os
@@ -15,7 +16,7 @@ import numpy as np
 import pytest
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
-from inspect_ai.model import ModelOutput, get_model
+from inspect_ai.model import ContentReasoning, ContentText, ModelOutput, get_model
 
 import zero_k
 from harness import ROOT, until
@@ -296,6 +297,24 @@ def test_inspect_scores_a_model_that_pauses_or_runs_out_of_time():
     assert sample.scores["points"].value == 50 and len(sample.messages) == 7
     sample = evaluate(anyio.sleep_forever, time_limit=6)
     assert sample.scores["points"].value == 50 and sample.limit.type == "time"
+
+
+def test_inspect_sends_reasoning_back_only_behind_all_that_it_followed():
+    asked = []
+
+    def respond(messages, *_):
+        asked.append([message.text for message in messages])
+        for place, message in enumerate(messages):
+            for thought in (part for part in message.content if isinstance(part, ContentReasoning)):
+                assert asked[int(thought.reasoning)] == asked[-1][:place]
+        thought = ContentReasoning(reasoning=str(len(asked) - 1))
+        return ModelOutput.from_content("mockllm", [thought, ContentText(text="[]")])
+
+    task = inspect_tasks.games("NullAI", time_limit_s=45, step_seconds=1)
+    [log] = inspect_ai.eval(task, get_model("mockllm/model", custom_outputs=respond), limit=1, display="none")
+    assert log.status == "success", log.error
+    cuts = [now for before, now in itertools.pairwise(asked) if now[: len(before)] != before]
+    assert len(asked) > 40 and [len(now) for now in cuts] == [3 + 2 * 12 + 1] * 2
 
 
 @pytest.mark.parametrize("what", ["engine", "manager"])

@@ -8,7 +8,7 @@ from anyio import CancelScope, get_cancelled_exc_class
 from anyio.to_thread import run_sync
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageSystem, ChatMessageUser, get_model
+from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageSystem, ChatMessageUser, get_model
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import LimitExceededError, concurrency, sample_limits
@@ -20,7 +20,7 @@ from .player import LONGEST_WAIT_S
 
 POINTS = {"win": 100, "draw": 50, "loss": 0}
 RESULT = "zero_k:result"
-# The model is sent the manual, the first report and its answer, and then this many of the latest turns.
+# The model is sent the manual, the first report and its answer, and then up to twice this many of the latest turns.
 REMEMBERED_TURNS = 12
 
 
@@ -83,12 +83,14 @@ def player(
 
 async def _play(game: Game, state: TaskState, step_seconds: float) -> None:
     state.messages = [ChatMessageSystem(content=game.manual)]
+    sent = list(state.messages)
     try:
         while not game.over:
-            state.messages.append(ChatMessageUser(content=game.text))
-            first, later = state.messages[:3], state.messages[3:]
-            state.output = await get_model().generate(first + later[-2 * REMEMBERED_TURNS - 1 :])
+            report = ChatMessageUser(content=game.text)
+            state.messages.append(report)
+            state.output = await get_model().generate([*sent, report])
             state.messages.append(state.output.message)
+            sent = _shortened([*sent, report, state.output.message])
             await run_sync(game.step, state.output.completion, step_seconds)
     except (LimitExceededError, get_cancelled_exc_class()) as why:
         if isinstance(why, LimitExceededError) or _is_out_of_time():
@@ -98,6 +100,15 @@ async def _play(game: Game, state: TaskState, step_seconds: float) -> None:
     finally:
         state.store.set(RESULT, game.result)
     game.raise_if_void()
+
+
+def _shortened(sent: list[ChatMessage]) -> list[ChatMessage]:
+    """Cuts seldom, since a cut loses the cache. Reasoning is bound to all that came before it, so it goes at a cut."""
+    first, later = sent[:3], sent[3:]
+    if len(later) <= 4 * REMEMBERED_TURNS:
+        return sent
+    kept = first + later[-2 * REMEMBERED_TURNS :]
+    return [ChatMessageAssistant(content=said.text) if said.role == "assistant" else said for said in kept]
 
 
 def _is_out_of_time() -> bool:

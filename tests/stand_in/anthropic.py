@@ -4,11 +4,21 @@ import json
 
 PATH = "/v1/messages"
 OVERFLOW = "prompt is too long: 2 tokens > 1 maximum"
-MODELS = {"max_tokens": 64000, "capabilities": {"effort": {"supported": True}, "image_input": {"supported": True}}}
+HAS = {"supported": True}
+MODELS = {
+    "max_tokens": 64000,
+    "capabilities": {"effort": HAS, "image_input": HAS, "thinking": HAS | {"types": {"adaptive": HAS}}},
+}
 
 
-def refusal(_body, _habits):
-    return None
+def refusal(body, habits):
+    if "no_summaries" in habits and "display" in body.get("thinking", {}):
+        return "thinking.adaptive.display: Extra inputs are not permitted"
+    return next((f"`{name}` is deprecated for this model." for name in ("temperature", "top_p") if name in body), None)
+
+
+def wants_thoughts(body):
+    return body.get("thinking", {}).get("display") == "summarized"
 
 
 def conversation(body):
@@ -18,7 +28,7 @@ def conversation(body):
 
 
 def check(body):
-    assert not {"temperature", "top_p", "top_k", "tool_choice"} & body.keys(), "a parameter that new models refuse"
+    assert not {"top_k", "tool_choice"} & body.keys(), "a parameter that new models refuse"
     assert all(tool["input_schema"]["type"] == "object" for tool in body["tools"])
     assert json.dumps(body).count('"cache_control"') <= 4 and body["max_tokens"] > 0
     assert body["messages"][-1]["role"] == "user", "prefill"
@@ -48,13 +58,14 @@ def event(kind, **fields):
     return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields}, ensure_ascii=False)}\n\n"
 
 
-def stream(text, calls, tokens_in, tokens_out, _habits):
+def stream(text, calls, tokens_in, tokens_out, habits):
     """The message as it must come back, the events up to its last block, and the closing ones."""
 
     def halves(kind, key, whole):
         return [{"type": kind, key: piece} for piece in (whole[: len(whole) // 2], whole[len(whole) // 2 :])]
 
-    thought = {"type": "thinking", "thinking": "Let me see…", "signature": f"signed-{tokens_in}"}
+    words = "" if "silent_thoughts" in habits else "Let me see…"
+    thought = {"type": "thinking", "thinking": words, "signature": f"signed-{tokens_in}"}
     deltas = halves("thinking_delta", "thinking", thought["thinking"])
     deltas.append({"type": "signature_delta", "signature": thought["signature"]})
     redacted = {"type": "redacted_thinking", "data": "opaque"}

@@ -9,8 +9,14 @@ OVERFLOW = "Your input exceeds the context window of this model."
 OF_THE_MODEL = ("reasoning", "message", "function_call")
 
 
-def refusal(_body, _habits):
-    return None
+def refusal(body, habits):
+    if "no_summaries" in habits and wants_thoughts(body):
+        return "Your organization must be verified to generate reasoning summaries."
+    return "Unknown parameter: 'seed'." if "seed" in body else None
+
+
+def wants_thoughts(body):
+    return "summary" in body.get("reasoning", {})
 
 
 def conversation(body):
@@ -34,7 +40,7 @@ def texts(items):
         yield from [item["output"]] if "output" in item else (part.get("text", "[picture]") for part in item["content"])
 
 
-def stream(text, calls, tokens_in, tokens_out, _habits):
+def stream(text, calls, tokens_in, tokens_out, habits):
     """The items as they must come back, the events up to the last, and the closing one."""
     items = [{"type": "reasoning", "id": f"rs_{tokens_in}", "summary": [], "encrypted_content": f"sealed-{tokens_in}"}]
     if text:
@@ -45,6 +51,8 @@ def stream(text, calls, tokens_in, tokens_out, _habits):
             {"type": "function_call", "id": f"fc_{call_id}", "call_id": call_id, "name": tool, "arguments": arguments}
         )
     events = [event("response.created", response={"error": None}), event("response.output_text.delta", delta=text)]
+    if "silent_thoughts" not in habits:
+        events.insert(1, event("response.reasoning_summary_text.delta", delta="Let me see…"))
     for index, item in enumerate(items):
         events.append(event("response.output_item.added", output_index=index, item={"type": item["type"]}))
         events.append(event("response.output_item.done", output_index=index, item=item))

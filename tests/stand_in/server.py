@@ -105,7 +105,8 @@ class StandIn(ThreadingHTTPServer):
         ]
         output = len(answer.text + "".join(call[2] for call in calls)) // 3 + 1
         self.billed += request.tokens + output
-        said, events, closing = api.stream(answer.text, calls, request.tokens, output, self.habits)
+        habits = self.habits if api is openai or api.wants_thoughts(body) else self.habits | {"silent_thoughts"}
+        said, events, closing = api.stream(answer.text, calls, request.tokens, output, habits)
         if isinstance(answer, Cut):
             return events
         self.conversations.add(self.fingerprint(body, messages + said))

@@ -1,12 +1,14 @@
 //! Who decides in a seat: fixed rules, a model, or a team of them.
 
 pub mod agent;
+mod blind;
 mod random;
 pub mod review;
 mod scripted;
 pub mod team;
 
 use crate::players::agent::Agent;
+use crate::players::blind::Blind;
 use crate::players::random::Random;
 use crate::players::team::Team;
 use crate::provider::Model;
@@ -14,11 +16,12 @@ use crate::seat::Seat;
 use crate::settings::Provider;
 use crate::store::RunSettings;
 use spec::mcpl::Digest;
-use spec::observation::Status;
+use spec::observation::{CatalogView, Status};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 pub enum Mind {
     Scripted,
+    Blind,
     Random,
     Idle,
     Model(Box<Model>),
@@ -31,6 +34,7 @@ impl Mind {
         Ok(match settings.player.provider {
             _ if !settings.team.is_empty() => Self::Team(Team::connect(settings).await?),
             None | Some(Provider::Scripted) => Self::Scripted,
+            Some(Provider::Blind) => Self::Blind,
             Some(Provider::Random) => Self::Random,
             Some(Provider::Idle) => Self::Idle,
             Some(provider) => Self::Model(Box::new(Model::connect(provider, &settings.player).await?)),
@@ -40,6 +44,7 @@ impl Mind {
     pub fn name(&self) -> String {
         match self {
             Self::Scripted => "scripted".into(),
+            Self::Blind => "blind".into(),
             Self::Random => "random".into(),
             Self::Idle => "idle".into(),
             Self::Model(model) => model.name.clone(),
@@ -85,12 +90,20 @@ impl Mind {
             _ if seat.observe().await?.status == Status::Over => Ok(()),
             Self::Scripted => scripted::play(seat, scripted::Player::default()).await,
             Self::Idle => scripted::play(seat, scripted::Idle).await,
+            Self::Blind => {
+                let player = Blind::new(&catalog(seat).await?);
+                scripted::play(seat, player).await
+            }
             Self::Random => {
-                let catalog = seat.json("game_catalog", serde_json::json!({"name": "all"})).await?;
+                let catalog = catalog(seat).await?;
                 scripted::play(seat, Random { catalog, dice: fastrand::Rng::new() }).await
             }
             Self::Model(model) => Agent::new(seat, *model, &settings.player, digests).await?.play().await,
             Self::Team(team) => team.play(seat).await,
         }
     }
+}
+
+async fn catalog(seat: &mut Seat<'_>) -> anyhow::Result<CatalogView> {
+    seat.json("game_catalog", serde_json::json!({"name": "all"})).await
 }

@@ -1,12 +1,13 @@
 //! Anthropic's Messages API.
 
+use super::habits::Habits;
 use super::{Addressee, Call, Exchange, Failure, MOST_BLOCKS, Reader, Reply, Request};
 use super::{count, event, replayable, too_many_parts};
 use crate::console::Voice;
 use serde_json::{Map, Value, json};
 use spec::agent::Tokens;
 
-pub fn body(model: &Addressee, request: &Request) -> Value {
+pub fn body(model: &Addressee, habits: &Habits, request: &Request) -> Value {
     let mut messages = Vec::new();
     let mut calls: &[Call] = &[];
     for exchange in request.history.iter().chain([request.next]) {
@@ -29,6 +30,9 @@ pub fn body(model: &Addressee, request: &Request) -> Value {
     });
     if let Some(effort) = model.effort {
         body["output_config"] = json!({"effort": effort});
+    }
+    if model.thinks_adaptively && habits.gives_summaries {
+        body["thinking"] = json!({"type": "adaptive", "display": "summarized"});
     }
     body
 }

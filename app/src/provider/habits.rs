@@ -33,6 +33,8 @@ pub struct Habits {
     pub api: Api,
     /// It takes no user's turn straight after a tool's result.
     pub alternates_strictly: bool,
+    /// It can be asked for the reasoning in words. OpenAI refuses an organisation that it has not verified.
+    pub gives_summaries: bool,
     /// The name for the limit on an answer that is tried first.
     first_limit: usize,
     unwanted: BTreeSet<String>,
@@ -52,6 +54,7 @@ impl Habits {
                 _ => Api::Chat,
             },
             alternates_strictly: provider == Provider::Mistral,
+            gives_summaries: true,
             // Some ignore the newer name, and would then write without a limit.
             first_limit: usize::from(!matches!(provider, Provider::Openai | Provider::Groq)),
             unwanted: unwanted.iter().map(|&field| field.into()).collect(),
@@ -74,7 +77,15 @@ impl Habits {
         let (before, refusal) = (self.clone(), refusal.to_lowercase());
         let says = |marks: &[&str]| marks.iter().any(|mark| refusal.contains(mark));
         match self.api {
+            Api::Messages if body.get("thinking").is_some() && says(&["display", "adaptive"]) => {
+                self.gives_summaries = false;
+            }
             Api::Messages => {}
+            Api::Responses
+                if self.gives_summaries && (says(&["summar"]) || (says(&["reasoning"]) && says(&DISOWNING))) =>
+            {
+                self.gives_summaries = false;
+            }
             Api::Chat if says(&["v1/responses", "responses api"]) => self.api = Api::Responses,
             Api::Chat if says(&["role 'user' after role 'tool'", "must alternate"]) => self.alternates_strictly = true,
             Api::Responses if says(&["encrypted content is not supported"]) => self.unwanted.extend(["include".into()]),

@@ -44,6 +44,10 @@ impl Listed {
         places.iter().find_map(|place| self.facts.pointer(place)?.as_u64()).filter(|&limit| limit > 0)
     }
 
+    pub fn thinks_adaptively(&self) -> bool {
+        self.facts["capabilities"]["thinking"]["types"]["adaptive"]["supported"] == true
+    }
+
     pub fn supports(&self, capability: &str) -> Option<bool> {
         self.facts["capabilities"][capability]["supported"].as_bool()
     }

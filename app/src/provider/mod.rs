@@ -64,6 +64,7 @@ struct Addressee<'a> {
     provider: Provider,
     name: &'a str,
     effort: Option<&'a str>,
+    thinks_adaptively: bool,
 }
 
 #[derive(Default)]

@@ -32,6 +32,7 @@ pub struct Model {
     pub context_tokens: u64,
     pub most_output: u64,
     effort: Option<String>,
+    thinks_adaptively: bool,
     sampling: Sampling,
     server: Server,
     /// Those that the server lists.
@@ -85,6 +86,7 @@ impl Model {
             context_tokens,
             most_output: settings.max_output.unwrap_or(usual_output),
             effort: settings.effort.as_deref().or(usual_effort).map(str::to_lowercase),
+            thinks_adaptively: listed.thinks_adaptively(),
             sampling: settings.sampling,
             habits: Habits::of(provider, server.has_responses).into(),
             name: listed.name,
@@ -125,9 +127,11 @@ impl Model {
         // What passes, or can be shrunk, is for the game to deal with.
         let Err(Failure::Fatal(why)) = answer else { return Ok(()) };
         let is_listed = self.names.is_empty() || self.names.contains(&self.name);
-        let advice = match is_listed {
-            true => "Check the key, MODEL, EFFORT and IMAGES".to_owned(),
-            false => {
+        let refused = self.sampling.given().map(|(name, _)| name).find(|name| why.contains(name));
+        let advice = match (refused, is_listed) {
+            (Some(name), _) => Sampling::advice_on(name),
+            (None, true) => "Check the key, MODEL, EFFORT and IMAGES".to_owned(),
+            (None, false) => {
                 format!("The server lists no such MODEL; nearest: {}", nearest(&self.name, &self.names, 3).join(", "))
             }
         };
@@ -141,12 +145,17 @@ impl Model {
         tokens: &mut Tokens,
         heard: &mut dyn FnMut(Voice, &str),
     ) -> Result<Reply, Failure> {
-        let model = Addressee { provider: self.provider, name: &self.name, effort: self.effort.as_deref() };
+        let model = Addressee {
+            provider: self.provider,
+            name: &self.name,
+            effort: self.effort.as_deref(),
+            thinks_adaptively: self.thinks_adaptively,
+        };
         let answer = loop {
             let habits = self.habits.borrow().clone();
             let (path, mut body, mut reader): (_, _, Box<dyn Reader>) = match habits.api {
                 Api::Messages => {
-                    ("/v1/messages", anthropic::body(&model, request), Box::<anthropic::Stream>::default())
+                    ("/v1/messages", anthropic::body(&model, &habits, request), Box::<anthropic::Stream>::default())
                 }
                 Api::Responses => {
                     ("/responses", responses::body(&model, &habits, request), Box::<responses::Stream>::default())

@@ -41,7 +41,10 @@ pub fn body(model: &Addressee, habits: &Habits, request: &Request) -> Value {
         "input": input,
     });
     if let Some(effort) = model.effort {
-        body["reasoning"] = json!({"effort": effort});
+        body["reasoning"]["effort"] = effort.into();
+    }
+    if habits.gives_summaries {
+        body["reasoning"]["summary"] = "auto".into();
     }
     habits.strip(&mut body);
     body

@@ -37,7 +37,7 @@ pub struct Cli {
 pub const WORKER_COMMAND: &str = "arena-game";
 
 const KEYS: &str = "Providers: anthropic, haiku, openai, gemini, deepseek, mistral, groq, openrouter, ollama, lmstudio; and \
-    without a model scripted, random, idle. Keys and servers come from the environment or .env, under names such as \
+    without a model scripted, blind, random, idle. Keys and servers come from the environment or .env, under names such as \
     GEMINI_API_KEY and GEMINI_BASE_URL. So do ZK_USERNAME, ZK_PASSWORD and ZK_ROOM_PASSWORD.";
 
 const EXIT_CODES: &str = "Exit codes: 0 the game was played to its end, won or not; 1 it failed or was void; 2 a mistake on the \

@@ -21,6 +21,8 @@ pub enum Provider {
     Lmstudio,
     /// Fixed rules.
     Scripted,
+    /// One fixed opening and nothing more, as a floor for a study.
+    Blind,
     /// Orders at random, as a floor for a study.
     Random,
     /// No orders at all, as a floor for a study.
@@ -65,7 +67,7 @@ impl Provider {
             Self::Openrouter => ("OPENROUTER", "https://openrouter.ai/api/v1", Some("openai/gpt-oss-120b")),
             Self::Ollama => ("OLLAMA", "http://127.0.0.1:11434/v1", None),
             Self::Lmstudio => ("LMSTUDIO", "http://127.0.0.1:1234/v1", None),
-            Self::Scripted | Self::Random | Self::Idle => return None,
+            Self::Scripted | Self::Blind | Self::Random | Self::Idle => return None,
         };
         Some(Service { prefix, usual_base, usual_model })
     }

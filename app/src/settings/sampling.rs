@@ -45,6 +45,12 @@ impl Sampling {
             [("temperature", json!(self.temperature)), ("top_p", json!(self.top_p)), ("seed", json!(self.model_seed))];
         all.into_iter().filter(|(_, value)| !value.is_null())
     }
+
+    /// For a field of [`Self::given`] that a server has refused.
+    pub fn advice_on(field: &str) -> String {
+        let setting = if field == "seed" { "model_seed" } else { field };
+        format!("Leave out --{} (`{setting}` in a plan), or change it", setting.replace('_', "-"))
+    }
 }
 
 /// A server of one player's own, in place of its provider's. It is stored, so it holds no secret.

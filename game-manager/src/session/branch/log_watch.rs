@@ -1,5 +1,6 @@
 //! Follows the log of an engine whose seat or chat shows nowhere else: a client's, or one with a player's seat.
 
+use super::desync::Desync;
 use crate::engine::infolog::Tail;
 use crate::engine::player_seat;
 use crate::session::plan::Plan;
@@ -15,6 +16,7 @@ pub struct LogWatch {
     loaded_line: String,
     has_asked: bool,
     pub chat: Vec<String>,
+    pub desyncs: Vec<Desync>,
 }
 
 pub enum Sign {
@@ -32,6 +34,7 @@ impl LogWatch {
             loaded_line: format!(" {name} finished loading"),
             has_asked: false,
             chat: Vec::new(),
+            desyncs: Vec::new(),
         })
     }
 
@@ -50,7 +53,7 @@ impl LogWatch {
                 () if line.contains("lost connection to server") || line.starts_with("Server shutdown") => {
                     signs.push(Sign::HostGone);
                 }
-                () => {}
+                () => self.desyncs.extend(Desync::of_line(&line)),
             }
         }
         self.chat.drain(..self.chat.len().saturating_sub(1000));

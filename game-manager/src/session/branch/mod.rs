@@ -1,6 +1,7 @@
 //! One branch of a game: one engine, from the start or from a checkpoint, to one result. A rewind replaces it whole.
 
 mod chat;
+mod desync;
 mod diagnosis;
 mod ending;
 mod lifecycle;

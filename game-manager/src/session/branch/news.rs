@@ -141,7 +141,25 @@ impl Branch {
         }
     }
 
+    fn check_sync(&mut self) {
+        let desyncs = self.run.as_mut().map(Run::take_desyncs).unwrap_or_default();
+        // A rejoined game replays the server's old words too.
+        if self.lifecycle != Lifecycle::Playing {
+            return;
+        }
+        for desync in desyncs {
+            for name in desync.names() {
+                if self.plan.online().is_some_and(|online| online.name == *name) {
+                    self.end(desync.ending());
+                } else if self.remote.out_of_sync.insert(name.clone()) {
+                    self.notify(&desync.notice_of(name));
+                }
+            }
+        }
+    }
+
     fn check_online_end(&mut self, tick: &SeatTick) {
+        self.check_sync();
         if self.plan.settings.online && self.remote.has_ended(&tick.dead_teams, &self.seats, self.frame) {
             self.end(self.remote.ending(&self.seats, "the game ended".into()));
         }

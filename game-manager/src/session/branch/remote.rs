@@ -23,6 +23,8 @@ pub struct Remote {
     resigned_at: Option<Frame>,
     /// A rejoined game replays its past. A line of chat comes back at the frame in which it was sent.
     awaited_echo: Option<(String, Instant)>,
+    /// The others whose desync has been told. The server repeats it for as long as they play.
+    pub out_of_sync: BTreeSet<String>,
     pub debriefing: Option<Debriefing>,
 }
 

@@ -1,5 +1,6 @@
 //! One engine from launch to exit: its links, its clock, and the deadlines that catch a hang.
 
+use super::desync::Desync;
 use super::log_watch::{LogWatch, Sign};
 use crate::engine::autohost::{Autohost, Notice};
 use crate::engine::bridge_link::BridgeLink;
@@ -178,6 +179,11 @@ impl Run {
     pub fn take_logged_chat(&mut self) -> Vec<String> {
         self.read_log();
         self.log.as_mut().map(|log| std::mem::take(&mut log.chat)).unwrap_or_default()
+    }
+
+    /// Those that the log has shown since the last call.
+    pub fn take_desyncs(&mut self) -> Vec<Desync> {
+        self.log.as_mut().map(|log| std::mem::take(&mut log.desyncs)).unwrap_or_default()
     }
 
     /// The engine may still have frames to play, but will get no more.
