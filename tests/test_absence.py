@@ -46,6 +46,8 @@ def test_a_game_and_its_save_outlast_a_sleep_longer_than_the_hang_timeout(launch
     suspend(manager.process, 12)
     assert "g1-c1" in game.client.finish_tool(saving)
     assert game.wait(10)["status"] == "running"
+    # The engine's own handler deadlocks if it interrupts an allocation.
+    assert "caught SIGCONT" not in (manager.write_dir / "matches/g1/engine/infolog.txt").read_text()
 
 
 def test_the_charged_clock_does_not_take_a_sleep_for_thinking(manager, start):

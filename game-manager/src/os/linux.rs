@@ -3,7 +3,7 @@
 use super::{LOOKS, can_send_as, same};
 use md5::{Digest, Md5};
 use nix::sys::prctl;
-use nix::sys::signal::Signal;
+use nix::sys::signal::{SigSet, Signal};
 use nix::unistd::geteuid;
 use spec::{Result, fail};
 use std::fs::{File, Metadata};
@@ -165,9 +165,11 @@ pub fn preload(command: &mut Command, content: &Path, folder: &Path) -> io::Resu
 }
 
 /// The engine will die with the thread that starts it, even if we are killed outright, and will not hear Ctrl-C.
+/// SIGCONT resumes it though blocked. Its handler for that signal allocates, and so can deadlock it.
 pub fn confine_engine(command: &mut Command) -> io::Result<()> {
-    // SAFETY: the closure makes one system call and allocates nothing, as is required after a fork.
-    unsafe { command.process_group(0).pre_exec(|| Ok(prctl::set_pdeathsig(Signal::SIGKILL)?)) };
+    let prepare = || Ok(prctl::set_pdeathsig(Signal::SIGKILL).and(SigSet::from(Signal::SIGCONT).thread_block())?);
+    // SAFETY: the closure makes two system calls and allocates nothing, as is required after a fork.
+    unsafe { command.process_group(0).pre_exec(prepare) };
     Ok(())
 }
 

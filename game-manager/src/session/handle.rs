@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot, watch};
 
-pub(super) type Job = Box<dyn FnOnce(&mut Session) + Send>;
+/// It returns its answer, which is sent only once the game's summary shows what it did.
+pub(super) type Job = Box<dyn FnOnce(&mut Session) -> Answer + Send>;
+pub(super) type Answer = Box<dyn FnOnce() + Send>;
 
 #[derive(Clone)]
 pub struct GameHandle {
@@ -90,6 +92,13 @@ impl SeatRef {
 
     /// Has `work` run on the game's thread, with the seat's index, and logged as part of the present call.
     pub(super) fn post(&self, work: impl FnOnce(&mut Session, usize) + Send + 'static) {
+        self.post_answered(move |session, seat| {
+            work(session, seat);
+            Box::new(|| ())
+        });
+    }
+
+    fn post_answered(&self, work: impl FnOnce(&mut Session, usize) -> Answer + Send + 'static) {
         let (index, span) = (self.index, tracing::error_span!("game", id = %self.id()));
         // A game whose thread has gone needs nothing more.
         let _ = self.game.jobs.send(Box::new(move |session| span.in_scope(|| work(session, index))));
@@ -101,7 +110,10 @@ impl SeatRef {
         work: impl FnOnce(&mut Session, usize) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
-        self.post(move |session, seat| drop(reply.send(work(session, seat))));
+        self.post_answered(move |session, seat| {
+            let done = work(session, seat);
+            Box::new(|| drop(reply.send(done)))
+        });
         let lost = || error!(Internal, "an internal error stopped this request; see game-manager.log in the write-dir");
         answer.await.map_err(|_| lost())?
     }

@@ -1,7 +1,7 @@
 //! A game's thread: takes news from its engines and requests from clients, in the order they come.
 
 use super::branch::{Branch, Ending, Lifecycle};
-use super::handle::{GameHandle, Job};
+use super::handle::{Answer, GameHandle, Job};
 use super::plan::Plan;
 use super::requests::{foresee_proposals, land_orders};
 use super::seats::Seat;
@@ -79,19 +79,23 @@ impl Launch {
 
 async fn serve(mut session: Session, mut inbox: mpsc::UnboundedReceiver<Job>, outlets: Outlets) {
     session.branch_mut().launch();
+    let mut answer: Option<Answer> = None;
     loop {
         guarded(&mut session, land_orders);
         guarded(&mut session, Session::settle);
         guarded(&mut session, foresee_proposals);
         // First, so that whoever is woken finds the summary up to date.
         outlets.publish(&session);
+        if let Some(send) = answer.take() {
+            send();
+        }
         session.answer_waits();
         let is_record_behind = session.branch().recorder.failure.is_some();
         tokio::select! {
             () = async { tokio::time::sleep(RETRY_RECORD_EVERY).await }, if is_record_behind => {}
             news = session.next() => guarded(&mut session, |session| session.handle(news)),
             job = inbox.recv() => match job {
-                Some(job) => guarded(&mut session, job),
+                Some(job) => guarded(&mut session, |session| answer = Some(job(session))),
                 None => return,
             },
         }

@@ -114,9 +114,11 @@ impl SeatRef {
             may_decide(session, caller)?;
             session.rewind(plan, caller.name.clone())
         });
-        let done = done.await?;
-        Ok(async {
-            done.await.map_err(|_| error!(GameOver, "the rewind was given up, since the game is to be stopped"))?
+        let (done, seat) = (done.await?, self.clone());
+        Ok(async move {
+            done.await.map_err(|_| error!(GameOver, "the rewind was given up, since the game is to be stopped"))??;
+            // The answer to this comes once the summary is of the new branch.
+            seat.run(|_, _| Ok(())).await
         })
     }
 
