@@ -8,7 +8,7 @@ read_globals = {
 files["**/LuaRules/main.lua"] = { globals = { "Require" } }
 files["**/LuaRules/draw.lua"] = { globals = { "GameStart" } }
 files["**/gamedata/unitdefs_post.lua"] = { globals = { "UnitDefs" } }
-files["tests/harness/stage.lua"] = { globals = { "GameFrame" } }
+files["**/doctor/stage.lua"] = { globals = { "GameFrame" } }
 files["**/luaui.lua"] = { globals = { "Update" } }
 files["**/widget/*.lua"] = { globals = { "widget" } }
 files["**/widget/unfog.lua"] = { globals = { "GameFrame" } }

@@ -26,12 +26,13 @@ test: lint $(CARGO_TOOLS)/cargo-deb
 	python3 tests/integration_test.py --tier 4
 	$(TOOLS)/pytest -q -n 2 --dist loadgroup --durations 5
 
-# The order tests and a whole game against a real install: make test-zero-k SPRING_HOME=/path/to/Zero-K
+# The doctor's checks, standing orders and a whole game against a real install: make test-zero-k SPRING_HOME=/path/to/Zero-K
 test-zero-k: tools
 	@test -d "$(SPRING_HOME)" || { echo "Give SPRING_HOME, the folder of a Zero-K install." >&2; exit 1; }
 	cargo build --locked
+	$(TARGET)/debug/game-manager doctor --game Zero-K --spring-home "$(SPRING_HOME)" --write-dir $(TARGET)/zero-k
 	STAGE_HOME="$(abspath $(SPRING_HOME))" $(TOOLS)/pytest -v $(ARGS) \
-		tests/test_abilities.py tests/test_domains.py tests/zero_k/unit_help.py tests/zero_k/whole_game.py
+		tests/test_domains.py tests/zero_k/unit_help.py tests/zero_k/whole_game.py
 
 lint: tools
 	cargo fmt --check
@@ -40,7 +41,7 @@ lint: tools
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
 	$(TOOLS)/mypy
-	luacheck -q game-manager/practice game-manager/widget game-manager/src/sandbox game-manager/library/*.luau tests/harness tests/zero_k
+	luacheck -q game-manager/practice game-manager/widget game-manager/src game-manager/library/*.luau tests/zero_k
 	tests/sdk/node_modules/.bin/eslint --config tests/sdk/eslint.config.js tests/sdk game-manager/page
 	tests/sdk/node_modules/.bin/tsc --project game-manager/page
 

@@ -1,4 +1,4 @@
-"""Each order has its effect. `make test-zero-k` runs these in a real Zero-K too, so they assume no unit's figures."""
+"""What we make of abilities: refusals, warnings and reports. That each order has its effect is checked by the doctor."""
 
 from harness.game import distance
 from harness.stage import ours, theirs
@@ -29,34 +29,14 @@ def test_a_cloak_hides_and_a_stun_shows(staged):
     assert not game.events_of("command_error")
 
 
-def test_the_ground_is_attacked_and_targets_are_set_and_fired_at_by_hand(staged):
-    game = staged(
-        ours("cloakarty", 1500, 500, count=3),
-        ours("striderdante", 500, 1700),
-        ours("cloakbomb", 600, 2700),
-        ours("cloakraid", 1500, 3600),
-        theirs("energysolar", 2256, 496),
-        theirs("staticcon", 500, 2100),
-        theirs("energysolar", 1600, 3600),
-        theirs("energysolar", 1350, 3600),
-    )
+def test_a_set_target_goes_before_a_nearer_one_and_is_no_order(staged):
+    game = staged(ours("cloakraid", 1500, 3600), theirs("energysolar", 1600, 3600), theirs("energysolar", 1350, 3600))
     game.order({"type": "set_fire_state", "units": "army", "state": 0}, {"type": "stop", "units": "army"})
     far = min(game.enemies("energysolar"), key=lambda solar: distance(solar, {"x": 1350, "z": 3600}))
     assert "no such weapon" in game.refusal({"type": "manual_fire", "units": "cloakraid", "target_id": far["id"]})
-    game.order(
-        {"type": "attack_ground", "units": "cloakarty", "x": 2256, "z": 496},
-        {"type": "manual_fire", "units": "striderdante", "x": 500, "z": 2100},
-        {"type": "set_target", "units": "cloakraid", "target_id": far["id"]},
-        {"type": "special", "units": "cloakbomb"},
-    )
-    game.play_until(lambda: game.killed("staticcon") and not game.units("cloakbomb"), 20)
+    game.order({"type": "set_target", "units": "cloakraid", "target_id": far["id"]})
     game.play_until(lambda: far["id"] in [event["enemy"] for event in game.events_of("enemy_destroyed")], 60)
     assert game.unit("cloakraid")["idle"] and len(game.enemies("energysolar")) == 1
-    game.wait(60)
-    game.order({"type": "stop", "units": "cloakarty"}, {"type": "move", "units": "cloakarty", "x": 2100, "z": 500})
-    game.wait(20)
-    assert not [solar for solar in game.enemies("energysolar") if solar["z"] < 1000]
-    assert not game.events_of("command_error")
 
 
 def test_a_silo_loads_by_itself_and_its_missile_lands(staged):

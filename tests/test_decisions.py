@@ -56,8 +56,9 @@ def test_a_game_begins_under_approval_and_stays_so_for_another_player_who_gets_i
         says(page, "Over · Win", "Played by stand-in, then scripted")
         assert "rewound" not in page.inner_text("#why")
         expect(page.locator("#title")).to_contain_text("stand-in, then scripted against NullAI")
-        while page.locator("#earlier").count():
+        while labels := page.locator("#earlier").all_inner_texts():
             page.click("#earlier")
+            expect(page.get_by_text(labels[0])).to_have_count(0)
         cards = page.locator("#feed .decision > small").all_inner_texts()
         assert "stand-in" in cards[0] and "scripted" in cards[-1] and page.locator("#feed .result").count() == 1
     record = [json.loads(line) for line in (tmp_path / "matches/g1/record.jsonl").read_text().splitlines()]

@@ -94,13 +94,35 @@ def test_loose_names_find_zero_ks_own(steam, launch):
     client = launch().stdio.initialize()
     client.json("lobby_start_game", map="titanduel", opponent="circuitai novice")
     listing = client.json("game_list")
-    assert (listing["games"][0]["map"], listing["games"][0]["opponent"]) == (
-        "TitanDuel 2.2",
-        "1052188CircuitAINovice64",
-    )
+    assert (listing["games"][0]["map"], listing["games"][0]["opponent"]) == ("TitanDuel 2.2", "105CircuitAINovice64")
     assert "Comet Catcher Redux" in listing["installed"]["maps"]
     with pytest.raises(ToolError, match="needs a display|no engine at"):
         client.json("lobby_start_game", headless=False)
+
+    (steam / "steam_engine.txt").write_text("2026.07.04")
+    [game] = [game for game in client.json("game_list")["installed"]["games"] if game["name"] != "Practice"]
+    levels = {name for name in game["opponents"] if "Circuit" in name}
+    assert levels == {"1052188CircuitAINovice64", "1052188CircuitAIHard64"}, "those that were built for Recoil"
+
+
+def test_a_change_to_a_game_has_its_opponents_and_the_modules_that_its_own_code_makes(steam, launch):
+    write(
+        steam / "games/change.sdd/modinfo.lua",
+        "return { name = 'Change', modtype = 1, depend = { 'Zero-K v1.9.1' } }",
+    )
+    file = "LuaRules/Configs/dynamic_comm_defs.lua"
+    write(steam / "games/change.sdd/parts/1.lua", (ROOT / "game-manager/practice" / file).read_text())
+    loop = """
+      local modules, chassis = VFS.Include(VFS.DirList("parts/", "*.lua")[1])
+      for tier = 1, tonumber(Spring.GetModOptions().tiers) do
+        modules[#modules + 1] = { name = "module_plating" .. tier, slotType = "module", cost = 9, health = tier * 1000 }
+      end
+      return modules, chassis"""
+    write(steam / "games/change.sdd" / file, loop)
+    game = Game.start(launch().stdio.initialize(), game="Change", opponent="Sparring Easy", options={"tiers": 2})
+    before = game.unit("commander")["max_health"]
+    game.order({"type": "upgrade", "modules": ["plating2"]})
+    game.play_until(lambda: game.unit("commander")["max_health"] == before + 2000, 60, step=5)
 
 
 def test_the_beginning_of_one_name_is_enough(steam, launch):

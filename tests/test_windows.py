@@ -159,6 +159,8 @@ def test_the_doctor_and_the_clients_configuration_know_windows(programs, relay, 
     manager = programs / "game-manager.exe"
     said = wine(tmp_path, manager, "doctor", "--write-dir", "w", **relay.variables)
     assert r"Other Drive\steamapps\common\Zero-K" in said and "A game can be played" in said
+    said = wine(tmp_path, manager, "doctor", "--game", "Practice", "--write-dir", "w", **relay.variables)
+    assert "32 work, 0 fail" in said and json.loads((tmp_path / "w/game-check.json").read_text())["system"] == "windows"
     said = wine(tmp_path, manager, "mcp-install", "--client", "claude-desktop", "--write")
     written = Path(linux_path(re.search(r"is now in (.+\.json)", said)[1]))
     assert written.is_relative_to(PREFIX) and written.match("AppData/Roaming/Claude/claude_desktop_config.json")

@@ -93,6 +93,9 @@ impl Driver {
         let Ok(ToBridge::Setup(setup)) = self.link.wait() else {
             return self.quit(seat);
         };
+        if setup.drops_interface {
+            seat.engine.drop_interface();
+        }
         for message in &setup.rules_messages {
             seat.engine.call_rules(message);
         }

@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 from .game import Game
-from .manager import Manager
+from .manager import ROOT, Manager
 
 INSTALL = os.environ.get("STAGE_HOME")
 MAP = "Practice Stage"
-RULES = Path(__file__).with_suffix(".lua")
+RULES = ROOT / "game-manager/src/commands/doctor/stage.lua"
 
 
 def ours(name, x, z, count=1, second=0):

@@ -188,6 +188,9 @@ pub enum Command {
     },
     /// Check the set-up; the exit code is 0 if any game can be played
     Doctor {
+        /// Try all that we assume of a game, Zero-K unless named, and write a report; the exit code is 0 if nothing fails
+        #[arg(long, num_args = 0..=1, default_missing_value = "", value_name = "NAME")]
+        game: Option<String>,
         #[command(flatten)]
         paths: Paths,
         #[command(flatten)]

@@ -68,7 +68,7 @@ async fn run(cli: Cli) -> anyhow::Result<bool> {
         Command::McpInstall { client, write, file, flags } => {
             mcp_install::run(client, write, file.map(cli::absolute).transpose()?, &flags).map(|()| true)
         }
-        Command::Doctor { paths, timing } => Ok(doctor::run(paths.locations()?, timing.limits()).await),
+        Command::Doctor { game, paths, timing } => Ok(doctor::run(paths.locations()?, timing.limits(), game).await),
         Command::CheckPort { script, records, paths } => {
             let (agree, text) = compare_native::run(&paths.library(0)?, &script, &records)?;
             writeln!(std::io::stdout(), "{text}")?;

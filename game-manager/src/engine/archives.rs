@@ -1,23 +1,55 @@
 //! Lists the games, maps and AIs in a data directory, by the names that the engine gives them.
 
-use super::lua::{self, Table};
-use super::{cache, rapid};
+use super::cache;
+use super::lua::Surroundings;
+use super::packed::Packed;
 use crate::system::files::children;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
-
-const LARGEST_INFO_FILE: u64 = 1 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Archive {
     pub name: String,
     pub is_map: bool,
     pub path: PathBuf,
+    pub info: Info,
+}
+
+/// What an archive says of itself.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Info {
+    name: Option<Word>,
+    pub version: Option<Word>,
+    pub shortname: Option<Word>,
+    pub game: Option<Word>,
+    pub shortgame: Option<Word>,
+    modtype: Option<Word>,
+    /// The names of the archives whose files it takes over.
+    pub depend: Vec<String>,
+}
+
+/// To the engine a number is as good as text.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged)]
+pub enum Word {
+    Text(String),
+    Number(f64),
+}
+
+impl std::fmt::Display for Word {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(f),
+            Self::Number(number) => number.fmt(f),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -80,116 +112,68 @@ fn is_damaged(archive: &Path) -> bool {
     }
 }
 
-fn describe(path: PathBuf, cached: Option<&Table>) -> Option<Archive> {
+fn describe(path: PathBuf, cached: Option<&Info>) -> Option<Archive> {
     let is_map = is_among_maps(&path);
-    let info = cached.cloned().or_else(|| {
-        let source = read(&path, if is_map { "mapinfo.lua" } else { "modinfo.lua" })?;
-        lua::tables(&source).into_iter().find(|table| table.contains_key("name"))
-    });
-    let Some(info) = info else {
-        return Some(Archive { name: old_map_name(&path).filter(|_| is_map)?, is_map, path });
-    };
-    let playable = is_map || info.get("modtype").is_none_or(|kind| kind == "1");
-    playable.then_some(Archive { name: versioned_name(&info)?, is_map, path })
+    let info = cached.cloned().or_else(|| read(&path, if is_map { "mapinfo.lua" } else { "modinfo.lua" }));
+    let info: Info = info.unwrap_or_default();
+    let name = versioned_name(&info).or_else(|| old_map_name(&path).filter(|_| is_map))?;
+    let playable = is_map || info.modtype.as_ref().is_none_or(|kind| kind.to_string() == "1");
+    playable.then_some(Archive { name, is_map, path, info })
 }
 
 /// A map without `mapinfo.lua` goes by the name of its terrain file.
 fn old_map_name(archive: &Path) -> Option<String> {
-    let files: Vec<PathBuf> = match archive.extension()?.to_ascii_lowercase().to_str()? {
-        "sdd" => children(&archive.join("maps")),
-        "sdz" => zip::ZipArchive::new(File::open(archive).ok()?).ok()?.file_names().map(PathBuf::from).collect(),
-        "sd7" => sevenz_rust2::Archive::open(archive).ok()?.files.iter().map(|entry| entry.name().into()).collect(),
-        _ => return None,
-    };
-    let terrain = files.iter().find(|file| file.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("smf")))?;
+    let mut files = Packed::open(archive)?.list("maps").into_iter().map(PathBuf::from);
+    let terrain = files.find(|file| file.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("smf")))?;
     Some(terrain.file_stem()?.to_string_lossy().into_owned())
 }
 
-fn versioned_name(info: &Table) -> Option<String> {
-    let name = info.get("name")?;
-    Some(match info.get("version").filter(|version| !name.contains(version.as_str())) {
+fn versioned_name(info: &Info) -> Option<String> {
+    let name = info.name.as_ref()?.to_string();
+    Some(match info.version.as_ref().filter(|version| !name.contains(&version.to_string())) {
         Some(version) => format!("{name} {version}"),
-        None => name.clone(),
+        None => name,
     })
 }
 
-/// Each archive's details by its file name. In the cache they follow the table that names the file.
-fn cached_names(data_dir: &Path) -> BTreeMap<String, Table> {
-    let mut names = BTreeMap::new();
-    for source in cache::archive_caches(data_dir).filter_map(|path| fs::read(path).ok()) {
-        for pair in lua::tables(&String::from_utf8_lossy(&source)).windows(2) {
-            if let (Some(file), true) = (pair[0].get("name"), pair[1].contains_key("modtype")) {
-                names.insert(file.to_lowercase(), pair[1].clone());
-            }
-        }
+/// Each archive's details by its file name.
+fn cached_names(data_dir: &Path) -> BTreeMap<String, Info> {
+    #[derive(Deserialize)]
+    struct Cache {
+        archives: Vec<Cached>,
     }
-    names
-}
-
-/// A file in an archive, whatever its letter case.
-fn read(archive: &Path, file: &str) -> Option<String> {
-    let wanted = |name: &str| name.eq_ignore_ascii_case(file);
-    let mut bytes = Vec::new();
-    match archive.extension()?.to_ascii_lowercase().to_str()? {
-        "sdd" => {
-            let path = file.split('/').try_fold(archive.to_owned(), |folder, part| {
-                children(&folder)
-                    .into_iter()
-                    .find(|path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(part)))
-            })?;
-            File::open(path).ok()?.take(LARGEST_INFO_FILE).read_to_end(&mut bytes).ok()?;
-        }
-        "sdz" => {
-            let mut zip = zip::ZipArchive::new(File::open(archive).ok()?).ok()?;
-            let name = zip.file_names().find(|name| wanted(name))?.to_owned();
-            zip.by_name(&name).ok()?.take(LARGEST_INFO_FILE).read_to_end(&mut bytes).ok()?;
-        }
-        "sd7" => {
-            let mut reader = sevenz_rust2::ArchiveReader::open(archive, sevenz_rust2::Password::empty()).ok()?;
-            let entry =
-                reader.archive().files.iter().find(|entry| wanted(entry.name()) && entry.size() < LARGEST_INFO_FILE)?;
-            let name = entry.name().to_owned();
-            bytes = reader.read_file(&name).ok()?;
-        }
-        "sdp" => drop(rapid::open(archive, wanted)?.take(LARGEST_INFO_FILE).read_to_end(&mut bytes).ok()?),
-        _ => return None,
+    #[derive(Deserialize)]
+    struct Cached {
+        name: String,
+        archivedata: Option<Info>,
     }
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    let caches = cache::archive_caches(data_dir).filter_map(|path| read_loose::<Cache>(&path));
+    let cached = caches.flat_map(|cache| cache.archives);
+    cached.filter_map(|file| Some((file.name.to_lowercase(), file.archivedata?))).collect()
 }
 
-/// The tables of a Lua file in it; none if it has no such file.
-pub fn tables(archive: &Archive, file: &str) -> Vec<Table> {
-    lua::tables(&read(&archive.path, file).unwrap_or_default())
+/// What a Lua file in an archive returns.
+fn read<T: DeserializeOwned>(archive: &Path, file: &str) -> Option<T> {
+    Surroundings { archives: vec![Packed::open(archive)?], ..Surroundings::default() }.run(&[file]).ok()?.get(0).ok()
 }
 
-pub fn mod_info(game: &Archive) -> Table {
-    tables(game, "modinfo.lua").into_iter().find(|table| table.contains_key("name")).unwrap_or_default()
-}
-
-/// The keys of the mod options that it lists, in lower case.
-pub fn option_keys(game: &Archive) -> Vec<String> {
-    let options = tables(game, "ModOptions.lua").into_iter().filter(|table| table.contains_key("type"));
-    options.filter_map(|table| Some(table.get("key")?.to_lowercase())).collect()
-}
-
-pub fn lua_ais(game: &Archive) -> Vec<Ai> {
-    tables(game, "LuaAI.lua")
-        .into_iter()
-        .filter_map(|mut table| Some(Ai { name: table.remove("name")?, version: None }))
-        .collect()
+fn read_loose<T: DeserializeOwned>(file: &Path) -> Option<T> {
+    Surroundings::default().run_source(&fs::read(file).ok()?).ok()?.get(0).ok()
 }
 
 pub fn native_ais(data_dir: &Path) -> Vec<Ai> {
+    #[derive(Deserialize)]
+    struct Entry {
+        key: String,
+        value: Word,
+    }
     let versions = children(&data_dir.join("AI/Skirmish")).into_iter().flat_map(|ai| children(&ai));
     let describe = |folder: PathBuf| {
-        let source =
-            fs::read(folder.join("AIInfo.lua")).ok().filter(|_| folder.join(crate::os::AI_LIBRARY).exists())?;
-        let tables = lua::tables(&String::from_utf8_lossy(&source));
-        let value =
-            |key: &str| tables.iter().find(|table| table.get("key").is_some_and(|k| k == key))?.get("value").cloned();
+        let entries: Vec<Entry> = read_loose(&folder.join("AIInfo.lua"))?;
+        let value = |key: &str| Some(entries.iter().find(|entry| entry.key == key)?.value.to_string());
         Some(Ai { name: value("shortName")?, version: Some(value("version")?) })
     };
-    versions.filter_map(describe).collect()
+    versions.filter(|folder| folder.join(crate::os::AI_LIBRARY).exists()).filter_map(describe).collect()
 }
 
 #[cfg(test)]
@@ -215,7 +199,7 @@ mod tests {
         );
         let mut zip = zip::ZipWriter::new(File::create(root.path().join("maps/t.sdz")).unwrap());
         zip.start_file("mapinfo.lua", zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(b"local m = { name = 'TitanDuel', version = '2.2' }").unwrap();
+        zip.write_all(b"local m = { name = 'Titan' .. 'Duel', version = 2.2 } return m").unwrap();
         zip.finish().unwrap();
 
         let damaged: Vec<_> = archives(root.path()).into_iter().filter_map(Result::err).map(|file| file.0).collect();

@@ -3,10 +3,14 @@
 use super::archives::{self, Archive, Damaged};
 use super::content::{self, BRIDGE_NAME, DEFAULT_MAP, PRACTICE_GAME};
 use super::homes::{self, DOWNLOADER, Engine, numbers, program_file};
+use super::lua::Surroundings;
+use super::packed::Packed;
 use super::process::Program;
-use super::{cache, rapid};
+use super::{cache, opponents, rapid};
 use crate::os;
 use md5::{Digest, Md5};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use spec::input::{fold, shorten, unknown};
 use spec::observation::{Installed, InstalledGame};
 use spec::{Error, Result, error, fail};
@@ -143,6 +147,7 @@ impl Install {
             data_dirs: self.data_dirs.iter().cloned().chain(engine.own_data().map(Path::to_owned)).collect(),
             headless,
             has_few_textures: false,
+            has_one_worker: true,
             server_sleep_ms: 1,
             cache: self.cache_of(engine),
         })
@@ -192,8 +197,8 @@ impl Install {
         self.notes().into_iter().fold(error, Error::advise)
     }
 
-    /// Recoil does, whose versions are 105.1.1 and later builds of it, or start with a year. Blocks.
-    pub fn takes_seed(&self) -> bool {
+    /// Its versions are 105.1.1 and later builds of it, or start with a year. Blocks.
+    pub fn is_recoil(&self) -> bool {
         let is_spring = |version: String| ["103.", "104.", "105.0", "106."].iter().any(|old| version.starts_with(old));
         !self.engine_version().is_some_and(is_spring)
     }
@@ -267,21 +272,56 @@ impl Install {
         self.opponent(typed, self.game(Some(game))?)
     }
 
-    /// Zero-K's AIs have names such as `1052188CircuitAINovice64`, which start with their engine's number.
+    /// Zero-K's AIs have names such as `1052188CircuitAINovice64`, which may be typed without the numbers.
     pub fn opponent(&self, typed: &str, game: &Archive) -> Result<Ai> {
         let opponents = self.opponents(game);
         let bare = |name: &str| fold(name).trim_matches(|c: char| c.is_ascii_digit()).to_owned();
         let found = pick(&format!("opponent for {}", game.name), typed, opponents.iter(), |ai| &ai.name);
-        let newest = opponents.iter().filter(|ai| bare(&ai.name) == bare(typed)).max_by_key(|ai| numbers(&ai.name));
-        found.or_else(|error| newest.ok_or(error)).cloned()
+        found.or_else(|error| opponents.iter().find(|ai| bare(&ai.name) == bare(typed)).ok_or(error)).cloned()
     }
 
+    /// Blocks, since it may have to ask the engine for its version.
     fn opponents(&self, game: &Archive) -> Vec<Ai> {
+        #[derive(Deserialize)]
+        struct LuaAi {
+            name: String,
+        }
         let native = self.searched().flat_map(|folder| archives::native_ais(&folder));
         // The other native AIs are written for other games.
         let suits = |ai: &Ai| ai.name != BRIDGE_NAME && (ai.name == "NullAI" || !is_practice(&game.name));
+        let native = opponents::for_engine(native.filter(suits).collect(), || self.is_recoil());
+        let own = self.listed::<LuaAi>(game, "LuaAI.lua").into_iter().map(|ai| Ai { name: ai.name, version: None });
         let mut names = BTreeSet::new();
-        native.filter(suits).chain(archives::lua_ais(game)).filter(|ai| names.insert(ai.name.clone())).collect()
+        native.into_iter().chain(own).filter(|ai| names.insert(ai.name.clone())).collect()
+    }
+
+    /// The keys of the mod options that it lists, in lower case.
+    pub fn option_keys(&self, game: &Archive) -> Vec<String> {
+        #[derive(Deserialize)]
+        struct ModOption {
+            key: String,
+        }
+        self.listed::<ModOption>(game, "ModOptions.lua").into_iter().map(|option| option.key.to_lowercase()).collect()
+    }
+
+    fn listed<T: DeserializeOwned>(&self, game: &Archive, file: &str) -> Vec<T> {
+        self.inside(game).run(&[file]).and_then(|returned| returned.get(0)).unwrap_or_default()
+    }
+
+    /// For running the game's files, or those of the games that it is a change to.
+    pub fn inside(&self, game: &Archive) -> Surroundings {
+        let (mut games, mut next) = (vec![game], 0);
+        while let Some(&game) = games.get(next) {
+            let named = |name: &String| self.tagged(name).or_else(|| self.of_kind(false).find(|it| it.name == *name));
+            for base in game.info.depend.iter().filter_map(named) {
+                if games.iter().all(|known| known.name != base.name) {
+                    games.push(base);
+                }
+            }
+            next += 1;
+        }
+        let archives = games.into_iter().filter_map(|game| Packed::open(&game.path)).collect();
+        Surroundings { archives, ..Surroundings::default() }
     }
 
     pub fn listing(&self) -> Installed {

@@ -1,124 +1,144 @@
-//! Reads the literal fields of the tables in a Lua file, without running a stranger's code.
+//! Runs the Lua files in which games, maps and AIs describe themselves. They are strangers' code, so they reach
+//! nothing but their own archives, and have a budget.
 
+use super::packed::Packed;
+use mlua::chunk::ChunkMode;
+use mlua::{Error, Function, Lua, LuaOptions, LuaSerdeExt, MultiValue, StdLib, Table, Value, VmState};
+use serde::de::DeserializeOwned;
+use spec::input::one_line;
+use spec::{Result, error};
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-/// The `key = "text"` and `key = 12` fields of one table, and its lists of texts, joined by commas. Keys are in lower
-/// case.
-pub type Table = BTreeMap<String, String>;
+/// Calls and turns of loops. Zero-K's modules take 20,000, and the cache of 5,000 archives a million.
+const MOST_STEPS: u32 = 10_000_000;
+const MEMORY_BYTES: usize = 128 << 20;
 
-#[derive(PartialEq)]
-enum Token<'a> {
-    Word(&'a str),
-    Text(&'a str),
-    Sign(char),
+/// What a file can see.
+#[derive(Default)]
+pub struct Surroundings {
+    /// Of two files with one path, the earlier archive's counts.
+    pub archives: Vec<Packed>,
+    pub mod_options: BTreeMap<String, String>,
 }
 
-/// Every table, in the order in which they open.
-pub fn tables(source: &str) -> Vec<Table> {
-    let tokens = tokens(source);
-    let (mut tables, mut open) = (Vec::<Table>::new(), Vec::<usize>::new());
-    for (index, token) in tokens.iter().enumerate() {
-        match (token, &tokens[..index], tokens.get(index + 1)) {
-            (Token::Sign('{'), before, _) => {
-                if let ([.., Token::Word(key), Token::Sign('=')], Some(&table)) = (before, open.last())
-                    && let Some(list) = texts(&tokens[index + 1..])
-                {
-                    tables[table].insert(key.to_lowercase(), list);
-                }
-                open.push(tables.len());
-                tables.push(Table::new());
-            }
-            (Token::Sign('}'), ..) => drop(open.pop()),
-            (
-                Token::Sign('='),
-                [.., Token::Word(key)] | [.., Token::Text(key), Token::Sign(']')],
-                Some(Token::Text(value) | Token::Word(value)),
-            ) => {
-                if let Some(&table) = open.last() {
-                    tables[table].insert(key.to_lowercase(), (*value).to_owned());
-                }
-            }
-            _ => {}
-        }
+/// The values that a file returned, without functions and `false`, and with keys in lower case.
+pub struct Returned(Lua, MultiValue);
+
+impl Returned {
+    pub fn get<T: DeserializeOwned>(&self, index: usize) -> Result<T> {
+        self.0.from_value(self.1.get(index).cloned().unwrap_or(Value::Nil)).map_err(explain)
     }
-    tables
 }
 
-/// The rest of a table that holds only texts.
-fn texts(tokens: &[Token]) -> Option<String> {
-    let mut texts = Vec::new();
-    for token in tokens {
-        match token {
-            Token::Text(text) => texts.push(*text),
-            Token::Sign(',') => {}
-            Token::Sign('}') if !texts.is_empty() => return Some(texts.join(",")),
-            _ => break,
-        }
+impl Surroundings {
+    /// Runs these files of the archives in turn. All but the last may be absent.
+    pub fn run(self, files: &[&str]) -> Result<Returned> {
+        self.enter(|lua, entries| entries.get::<Function>("files")?.call(lua.to_value(files)?))
     }
-    None
-}
 
-fn tokens(mut rest: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
-    let in_word = |c: char| c.is_alphanumeric() || "_.".contains(c);
-    while let Some(first) = rest.chars().next() {
-        let after = &rest[first.len_utf8()..];
-        let (token, next) = if let Some(comment) = rest.strip_prefix("--") {
-            let line = || comment.split_once('\n').unwrap_or_default();
-            (None, long_text(comment).unwrap_or_else(line).1)
-        } else if let Some((text, next)) = long_text(rest) {
-            (Some(Token::Text(text)), next)
-        } else if first == '"' || first == '\'' {
-            let mut escaped = false;
-            let closes = |c| {
-                !std::mem::replace(&mut escaped, false) && {
-                    escaped = c == '\\';
-                    c == first
-                }
-            };
-            let (text, next) = after.split_once(closes).unwrap_or_default();
-            (Some(Token::Text(text)), next)
-        } else if in_word(first) {
-            let (word, next) = rest.split_at(rest.find(|c| !in_word(c)).unwrap_or(rest.len()));
-            (Some(Token::Word(word)), next)
-        } else {
-            ((!first.is_whitespace()).then_some(Token::Sign(first)), after)
+    pub fn run_source(self, source: &[u8]) -> Result<Returned> {
+        self.enter(|lua, entries| entries.get::<Function>("chunk")?.call(compile(lua, "source", source)?))
+    }
+
+    fn enter(self, begin: impl FnOnce(&Lua, Table) -> mlua::Result<MultiValue>) -> Result<Returned> {
+        let run = || {
+            let lua = Lua::new_with(StdLib::TABLE | StdLib::STRING | StdLib::MATH, LuaOptions::default())?;
+            let entries =
+                lua.load(include_str!("surroundings.lua")).set_name("=surroundings").call(self.calls(&lua)?)?;
+            lua.set_memory_limit(MEMORY_BYTES)?;
+            let steps = Cell::new(0);
+            lua.set_interrupt(move |_| match steps.replace(steps.get() + 1) {
+                ..MOST_STEPS => Ok(VmState::Continue),
+                _ => Err(Error::runtime(format!("it does not end within {MOST_STEPS} steps"))),
+            });
+            let values = begin(&lua, entries)?;
+            Ok(Returned(lua, values))
         };
-        tokens.extend(token);
-        rest = next;
+        run().map_err(explain)
     }
-    tokens
+
+    fn calls(self, lua: &Lua) -> mlua::Result<Table> {
+        let (archives, calls) = (Rc::new(RefCell::new(self.archives)), lua.create_table()?);
+        let [finder, lister, reader] = std::array::from_fn(|_| Rc::clone(&archives));
+        let exists = move |_: &Lua, file: String| Ok(finder.borrow().iter().any(|it| it.find(&file).is_some()));
+        let list =
+            move |_: &Lua, folder: String| Ok(Vec::from_iter(lister.borrow().iter().flat_map(|it| it.list(&folder))));
+        let load = move |lua: &Lua, file: String| {
+            let source = reader.borrow_mut().iter_mut().find_map(|archive| archive.read(&file));
+            compile(lua, &file, &source.ok_or_else(|| Error::runtime(format!("there is no file {file}")))?)
+        };
+        calls.set("exists", lua.create_function(exists)?)?;
+        calls.set("list", lua.create_function(list)?)?;
+        calls.set("load", lua.create_function(load)?)?;
+        calls.set("options", self.mod_options)?;
+        Ok(calls)
+    }
 }
 
-/// The inside of a leading `[[...]]` or `[=[...]=]`, and what follows it.
-fn long_text(source: &str) -> Option<(&str, &str)> {
-    let level = source.strip_prefix('[')?;
-    let inside = level.trim_start_matches('=');
-    let closing = format!("]{}]", &level[..level.len() - inside.len()]);
-    Some(inside.strip_prefix('[')?.split_once(&closing).unwrap_or_default())
+fn compile(lua: &Lua, name: &str, source: &[u8]) -> mlua::Result<Function> {
+    let source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
+    lua.load(source).set_name(format!("={name}")).set_mode(ChunkMode::Text).into_function()
+}
+
+fn explain(error: Error) -> spec::Error {
+    match error {
+        Error::CallbackError { cause, .. } => explain((*cause).clone()),
+        _ => error!(NotInstalled, "{}", one_line(error.to_string().lines().next().unwrap_or_default(), 200)),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use proptest::prelude::*;
+    use serde_json::{Value, json};
 
-    #[test]
-    fn reads_fields_past_comments_and_nesting() {
-        let source = "\u{feff}-- name = 'no'\r\n--[[ { name = 'no' } ]] local info = {\r\n\
-                      Name = [[Zero-K]], smf = { name = \"in\\\"ner}\" }, ['version'] = 'v1.2', modtype = 1, Of = {'a', \"b\",} } return info";
-        let tables = tables(source);
-        let fields = |index: usize| tables[index].iter().map(|(k, v)| format!("{k}={v}")).collect::<Vec<_>>();
-        assert_eq!(fields(0), ["modtype=1", "name=Zero-K", "of=a,b", "version=v1.2"]);
-        assert_eq!(fields(1), ["name=in\\\"ner}"]);
+    fn value(source: &str) -> Result<Value> {
+        Surroundings::default().run_source(source.as_bytes())?.get(0)
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #[test]
+    fn what_a_file_computes_is_read() {
+        let source = "\u{feff}-- name = 'no'\r\nlocal info = { Name = 'Zero' .. '-K', off = false, f = tostring }\r\n\
+                      for n = 1, 2 do info['Part' .. n] = { n } end return info";
+        assert_eq!(value(source), Ok(json!({"name": "Zero-K", "part1": [1], "part2": [2]})));
+    }
 
-        #[test]
-        fn a_table_is_read_whatever_follows_it(name in "[a-zé {}=-]{0,12}", tail in "[\\[\\]{}='\"\\\\é\na-]{0,30}") {
-            prop_assert_eq!(&tables(&format!("{{ name = '{name}' }}{tail}"))[0]["name"], &name);
+    #[test]
+    fn a_file_sees_its_archives_and_options() {
+        let [first, second] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        for (root, file, source) in [
+            (&first, "Parts/B.lua", "return 'mine' .. given"),
+            (&second, "parts/b.lua", "return 'hidden'"),
+            (&second, "parts/a.lua", "return Spring.GetModOptions().size"),
+            (&second, "parts/a.txt", "not Lua"),
+        ] {
+            let path = root.path().join(file);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, source).unwrap();
+        }
+        let source = "given = '!' local all = { tostring(VFS.FileExists('parts/../parts/a.lua')) }\n\
+                      for _, file in ipairs(VFS.DirList('parts/', '*.lua')) do all[#all + 1] = VFS.Include(file) end\n\
+                      return all";
+        let archives = [&first, &second].map(|root| Packed::Folder(root.path().into())).into();
+        let surroundings = Surroundings { archives, mod_options: [("size".into(), "3".into())].into() };
+        assert_eq!(surroundings.run_source(source.as_bytes()).unwrap().get(0), Ok(json!(["false", "3", "mine!"])));
+    }
+
+    #[test]
+    fn a_hostile_file_is_stopped_with_the_cause() {
+        for (source, cause) in [
+            ("while true do pcall(function() while true do end end) end", "does not end"),
+            ("local s = 'x' while true do s = s .. s end", "memory"),
+            ("local t = {} t.t = t return t", "nested"),
+            ("return io.open('/etc/passwd')", "nil"),
+            ("return require('./x')", "nil"),
+            ("return VFS.Include('/etc/passwd')", "no file"),
+            ("return {", "source:1"),
+        ] {
+            let why = value(source).unwrap_err().message;
+            assert!(why.contains(cause), "{source}: {why}");
         }
     }
 }

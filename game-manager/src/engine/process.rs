@@ -17,7 +17,9 @@ const SETTINGS: &str = "HangTimeout=-1\nAllowSpectatorJoin=0\nLogFlushLevel=0\n\
                         LinkIncomingSustainedBandwidth=0\nLinkIncomingPeakBandwidth=0\n\
                         LinkIncomingMaxPacketRate=0\nLinkIncomingMaxWaitingPackets=0\n";
 /// These save memory and speed up stepping. Zero-K loads its widgets even without a screen.
-const HEADLESS_SETTINGS: &str = "WorkerThreadCount=1\nUseLuaMemPools=0\nSound=0\nROAM=0\nwidgetDetailLevel=0\n";
+const HEADLESS_SETTINGS: &str = "UseLuaMemPools=0\nSound=0\nROAM=0\nwidgetDetailLevel=0\n\
+                                 VFSCacheArchiveFiles=0\n";
+const ONE_WORKER: &str = "WorkerThreadCount=1\n";
 /// Saves 400 MB. With a real game's textures Recoil runs out of it and aborts.
 const SMALL_POOL: &str = "TextureMemPoolSize=16\n";
 
@@ -31,6 +33,8 @@ pub struct Program {
     pub content: PathBuf,
     pub headless: bool,
     pub has_few_textures: bool,
+    /// That leaves the other cores to other games, and does not suit one that must keep up with the clock.
+    pub has_one_worker: bool,
     /// How long its server sleeps before each look at its queue.
     pub server_sleep_ms: u16,
     /// Where this engine's caches are kept between games.
@@ -74,8 +78,9 @@ impl Program {
         cache::lend(&self.cache, &self.data_dirs, folder);
         let own = if self.headless { HEADLESS_SETTINGS } else { "Fullscreen=0\n" };
         let pool = if self.headless && self.has_few_textures { SMALL_POOL } else { "" };
+        let workers = if self.headless && self.has_one_worker { ONE_WORKER } else { "" };
         let sleep = format!("ServerSleepTime={}\n", self.server_sleep_ms);
-        fs::write(folder.join("springsettings.cfg"), [SETTINGS, own, pool, &sleep].concat())?;
+        fs::write(folder.join("springsettings.cfg"), [SETTINGS, own, pool, workers, &sleep].concat())?;
         // A client's script holds a password.
         os::create_private(&folder.join(SCRIPT))?.write_all(script.as_bytes())?;
         let data_dirs = self.data_dirs.iter().map(|data_dir| os::path_for_engine(data_dir, folder));

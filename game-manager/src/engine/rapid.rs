@@ -3,29 +3,27 @@
 
 use crate::system::files::children;
 use flate2::read::GzDecoder;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const LARGEST_PACKAGE: u64 = 64 << 20;
 
-/// A reader of the first file in the package whose name is wanted.
-pub fn open(package: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<impl Read> {
+/// Where each file of the package is in the pool.
+pub fn files(package: &Path) -> Option<BTreeMap<String, PathBuf>> {
     let mut listing = Vec::new();
     GzDecoder::new(File::open(package).ok()?).take(LARGEST_PACKAGE).read_to_end(&mut listing).ok()?;
-    let mut rest = listing.as_slice();
-    loop {
-        // The name's length, the name, an MD5, a CRC and a size.
-        let (length, entry) = rest.split_first()?;
+    let (mut rest, mut files, pool) = (listing.as_slice(), BTreeMap::new(), package.parent()?.with_file_name("pool"));
+    // The name's length, the name, an MD5, a CRC and a size.
+    while let Some((length, entry)) = rest.split_first() {
         let (name, entry) = entry.split_at_checked((*length).into())?;
         let (hash, entry) = entry.split_first_chunk::<16>()?;
         rest = entry.get(8..)?;
-        if is_wanted(&String::from_utf8_lossy(name)) {
-            let hash = format!("{:032x}", u128::from_be_bytes(*hash));
-            let pooled = package.parent()?.with_file_name("pool").join(&hash[..2]).join(format!("{}.gz", &hash[2..]));
-            return Some(GzDecoder::new(File::open(pooled).ok()?));
-        }
+        let hash = format!("{:032x}", u128::from_be_bytes(*hash));
+        files.insert(String::from_utf8_lossy(name).into(), pool.join(&hash[..2]).join(format!("{}.gz", &hash[2..])));
     }
+    Some(files)
 }
 
 /// The game that a tag such as `zk:stable` stood for when this install last looked.

@@ -1,7 +1,7 @@
 //! A game without the half of its rules that draws. Maps bring drawing code that fails where there are no graphics,
 //! and the engine then drops the rules that play as well.
 
-use super::archives::{self, Archive};
+use super::archives::{Archive, Info};
 use std::path::Path;
 use std::{fs, io};
 
@@ -15,11 +15,12 @@ pub fn name(game: &Archive) -> String {
 /// Writes an archive of that name, which is the game but for one file, into an engine's folder.
 pub fn write(game: &Archive, folder: &Path) -> io::Result<()> {
     let root = folder.join(ARCHIVE);
-    let mut info = archives::mod_info(game);
+    let Info { shortname, game: series, shortgame, version, .. } = &game.info;
     // AIs find their settings by these.
-    info.retain(|key, _| ["shortname", "game", "shortgame", "version"].contains(&key.as_str()));
-    info.insert("name".into(), name(game));
-    let fields: String = info.iter().map(|(key, value)| format!("{key} = {value:?}, ")).collect();
+    let kept = [("shortname", shortname), ("game", series), ("shortgame", shortgame), ("version", version)];
+    let kept = kept.into_iter().filter_map(|(key, value)| Some((key, value.as_ref()?.to_string())));
+    let fields: String =
+        kept.chain([("name", name(game))]).map(|(key, value)| format!("{key} = {value:?}, ")).collect();
     fs::create_dir_all(root.join("LuaRules"))?;
     fs::write(root.join("LuaRules/draw.lua"), "-- Nothing is drawn.\n")?;
     fs::write(root.join("modinfo.lua"), format!("return {{ {fields}modtype = 1, depend = {{ {:?} }} }}\n", game.name))

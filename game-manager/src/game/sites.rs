@@ -90,7 +90,11 @@ pub fn place(world: &World, request: &Request) -> Result<Placement> {
         .facing
         .unwrap_or_else(|| if is_factory { facing_towards(request.near, world.board.centre()) } else { 0 });
     let size = kind.footprint(facing);
-    let (solid, exits) = obstacles(world, request);
+    let (mut solid, exits) = obstacles(world, request);
+    // Builders shoo away what walks, but an aircraft that has landed stays, and the work never begins.
+    let parked = world.units.values().filter(|unit| world.kind(unit).def.flies && !unit.has_orders());
+    let parked = parked.filter(|unit| unit.id != request.builder.id);
+    solid.extend(parked.map(|unit| Rect { centre: unit.pos, size: Pos::default() }));
     let legs = world.board.catalog.options(kind).find_map(|unit| unit.def.legs);
     let fits = |centre: &Pos| {
         let rect = Rect { centre: *centre, size };

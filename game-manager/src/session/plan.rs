@@ -2,9 +2,10 @@
 
 use super::scenarios;
 use crate::checkpoint::Checkpoint;
-use crate::engine::archives::{self, Ai, Archive};
+use crate::engine::archives::{Ai, Archive};
 use crate::engine::content::PRACTICE_GAME;
 use crate::engine::install::{Content, Install, Locations, is_practice, shown_name};
+use crate::engine::lua::Surroundings;
 use crate::engine::player_seat;
 use crate::engine::process::Program;
 use crate::engine::script::{self, Script, Team};
@@ -159,13 +160,17 @@ fn lineup(
     Ok((setup, teams))
 }
 
-fn upgrades_of(game: &Archive) -> Upgrades {
-    Upgrades::read(&archives::tables(game, upgrades::FILE))
+fn upgrades_of(install: &Install, game: &Archive, options: &BTreeMap<String, String>) -> Upgrades {
+    let read = || {
+        let returned = Surroundings { mod_options: options.clone(), ..install.inside(game) }.run(&upgrades::FILES)?;
+        Ok(Upgrades::new(returned.get(0)?, returned.get(1)?, returned.get(3).ok()))
+    };
+    read().unwrap_or_else(Upgrades::unreadable)
 }
 
 /// A game may read more options than it lists, so they are passed on all the same.
-fn unknown_options(options: &BTreeMap<String, String>, game: &Archive) -> Vec<String> {
-    let listed = if options.is_empty() { Vec::new() } else { archives::option_keys(game) };
+fn unknown_options(install: &Install, options: &BTreeMap<String, String>, game: &Archive) -> Vec<String> {
+    let listed = if options.is_empty() { Vec::new() } else { install.option_keys(game) };
     let unlisted = options.keys().filter(|key| !listed.contains(key) && !ENGINE_OPTIONS.contains(&key.as_str()));
     let warning = |key: &String| {
         let (game, nearest) = (shown_name(&game.name), nearest(key, &listed, 3).join(", "));
@@ -191,14 +196,14 @@ impl Plan {
         let own_map = scenario.as_ref().and_then(|scenario| scenario.design.map.as_deref());
         let map = install.map_for(own_map.or(request.map.as_deref()), game)?;
         let (mut setup, teams) = lineup(install, game, request, scenario.is_some())?;
-        let mut warnings = unknown_options(&options, game);
+        let mut warnings = unknown_options(install, &options, game);
         if request.game.is_none() && scenario.is_none() && is_practice(&game.name) {
             warnings.extend(install.notes());
         }
         if own_map.is_some() && request.map.as_deref().is_some_and(|asked| install.map(asked).as_ref() != Ok(&map)) {
             warnings.push(format!("`map` has no effect, since this scenario is played on {map}"));
         }
-        if setup.seed.is_some() && !install.takes_seed() {
+        if setup.seed.is_some() && !install.is_recoil() {
             setup.seed = None;
             warnings.push("`seed` has no effect on this engine; only Recoil takes one".into());
         }
@@ -257,7 +262,7 @@ impl Plan {
             needs_leave_for_seat: player_mode
                 && install.engine_version().is_some_and(|it| player_seat::needs_leave(&it)),
             archive: Some(game.clone()),
-            upgrades: upgrades_of(game),
+            upgrades: upgrades_of(install, game, &settings.options),
             scenario,
             ..Self::fresh(install.program(None, headless)?, Start::Host(script), settings, limits)
         })
@@ -265,6 +270,7 @@ impl Plan {
 
     fn fresh(mut program: Program, start: Start, settings: Settings, limits: Limits) -> Self {
         program.has_few_textures = is_practice(&settings.game) && settings.map.starts_with("Practice ");
+        program.has_one_worker = settings.clock != Clock::Realtime || is_practice(&settings.game);
         Self {
             program,
             start,
@@ -305,7 +311,7 @@ impl Plan {
         if !missing.is_empty() {
             fail!(NotInstalled, "it needs {}; once that is installed, lobby_start_battle joins it", missing.join(", "));
         }
-        let upgrades = install.game(Some(&content.game)).map(upgrades_of).unwrap_or_default();
+        let upgrades = upgrades_of(install, install.game(Some(&content.game))?, &BTreeMap::new());
         let settings = Settings {
             game: content.game,
             map: content.map,
@@ -409,6 +415,7 @@ impl Plan {
         let is_resumption = ledger.saved() == Some(&checkpoint.view.checkpoint);
         Ok(Self {
             scenario: scenario.transpose()?,
+            upgrades: upgrades_of(&install, install.game(Some(&settings.game))?, &settings.options),
             settings,
             players: (0..plan.seats.len()).map(|seat| ledger.player(seat)).collect(),
             saved_seats,

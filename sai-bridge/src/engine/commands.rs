@@ -85,6 +85,10 @@ impl Engine {
         }
     }
 
+    pub fn drop_interface(&self) {
+        self.console(c"/luaui disable");
+    }
+
     pub fn quit(&self) {
         self.console(c"/quitforce");
     }

@@ -1,4 +1,4 @@
--- Commander modules and levels. An AI reads this file for their numbers, so it has Zero-K's path and field names.
+-- Commander modules and levels. An AI runs this file for their numbers, so it has the path and shape of Zero-K's.
 local modules = {
   { name = "nullmodule", slotType = "module", cost = 0, requireLevel = 0, emptyModule = true },
   { name = "nullbasicweapon", slotType = "basic_weapon", cost = 0, requireLevel = 0, emptyModule = true },
@@ -8,13 +8,15 @@ local modules = {
   { name = "module_adv_targeting", slotType = "module", cost = 150, requireLevel = 1, limit = 8, range = 25 },
 }
 
+local WEAPON, MODULE = { slotAllows = { basic_weapon = true } }, { slotAllows = { module = true } }
+
 local chassis = {
   name = "practice", maxNormalLevel = 2,
   levelDefs = {
     [0] = { morphBaseCost = 0, upgradeSlots = {} },
-    { morphBaseCost = 50, upgradeSlots = { { slotAllows = "basic_weapon" }, { slotAllows = "module" } } },
-    { morphBaseCost = 100, upgradeSlots = { { slotAllows = "module" }, { slotAllows = "module" } } },
+    { morphBaseCost = 50, upgradeSlots = { WEAPON, MODULE } },
+    { morphBaseCost = 100, upgradeSlots = { MODULE, MODULE } },
   },
 }
 
-return modules, chassis
+return modules, { chassis }

@@ -34,7 +34,7 @@ end
 
 local function begin(unit, def, params)
   local level, owned = Spring.GetUnitRulesParam(unit, "comm_level"), Spring.GetUnitRulesParam(unit, "comm_module_count")
-  local step = chassis.levelDefs[math.min(level + 1, chassis.maxNormalLevel)]
+  local step = chassis[1].levelDefs[math.min(level + 1, chassis[1].maxNormalLevel)]
   if params[1] ~= level or params[3] ~= owned or #params ~= 4 + owned + #step.upgradeSlots then
     return
   end
@@ -43,7 +43,7 @@ local function begin(unit, def, params)
     local number = index <= owned and Spring.GetUnitRulesParam(unit, "comm_module_" .. index) or params[4 + index]
     local module, slot = modules[number], step.upgradeSlots[index - owned]
     counts[number] = (counts[number] or 0) + 1
-    if not module or (slot and module.slotType ~= slot.slotAllows) or counts[number] > (module.limit or math.huge) then
+    if not module or (slot and not slot.slotAllows[module.slotType]) or counts[number] > (module.limit or math.huge) then
       return
     end
     cost = cost + (slot and module.cost or 0)

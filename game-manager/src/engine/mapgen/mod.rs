@@ -25,13 +25,21 @@ pub const MAP_NAMES: [&str; 3] = ["Practice Duel", "Practice Hills", "Practice C
 /// Writes one `.sdd` archive per map into `maps_dir`, creating the directory if needed.
 /// The output never varies.
 pub fn write_maps(maps_dir: &Path) -> io::Result<()> {
-    for layout in &LAYOUTS {
-        let archive = maps_dir.join(format!("{}.sdd", layout.file_stem()));
-        for (path, bytes) in archive_files(layout) {
-            let path = archive.join(path);
-            fs::create_dir_all(path.with_file_name(""))?;
-            fs::write(path, bytes)?;
-        }
+    LAYOUTS.iter().try_for_each(|layout| write(&maps_dir.join(format!("{}.sdd", layout.file_stem())), layout))
+}
+
+/// Writes Practice Coast under another name, as this archive.
+pub fn write_coast(archive: &Path, name: &'static str) -> io::Result<()> {
+    let [_, _, mut coast] = LAYOUTS;
+    coast.name = name;
+    write(archive, &coast)
+}
+
+fn write(archive: &Path, layout: &Layout) -> io::Result<()> {
+    for (path, bytes) in archive_files(layout) {
+        let path = archive.join(path);
+        fs::create_dir_all(path.with_file_name(""))?;
+        fs::write(path, bytes)?;
     }
     Ok(())
 }

@@ -17,6 +17,8 @@ pub const STRATEGIC_RANGE: f32 = 2500.0;
 pub struct Catalog {
     kinds: BTreeMap<DefId, Kind>,
     playable: Vec<DefId>,
+    /// As the game defines them.
+    pub weapons: Vec<WeaponDef>,
     /// Stands in for an id that the game never listed.
     unknown: Kind,
 }
@@ -214,15 +216,21 @@ fn playable<'a>(defs: impl Iterator<Item = &'a Def>) -> Vec<&'a Def> {
 
 impl Catalog {
     pub fn new(mut defs: Vec<Def>, weapons: Vec<WeaponDef>) -> Self {
-        let mobiles: BTreeSet<DefId> = defs.iter().filter(|def| def.speed > 0.0).map(|def| def.id).collect();
-        for def in defs.iter_mut().filter(|def| traits::has_field_factory(def)) {
-            def.build_options.retain(|option| !mobiles.contains(option));
+        let mobiles: BTreeMap<DefId, usize> =
+            defs.iter().enumerate().filter(|(_, def)| def.speed > 0.0).map(|(index, def)| (def.id, index)).collect();
+        for index in 0..defs.len() {
+            let is_conditional =
+                |id: &DefId| mobiles.get(id).is_some_and(|&option| traits::is_conditional(&defs[index], &defs[option]));
+            defs[index].build_options =
+                defs[index].build_options.iter().copied().filter(|id| !is_conditional(id)).collect();
         }
-        let armoury = Armoury::new(weapons, &playable(defs.iter()));
-        Self::of(defs.into_iter().map(|def| {
-            let (arms, makes_mobiles) = (armoury.arms(&def), def.build_options.iter().any(|id| mobiles.contains(id)));
+        let armoury = Armoury::new(&weapons, &defs, &playable(defs.iter()));
+        let arms: Vec<Arms> = defs.iter().map(|def| armoury.arms(def)).collect();
+        let kinds = defs.into_iter().zip(arms).map(|(def, arms)| {
+            let makes_mobiles = def.build_options.iter().any(|id| mobiles.contains_key(id));
             Kind::new(def, arms, makes_mobiles)
-        }))
+        });
+        Self { weapons, ..Self::of(kinds) }
     }
 
     pub fn of(kinds: impl Iterator<Item = Kind>) -> Self {
@@ -230,6 +238,7 @@ impl Catalog {
         Self {
             playable: playable(kinds.values().map(|kind| &kind.def)).iter().map(|def| def.id).collect(),
             kinds,
+            weapons: Vec::new(),
             unknown: Kind::new(Def { name: "unknown".into(), health: 1.0, ..Def::default() }, Arms::default(), false),
         }
     }

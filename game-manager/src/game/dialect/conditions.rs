@@ -6,7 +6,16 @@ use spec::observation::{ConditionView, UnitState};
 
 /// Three at each of many more levels than games reach.
 const MOST_MODULES: usize = 60;
+pub const DISARMED: &str = "disarmed";
+pub const SLOW: &str = "slowState";
+pub const NO_AMMO: &str = "noammo";
+pub const LOW_POWER: &str = "lowpower";
+pub const NO_FACTORY: &str = "nofactory";
 pub const MORPHING: &str = "morphing";
+pub const LEVEL: &str = "comm_level";
+pub const CHASSIS: &str = "comm_chassis";
+/// A number from 1 follows.
+pub const MODULE: &str = "comm_module_";
 
 /// In the order of [`params`]. The modules follow the last.
 enum Param {
@@ -28,16 +37,16 @@ pub fn params(defs: &[Def]) -> Vec<UnitParam> {
         defs: Some(defs.iter().filter(|def| has(def)).map(|def| def.id).collect()),
     };
     let named = [
-        of_all("disarmed"),
-        of_all("slowState"),
-        of("noammo", |def| def.flies),
-        of("lowpower", |def| traits::of(def).needs_grid > 0.0),
-        of("nofactory", |def| traits::of(def).plate_of.is_some()),
+        of_all(DISARMED),
+        of_all(SLOW),
+        of(NO_AMMO, |def| def.flies),
+        of(LOW_POWER, |def| traits::of(def).needs_grid > 0.0),
+        of(NO_FACTORY, |def| traits::of(def).plate_of.is_some()),
         of(MORPHING, |def| traits::is_commander(def) || traits::morphs(def).next().is_some()),
-        of("comm_level", traits::is_commander),
-        of("comm_chassis", traits::is_commander),
+        of(LEVEL, traits::is_commander),
+        of(CHASSIS, traits::is_commander),
     ];
-    let modules = (1..=MOST_MODULES).map(|number| of(&format!("comm_module_{number}"), traits::is_commander));
+    let modules = (1..=MOST_MODULES).map(|number| of(&format!("{MODULE}{number}"), traits::is_commander));
     named.into_iter().chain(modules).collect()
 }
 

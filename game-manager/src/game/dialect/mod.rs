@@ -34,10 +34,15 @@ pub const PLATE_RANGE: f32 = 420.0;
 const HIDDEN_STORAGE: f32 = 10_000.0;
 /// What storage reads when the game's rules did not load.
 const STORAGE_WITHOUT_RULES: f32 = 1_000_000.0;
+/// The params of a commander that has yet to place its free factory, and of a team that has lost.
+pub const FREE_FACTORY: &str = "facplop";
+pub const DEAD_TEAM: &str = "isDead";
+/// The demand for metal and for energy that build priorities hold back.
+pub const HELD_BACK: [&str; 2] = ["extraMetalPull", "extraEnergyPull"];
 const TEAM_PARAMS: [&str; 10] = [
     "OD_energyIncome",
-    "extraMetalPull",
-    "extraEnergyPull",
+    HELD_BACK[0],
+    HELD_BACK[1],
     "OD_metalBase",
     "OD_metalOverdrive",
     "OD_metalMisc",
@@ -67,6 +72,12 @@ pub struct Scoreboard {
 
 fn team_param(tick: &SeatTick, name: &str) -> Option<f32> {
     *tick.team_params.get(TEAM_PARAMS.iter().position(|known| *known == name)?)?
+}
+
+/// Those of the economy that the game has not set.
+pub fn absent_params(tick: &SeatTick) -> Vec<&'static str> {
+    let is_absent = |name: &&str| !name.starts_with("scenario_") && team_param(tick, name).is_none();
+    TEAM_PARAMS.into_iter().filter(is_absent).collect()
 }
 
 pub fn scoreboard(tick: &SeatTick) -> Scoreboard {
@@ -123,11 +134,12 @@ pub fn setup(init: &Init, commander: Option<&str>, lockstep: bool) -> Setup {
     Setup {
         lockstep,
         resumed: commander.is_none(),
+        drops_interface: false,
         rules_messages: commander.map(|name| format!("ai_commander:{name}")).into_iter().collect(),
         start: commander.map(|_| start::position(init)),
         team_params: TEAM_PARAMS.map(String::from).into(),
-        builder_flag: "facplop".into(),
-        dead_flag: "isDead".into(),
+        builder_flag: FREE_FACTORY.into(),
+        dead_flag: DEAD_TEAM.into(),
         unit_params: conditions::params(&init.defs),
     }
 }
@@ -151,8 +163,8 @@ pub fn economy(tick: &SeatTick) -> Economy {
     };
     // The engine's energy income is only what overdrive leaves.
     Economy {
-        metal: flow(tick.metal, None, param("extraMetalPull")),
-        energy: flow(tick.energy, param("OD_energyIncome"), param("extraEnergyPull")),
+        metal: flow(tick.metal, None, param(HELD_BACK[0])),
+        energy: flow(tick.energy, param("OD_energyIncome"), param(HELD_BACK[1])),
     }
 }
 

@@ -60,9 +60,11 @@ pub fn is_commander(def: &Def) -> bool {
     def.params.contains_key("commtype") || is_start_unit(def)
 }
 
-/// It lists every factory's units, of which the game lets it build one at a time.
-pub fn has_field_factory(def: &Def) -> bool {
-    flag(&def.params, "field_factory")
+/// Whether the game lets it build this option of its only at times, and another builds it always. A commander may list
+/// every factory's units, of which it makes one at a time, and a caretaker the striders, which need a hub beside it.
+pub fn is_conditional(builder: &Def, option: &Def) -> bool {
+    let gated = builder.params.get("strider_gated").map_or("", String::as_str);
+    (flag(&builder.params, "field_factory") && option.speed > 0.0) || gated.split(' ').any(|name| name == option.name)
 }
 
 /// The names of the defs that it can turn into.

@@ -1,49 +1,84 @@
 //! A commander's modules. An upgrade names them by number, and only the game's own file says which is which.
 
 use super::conditions::Fitting;
+use serde::Deserialize;
 use spec::ability::ModuleSet;
 use spec::input::{fold, unknown};
-use spec::link::Params;
-use spec::{Result, error, fail};
+use spec::{Error, Result, error, fail};
+use std::collections::{BTreeMap, BTreeSet};
 
-pub const FILE: &str = "LuaRules/Configs/dynamic_comm_defs.lua";
+/// The last returns the modules, the chassis, some functions and the highest level. It calls on the first.
+pub const FILES: [&str; 2] = ["LuaRules/Utilities/tablefunctions.lua", "LuaRules/Configs/dynamic_comm_defs.lua"];
 
 #[derive(Clone, Default)]
 pub struct Upgrades {
     /// The game numbers both from 1.
     modules: Vec<Module>,
     chassis: Vec<Chassis>,
+    /// Levels count from 0.
+    highest_level: Option<usize>,
+    /// Why there are none.
+    fault: Option<Error>,
 }
 
-#[derive(Clone)]
+/// A set, as Lua keeps one.
+type Set<T> = BTreeMap<T, bool>;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
 pub struct Module {
-    pub name: String,
+    name: String,
+    /// A game has some modules once for each group of chassis, and guns again as second weapons. Those share this.
+    #[serde(skip)]
+    pub short_name: String,
+    #[serde(rename = "humanname")]
     title: String,
     pub cost: f32,
-    pub slot: String,
-    is_empty: bool,
+    #[serde(rename = "slottype")]
+    slot: String,
+    #[serde(rename = "emptymodule")]
+    pub is_empty: bool,
+    unequipable: bool,
+    #[serde(rename = "requirelevel")]
     least_level: usize,
-    limit: usize,
-    /// Each is empty if there is no such rule.
-    chassis: Vec<String>,
-    needs_one_of: Vec<String>,
-    excludes: Vec<String>,
+    limit: Option<usize>,
+    #[serde(rename = "requirechassis")]
+    chassis: Option<Set<usize>>,
+    #[serde(rename = "requireoneof")]
+    needs_one_of: Option<Vec<usize>>,
+    #[serde(rename = "prohibitingmodules")]
+    excludes: Vec<usize>,
 }
 
-#[derive(Clone)]
-struct Chassis {
+#[derive(Clone, Deserialize)]
+pub struct Chassis {
     name: String,
-    /// The slots that each level adds, from level 0. Higher levels repeat the last.
-    levels: Vec<Vec<Slot>>,
+    /// Higher levels repeat the last.
+    #[serde(rename = "leveldefs")]
+    levels: BTreeMap<usize, Level>,
 }
 
-/// The kinds of module that it takes.
-pub type Slot = Vec<String>;
+#[derive(Clone, Deserialize)]
+struct Level {
+    #[serde(rename = "upgradeslots")]
+    slots: Vec<Slot>,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Slot {
+    #[serde(rename = "slotallows")]
+    kinds: Set<String>,
+}
+
+impl Slot {
+    fn takes(&self, module: &Module) -> bool {
+        self.kinds.contains_key(&module.slot.to_lowercase())
+    }
+}
 
 impl Module {
-    /// Without the prefix of its kind.
-    pub fn short_name(&self) -> &str {
-        ["commweapon_", "module_"].iter().find_map(|prefix| self.name.strip_prefix(prefix)).unwrap_or(&self.name)
+    fn fits(&self, chassis: usize) -> bool {
+        self.chassis.as_ref().is_none_or(|suited| suited.contains_key(&chassis))
     }
 }
 
@@ -58,121 +93,118 @@ fn set_modules(set: ModuleSet) -> &'static str {
 }
 
 impl Upgrades {
-    /// From the literal fields of the file's tables, in the order in which they open.
-    pub fn read(tables: &[Params]) -> Self {
-        let mut upgrades = Self::default();
-        for table in tables {
-            let text = |key: &str| table.get(key).cloned().unwrap_or_default();
-            let list = |key| text(key).split_terminator(',').map(str::to_owned).collect::<Vec<_>>();
-            if table.contains_key("slottype") {
-                upgrades.modules.push(Module {
-                    name: text("name"),
-                    title: text("humanname"),
-                    cost: text("cost").parse().unwrap_or(0.0),
-                    slot: text("slottype"),
-                    is_empty: text("emptymodule") == "true",
-                    least_level: text(if text("unequipable") == "true" { "" } else { "requirelevel" })
-                        .parse()
-                        .unwrap_or(usize::MAX),
-                    limit: text("limit").parse().unwrap_or(usize::MAX),
-                    chassis: list("requirechassis"),
-                    needs_one_of: list("requireoneof"),
-                    excludes: list("prohibitingmodules"),
-                });
-            } else if table.contains_key("maxnormallevel") {
-                upgrades.chassis.push(Chassis { name: text("name"), levels: Vec::new() });
-            } else if let Some(chassis) = upgrades.chassis.last_mut() {
-                if table.contains_key("morphbasecost") {
-                    chassis.levels.push(Vec::new());
-                } else if let Some(level) = chassis.levels.last_mut()
-                    && table.contains_key("slotallows")
-                {
-                    level.push(list("slotallows"));
-                }
-            }
+    pub fn new(mut modules: Vec<Module>, chassis: Vec<Chassis>, highest_level: Option<usize>) -> Self {
+        let mut by_title = BTreeMap::new();
+        for Module { name, title, short_name, .. } in &mut modules {
+            let bare = ["commweapon_", "module_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
+            let key = if title.is_empty() { name.clone() } else { title.clone() };
+            short_name.clone_from(by_title.entry(key).or_insert_with(|| bare.to_owned()));
         }
-        upgrades
+        Self { modules, chassis, highest_level, fault: None }
+    }
+
+    pub fn unreadable(fault: Error) -> Self {
+        Self { fault: Some(fault), ..Self::default() }
     }
 
     pub fn module(&self, number: usize) -> Option<&Module> {
         self.modules.get(number.checked_sub(1)?)
     }
 
-    fn numbered(&self) -> impl Iterator<Item = (usize, &Module)> {
+    fn numbered(&self) -> impl Iterator<Item = (usize, &Module)> + Clone {
         (1..).zip(&self.modules)
     }
 
-    /// Those of its next level; `None` if the game's file did not tell.
-    pub fn slots(&self, fitting: &Fitting) -> Option<&[Slot]> {
-        let levels = &self.chassis.get(fitting.chassis.checked_sub(1)?)?.levels;
-        levels.get(fitting.level + 1).or(levels.last()).map(Vec::as_slice)
+    fn chassis(&self, fitting: &Fitting) -> Option<&Chassis> {
+        self.chassis.get(fitting.chassis.checked_sub(1)?)
+    }
+
+    /// Those of its next level.
+    pub fn slots(&self, fitting: &Fitting) -> Result<&[Slot]> {
+        if let Some(highest) = self.highest_level.filter(|highest| fitting.level >= *highest) {
+            fail!(Impossible, "this game's options allow no level above {}", highest + 1);
+        }
+        let level = self.chassis(fitting).and_then(|chassis| chassis.levels.range(..=fitting.level + 1).next_back());
+        level.map(|(_, level)| level.slots.as_slice()).ok_or_else(|| {
+            let why = self.fault.as_ref().map_or("it lacks this commander's chassis", |fault| &fault.message);
+            error!(NotInstalled, "this game's modules could not be read from its {}: {why}", FILES[1])
+        })
     }
 
     /// Why the commander cannot take a module at its next level, together with those `chosen`.
-    fn objection(&self, fitting: &Fitting, chosen: &[usize], module: &Module) -> Option<String> {
-        let owned = || fitting.modules.iter().chain(chosen).filter_map(|&number| self.module(number));
-        let has_any = |names: &[String]| owned().any(|other| names.contains(&other.name));
-        let chassis = &self.chassis[fitting.chassis - 1].name;
-        if !module.chassis.is_empty() && !module.chassis.contains(chassis) {
-            Some(format!("does not fit a {chassis} commander"))
+    fn objection(&self, fitting: &Fitting, chosen: &[usize], (number, module): (usize, &Module)) -> Option<String> {
+        let owned = || fitting.modules.iter().chain(chosen);
+        let has_any = |numbers: &[usize]| owned().any(|other| numbers.contains(other));
+        let names = |numbers: &[usize]| {
+            let mut names: Vec<&str> = numbers.iter().filter_map(|&it| Some(&*self.module(it)?.short_name)).collect();
+            names.dedup();
+            names.join(" or ")
+        };
+        if module.unequipable || !module.fits(fitting.chassis) {
+            Some(format!("does not fit a {} commander", self.chassis(fitting)?.name))
         } else if module.least_level > fitting.level + 1 {
             Some("needs a higher level".into())
-        } else if !module.needs_one_of.is_empty() && !has_any(&module.needs_one_of) {
-            Some(format!("needs {} first", module.needs_one_of.join(" or ")))
+        } else if let Some(needed) = module.needs_one_of.as_deref().filter(|needed| !has_any(needed)) {
+            Some(format!("needs {} first", names(needed)))
         } else if has_any(&module.excludes) {
-            Some(format!("does not go with {}", module.excludes.join(" or ")))
-        } else if owned().filter(|other| other.name == module.name).count() >= module.limit {
-            Some(format!("is limited to {}", module.limit))
+            Some(format!("does not go with {}", names(&module.excludes)))
         } else {
-            None
+            let count = owned().filter(|other| **other == number).count();
+            module.limit.filter(|limit| count >= *limit).map(|limit| format!("is limited to {limit}"))
         }
     }
 
     /// The modules that fit a slot of its next level.
     pub fn choices<'a>(&'a self, fitting: &'a Fitting, slot: &'a Slot) -> impl Iterator<Item = &'a Module> {
-        let fits = |module: &&Module| slot.contains(&module.slot) && self.objection(fitting, &[], module).is_none();
-        self.modules.iter().filter(|module| !module.is_empty).filter(fits)
+        let fits = |&(number, module): &(usize, &Module)| {
+            !module.is_empty && slot.takes(module) && self.objection(fitting, &[], (number, module)).is_none()
+        };
+        self.numbered().filter(fits).map(|(_, module)| module)
     }
 
-    fn find(&self, typed: &str) -> Option<(usize, &Module)> {
-        let is_meant = |module: &Module| {
-            [&module.name, module.short_name(), &module.title].iter().any(|name| fold(name) == fold(typed))
+    /// Every module that goes by this name, those for the commander's chassis first.
+    fn find(&self, fitting: &Fitting, typed: &str) -> Vec<(usize, &Module)> {
+        let is_meant = |module: &&Module| {
+            let names = [&module.name, &module.short_name, &module.title];
+            !module.is_empty && names.iter().any(|name| fold(name) == fold(typed))
         };
-        self.numbered().find(|(_, module)| !module.is_empty && is_meant(module))
+        let Some(meant) = self.modules.iter().find(is_meant) else { return Vec::new() };
+        let mut alike: Vec<_> = self.numbered().filter(|(_, module)| module.short_name == meant.short_name).collect();
+        alike.sort_by_key(|(_, module)| !module.fits(fitting.chassis));
+        alike
     }
 
     /// The number of a module for each slot of its next level.
     pub fn fill(&self, fitting: &Fitting, named: &[String], set: Option<ModuleSet>) -> Result<Vec<usize>> {
-        let slots = self
-            .slots(fitting)
-            .ok_or_else(|| error!(NotInstalled, "this game's modules could not be read from its {FILE}"))?;
+        let slots = self.slots(fitting)?;
         let mut filled: Vec<Option<usize>> = vec![None; slots.len()];
-        let mut fit = |number, module: &Module| {
-            let chosen: Vec<usize> = filled.iter().flatten().copied().collect();
-            if let Some(why) = self.objection(fitting, &chosen, module) {
-                fail!(Impossible, "{} {why}", module.short_name());
+        let mut fit = |typed: &str| {
+            let (chosen, mut first_refusal): (Vec<usize>, _) = (filled.iter().flatten().copied().collect(), None);
+            for (number, module) in self.find(fitting, typed) {
+                let free = filled.iter_mut().zip(slots).find(|(held, slot)| held.is_none() && slot.takes(module));
+                let why = match (self.objection(fitting, &chosen, (number, module)), free) {
+                    (Some(why), _) => why,
+                    (None, None) => format!("needs a free {} slot at this level", module.slot),
+                    (None, Some((held, _))) => {
+                        *held = Some(number);
+                        return Ok(());
+                    }
+                };
+                first_refusal.get_or_insert_with(|| error!(Impossible, "{} {why}", module.short_name));
             }
-            let free = filled.iter_mut().zip(slots).find(|(held, slot)| held.is_none() && slot.contains(&module.slot));
-            *free
-                .ok_or_else(|| {
-                    error!(Impossible, "{} needs a free {} slot at this level", module.short_name(), module.slot)
-                })?
-                .0 = Some(number);
-            Ok(())
+            let names = self.modules.iter().filter(|module| !module.is_empty).map(|module| &module.short_name);
+            Err(first_refusal.unwrap_or_else(|| unknown("module", typed, BTreeSet::from_iter(names))))
         };
-        for typed in named {
-            let names = self.modules.iter().filter(|module| !module.is_empty).map(Module::short_name);
-            let (number, module) = self.find(typed).ok_or_else(|| unknown("module", typed, names))?;
-            fit(number, module)?;
-        }
-        let preferred = || set.map(set_modules).unwrap_or_default().split(' ').filter_map(|name| self.find(name));
+        named.iter().try_for_each(|typed| fit(typed))?;
         // One of each first, and then seconds.
-        for (number, module) in slots.iter().flat_map(|_| preferred()) {
-            drop(fit(number, module));
+        for name in slots.iter().flat_map(|_| set.map(set_modules).unwrap_or_default().split_whitespace()) {
+            drop(fit(name));
         }
-        let empty = |slot: &Slot| self.numbered().find(|(_, module)| module.is_empty && slot.contains(&module.slot));
+        let empty = |slot: &Slot| {
+            self.numbered().find(|(_, module)| module.is_empty && slot.takes(module) && module.fits(fitting.chassis))
+        };
         let numbers = filled.iter().zip(slots).map(|(held, slot)| held.or(empty(slot).map(|(number, _)| number)));
-        numbers.collect::<Option<_>>().ok_or_else(|| error!(Impossible, "every slot needs a module at this level"))
+        numbers.collect::<Option<_>>().ok_or_else(|| error!(Impossible, "name a module for every slot at this level"))
     }
 }
 

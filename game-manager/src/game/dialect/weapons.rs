@@ -3,9 +3,9 @@
 
 use super::{flag, number, traits};
 use spec::WeaponId;
-use spec::link::{Def, WeaponDef};
+use spec::link::{Def, Mount, WeaponDef};
 use spec::observation::{Effect, WeaponView};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Below this a weapon only aims, or draws an effect.
 const LEAST_DPS: f32 = 2.0;
@@ -52,30 +52,41 @@ impl Target {
     }
 }
 
-pub struct Armoury {
-    weapons: BTreeMap<WeaponId, WeaponDef>,
+pub struct Armoury<'a> {
+    weapons: BTreeMap<WeaponId, &'a WeaponDef>,
+    /// The defs that harm, among those that a shot leaves behind.
+    mines: BTreeSet<&'a str>,
     ground: Target,
     air: Target,
 }
 
-impl Armoury {
-    pub fn new(weapons: Vec<WeaponDef>, playable: &[&Def]) -> Self {
+/// The def that a weapon's shot leaves where it lands.
+pub fn spawns(weapon: &WeaponDef) -> Option<&str> {
+    weapon.params.get("spawns_name").map(String::as_str)
+}
+
+impl<'a> Armoury<'a> {
+    pub fn new(weapons: &'a [WeaponDef], defs: &'a [Def], playable: &[&Def]) -> Self {
+        let by_id: BTreeMap<_, _> = weapons.iter().map(|weapon| (weapon.id, weapon)).collect();
+        let is_gun = |mount: &Mount| by_id.get(&mount.weapon).is_some_and(|weapon| weapon.shield.is_none());
+        let harms = |def: &&Def| def.blast.is_some() || def.mounts.iter().any(is_gun);
         Self {
-            weapons: weapons.into_iter().map(|weapon| (weapon.id, weapon)).collect(),
+            mines: defs.iter().filter(harms).map(|def| def.name.as_str()).collect(),
+            weapons: by_id,
             ground: Target::typical(playable.iter().filter(|def| def.legs.is_some())),
             air: Target::typical(playable.iter().filter(|def| def.flies && !def.hovers)),
         }
     }
 
     pub fn arms(&self, def: &Def) -> Arms {
-        let mounted = def.mounts.iter().filter_map(|mount| Some((self.weapons.get(&mount.weapon)?, mount.targets)));
+        let mounted = def.mounts.iter().filter_map(|mount| Some((*self.weapons.get(&mount.weapon)?, mount.targets)));
         let mut mounted: Vec<_> = mounted.collect();
         if traits::is_commander(def) && mounted.len() > MOST_REAL_MOUNTS {
             mounted =
                 mounted.into_iter().find(|(weapon, _)| weapon.name.ends_with(COMMANDERS_WEAPON)).into_iter().collect();
         }
         let any = |test: fn(&WeaponDef) -> bool| mounted.iter().any(|(weapon, _)| test(weapon));
-        let blast = def.blast.and_then(|id| self.weapons.get(&id)).map(|blast| (blast, self.ground.category));
+        let blast = def.blast.and_then(|id| self.weapons.get(&id)).map(|blast| (*blast, self.ground.category));
         Arms {
             weapons: mounted.iter().copied().chain(blast).filter_map(|mount| self.weapon(def, mount)).collect(),
             shield: mounted.iter().find_map(|(weapon, _)| weapon.shield).unwrap_or(0.0),
@@ -99,10 +110,12 @@ impl Armoury {
         let against = |target: Target| weapon.damages.get(target.armour).copied().unwrap_or(0.0).max(0.0);
         let (on_ground, in_air) = (against(self.ground), against(self.air));
         let highest = on_ground.max(in_air).max(f32::MIN_POSITIVE);
-        let mine = amount("damage_vs_shield").filter(|_| weapon.params.contains_key("spawns_name"));
-        let (harm, effect) = effects(weapon, mine.or(amount("stats_damage")).unwrap_or(highest));
+        let mine = amount("damage_vs_shield").filter(|_| spawns(weapon).is_some_and(|name| self.mines.contains(name)));
         let shots =
             amount("statsprojectiles").unwrap_or(amount("script_burst").unwrap_or(weapon.salvo) * weapon.projectiles);
+        // A shot that burns or cuts on does more than its damage says.
+        let told = amount("stats_burst_damage").map(|burst| burst / shots.max(1.0)).or(amount("stats_damage"));
+        let (harm, effect) = effects(weapon, mine.or(told).unwrap_or(highest));
         let rate = shots / reload(def, weapon);
         let is_real = effect.is_some() || harm * shots / weapon.reload.max(0.01) >= LEAST_DPS || is("stats_hide_dps");
         let dps = amount("stats_damage_per_second").unwrap_or(harm * rate);
@@ -116,7 +129,7 @@ impl Armoury {
             hits_air,
             hits_under_water: hits_ground && (weapon.reaches_under_water || weapon.is_torpedo),
             water_only: weapon.is_torpedo,
-            manual: weapon.is_manual,
+            manual: weapon.is_manual || is("ui_manual_fire"),
             effect: effect.map(|(effect, _)| effect),
             effect_dps: effect.map_or(0.0, |(_, strength)| (strength * rate).round()),
         };
@@ -150,8 +163,11 @@ fn effects(weapon: &WeaponDef, damage: f32) -> (f32, Option<(Effect, f32)>) {
         (damage, Some((Effect::Stun, stun)))
     } else if let Some(factor) = amount("disarmdamagemult") {
         (unless("disarmdamageonly"), Some((Effect::Disarm, damage * factor)))
-    } else if let Some(factor) = amount("timeslow_damagefactor") {
-        (unless("timeslow_onlyslow"), Some((Effect::Slow, damage * factor)))
+    } else if let Some(slow) = amount("timeslow_damage")
+        .or(amount("timeslow_damagefactor").map(|factor| damage * factor))
+        .or(is("timeslow_onlyslow").then_some(damage))
+    {
+        (unless("timeslow_onlyslow"), Some((Effect::Slow, slow)))
     } else if ["impulse", "area_damage_is_impulse", "thower_weapon"].into_iter().any(is) {
         (damage, Some((Effect::Push, 0.0)))
     } else {

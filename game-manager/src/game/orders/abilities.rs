@@ -21,10 +21,13 @@ struct Mark {
     name: String,
 }
 
-/// Weapons that wait for an order are the unit's own, or else a commander's module.
+/// Weapons that wait for an order are the unit's own, or else a commander's module. An aircraft's may do no harm.
 fn fires_manually(world: &World, unit: &Unit) -> bool {
     let kind = world.kind(unit);
-    kind.has_manual_weapon() || (kind.role == Role::Commander && world.can(unit, cmd::MANUAL_FIRE))
+    let is_listed = world.can(unit, cmd::MANUAL_FIRE);
+    world.can(unit, cmd::AIR_MANUAL_FIRE)
+        || (kind.has_manual_weapon() && (is_listed || !kind.def.flies))
+        || (kind.role == Role::Commander && is_listed)
 }
 
 impl Clerk<'_> {
@@ -95,6 +98,7 @@ impl Clerk<'_> {
     pub(super) fn set_target(&mut self, shot: &Shot) -> Done {
         let mut units = self.supporting(&shot.who, cmd::SET_TARGET, "set a target")?;
         let Some(mark) = self.mark(shot)? else {
+            let units = self.listing(units, cmd::CANCEL_TARGET..=cmd::CANCEL_TARGET)?;
             self.send(&units, &Intent::custom(cmd::CANCEL_TARGET, [], None), Mode::Aside);
             return Ok(format!("{}: no set target", self.describe(&units)));
         };

@@ -1,5 +1,6 @@
 //! Orders that go into a unit's queue.
 
+use super::switches::not_listed;
 use super::{Clerk, Done, positive};
 use crate::game::dialect::cmd;
 use crate::game::outbox::Intent;
@@ -44,13 +45,14 @@ impl Clerk<'_> {
         let units = self.units(&go.who, verb, |world, unit| {
             let kind = world.kind(unit);
             match way {
-                Way::Jump => kind.traits.jumps && world.can(unit, cmd::JUMP),
+                Way::Jump => kind.traits.jumps,
                 Way::Rally => is_factory(world, unit),
                 // A caretaker on patrol works on whatever is in its range.
                 Way::Patrol => kind.is_mobile() || kind.is_builder(),
                 Way::Move | Way::Fight => kind.is_mobile(),
             }
         })?;
+        let units = if way == Way::Jump { self.listing(units, cmd::JUMP..=cmd::JUMP)? } else { units };
         let to = self.game.locate_required(&go.to)?;
         let world = &self.game.world;
         let cut_off = |id: &&UnitId| {
@@ -190,6 +192,9 @@ impl Clerk<'_> {
 
     pub(super) fn stop(&mut self, who: &Who) -> Done {
         let units = self.units(who, "stop", |_, _| true)?;
+        let units = self.narrow(units, &not_listed(cmd::CLEAR_FACTORY), |world, unit| {
+            !is_factory(world, unit) || world.can(unit, cmd::CLEAR_FACTORY)
+        })?;
         self.halt(&units);
         Ok(format!("{}: stop", self.describe(&units)))
     }
@@ -205,8 +210,8 @@ impl Clerk<'_> {
     }
 
     pub(super) fn clear_queue(&mut self, who: &Who) -> Done {
-        let able = |world: &World, unit: &Unit| is_factory(world, unit) && world.can(unit, cmd::CLEAR_FACTORY);
-        let units = self.units(who, "clear a production queue; use stop", able)?;
+        let units = self.units(who, "clear a production queue; use stop", is_factory)?;
+        let units = self.listing(units, cmd::CLEAR_FACTORY..=cmd::CLEAR_FACTORY)?;
         if units.iter().any(|id| self.game.standing.programmes.contains_key(id)) {
             self.warnings.push("its programme will fill the queue again; `stop` ends both".into());
         }

@@ -10,10 +10,25 @@ use spec::link::{Action, Mode, Proof};
 use spec::observation::{Role, UnitState};
 use spec::select::{Where, Who};
 use spec::{Result, UnitId, error, fail};
+use std::ops::RangeInclusive;
+
+/// Completes a sentence about a unit.
+pub fn not_listed(command: u16) -> String {
+    format!(
+        "does not take that order in this game, which lists no command {command} for it; `game-manager doctor --game` \
+         shows what the game supports"
+    )
+}
 
 impl Clerk<'_> {
     pub(super) fn supporting(&mut self, who: &Who, command: u16, verb: &str) -> Result<Vec<UnitId>> {
         self.units(who, &format!("{verb} in this game"), |world, unit| world.can(unit, command))
+    }
+
+    /// Of units that should take one of these commands, those for which the game lists one.
+    pub(super) fn listing(&mut self, units: Vec<UnitId>, commands: RangeInclusive<u16>) -> Result<Vec<UnitId>> {
+        let why_not = not_listed(*commands.start());
+        self.narrow(units, &why_not, |world, unit| world.offers(unit).any(|offer| commands.contains(&offer.id)))
     }
 
     fn switch(&mut self, who: &Who, command: u16, value: u8, verb: &str, done: &str) -> Done {
@@ -106,6 +121,7 @@ impl Clerk<'_> {
             unit.is_finished()
                 && traits::morphs(&world.kind(unit).def).any(|name| into.is_none_or(|kind| kind.name() == name))
         })?;
+        let units = self.listing(units, cmd::MORPH..=cmd::STOP_MORPH - 1)?;
         self.send(&units, &Intent::custom(cmd::MORPH, into.map(|kind| kind.def.id.0 as f32), None), Mode::Aside);
         Ok(format!("{}: {verb}; it will get a new id", self.describe(&units)))
     }

@@ -36,6 +36,7 @@ impl Clerk<'_> {
         let builders = self.supporting(&order.who, cmd::LEVEL, "terraform")?;
         check_when(order.when)?;
         let (work, described) = self.earthwork(order)?;
+        let builders = self.listing(builders, work.command()..=work.command())?;
         let mut builders = self.narrow(builders, "cannot reach it", |world, unit| {
             work.outline.iter().any(|(pos, _)| sites::can_reach(world, unit, *pos))
         })?;

@@ -23,7 +23,7 @@ impl Clerk<'_> {
             let chosen = (world.board.upgrades.fill(fitting, &order.modules, set))
                 .map_err(|why| why.advise("game_observe with view \"abilities\" lists what fits"))?;
             let modules = chosen.iter().filter_map(|&number| world.board.upgrades.module(number));
-            let names: Vec<&str> = modules.map(upgrades::Module::short_name).collect();
+            let names: Vec<&str> = modules.map(|module| &*module.short_name).collect();
             done.push(format!(
                 "{}: upgrade to level {} with {}",
                 world.label(unit),

@@ -75,10 +75,11 @@ fn describe(offer: &Offer, at_length: bool) -> String {
 
 fn next_level(world: &World, fitting: &Fitting) -> Vec<String> {
     let upgrades = &world.board.upgrades;
-    let Some(slots) = upgrades.slots(fitting) else {
-        return vec!["  Its modules could not be read from this game, so it cannot upgrade.".into()];
+    let slots = match upgrades.slots(fitting) {
+        Ok(slots) => slots,
+        Err(why) => return vec![format!("  It cannot upgrade: {why}.")],
     };
-    let owned: Vec<&str> = fitting.modules.iter().filter_map(|&it| Some(upgrades.module(it)?.short_name())).collect();
+    let owned: Vec<&str> = fitting.modules.iter().filter_map(|&it| Some(&*upgrades.module(it)?.short_name)).collect();
     let mut lines = vec![format!(
         "  Level {}, with {}. upgrade takes `set` (fighter, riot, skirmisher, builder) or `modules` for the next:",
         fitting.level + 1,
@@ -86,7 +87,7 @@ fn next_level(world: &World, fitting: &Fitting) -> Vec<String> {
     )];
     for alike in slots.chunk_by(|a, b| a == b) {
         let choices =
-            upgrades.choices(fitting, &alike[0]).map(|module| format!("{} {}", module.short_name(), module.cost));
+            upgrades.choices(fitting, &alike[0]).map(|module| format!("{} {}", module.short_name, module.cost));
         lines.push(format!("  {} of (with cost): {}", alike.len(), choices.collect::<Vec<_>>().join(", ")));
     }
     lines

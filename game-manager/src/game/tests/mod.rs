@@ -8,6 +8,7 @@ mod odds;
 mod placing;
 mod properties;
 mod raiding;
+mod real_units;
 mod reports;
 mod roles;
 mod scripts;

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use spec::geometry::SpotOwner;
 use spec::link::{Offer, SIGHT_CELL, Wreck};
 use spec::observation::{Economy, Role, Totals};
-use spec::{DefId, Frame, Pos, UnitId};
+use spec::{DefId, Frame, Pos, TeamId, UnitId};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -45,6 +45,9 @@ pub struct World {
     pub reserved: BTreeMap<UnitId, Reserved>,
     pub totals: Totals,
     pub scoreboard: Scoreboard,
+    /// The team rules params that we read, and the game does not give.
+    pub absent_params: Vec<&'static str>,
+    pub dead_teams: Vec<TeamId>,
     pub has_seen_enemy_mex: bool,
     /// Own buildings that were destroyed and not put back.
     pub ruins: Vec<Plot>,
@@ -98,6 +101,8 @@ impl World {
             reserved: BTreeMap::new(),
             totals: Totals::default(),
             scoreboard: Scoreboard::default(),
+            absent_params: Vec::new(),
+            dead_teams: Vec::new(),
             has_seen_enemy_mex: false,
             wrecks: Vec::new(),
             hidden_wrecks: Vec::new(),

@@ -26,6 +26,8 @@ impl World {
         self.apply_economy(frame.saturating_sub(self.frame), tick);
         self.frame = frame.max(self.frame);
         self.scoreboard = dialect::scoreboard(tick);
+        self.absent_params = dialect::absent_params(tick);
+        self.dead_teams.clone_from(&tick.dead_teams);
         if tick.full {
             self.start_afresh(tick);
         }

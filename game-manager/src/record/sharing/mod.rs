@@ -46,7 +46,7 @@ pub struct Screen {
     heard: BTreeSet<String>,
 }
 
-fn without_places(text: &str) -> String {
+pub fn without_places(text: &str) -> String {
     let address = |found: &regex::Captures| match found.name("host") {
         Some(host) if host.as_str() == PUBLIC_SITE => found[0].to_owned(),
         _ => "[address]".into(),

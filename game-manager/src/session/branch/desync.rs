@@ -6,7 +6,7 @@ use spec::ids::clock_time;
 
 #[derive(Debug, PartialEq)]
 pub struct Desync {
-    names: Vec<String>,
+    pub names: Vec<String>,
     frame: Frame,
 }
 
@@ -18,10 +18,6 @@ impl Desync {
             names: names.split(", ").map(String::from).collect(),
             frame: rest.split_once(' ')?.0.parse().ok()?,
         })
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.names.iter()
     }
 
     /// If it is our engine, nothing that it shows from then on is the real game.

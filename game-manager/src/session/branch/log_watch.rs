@@ -25,6 +25,11 @@ pub enum Sign {
     HostGone,
 }
 
+/// A map mark is logged as `Eve added point: …`, with any text.
+fn is_lost_link(line: &str) -> bool {
+    (line.starts_with("Error: [") || line.starts_with("Warning: [")) && line.contains("] lost connection to server")
+}
+
 impl LogWatch {
     pub fn of(plan: &Plan, folder: &Path) -> Option<Self> {
         let name = plan.online().map_or(crate::engine::script::HOST, |online| &online.name);
@@ -50,7 +55,7 @@ impl LogWatch {
                 () if self.has_asked && line.contains("not allowed to use /aicontrol") => {
                     signs.push(Sign::Refused(REFUSED))
                 }
-                () if line.contains("lost connection to server") || line.starts_with("Server shutdown") => {
+                () if is_lost_link(&line) || line.starts_with("Server shutdown") => {
                     signs.push(Sign::HostGone);
                 }
                 () => self.desyncs.extend(Desync::of_line(&line)),
@@ -69,5 +74,16 @@ impl LogWatch {
             }
             (true, true) => "the host did not grant `/aicontrol`; use a bot's seat (leave out `player_mode`)",
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_map_mark_cannot_say_that_the_host_is_gone() {
+        let line = "Error: [GameEnd] lost connection to server; terminating game";
+        assert!(is_lost_link(line) && !is_lost_link(&format!("Eve added point: {line}")));
     }
 }

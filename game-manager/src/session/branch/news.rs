@@ -11,7 +11,7 @@ use crate::game::dialect;
 use crate::record::Entry;
 use crate::storage::housekeeping;
 use spec::input::unknown;
-use spec::link::{FromBridge, Init, SeatTick, TICK_FRAMES, Tick, ToBridge};
+use spec::link::{FromBridge, Init, SeatTick, Setup, TICK_FRAMES, Tick, ToBridge};
 use spec::setup::Clock;
 use spec::{Frame, error};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -99,7 +99,10 @@ impl Branch {
             return self.end(Ending::Stopped(why.message));
         }
         let commander = self.plan.resumes.is_none().then_some(settings.commander.as_str());
-        run.send(&ToBridge::Setup(dialect::setup(&init, commander, settings.clock != Clock::Realtime)));
+        let setup = dialect::setup(&init, commander, settings.clock != Clock::Realtime);
+        // Online, the interface tells the game that its player is still there.
+        let drops_interface = self.plan.program.headless && !settings.online && !settings.player_mode;
+        run.send(&ToBridge::Setup(Setup { drops_interface, ..setup }));
         self.plan.engine_version = self.plan.program.version(&init.engine);
         self.bridge_warnings = std::mem::take(&mut init.warnings);
         let (id, engine) = (seat.id().to_owned(), init.engine.clone());
@@ -120,7 +123,7 @@ impl Branch {
             (Some(online), Some(run)) => self.chat.deliver_online(first, &mut self.seats, &online.name, run),
             _ => self.chat.deliver_local(first, &mut self.seats),
         }
-        self.check_online_end(first);
+        self.check_online(first);
         if self.lifecycle == Lifecycle::Loading && self.is_in_step() && self.has_caught_up(first) {
             self.start(tick);
         }
@@ -148,7 +151,7 @@ impl Branch {
             return;
         }
         for desync in desyncs {
-            for name in desync.names() {
+            for name in &desync.names {
                 if self.plan.online().is_some_and(|online| online.name == *name) {
                     self.end(desync.ending());
                 } else if self.remote.out_of_sync.insert(name.clone()) {
@@ -158,9 +161,14 @@ impl Branch {
         }
     }
 
-    fn check_online_end(&mut self, tick: &SeatTick) {
+    fn check_online(&mut self, tick: &SeatTick) {
+        let has_ended = self.plan.settings.online && self.remote.has_ended(&tick.dead_teams, &self.seats, self.frame);
+        // The end of a game that has lost sync is no result, and the log may have said so only just now.
+        if let Some(run) = self.run.as_mut().filter(|_| has_ended) {
+            run.read_log();
+        }
         self.check_sync();
-        if self.plan.settings.online && self.remote.has_ended(&tick.dead_teams, &self.seats, self.frame) {
+        if has_ended {
             self.end(self.remote.ending(&self.seats, "the game ended".into()));
         }
     }
@@ -210,7 +218,7 @@ impl Branch {
             self.saving.abandon(&error!(Impossible, "its first seat is out of the game"));
         }
         if self.plan.settings.online {
-            self.check_online_end(tick);
+            self.check_online(tick);
         } else if self.seats.have_all_died()
             && let Some(run) = &mut self.run
         {

@@ -162,7 +162,7 @@ impl Run {
         }
     }
 
-    fn read_log(&mut self) {
+    pub fn read_log(&mut self) {
         self.next_log_reading = Instant::now() + READ_LOG_EVERY;
         let unseated = self.phase == Phase::Loading && !self.link.is_open();
         for sign in self.log.as_mut().map(LogWatch::read).unwrap_or_default() {

@@ -1,0 +1,26 @@
+//! Each thing that we assume of the game, as a scene on the stage. None assumes a unit's figures.
+
+mod abilities;
+mod building;
+mod orders;
+mod start;
+mod states;
+
+use super::stage::Group;
+use super::trial::Trial;
+use spec::Result;
+
+#[derive(Clone, Copy)]
+pub struct Check {
+    pub name: &'static str,
+    /// A game that lacks one of these defs is not asked.
+    pub stage: &'static [Group],
+    /// Of game time.
+    pub seconds: u32,
+    pub run: fn(&mut Trial) -> Result<()>,
+}
+
+/// Those that leave a mark on the commander or the ground come late, and the ending last.
+pub fn all() -> Vec<Check> {
+    [start::FIRST, orders::CHECKS, states::CHECKS, abilities::CHECKS, building::CHECKS, start::LAST].concat()
+}
