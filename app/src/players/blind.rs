@@ -29,7 +29,9 @@ impl Blind {
         let of_constructors = ["expand", "reclaim", "energy", "capacity", "fortify", "radar", "assist"];
         let fighters = |name: &str, weight: u8| json!({"name": name, "weight": weight, "squad": SQUAD});
         let constructors = json!({"name": "constructor", "keep": 3});
-        let mix = [constructors, fighters("raider", 3), fighters("skirmisher", 3), fighters("riot", 1)];
+        // There is no skirmisher among tanks.
+        let line = if self.factory == TANKS { "assault" } else { "skirmisher" };
+        let mix = [constructors, fighters("raider", 3), fighters(line, 3), fighters("riot", 1)];
         vec![
             json!({"type": "job", "units": "commander", "jobs": of_commander}),
             json!({"type": "default_job", "for": "constructor", "jobs": of_constructors}),

@@ -147,18 +147,18 @@ fn cached_names(data_dir: &Path) -> BTreeMap<String, Info> {
         name: String,
         archivedata: Option<Info>,
     }
-    let caches = cache::archive_caches(data_dir).filter_map(|path| read_loose::<Cache>(&path));
+    let caches = cache::archive_caches(data_dir).filter_map(|path| value::<Cache>(&fs::read(path).ok()?));
     let cached = caches.flat_map(|cache| cache.archives);
     cached.filter_map(|file| Some((file.name.to_lowercase(), file.archivedata?))).collect()
 }
 
-/// What a Lua file in an archive returns.
+/// What a Lua file in an archive returns. The engine too runs it alone, without the archive's other files.
 fn read<T: DeserializeOwned>(archive: &Path, file: &str) -> Option<T> {
-    Surroundings { archives: vec![Packed::open(archive)?], ..Surroundings::default() }.run(&[file]).ok()?.get(0).ok()
+    value(&Packed::open(archive)?.read(file)?)
 }
 
-fn read_loose<T: DeserializeOwned>(file: &Path) -> Option<T> {
-    Surroundings::default().run_source(&fs::read(file).ok()?).ok()?.get(0).ok()
+fn value<T: DeserializeOwned>(source: &[u8]) -> Option<T> {
+    Surroundings::default().run_source(source).ok()?.get(0).ok()
 }
 
 pub fn native_ais(data_dir: &Path) -> Vec<Ai> {
@@ -169,9 +169,9 @@ pub fn native_ais(data_dir: &Path) -> Vec<Ai> {
     }
     let versions = children(&data_dir.join("AI/Skirmish")).into_iter().flat_map(|ai| children(&ai));
     let describe = |folder: PathBuf| {
-        let entries: Vec<Entry> = read_loose(&folder.join("AIInfo.lua"))?;
-        let value = |key: &str| Some(entries.iter().find(|entry| entry.key == key)?.value.to_string());
-        Some(Ai { name: value("shortName")?, version: Some(value("version")?) })
+        let entries: Vec<Entry> = value(&fs::read(folder.join("AIInfo.lua")).ok()?)?;
+        let field = |key: &str| Some(entries.iter().find(|entry| entry.key == key)?.value.to_string());
+        Some(Ai { name: field("shortName")?, version: Some(field("version")?) })
     };
     versions.filter(|folder| folder.join(crate::os::AI_LIBRARY).exists()).filter_map(describe).collect()
 }

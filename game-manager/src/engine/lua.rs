@@ -11,7 +11,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// Calls and turns of loops. Zero-K's modules take 20,000, and the cache of 5,000 archives a million.
+/// Calls and turns of loops.
 const MOST_STEPS: u32 = 10_000_000;
 const MEMORY_BYTES: usize = 128 << 20;
 

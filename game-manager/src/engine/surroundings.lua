@@ -37,7 +37,6 @@ globals.Spring = {
   Echo = nothing,
   Log = nothing,
   GetModOptions = function() return calls.options end,
-  GetMapOptions = function() return {} end,
 }
 
 local function plain(value, depth)

@@ -179,5 +179,5 @@ fn an_order_that_the_game_does_not_list_is_refused_whole() {
     assert!(game.obey(fire.clone()).error.is_some());
     game.offers(BOMBER, &[cmd::AIR_MANUAL_FIRE]);
     assert_eq!(game.obey(fire).error, None);
-    assert!(matches!(game.poll_orders()[0].action, Action::Command { id: cmd::AIR_MANUAL_FIRE, .. }));
+    assert!(matches!(game.actions(3)[0], Action::Command { id: cmd::AIR_MANUAL_FIRE, .. }));
 }

@@ -49,6 +49,15 @@ fn what_the_built_in_play_names_is_there_and_fills_its_roles() {
 }
 
 #[test]
+fn the_helps_opening_finds_its_roles() {
+    let catalog = catalog();
+    for (name, line) in [("factorytank", Role::Assault), ("factorycloak", Role::Skirmisher)] {
+        let makes = |role| catalog.options(catalog.named(name).unwrap()).any(|kind| kind.role == role);
+        assert!([Role::Raider, Role::Riot, line].into_iter().all(makes), "{name}");
+    }
+}
+
+#[test]
 fn real_weapons_hit_what_players_know_them_to() {
     let catalog = catalog();
     let kind = |name| catalog.named(name).unwrap();
