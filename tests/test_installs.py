@@ -101,7 +101,7 @@ def test_loose_names_find_zero_ks_own(steam, launch):
 
     (steam / "steam_engine.txt").write_text("2026.07.04")
     [game] = [game for game in client.json("game_list")["installed"]["games"] if game["name"] != "Practice"]
-    levels = {name for name in game["opponents"] if "Circuit" in name}
+    levels = {name for name in game["opponents"] if name[0].isdigit()}
     assert levels == {"1052188CircuitAINovice64", "1052188CircuitAIHard64"}, "those that were built for Recoil"
 
 

@@ -1,8 +1,8 @@
 //! `doctor --game`: tries each thing that we assume of a game, in a staged match and then against its usual opponent.
 
-use super::checks::{self, Check};
+use super::checks;
 use super::report::{Finding, Report, Verdict};
-use super::stage;
+use super::stage::{self, Check};
 use super::trial::{Trial, caller};
 use crate::engine::install::shown_name;
 use crate::manager::Manager;

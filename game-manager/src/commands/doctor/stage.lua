@@ -1,7 +1,7 @@
 -- Runs as a map's LuaGaia, so that it works in any game. It places the groups of the mod option `stage`, or else of the
--- file beside it, each [second team def count x z], or with two more numbers for where it fights to. [second] alone
--- takes away all but the first commanders. Team 0 never lacks metal or energy, and with the option `stage_haste` its
--- builders and factories work that many times as fast.
+-- file beside it, each [second team def count x z], or with two more numbers for where it fights to. A def that ends in
+-- * has half its health. [second] alone takes away all but the first commanders. Team 0 never lacks metal or energy,
+-- and with the option `stage_haste` its builders and factories work that many times as fast.
 
 local SPACING = 44
 local options = Spring.GetModOptions()
@@ -21,12 +21,16 @@ for _, def in pairs(UnitDefs) do
   exists[def.name] = true
 end
 
-local function place(_, team, def, count, x, z, goalX, goalZ)
+local function place(_, team, kind, count, x, z, goalX, goalZ)
+  local def, hurt = kind:match("([^*]+)(.?)")
   for n = 0, exists[def] and count - 1 or -1 do
     local radius = SPACING * math.sqrt(n)
     local atX, atZ = x + radius * math.cos(n * 2.4), z + radius * math.sin(n * 2.4)
     local unit = Spring.CreateUnit(def, atX, Spring.GetGroundHeight(atX, atZ), atZ, 0, team)
     staged[unit] = true
+    if hurt ~= "" then
+      Spring.SetUnitHealth(unit, Spring.GetUnitHealth(unit) / 2)
+    end
     if goalX then
       Spring.GiveOrderToUnit(unit, CMD.FIGHT, { goalX, Spring.GetGroundHeight(goalX, goalZ), goalZ }, 0)
     end

@@ -1,6 +1,6 @@
 //! A map on which units appear when they are needed: each check has the map to itself for a while.
 
-use super::checks::Check;
+use super::trial::Trial;
 use crate::engine::mapgen;
 use std::fmt::Write;
 use std::path::Path;
@@ -13,6 +13,16 @@ pub const HASTE: u8 = 40;
 const CLEARING: u32 = 2;
 const SETTING: u32 = 2;
 
+#[derive(Clone, Copy)]
+pub struct Check {
+    pub name: &'static str,
+    /// A game that lacks one of these defs is not asked.
+    pub stage: &'static [Group],
+    /// Of game time.
+    pub seconds: u32,
+    pub run: fn(&mut Trial) -> spec::Result<()>,
+}
+
 /// Units of one def, around a point of Practice Coast.
 #[derive(Clone, Copy)]
 pub struct Group {
@@ -20,11 +30,12 @@ pub struct Group {
     /// Ours is 0, and our ally's 1.
     team: u8,
     count: u8,
+    is_hurt: bool,
     at: (u16, u16),
 }
 
 pub const fn ours(def: &'static str, x: u16, z: u16) -> Group {
-    Group { def, team: 0, count: 1, at: (x, z) }
+    Group { def, team: 0, count: 1, is_hurt: false, at: (x, z) }
 }
 
 pub const fn theirs(def: &'static str, x: u16, z: u16) -> Group {
@@ -32,6 +43,10 @@ pub const fn theirs(def: &'static str, x: u16, z: u16) -> Group {
 }
 
 impl Group {
+    pub const fn hurt(self) -> Self {
+        Self { is_hurt: true, ..self }
+    }
+
     pub const fn times(self, count: u8) -> Self {
         Self { count, ..self }
     }
@@ -52,8 +67,9 @@ pub fn write(home: &Path, checks: &[Check]) -> io::Result<()> {
     for (begins, check) in schedule(checks) {
         let second = begins - SETTING;
         let _ = writeln!(groups, "[{}]", second - CLEARING);
-        for Group { def, team, count, at: (x, z) } in check.stage {
-            let _ = writeln!(groups, "[{second} {team} {def} {count} {x} {z}]");
+        for Group { def, team, count, is_hurt, at: (x, z) } in check.stage {
+            let mark = if *is_hurt { "*" } else { "" };
+            let _ = writeln!(groups, "[{second} {team} {def}{mark} {count} {x} {z}]");
         }
     }
     let map = home.join("maps/stage.sdd");

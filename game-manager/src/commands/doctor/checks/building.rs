@@ -16,13 +16,8 @@ pub const CHECKS: &[Check] = &[
     Check { name: "production", stage: &[ours("factorycloak", 1500, 300)], seconds: 40, run: production },
     Check {
         name: "repair, reclaim",
-        stage: &[
-            ours("cloakcon", 900, 500),
-            ours("cloakriot", 1100, 700),
-            ours("energysolar", 1700, 500),
-            theirs("cloakraid", 1850, 500),
-        ],
-        seconds: 60,
+        stage: &[ours("cloakcon", 900, 500), ours("energysolar", 1700, 500).hurt()],
+        seconds: 35,
         run: repair_and_reclaim,
     },
     Check {
@@ -67,9 +62,7 @@ fn production(trial: &mut Trial) -> Result<()> {
 
 fn repair_and_reclaim(trial: &mut Trial) -> Result<()> {
     let is_whole = |it: &Trial| it.all("energysolar").any(|unit| unit.health >= it.world.max_health(unit));
-    trial.until(10, "a building to be hurt", |it| !is_whole(it))?;
-    trial.order(json!({"type": "attack", "units": "cloakriot", "target_id": trial.enemy("cloakraid")?.id}))?;
-    trial.until(20, "its attacker to be destroyed", |it| it.has_killed("cloakraid"))?;
+    trial.expect("a building to show its damage", |it| it.has("energysolar") && !is_whole(it))?;
     trial.order(json!({"type": "repair", "units": "cloakcon", "repair_id": "energysolar"}))?;
     trial.until(20, "it to be repaired", is_whole)?;
     trial.order(json!({"type": "reclaim", "units": "cloakcon", "target_id": trial.unit("energysolar")?.id}))?;

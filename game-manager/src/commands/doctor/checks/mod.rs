@@ -6,19 +6,7 @@ mod orders;
 mod start;
 mod states;
 
-use super::stage::Group;
-use super::trial::Trial;
-use spec::Result;
-
-#[derive(Clone, Copy)]
-pub struct Check {
-    pub name: &'static str,
-    /// A game that lacks one of these defs is not asked.
-    pub stage: &'static [Group],
-    /// Of game time.
-    pub seconds: u32,
-    pub run: fn(&mut Trial) -> Result<()>,
-}
+use super::stage::Check;
 
 /// Those that leave a mark on the commander or the ground come late, and the ending last.
 pub fn all() -> Vec<Check> {
