@@ -1,4 +1,4 @@
-"""What we make of abilities: refusals, warnings and reports. That each order has its effect is checked by the doctor."""
+"""What we make of abilities: refusals, warnings and reports. The doctor checks that each order has its effect."""
 
 from harness.game import distance
 from harness.stage import ours, theirs

@@ -43,7 +43,8 @@ local function begin(unit, def, params)
     local number = index <= owned and Spring.GetUnitRulesParam(unit, "comm_module_" .. index) or params[4 + index]
     local module, slot = modules[number], step.upgradeSlots[index - owned]
     counts[number] = (counts[number] or 0) + 1
-    if not module or (slot and not slot.slotAllows[module.slotType]) or counts[number] > (module.limit or math.huge) then
+    local fits = module and (not slot or slot.slotAllows[module.slotType])
+    if not fits or counts[number] > (module.limit or math.huge) then
       return
     end
     cost = cost + (slot and module.cost or 0)
