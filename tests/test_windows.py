@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import zipfile
 from pathlib import Path
@@ -159,7 +160,11 @@ def test_the_doctor_and_the_clients_configuration_know_windows(programs, relay, 
     manager = programs / "game-manager.exe"
     said = wine(tmp_path, manager, "doctor", "--write-dir", "w", **relay.variables)
     assert r"Other Drive\steamapps\common\Zero-K" in said and "A game can be played" in said
-    said = wine(tmp_path, manager, "doctor", "--game", "Practice", "--write-dir", "w", **relay.variables)
+    # An engine for Windows brings its own NullAI. The manager looks for that, and the relay's engine loads Debian's.
+    idler = shutil.copytree("/usr/lib/spring/AI/Skirmish/NullAI/0.1", tmp_path / "ais/AI/Skirmish/NullAI/0.1")
+    (idler / "SkirmishAI.dll").touch()
+    flags = ["--game", "Practice", "--write-dir", "w", "--spring-home", "ais"]
+    said = wine(tmp_path, manager, "doctor", *flags, **relay.variables)
     assert "32 work, 0 fail" in said and json.loads((tmp_path / "w/game-check.json").read_text())["system"] == "windows"
     said = wine(tmp_path, manager, "mcp-install", "--client", "claude-desktop", "--write")
     written = Path(linux_path(re.search(r"is now in (.+\.json)", said)[1]))
