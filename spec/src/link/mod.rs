@@ -129,7 +129,7 @@ pub struct Setup {
     pub lockstep: bool,
     /// The game comes from a save, so the events that announce its units are not news.
     pub resumed: bool,
-    /// Nobody looks at the game's interface or plays through it, and it takes nearly half of the engine's time.
+    /// Nobody looks at the game's interface or plays through it, and it slows the engine.
     pub drops_interface: bool,
     /// Sent to the game's rules at once, in order.
     pub rules_messages: Vec<String>,
