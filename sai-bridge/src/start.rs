@@ -9,13 +9,15 @@ const MOST_ITEMS: f32 = 4096.0;
 
 pub fn survey(engine: &Engine) -> Init {
     let (defs, weapons) = engine.all_defs();
+    let spots: Vec<MetalSpot> = numbered(engine, "mex_count").filter_map(|i| spot(engine, i)).collect();
     Init {
         team: engine.team,
         sides: engine.sides.clone(),
         engine: engine.version.clone(),
         warnings: engine.warnings.clone(),
         ground: engine.ground(),
-        spots: numbered(engine, "mex_count").filter_map(|i| spot(engine, i)).collect(),
+        ore: spots.is_empty().then(|| engine.ore()),
+        spots,
         start_boxes: (0..MOST_ITEMS as usize).map_while(|i| start_box(engine, i)).collect(),
         own_box: engine.team_param(c"start_box_id").map(|id| id as usize),
         wind: engine.game_param("WindMin").zip(engine.game_param("WindMax")),

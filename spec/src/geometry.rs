@@ -16,10 +16,12 @@ impl Pos {
         Self { x, z }
     }
 
+    #[inline]
     pub fn length(self) -> f32 {
         (self.x * self.x + self.z * self.z).sqrt()
     }
 
+    #[inline]
     pub fn distance(self, other: Self) -> f32 {
         (self - other).length()
     }
@@ -55,6 +57,7 @@ pub fn cheapest<T>(items: impl IntoIterator<Item = T>, cost: impl Fn(&T) -> f32)
 
 impl Add for Pos {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.z + other.z)
     }
@@ -62,6 +65,7 @@ impl Add for Pos {
 
 impl Sub for Pos {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.z - other.z)
     }
@@ -69,6 +73,7 @@ impl Sub for Pos {
 
 impl Mul<f32> for Pos {
     type Output = Self;
+    #[inline]
     fn mul(self, factor: f32) -> Self {
         Self::new(self.x * factor, self.z * factor)
     }

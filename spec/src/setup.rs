@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 
 /// In place of an AI's name: a seat for another client.
@@ -58,6 +59,9 @@ pub struct MatchSetup {
     /// The sides, 0 for the first seat's, on which the rule-based player sits. It may delegate whatever the rules say.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rule_based_sides: Vec<u8>,
+    /// Changes to the numbers that tune standing orders and the built-in play: for the first seat's side, then the other.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tuning: Vec<BTreeMap<String, f32>>,
 }
 
 /// What the seats may use.

@@ -2,7 +2,7 @@
 
 use crate::UnitId;
 use crate::event::EventType;
-use crate::select::Selector;
+use crate::select::{Place, Selector, Term};
 use crate::setup::{Clock, SetupRequest, Supervision};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Arguments of every tool that acts on a seat.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 pub struct Target {
-    /// The game's id; not needed while there is only one.
+    /// Its id, if several run.
     pub game: Option<String>,
     #[serde(default)]
     pub format: Format,
@@ -171,9 +171,62 @@ pub struct Catalog {
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub struct Forecast {
+    #[serde(flatten)]
+    pub target: Target,
+    pub units: Force,
+    pub against: Force,
+}
+
+/// A selector, a place, or a list of `{"name", "count"}`. The first two overlap, and the game tells them apart.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Force {
+    Many(Vec<ForcePart>),
+    One(Term),
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum ForcePart {
+    /// An id, or half of `[x,z]`.
+    Number(f32),
+    Term(Term),
+}
+
+/// The JSON answer of `game_forecast`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ForecastView {
+    /// 0 to 1.
+    pub win_chance: f32,
+    /// The enemy's strength for each of yours, as `fall_back_odds` takes it.
+    pub odds: f32,
+    pub metal_lost: f32,
+    pub metal_killed: f32,
+    /// From the first hit.
+    pub seconds: f32,
+    /// Who was taken to fight, by def name. A radar contact counts as the enemy's commonest unit.
+    pub units: BTreeMap<String, u32>,
+    pub against: BTreeMap<String, u32>,
+    /// What would most change the outcome.
+    pub changes: Vec<ForecastChange>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ForecastChange {
+    pub change: String,
+    pub win_chance: f32,
+    pub metal_lost: f32,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Map {
-    /// The game's id; not needed while there is only one.
+    /// Its id, if several run.
     pub game: Option<String>,
+    /// A place to zoom in on.
+    pub at: Option<Place>,
+    /// Default 1200.
+    pub radius: Option<f32>,
     #[serde(default)]
     pub format: MapFormat,
 }

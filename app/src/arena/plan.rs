@@ -102,6 +102,7 @@ pub struct TypedPlayer {
     pub files: Vec<Text>,
     #[serde(default)]
     pub variables: Vec<Text>,
+    pub tuning: Option<Spanned<serde_json::Value>>,
 }
 
 pub struct Plan {

@@ -68,6 +68,17 @@ impl Plan {
         }
     }
 
+    /// The manager knows the names, and checks them.
+    fn tuning(&self, table: &Spanned<serde_json::Value>) -> anyhow::Result<BTreeMap<String, f32>> {
+        let numbers = table.get_ref().as_object();
+        let numbers =
+            numbers.ok_or_else(|| self.mistake(table.span(), "`tuning` is a table, such as { front = 0.45 }"))?;
+        let number = |(name, value): (&String, &serde_json::Value)| {
+            Ok((name.clone(), parse_field(name, value.clone()).map_err(|why| self.mistake(table.span(), why))?))
+        };
+        numbers.iter().map(number).collect()
+    }
+
     pub fn players(&self) -> anyhow::Result<Vec<Player>> {
         let all = &self.typed.players;
         if all.is_empty() {
@@ -136,7 +147,9 @@ impl Plan {
         let within = |file: PathBuf| file.strip_prefix(&self.folder).map_or(file.clone(), Path::to_owned);
         let files = typed.files.iter().map(|file| self.existing(file).map(within)).collect::<Result<_, _>>()?;
         let (command, model, effort) = (tidy(&typed.command), tidy(&typed.model), tidy(&typed.effort));
+        let tuning = typed.tuning.as_ref().map(|table| self.tuning(table)).transpose()?.unwrap_or_default();
         Ok(Player {
+            tuning,
             name,
             provider,
             command,

@@ -98,6 +98,8 @@ pub struct Player {
     /// A label for an outside client, as its `model` is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub tuning: BTreeMap<String, f32>,
 }
 
 impl Player {

@@ -37,6 +37,10 @@ fn start_arguments(fixture: &Fixture) -> Value {
             .filter(|(_, player)| player.provider == Some(Provider::Scripted))
             .map(|(side, _)| side)
             .collect(),
+        tuning: match fixture.players().any(|player| !player.tuning.is_empty()) {
+            true => fixture.players().map(|player| player.tuning.clone()).collect(),
+            false => Vec::new(),
+        },
     });
     setup["referee"] = true.into();
     setup["players"] = fixture.players().flat_map(|player| vec![player.name.as_str(); *team_size]).collect();

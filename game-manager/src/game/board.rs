@@ -1,9 +1,12 @@
 //! What a game is played on and with: the map, its spots and sectors, and the unit catalogue.
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Domain, Kind};
 use super::dialect::upgrades::Upgrades;
-use super::terrain::Terrain;
-use spec::link::{Init, MetalSpot, StartBox};
+use super::forecast::Ratings;
+use super::ground::{Terrain, deposits};
+use super::tuning::Tuning;
+use spec::link::{Init, Legs, MetalSpot, StartBox};
+use spec::observation::Movement;
 use spec::{Pos, TeamId};
 
 /// Sectors to a side of the map.
@@ -24,8 +27,14 @@ pub struct Board {
     pub wind: Option<(f32, f32)>,
     pub start_boxes: Vec<StartBox>,
     pub catalog: Catalog,
+    pub ratings: Ratings,
+    pub tuning: Tuning,
     pub terrain: Terrain,
+    /// The legs by which maps and territory are drawn: a bot's.
+    pub walkers: Option<Legs>,
     pub spots: Vec<MetalSpot>,
+    /// The metal is spread over the ground, and the spots are our own choice of places for mexes.
+    pub has_ore: bool,
     /// Where the other start boxes suggest starting.
     pub other_starts: Vec<Pos>,
 }
@@ -41,6 +50,10 @@ impl Board {
             .collect();
         let side = |team: TeamId| init.sides.get(team.0 as usize);
         let teams = (0..init.sides.len() as i32).map(TeamId);
+        let (catalog, terrain) = (Catalog::new(init.defs, init.weapons), Terrain::new(init.ground));
+        let playable = catalog.playable();
+        let bot = playable.iter().find(|kind| kind.movement == Movement::Bot).or(playable.first());
+        let ore = init.ore.as_ref().filter(|_| init.spots.is_empty());
         Self {
             team: init.team,
             teams: init.sides.len(),
@@ -49,11 +62,19 @@ impl Board {
             vents: Vec::new(),
             wind: init.wind,
             start_boxes: init.start_boxes,
-            catalog: Catalog::new(init.defs, init.weapons),
-            terrain: Terrain::new(init.ground),
-            spots: init.spots,
+            walkers: bot.and_then(|kind| kind.def.legs),
+            ratings: Ratings::new(&catalog),
+            tuning: Tuning::USUAL,
+            has_ore: init.ore.is_some(),
+            spots: ore.map_or(init.spots, |ore| deposits::find(&terrain, ore)),
+            catalog,
+            terrain,
             other_starts,
         }
+    }
+
+    pub fn rating(&self, kind: &Kind, against: Domain) -> f32 {
+        self.ratings.of(&self.catalog, kind, against)
     }
 
     pub fn size(&self) -> Pos {

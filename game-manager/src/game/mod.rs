@@ -7,12 +7,16 @@ pub mod catalog;
 mod counters;
 pub mod dialect;
 mod factories;
+pub mod forecast;
 mod grid;
+mod ground;
 pub mod log;
+pub mod numbers;
 mod orders;
 mod outbox;
 pub mod participant;
 mod places;
+mod reach;
 pub mod report;
 mod rights;
 mod route;
@@ -23,10 +27,10 @@ mod select;
 mod sites;
 mod standing;
 mod steering;
-mod terrain;
 #[cfg(test)]
 pub(crate) mod tests;
 pub mod text;
+pub mod tuning;
 mod warnings;
 pub mod world;
 
@@ -143,6 +147,10 @@ impl Game {
             world,
             log,
         }
+    }
+
+    pub fn tune(&mut self, tuning: tuning::Tuning) {
+        Arc::make_mut(&mut self.world.board).tuning = tuning;
     }
 
     pub fn announce(&mut self, what: What) {

@@ -4,6 +4,7 @@
 use super::board::{spot_name, vent_name};
 use super::catalog::Kind;
 use super::dialect::PLATE_RANGE;
+use super::reach::nearest_point;
 use super::world::{Plot, Unit, World};
 use spec::geometry::SpotOwner;
 use spec::observation::Role;
@@ -75,7 +76,7 @@ pub fn way_out(world: &World, unit: &Unit) -> Option<Pos> {
 }
 
 pub fn place(world: &World, request: &Request) -> Result<Placement> {
-    if request.kind.role == Role::Mex && !world.board.spots.is_empty() {
+    if request.kind.role == Role::Mex && !world.board.spots.is_empty() && !world.board.has_ore {
         return place_mex(world, request);
     }
     let kind = request.kind;
@@ -90,11 +91,7 @@ pub fn place(world: &World, request: &Request) -> Result<Placement> {
         .facing
         .unwrap_or_else(|| if is_factory { facing_towards(request.near, world.board.centre()) } else { 0 });
     let size = kind.footprint(facing);
-    let (mut solid, exits) = obstacles(world, request);
-    // Builders shoo away what walks, but an aircraft that has landed stays, and the work never begins.
-    let parked = world.units.values().filter(|unit| world.kind(unit).def.flies && !unit.has_orders());
-    let parked = parked.filter(|unit| unit.id != request.builder.id);
-    solid.extend(parked.map(|unit| Rect { centre: unit.pos, size: Pos::default() }));
+    let (solid, exits) = obstacles(world, request);
     let legs = world.board.catalog.options(kind).find_map(|unit| unit.def.legs);
     let fits = |centre: &Pos| {
         let rect = Rect { centre: *centre, size };
@@ -128,6 +125,9 @@ pub fn place(world: &World, request: &Request) -> Result<Placement> {
                 .map_or("it needs deep water, and there is none in reach".into(), |sea| {
                     format!("it needs deep water, as at {}", world.board.describe(sea))
                 }),
+            false if !can_reach(world, request.builder, request.near) => {
+                nearest_point(world, world.kind(request.builder).def.legs, request.builder.pos, request.near)
+            }
             false => "try flatter, emptier ground".into(),
         };
         fail!(
@@ -141,7 +141,7 @@ pub fn place(world: &World, request: &Request) -> Result<Placement> {
     Ok(Placement { plot: Plot { def: kind.def.id, pos: found.remove(0), facing }, spares: found })
 }
 
-fn nearest_sea(world: &World, request: &Request) -> Option<Pos> {
+pub fn nearest_sea(world: &World, request: &Request) -> Option<Pos> {
     let suits = |&centre: &Pos| {
         ground_suits(world, request.kind, Rect { centre, size: request.kind.def.size })
             && can_reach(world, request.builder, centre)
@@ -223,9 +223,13 @@ fn obstacles(world: &World, request: &Request) -> (Vec<Rect>, Vec<Rect>) {
         .map(Unit::plot)
         .chain(planned.map(|(_, plot)| plot))
         .chain(theirs.filter_map(|enemy| Some(Plot { def: enemy.def?, pos: enemy.pos, facing: 0 })));
-    let spots = world.board.spots.iter().filter(|spot| near(spot.pos));
+    let spots = world.board.spots.iter().filter(|spot| near(spot.pos) && request.kind.role != Role::Mex);
     let mut solid: Vec<_> = spots.map(|spot| Rect { centre: spot.pos, size: MEX_SIZE }).collect();
     solid.extend(world.board.vents.iter().map(|&centre| Rect { centre, size: VENT_SIZE }));
+    // Builders shoo away what walks, but an aircraft that has landed stays, and the work never begins.
+    let parked = world.units.values().filter(|unit| world.kind(unit).def.flies && !unit.has_orders());
+    let parked = parked.filter(|unit| unit.id != request.builder.id);
+    solid.extend(parked.map(|unit| Rect { centre: unit.pos, size: Pos::default() }));
     let mut exits = Vec::new();
     for plot in plots.filter(|plot| near(plot.pos)) {
         let kind = world.board.catalog.get(plot.def);

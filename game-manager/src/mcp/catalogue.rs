@@ -71,6 +71,10 @@ fn local() -> Vec<Tool> {
     let scenario = json!({spec::scenario::OPTION: {"type": "string"}});
     // The descriptions name the events that are of use.
     let any_event = || json!({"type": "string"});
+    let force = || {
+        let kind = json!({"type": "object", "properties": {"name": {"type": "string"}, "count": {"type": "integer"}}});
+        json!({"anyOf": [{"type": "string"}, {"type": "array", "items": kind}]})
+    };
     vec![
         tool::<tools::Target>("game_help", "Read the manual", Reads, "How to play well, and the rarer orders.").answering(&[]),
         tool::<tools::StartGame>(
@@ -110,6 +114,15 @@ fn local() -> Vec<Tool> {
             "Unit facts from the running game. Without a name: what you can build.",
         )
         .answering(&[schema_of::<CatalogView>()]),
+        tool::<tools::Forecast>(
+            "game_forecast",
+            "Forecast a fight",
+            Reads,
+            "How a fight would go, and what would change it. Each side is a selector, a place, or any [{name, count}].",
+        )
+        .showing("/properties/units", force())
+        .showing("/properties/against", force())
+        .answering(&[schema_of::<tools::ForecastView>()]),
         // It has no output schema, since some clients drop a picture that comes with structured content.
         tool::<tools::Map>(
             "game_map",

@@ -2,7 +2,6 @@
 
 use super::Entry;
 use crate::game::Game;
-use crate::game::report::map::walkers;
 use crate::game::world::{Enemy, World};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -66,7 +65,7 @@ fn grid(size: Pos, columns: usize, rows: usize) -> impl Iterator<Item = Pos> {
 }
 
 fn relief(world: &World) -> Relief {
-    let (size, terrain, legs) = (world.board.size(), &world.board.terrain, walkers(world));
+    let (size, terrain, legs) = (world.board.size(), &world.board.terrain, world.board.walkers);
     let cell = GROUND_CELL.max(size.x.max(size.z) / MOST_RELIEF_CELLS);
     let (columns, (lowest, highest)) = ((size.x / cell) as usize, terrain.height_range(world.board.centre(), size));
     let level = |pos| ((terrain.height(pos) - lowest) / (highest - lowest).max(1.0) * 127.0) as u8;

@@ -14,6 +14,7 @@ use crate::game::dialect::DEFAULT_COMMANDER;
 use crate::game::dialect::upgrades::{self, Upgrades};
 use crate::game::saved::SavedSeat;
 use crate::game::scenario::{STAGE_OPTION, Scenario};
+use crate::game::tuning::Tuning;
 use crate::lobby::wire::Ticket;
 use crate::record::{Ledger, Player, Settings};
 use spec::input::{fold, nearest};
@@ -141,6 +142,12 @@ fn lineup(
     }
     if setup.handicap > LARGEST_HANDICAP || setup.start_box > Some(1) || setup.seed == Some(0) {
         fail!(Invalid, "`handicap` is 0 to {LARGEST_HANDICAP} percent, `start_box` 0 or 1, and `seed` above 0");
+    }
+    if setup.tuning.len() > 2 {
+        fail!(Invalid, "`setup.tuning` has one table for the first seat's side, and one for the other");
+    }
+    for side in 0..setup.tuning.len() {
+        Tuning::of_side(&setup, side)?;
     }
     let ours = setup.start_box.unwrap_or(0);
     let mut teams = vec![Team { ai: script::bridge_ai(), side: ours, handicap: 0 }];

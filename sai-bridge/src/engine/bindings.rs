@@ -477,6 +477,63 @@ pub type WeaponDef_getInterceptor = ::std::option::Option<
 pub type WeaponDef_Shield_getPower = ::std::option::Option<
     unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
 >;
+pub type WeaponDef_getProjectileSpeed = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
+>;
+pub type WeaponDef_getAccuracy = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
+>;
+pub type WeaponDef_getSprayAngle = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
+>;
+pub type WeaponDef_getEdgeEffectiveness = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
+>;
+pub type WeaponDef_getTrajectoryHeight = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
+>;
+pub type WeaponDef_getHighTrajectory = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type WeaponDef_isTracks = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> bool,
+>;
+pub type WeaponDef_isNoExplode = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> bool,
+>;
+pub type WeaponDef_isAvoidFriendly = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> bool,
+>;
+pub type WeaponDef_getInterceptedByShieldType = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type WeaponDef_Damage_getParalyzeDamageTime = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        weapon: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type WeaponDef_Shield_getPowerRegen = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
+>;
+pub type WeaponDef_Shield_getRadius = ::std::option::Option<
+    unsafe extern "C" fn(ai: ::std::os::raw::c_int, weapon: ::std::os::raw::c_int) -> f32,
+>;
 pub type WeaponDef_getCustomParams = ::std::option::Option<
     unsafe extern "C" fn(
         ai: ::std::os::raw::c_int,
@@ -670,6 +727,26 @@ pub type Map_getLosMap = ::std::option::Option<
         counts: *mut ::std::os::raw::c_int,
         capacity: ::std::os::raw::c_int,
     ) -> ::std::os::raw::c_int,
+>;
+pub type Map_getResourceMapRaw = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        resource: ::std::os::raw::c_int,
+        amounts: *mut ::std::os::raw::c_short,
+        capacity: ::std::os::raw::c_int,
+    ) -> ::std::os::raw::c_int,
+>;
+pub type Map_getMaxResource = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        resource: ::std::os::raw::c_int,
+    ) -> f32,
+>;
+pub type Map_getExtractorRadius = ::std::option::Option<
+    unsafe extern "C" fn(
+        ai: ::std::os::raw::c_int,
+        resource: ::std::os::raw::c_int,
+    ) -> f32,
 >;
 pub type Map_getElevationAt = ::std::option::Option<
     unsafe extern "C" fn(ai: ::std::os::raw::c_int, x: f32, z: f32) -> f32,

@@ -1,7 +1,7 @@
 //! Reading the ground, what is in sight, and wrecks.
 
 use super::{Engine, list, present};
-use spec::link::{Ground, SIGHT_CELL, Wreck};
+use spec::link::{Ground, Ore, SIGHT_CELL, Wreck};
 use spec::{DefId, Pos};
 
 const SQUARE: usize = 8;
@@ -43,6 +43,15 @@ impl Engine {
                 .flat_map(|row| row.iter().step_by(2).map(|height| (height + 0.5f32.copysign(*height)) as i16))
                 .collect(),
             slopes: slopes.iter().map(|slope| (slope * 255.0) as u8).collect(),
+        }
+    }
+
+    pub fn ore(&self) -> Ore {
+        let amounts: Vec<i16> = list(|out, capacity| call!(self, Map_getResourceMapRaw, self.metal, out, capacity));
+        Ore {
+            amounts: amounts.into_iter().map(|amount| amount as u8).collect(),
+            scale: present(call!(self, Map_getMaxResource, self.metal)).unwrap_or_default(),
+            reach: present(call!(self, Map_getExtractorRadius, self.metal)).unwrap_or_default(),
         }
     }
 

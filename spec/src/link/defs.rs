@@ -118,7 +118,33 @@ pub struct WeaponDef {
     pub intercepts: bool,
     /// The full charge, if it is a shield.
     pub shield: Option<f32>,
+    /// Charge a second.
+    pub shield_regrowth: f32,
+    pub shield_radius: f32,
+    /// The longest that it stuns for.
+    pub stun_seconds: f32,
+    pub shot: Shot,
     pub params: Params,
+}
+
+/// How a weapon's shot gets to its target.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Shot {
+    /// Elmos a second; `None` for a beam.
+    pub speed: Option<f32>,
+    /// How far it may stray for each elmo that it flies.
+    pub scatter: f32,
+    /// 0 to 1: how well the harm holds up towards the edge of the splash.
+    pub edge: f32,
+    pub homes: bool,
+    /// It goes up before it comes down.
+    pub is_lobbed: bool,
+    /// It goes on through what it hits.
+    pub pierces: bool,
+    /// It is not fired while a friend is in the way.
+    pub spares_friends: bool,
+    pub passes_shields: bool,
 }
 
 /// A command that a unit lists.

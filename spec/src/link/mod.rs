@@ -4,7 +4,7 @@
 mod defs;
 mod orders;
 
-pub use defs::{Def, Hold, Legs, Mount, Offer, Params, WeaponDef};
+pub use defs::{Def, Hold, Legs, Mount, Offer, Params, Shot, WeaponDef};
 pub use orders::{Action, Key, Mode, Order, Proof};
 
 use crate::{DefId, Frame, OrderId, Pos, TeamId, UnitId};
@@ -84,6 +84,8 @@ pub struct Init {
     pub warnings: Vec<String>,
     pub ground: Ground,
     pub spots: Vec<MetalSpot>,
+    /// Only where the game has no spots.
+    pub ore: Option<Ore>,
     pub start_boxes: Vec<StartBox>,
     /// Our index in `start_boxes`.
     pub own_box: Option<usize>,
@@ -91,6 +93,17 @@ pub struct Init {
     pub wind: Option<(f32, f32)>,
     pub defs: Vec<Def>,
     pub weapons: Vec<WeaponDef>,
+}
+
+/// Metal that is spread over the map.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Ore {
+    /// In the cells of [`Ground`].
+    pub amounts: Vec<u8>,
+    /// What an amount of 1 is in the game's own measure.
+    pub scale: f32,
+    /// A mex draws from this far around it.
+    pub reach: f32,
 }
 
 /// The terrain, row by row in cells of [`GROUND_CELL`].

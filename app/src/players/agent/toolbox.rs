@@ -14,7 +14,7 @@ pub const SLEEP: &str = "wake_set_conditions";
 pub const MAP: &str = "game_map";
 pub const REWIND: &str = "game_rewind";
 pub const SCRIPT: &str = "game_script";
-const USUAL: [&str; 6] = [COMMAND, "game_observe", "game_catalog", MAP, SCRIPT, SLEEP];
+const USUAL: [&str; 7] = [COMMAND, "game_observe", "game_catalog", "game_forecast", MAP, SCRIPT, SLEEP];
 const REWINDING: [&str; 2] = ["game_checkpoint", REWIND];
 /// Arguments that are not the model's to choose.
 const OURS: [&str; 5] = ["game", "format", "raw", "once", "fork"];

@@ -3,7 +3,7 @@
 mod roles;
 
 use super::dialect::traits::{self, Traits};
-use super::dialect::weapons::{Armoury, Arms};
+use super::dialect::weapons::{Armoury, Arms, Weapon};
 use spec::input::{fold, unknown};
 use spec::link::{Def, WeaponDef};
 use spec::observation::{Movement, Role, WeaponView};
@@ -16,6 +16,7 @@ pub const STRATEGIC_RANGE: f32 = 2500.0;
 #[derive(Clone)]
 pub struct Catalog {
     kinds: BTreeMap<DefId, Kind>,
+    by_name: BTreeMap<String, DefId>,
     playable: Vec<DefId>,
     /// As the game defines them.
     pub weapons: Vec<WeaponDef>,
@@ -98,6 +99,11 @@ impl Kind {
         !self.arms.weapons.is_empty()
     }
 
+    /// It has a part in a fight: a weapon that is fired there, or a shield.
+    pub fn fights(&self) -> bool {
+        (self.is_armed() && self.range <= STRATEGIC_RANGE) || self.arms.shield > 0.0
+    }
+
     pub fn is_army(&self) -> bool {
         self.is_mobile() && !self.is_worker()
     }
@@ -153,12 +159,7 @@ impl Kind {
 
     /// Whether a weapon of its can hit that kind, where the sea is this deep.
     pub fn can_hit(&self, target: &Self, depth: f32) -> bool {
-        let is_in_water = depth > 0.0 && !target.def.flies;
-        self.arms.weapons.iter().any(|weapon| {
-            weapon.targets & target.def.category != 0
-                && (weapon.view.hits_under_water || !target.is_submerged(depth))
-                && (is_in_water || !weapon.view.water_only)
-        })
+        self.arms.weapons.iter().any(|weapon| weapon.can_hit(target, depth))
     }
 
     pub fn is_submerged(&self, depth: f32) -> bool {
@@ -169,20 +170,6 @@ impl Kind {
             Movement::Fixed => depth > OVER_ITS_HEAD && !self.def.floats,
             _ => false,
         }
-    }
-
-    /// What it counts for in a fight against that domain, in metal.
-    pub fn power(&self, against: Domain) -> f32 {
-        let weight = match self.role {
-            _ if !self.hits(against) || self.range_in(against) > STRATEGIC_RANGE => 0.0,
-            Role::AntiAir | Role::Fighter if against == Domain::Air => 2.0,
-            Role::Commander => 0.55,
-            Role::Constructor | Role::Transport | Role::Fighter => 0.3,
-            Role::Turret | Role::Bomb => 2.0,
-            _ => 1.0,
-        };
-        // Weapons that are meant for the ground seldom have aircraft in range for long.
-        self.def.cost * weight * if against == Domain::Air && !self.hunts_aircraft() { 0.35 } else { 1.0 }
     }
 
     pub fn can_lift(&self, cargo: &Self) -> bool {
@@ -198,6 +185,15 @@ impl Kind {
 
     pub fn builds(&self, other: &Self) -> bool {
         self.def.build_options.contains(&other.def.id)
+    }
+}
+
+impl Weapon {
+    /// Where the sea is this deep.
+    pub fn can_hit(&self, target: &Kind, depth: f32) -> bool {
+        self.targets & target.def.category != 0
+            && (self.view.hits_under_water || !target.is_submerged(depth))
+            && (!self.view.water_only || (depth > 0.0 && !target.def.flies))
     }
 }
 
@@ -226,9 +222,12 @@ impl Catalog {
         }
         let armoury = Armoury::new(&weapons, &defs, &playable(defs.iter()));
         let arms: Vec<Arms> = defs.iter().map(|def| armoury.arms(def)).collect();
-        let kinds = defs.into_iter().zip(arms).map(|(def, arms)| {
+        let tactics = traits::with_tactics(&defs);
+        let kinds = defs.into_iter().zip(arms).zip(tactics).map(|((def, arms), has_tactics)| {
             let makes_mobiles = def.build_options.iter().any(|id| mobiles.contains_key(id));
-            Kind::new(def, arms, makes_mobiles)
+            let mut kind = Kind::new(def, arms, makes_mobiles);
+            kind.traits.has_tactics = has_tactics;
+            kind
         });
         Self { weapons, ..Self::of(kinds) }
     }
@@ -237,6 +236,7 @@ impl Catalog {
         let kinds: BTreeMap<DefId, Kind> = kinds.map(|kind| (kind.def.id, kind)).collect();
         Self {
             playable: playable(kinds.values().map(|kind| &kind.def)).iter().map(|def| def.id).collect(),
+            by_name: kinds.values().map(|kind| (kind.def.name.clone(), kind.def.id)).collect(),
             kinds,
             weapons: Vec::new(),
             unknown: Kind::new(Def { name: "unknown".into(), health: 1.0, ..Def::default() }, Arms::default(), false),
@@ -257,11 +257,11 @@ impl Catalog {
 
     /// By def name, or else by the name that the game shows.
     pub fn find(&self, name: &str) -> Option<&Kind> {
-        let folded = fold(name);
-        self.all()
-            .find(|kind| kind.def.name == name)
-            .or_else(|| self.all().find(|kind| fold(&kind.def.name) == folded))
-            .or_else(|| self.playable().into_iter().find(|kind| fold(&kind.def.human_name) == folded))
+        self.by_name.get(name).map(|&id| self.get(id)).or_else(|| {
+            let folded = fold(name);
+            let by_title = || self.playable().into_iter().find(|kind| fold(&kind.def.human_name) == folded);
+            self.all().find(|kind| fold(&kind.def.name) == folded).or_else(by_title)
+        })
     }
 
     pub fn named(&self, name: &str) -> Result<&Kind> {

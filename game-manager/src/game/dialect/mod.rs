@@ -18,8 +18,16 @@ pub const DEFAULT_COMMANDER: &str = "dyntrainer_strike_base";
 pub const BASIC_BUILDINGS: [&str; 6] =
     ["staticmex", "energysolar", "staticradar", "turretlaser", "turretaalaser", "staticcon"];
 /// Those that the built-in play opens with, the one that it plays best first.
-pub const FACTORIES_BY_MERIT: [&str; 7] =
-    ["factorytank", "factoryshield", "factorycloak", "factoryamph", "factoryhover", "factoryspider", "factorygunship"];
+pub const FACTORIES_BY_MERIT: [&str; 8] = [
+    "factorytank",
+    "factoryshield",
+    "factorycloak",
+    "factoryamph",
+    "factoryhover",
+    "factoryspider",
+    "factoryveh",
+    "factorygunship",
+];
 /// How far a dying commander's blast reaches.
 pub const COMMANDER_BLAST: f32 = 230.0;
 pub const DEFAULT_GENERATOR: &str = "energysolar";

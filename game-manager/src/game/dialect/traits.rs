@@ -24,6 +24,8 @@ pub struct Traits {
     pub is_pad: bool,
     pub needs_ammo: bool,
     pub jumps: bool,
+    /// In a fight the game moves it by itself, to keep its range and to dodge.
+    pub has_tactics: bool,
     pub hides_others: bool,
     pub teleports: bool,
     /// On newer engines the game gives transports no limit of mass, and keeps this rule itself.
@@ -45,11 +47,21 @@ pub fn of(def: &Def) -> Traits {
         is_pad: is("ispad"),
         needs_ammo: is("requireammo") || is("reammoseconds"),
         jumps: is("canjump") && def.speed > 0.0,
+        has_tactics: false,
         hides_others: is("area_cloak"),
         teleports: is("teleporter"),
         lifts_only_light: is("islighttransport") || def.hold.is_some_and(|hold| hold.mass < ANY_MASS),
         is_heavy_cargo: is("requireheavytrans"),
     }
+}
+
+/// Zero-K has tactics for every unit. The practice game has them for those that it marks.
+pub fn with_tactics(defs: &[Def]) -> Vec<bool> {
+    let is_marked = |def: &Def| flag(&def.params, "keeps_distance");
+    let marks_some = defs.iter().any(is_marked);
+    // Those that chase everything have to stand still to fire.
+    let has_them = |def: &Def| is_marked(def) || !(marks_some || flag(&def.params, "chase_everything"));
+    defs.iter().map(|def| def.speed > 0.0 && has_them(def)).collect()
 }
 
 pub fn is_start_unit(def: &Def) -> bool {

@@ -2,9 +2,9 @@
 //! tell how.
 
 use super::{flag, number, traits};
-use spec::WeaponId;
-use spec::link::{Def, Mount, WeaponDef};
+use spec::link::{Def, Mount, Shot, WeaponDef};
 use spec::observation::{Effect, WeaponView};
+use spec::{SECOND, WeaponId};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Below this a weapon only aims, or draws an effect.
@@ -21,6 +21,34 @@ pub struct Weapon {
     pub view: WeaponView,
     /// The categories that it aims at.
     pub targets: u32,
+    pub round: Round,
+}
+
+/// One burst of a weapon.
+#[derive(Clone)]
+pub struct Round {
+    pub shot: Shot,
+    pub reload: f32,
+    /// For each class of armour.
+    harms: Vec<f32>,
+    /// What the fire that it leaves would do to a unit that stayed in it.
+    pub burning: f32,
+    /// It weakens with distance.
+    pub fades: bool,
+    pub splash: f32,
+    /// The strength of its effect, in health, and how long a stun lasts.
+    pub effect: f32,
+    pub effect_seconds: f32,
+    /// What it takes from its bearer's shield.
+    pub drain: f32,
+    /// Its bearer is spent on it.
+    pub is_last: bool,
+}
+
+impl Round {
+    pub fn harm_to(&self, armour: usize) -> f32 {
+        self.harms.get(armour).or(self.harms.first()).copied().unwrap_or(0.0)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -28,6 +56,9 @@ pub struct Arms {
     pub weapons: Vec<Weapon>,
     /// The full charge.
     pub shield: f32,
+    /// Charge a second.
+    pub shield_regrowth: f32,
+    pub shield_radius: f32,
     pub stockpiles: bool,
     pub intercepts: bool,
     /// Each shot is paid for from its shield.
@@ -87,9 +118,12 @@ impl<'a> Armoury<'a> {
         }
         let any = |test: fn(&WeaponDef) -> bool| mounted.iter().any(|(weapon, _)| test(weapon));
         let blast = def.blast.and_then(|id| self.weapons.get(&id)).map(|blast| (*blast, self.ground.category));
+        let shield = mounted.iter().map(|(weapon, _)| *weapon).find(|weapon| weapon.shield.is_some());
         Arms {
             weapons: mounted.iter().copied().chain(blast).filter_map(|mount| self.weapon(def, mount)).collect(),
-            shield: mounted.iter().find_map(|(weapon, _)| weapon.shield).unwrap_or(0.0),
+            shield: shield.and_then(|it| it.shield).unwrap_or(0.0),
+            shield_regrowth: shield.map_or(0.0, |it| number(&it.params, "shield_rate").unwrap_or(it.shield_regrowth)),
+            shield_radius: shield.map_or(0.0, |it| it.shield_radius),
             stockpiles: any(|weapon| weapon.is_stockpiled),
             intercepts: any(|weapon| weapon.intercepts),
             drains_shield: any(|weapon| weapon.shield.is_none() && flag(&weapon.params, "shield_drain")),
@@ -133,7 +167,34 @@ impl<'a> Armoury<'a> {
             effect: effect.map(|(effect, _)| effect),
             effect_dps: effect.map_or(0.0, |(_, strength)| (strength * rate).round()),
         };
-        is_real.then_some(Weapon { view, targets })
+        let burst = if rate > 0.0 { dps * shots / rate } else { harm * shots };
+        let harms = weapon.damages.iter().map(|damage| burst * damage.max(0.0) / highest).collect();
+        let round = round(def, weapon, shots, harms, effect.map_or(0.0, |(_, strength)| strength));
+        is_real.then_some(Weapon { view, targets, round })
+    }
+}
+
+fn round(def: &Def, weapon: &WeaponDef, shots: f32, harms: Vec<f32>, strength: f32) -> Round {
+    /// A unit on fire takes this much a second.
+    const FLAMES: f32 = 15.0;
+    /// About how long a capture takes.
+    const CAPTURING: f32 = 2.0;
+    let (is, amount) = (|name| flag(&weapon.params, name), |name| number(&weapon.params, name).unwrap_or(0.0));
+    let (reload, frames) = (reload(def, weapon), SECOND as f32);
+    let on_the_ground = if is("area_damage_is_impulse") { 0.0 } else { amount("area_damage_dps") };
+    let on_the_unit = if is("setunitsonfire") { FLAMES * reload.min(amount("burntime") / frames) } else { 0.0 };
+    let rest = amount("post_capture_reload") / frames;
+    Round {
+        shot: weapon.shot,
+        reload: if rest > 0.0 { rest + CAPTURING } else { reload.min(1e3) },
+        harms,
+        burning: on_the_ground * amount("area_damage_duration").min(5.0) * shots + on_the_unit,
+        fades: is("dyndamageexp"),
+        splash: weapon.splash,
+        effect: strength * shots * if rest > 0.0 { CAPTURING / reload } else { 1.0 },
+        effect_seconds: weapon.stun_seconds.max(amount("disarmtimer")).max(amount("extra_paratime")),
+        drain: amount("shield_drain") * shots,
+        is_last: def.blast == Some(weapon.id) || flag(&def.params, "grey_goo"),
     }
 }
 

@@ -59,7 +59,11 @@ impl Clerk<'_> {
         };
         let has_factory = world.with_role(Role::Factory).next().is_some();
         if order.mix.is_some() && has_factory && mandate.mix.iter().any(|(choice, _)| is_unmade(choice)) {
-            self.warnings.push("no factory of yours makes all of that mix; the rest is left out".into());
+            let then = match [GameArea::Economy, GameArea::Production].iter().all(|area| mandate.areas.contains(area)) {
+                true => "one is built for each def that is named, as the income allows",
+                false => "the rest is left out",
+            };
+            self.warnings.push(format!("no factory of yours makes all of that mix; {then}"));
         }
         self.game.standing.delegate(world, mandate);
         Ok(describe_mandate(self.game).unwrap_or("nothing is delegated; units keep the orders that they have".into()))

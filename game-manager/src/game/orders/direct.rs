@@ -59,8 +59,9 @@ impl Clerk<'_> {
             let unit = &world.units[id];
             !world.board.terrain.connects(world.kind(unit).def.legs, unit.pos, to, 64.0)
         };
-        if way != Way::Jump && units.iter().any(|id| cut_off(&id)) {
-            self.warnings.push("the terrain blocks every path there; they will stop as near as they can".into());
+        if let Some(unit) = units.iter().find(cut_off).filter(|_| way != Way::Jump).map(|id| &world.units[id]) {
+            let nearest = crate::game::reach::nearest_point(world, world.kind(unit).def.legs, unit.pos, to);
+            self.warnings.push(format!("the terrain blocks every path there; {nearest}"));
         }
         let held: Vec<UnitId> = units.iter().copied().filter(|id| world.units[id].is_held_fast()).collect();
         if way != Way::Rally && !held.is_empty() {

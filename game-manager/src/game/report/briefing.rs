@@ -1,6 +1,5 @@
 //! What a player is told once, at the start.
 
-use super::map::walkers;
 use super::{catalog, geography, views};
 use crate::game::Game;
 use crate::game::dialect::BASIC_BUILDINGS;
@@ -17,13 +16,11 @@ pub fn text(game: &Game) -> String {
         board.describe(world.base()),
         board.describe(world.enemy_base())
     )];
-    lines.extend(geography::lines(world, walkers(world)));
+    lines.extend(geography::lines(world));
+    let ore = "Metal is spread over the ground here, so a mex works anywhere. The spots are the best places for one.";
+    lines.extend((board.has_ore && !board.spots.is_empty()).then(|| ore.to_owned()));
     lines.push(match board.spots.is_empty() {
-        true => {
-            "The game found no metal spots on this map, so the job expand has no work. A mex can be built anywhere, \
-                 and yields what metal the ground there has: try one, and watch the income."
-                .into()
-        }
+        true => "This map has no metal in the ground, so the job expand has no work.".into(),
         false => format!(
             "Metal spots, nearest first: {}",
             some_of(views::spots_by_distance(world).into_iter().map(|(_, line)| line), 6, "; ")

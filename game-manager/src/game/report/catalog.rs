@@ -10,7 +10,7 @@ use spec::observation::{CatalogView, DefView, Effect, Movement, Role, WeaponView
 use spec::{Result, error, fail};
 
 /// A kind, and why it does well against the one asked about.
-pub type Row<'a> = (&'a Kind, Option<&'static str>);
+pub type Row<'a> = (&'a Kind, Option<String>);
 
 pub fn rows<'a>(world: &'a World, name: Option<&str>, against: Option<&str>) -> Result<Vec<Row<'a>>> {
     match (name, against) {
@@ -172,7 +172,7 @@ pub fn json(catalog: &Catalog, rows: &[Row]) -> CatalogView {
         movement: kind.movement,
         weapons: kind.arms.weapons.iter().map(|weapon| weapon.view.clone()).collect(),
         traits: traits_of(kind),
-        edge: edge.map(str::to_owned),
+        edge: edge.clone(),
         id: kind.def.id,
         name: kind.def.name.clone(),
         human_name: kind.def.human_name.clone(),

@@ -1,6 +1,7 @@
 //! What is known of the enemy, by group.
 
 use crate::game::catalog::Kind;
+use crate::game::reach;
 use crate::game::text::{Cluster, age, clusters, compass, some_of, tally, weighed_tally};
 use crate::game::world::{Enemy, World};
 use spec::observation::Role;
@@ -135,4 +136,23 @@ pub fn buildings(world: &World) -> Option<String> {
         .iter()
         .map(|group| format!("{} at {}", names(world, group.items.iter().copied()), world.board.sector(group.centre)));
     (!groups.is_empty()).then(|| format!("Enemy buildings ({count}): {}", some_of(described, 4, "; ")))
+}
+
+pub fn out_of_reach(world: &World) -> Option<String> {
+    let beyond = reach::beyond_the_army(world);
+    let first = beyond.first()?;
+    let is_submerged = world.enemy_kind(first)?.is_submerged(world.board.terrain.depth(first.pos));
+    let able = reach::able_to_kill(world, first);
+    let able = some_of(able.iter().map(|(factory, unit)| format!("{} ({})", unit.name(), factory.name())), 3, ", ");
+    Some(format!(
+        "OUT OF YOUR ARMY'S REACH, and keeping the enemy in the game: {}, the first at {}{}. {}",
+        tally(beyond.iter().filter_map(|enemy| world.enemy_kind(enemy)).map(Kind::short_name)),
+        world.board.describe(first.pos),
+        if is_submerged { " under water" } else { "" },
+        if able.is_empty() {
+            "No factory's unit can get at it from your base.".into()
+        } else {
+            format!("These can get at it: {able}")
+        }
+    ))
 }

@@ -2,24 +2,25 @@
 
 use crate::game::board::vent_name;
 use crate::game::catalog::Kind;
-use crate::game::route::Trip;
-use crate::game::text::{clusters, counted, some_of};
+use crate::game::ground::Choke;
+use crate::game::reach;
+use crate::game::text::{counted, some_of};
 use crate::game::world::World;
 use spec::Pos;
 use spec::input::word;
-use spec::link::{Legs, StartBox};
+use spec::link::StartBox;
 use spec::observation::{Movement, Role};
 
 const SAMPLE: f32 = 64.0;
-/// A way that is no wider than this is a choke.
-const NARROW: f32 = 520.0;
+/// Around a start: the ground that will be built on.
+const HOMELAND: f32 = 1500.0;
 /// How far from a builder's feet its work can be.
 const ARM: f32 = 90.0;
 const SHIPS_ARM: f32 = 230.0;
 
-pub fn lines(world: &World, walkers: Option<Legs>) -> Vec<String> {
+pub fn lines(world: &World) -> Vec<String> {
     let board = &world.board;
-    let mut lines = vec![ground(world, walkers)];
+    let mut lines = vec![ground(world)];
     let extent = |start: &StartBox| {
         let corner = |pick: fn(f32, f32) -> f32, inward: f32| {
             let corner =
@@ -42,45 +43,34 @@ pub fn lines(world: &World, walkers: Option<Legs>) -> Vec<String> {
     lines
 }
 
-fn ground(world: &World, walkers: Option<Legs>) -> String {
-    let (board, terrain) = (&world.board, &world.board.terrain);
+fn ground(world: &World) -> String {
+    let (board, terrain, walkers) = (&world.board, &world.board.terrain, world.board.walkers);
     let share = |test: &dyn Fn(Pos) -> bool| {
         board.lattice(SAMPLE).filter(|pos| test(*pos)).count() as f32 * 100.0 / board.lattice(SAMPLE).count() as f32
     };
     let water = share(&|pos| terrain.depth(pos) > 0.0);
     let cliffs = share(&|pos| terrain.depth(pos) <= 0.0 && !terrain.passable(walkers, pos));
     let part = |share: f32, name| if share < 0.5 { format!("no {name}") } else { format!("{share:.0}% {name}") };
-    let chokes = chokes(world, walkers);
-    let chokes = if chokes.is_empty() {
-        String::new()
-    } else {
-        format!(" The way to the enemy narrows at {}.", some_of(chokes, 3, ", "))
-    };
-    format!("Terrain: {}, {}.{chokes}", part(water, "water"), part(cliffs, "cliffs"))
+    format!("Terrain: {}, {}.{}", part(water, "water"), part(cliffs, "cliffs"), chokes(world))
 }
 
-fn way(world: &World, legs: Option<Legs>, from: Pos, to: Pos) -> Vec<Pos> {
-    Trip { legs, from, to, wary: None, shunned: None }.search(world)
-}
-
-fn chokes(world: &World, legs: Option<Legs>) -> Vec<String> {
-    let way = way(world, legs, world.base(), world.enemy_base());
-    let width = |pos: Pos, along: Pos| {
-        let open = |side: f32| {
-            let mut steps = (1..=(NARROW / 16.0) as u32).map(|step| step as f32 * 16.0);
-            let across = pos + Pos::new(along.z, -along.x) * side;
-            let is_closed = |at: Pos| !world.board.contains(at) || !world.board.terrain.passable(legs, at);
-            steps.find(|&far| is_closed(pos.towards(across, far))).unwrap_or(NARROW)
-        };
-        open(1.0) + open(-1.0)
+/// Those on a bot's way to the enemy, and those that lead into each base's region if they are few.
+fn chokes(world: &World) -> String {
+    const FEW: usize = 4;
+    let (ways, base, enemy) = (world.board.terrain.ways(world.board.walkers), world.base(), world.enemy_base());
+    let told = |lead: &str, chokes: &[Choke]| {
+        let each = chokes.iter().map(|choke| {
+            format!("{} ({:.0} wide)", world.board.describe(choke.pos), (choke.width / 50.0).round() * 50.0)
+        });
+        if chokes.is_empty() { String::new() } else { format!(" {lead} {}.", some_of(each, FEW, ", ")) }
     };
-    let widths = way.windows(5).map(|run| (run[2], width(run[2], run[4] - run[0])));
-    let narrows = clusters(widths.filter(|(_, width)| *width < NARROW));
-    let narrowest = |widths: &[f32]| widths.iter().copied().fold(NARROW, f32::min);
-    narrows
-        .iter()
-        .map(|choke| format!("{} ({:.0} wide)", world.board.describe(choke.centre), narrowest(&choke.items)))
-        .collect()
+    let on_the_way = ways.chokes_on(&ways.route(base, enemy, |_| 0.0));
+    let exits = |pos| {
+        Some(ways.exits(pos).copied().collect::<Vec<_>>()).filter(|exits| exits.len() <= FEW && !on_the_way.is_empty())
+    };
+    told("The way to the enemy narrows at", &on_the_way)
+        + &told("Your region is entered by", &exits(base).unwrap_or_default())
+        + &told("The enemy's is entered by", &exits(enemy).unwrap_or_default())
 }
 
 /// A line for each factory that a commander can start with, those that can do least here last.
@@ -92,7 +82,8 @@ pub fn factories(world: &World) -> Vec<String> {
         let made = || catalog.options(factory);
         // The movement of most of its units, which its constructor may lack.
         let share = |unit: &&Kind| made().filter(|other| other.movement == unit.movement).count();
-        let Some(typical) = made().filter(|unit| unit.role != Role::Bomb).max_by_key(share) else { continue };
+        let usual = made().filter(|unit| unit.role != Role::Bomb);
+        let Some(typical) = usual.max_by_key(|unit| (share(unit), unit.role == Role::Raider)) else { continue };
         match by_movement.iter_mut().find(|(movement, ..)| *movement == typical.movement) {
             Some((.., names)) => names.push(factory.name()),
             None => by_movement.push((typical.movement, typical, vec![factory.name()])),
@@ -137,10 +128,20 @@ fn reach(world: &World, unit: &Kind) -> (bool, String) {
         );
         return (home < 1000.0 && nearest < 1000.0, text);
     }
-    if !terrain.connects(legs, start, enemy, 300.0) {
-        return (false, format!("{spots}, and CANNOT reach the enemy's base"));
+    if !reach::gets_at(world, unit, start, enemy) {
+        let short = terrain.nearest_reachable(legs, start, enemy).distance(enemy);
+        return (false, format!("{spots}, and CANNOT reach the enemy's base, only to {short:.0} from it"));
     }
-    let length = way(world, legs, start, enemy).windows(2).fold(0.0, |sum, step| sum + step[0].distance(step[1]));
-    let length = (length.max(start.distance(enemy)) / 100.0).round() * 100.0;
-    (true, format!("{spots}, and the enemy's base by a way of {length}"))
+    let length = terrain.ways(legs).distance(start, terrain.nearest_reachable(legs, start, enemy));
+    let way =
+        if length.is_finite() { format!(" by a way of {}", (length / 100.0).round() * 100.0) } else { String::new() };
+    // The enemy's builders go where a commander can, and one that is left there keeps it in the game.
+    let homeland = board.lattice(2.0 * SAMPLE).filter(|pos| pos.distance(enemy) < HOMELAND);
+    let homeland: Vec<Pos> = homeland
+        .filter(|pos| terrain.depth(*pos) <= 0.0 && terrain.connects(board.walkers, enemy, *pos, 0.0))
+        .collect();
+    let missed =
+        homeland.iter().filter(|pos| !reach::gets_at(world, unit, start, **pos)).count() * 100 / homeland.len().max(1);
+    let but = if missed >= 3 { format!(", but NOT {missed}% of the land around it") } else { String::new() };
+    (true, format!("{spots}, and the enemy's base{way}{but}"))
 }

@@ -3,11 +3,13 @@
 pub mod abilities;
 pub mod arrays;
 pub mod briefing;
+mod canvas;
 pub mod catalog;
 pub mod digest;
 mod economy;
 mod enemies;
 mod fights;
+pub mod forecast;
 mod geography;
 pub mod json;
 pub mod map;
@@ -15,3 +17,4 @@ pub mod orders;
 pub mod picture;
 pub mod summary;
 pub mod views;
+pub mod window;

@@ -98,8 +98,15 @@ pub fn squad_line(world: &World, squad: &Squad) -> String {
         apart if apart * 4 >= count && squad.state != SquadState::Searching => format!(", {apart} catching up"),
         _ => String::new(),
     };
+    let fight = squad.next_fight(world).map_or(String::new(), |(place, forecast)| {
+        format!(
+            "; {}: {}",
+            if place.is_some() { "fight there" } else { "this fight" },
+            super::forecast::in_brief(&forecast)
+        )
+    });
     format!(
-        "Squad {} ({task}): {} ({:.0}) {} at {}{}{behind}{cut_off}{}",
+        "Squad {} ({task}): {} ({:.0}) {} at {}{}{behind}{cut_off}{}{fight}",
         squad.name,
         tally(squad.units(world).map(|unit| world.kind(unit).name())),
         squad.value(world),

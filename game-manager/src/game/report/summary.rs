@@ -54,6 +54,7 @@ pub fn report(game: &Game, since: Bookmark) -> String {
     lines.extend(
         enemy.chain(enemies::commander(world)).chain(enemies::constructors(world)).chain(enemies::buildings(world)),
     );
+    lines.extend(enemies::out_of_reach(world));
     lines.extend(orders::describe_mandate(game));
     lines.extend(squads(game));
     lines.extend(readiness(game));

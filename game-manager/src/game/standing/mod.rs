@@ -118,6 +118,10 @@ impl Standing {
                 _ => {}
             }
         }
+        // A unit that is given to us, captured or raised is never said to be finished.
+        for unit in world.units.values().filter(|unit| unit.is_finished() && unit.finished_at == world.frame) {
+            self.enlist(world, unit.id);
+        }
         worker::hand_on_lists(&mut self.workers, world, &mut out);
         self.workers.retain(|_, worker| !worker.jobs.is_empty());
         self.programmes.retain(|id, _| world.units.contains_key(id));
@@ -187,7 +191,10 @@ impl Standing {
             self.programmes.insert(id, Programme::new(id, mix.clone(), world.frame));
         }
         let assist = (is_capacity && world.kind(unit).role == Role::Caretaker).then(|| vec![Job::new(JobKind::Assist)]);
-        let item = unit.maker.and_then(|maker| self.programmes.get(&maker)?.item(unit.def)).cloned();
+        let is_its = |(factory, programme): &(&UnitId, &mut Programme)| {
+            unit.maker.map_or_else(|| programme.makes(unit.def), |maker| maker == **factory)
+        };
+        let item = self.programmes.iter_mut().find(is_its).and_then(|(_, programme)| programme.assign(unit.def));
         let default = match world.kind(unit).role {
             Role::Constructor => self.default_jobs.get(&BuilderKind::Constructor),
             Role::Caretaker => self.default_jobs.get(&BuilderKind::Caretaker),

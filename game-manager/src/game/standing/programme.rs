@@ -42,11 +42,14 @@ pub struct Item {
     credit: f32,
     #[serde(skip)]
     in_squad: usize,
+    /// How many it is owed of the units that it shares with another item.
+    #[serde(default)]
+    due: f32,
 }
 
 impl Item {
     pub fn new(def: DefId, weight: f32, keep: u32, squad: Option<String>, jobs: Option<Vec<Job>>) -> Self {
-        Self { def, weight, keep, squad, jobs, credit: 0.0, in_squad: 0 }
+        Self { def, weight, keep, squad, jobs, credit: 0.0, in_squad: 0, due: 0.0 }
     }
 
     fn is_short(&self, world: &World) -> bool {
@@ -102,13 +105,13 @@ impl Programme {
     /// and again does not make only its first unit.
     pub fn follow(&mut self, old: &Self) {
         for item in old.mix.iter().chain(&old.retired) {
-            if self.item(item.def).is_none() {
-                self.retired.extend(old.item(item.def).cloned());
+            if self.items(item.def).next().is_none() {
+                self.retired.push(item.clone());
             }
         }
         for item in self.mix.iter_mut().filter(|item| item.weight > 0.0) {
             let same = old.mix.iter().find(|old| old.weight > 0.0 && old.def == item.def && old.squad == item.squad);
-            item.credit = same.map_or(0.0, |old| old.credit);
+            (item.credit, item.due) = same.map_or((0.0, 0.0), |old| (old.credit, old.due));
         }
     }
 
@@ -118,17 +121,32 @@ impl Programme {
         self.follow(&old);
     }
 
-    /// The item that a new unit of this def belongs to: one that is short, if there are two.
-    pub fn item(&self, def: DefId) -> Option<&Item> {
-        let items = || self.mix.iter().filter(move |item| item.def == def);
-        let short = items().find(|item| item.squad.is_some() && item.in_squad < item.keep as usize);
-        let any = || items().chain(&self.retired).find(|item| item.def == def);
-        short.or_else(|| items().find(|item| item.weight > 0.0)).or_else(any)
+    fn items(&self, def: DefId) -> impl Iterator<Item = &Item> {
+        self.mix.iter().chain(&self.retired).filter(move |item| item.def == def)
+    }
+
+    pub fn makes(&self, def: DefId) -> bool {
+        self.mix.iter().any(|item| item.def == def)
+    }
+
+    /// The item that a new unit belongs to: one that is short, or else each of its kind's by their weights.
+    pub fn assign(&mut self, def: DefId) -> Option<Item> {
+        if let Some(short) =
+            self.mix.iter_mut().find(|it| it.def == def && it.squad.is_some() && it.in_squad < it.keep as usize)
+        {
+            short.in_squad += 1;
+            return Some(short.clone());
+        }
+        let weighted = self.mix.iter_mut().filter(|item| item.def == def && item.weight > 0.0).collect();
+        in_turn(weighted, |item| &mut item.due).or_else(|| self.items(def).next().cloned())
     }
 
     pub fn feeds(&self, world: &World, squad: &str) -> bool {
-        let mut queue = world.units.get(&self.factory).into_iter().flat_map(Unit::orders);
-        queue.any(|order| order.built_def().and_then(|def| self.item(def)?.squad.as_deref()) == Some(squad))
+        let queue = world.units.get(&self.factory).into_iter().flat_map(Unit::orders);
+        queue
+            .filter_map(|order| order.built_def())
+            .flat_map(|def| self.items(def))
+            .any(|it| it.squad.as_deref() == Some(squad))
     }
 
     pub fn count_squads(&mut self, world: &World, squads: &[Squad]) {
@@ -142,15 +160,21 @@ impl Programme {
         if let Some(item) = self.mix.iter().find(|item| item.keep > 0 && item.is_short(world)) {
             return Some(item.def);
         }
-        let total: f32 = self.mix.iter().map(|item| item.weight).sum();
-        let mut weighted: Vec<_> = self.mix.iter_mut().filter(|item| item.weight > 0.0).collect();
-        for item in weighted.iter_mut() {
-            item.credit += item.weight / total;
-        }
-        let item = cheapest(weighted, |item| -item.credit)?;
-        item.credit -= 1.0;
-        Some(item.def)
+        in_turn(self.mix.iter_mut().filter(|item| item.weight > 0.0).collect(), |item| &mut item.credit)
+            .map(|item| item.def)
     }
+}
+
+/// Adds to each item's account by its weight, and takes one from that which is owed most.
+fn in_turn(mut items: Vec<&mut Item>, account: fn(&mut Item) -> &mut f32) -> Option<Item> {
+    let total: f32 = items.iter().map(|item| item.weight).sum();
+    let accounts = items.iter_mut().map(|item| {
+        *account(item) += item.weight / total;
+        (*account(item), item)
+    });
+    let (_, item) = cheapest(accounts, |(owed, _)| -owed)?;
+    *account(item) -= 1.0;
+    Some(item.clone())
 }
 
 impl Behaviour for Programme {

@@ -6,7 +6,8 @@ use crate::game::dialect::cmd;
 use crate::game::outbox::Intent;
 use crate::game::sites;
 use crate::game::text::tally;
-use crate::game::world::{Plot, Unit, World};
+use crate::game::tuning::frames;
+use crate::game::world::{Plot, Side, Threat, Unit, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::input::word;
@@ -16,8 +17,7 @@ use spec::standing::JobKind;
 use spec::{Frame, Pos, SECOND, UnitId};
 use std::collections::{BTreeMap, VecDeque};
 
-/// How long it keeps away after the last sight of danger.
-const CALM: Frame = 5 * SECOND;
+const GLANCE: Frame = SECOND / 2;
 /// How long it leaves alone a place where its work came to nothing.
 const SHUN: Frame = 40 * SECOND;
 const RETHINK: Frame = 2 * SECOND;
@@ -36,6 +36,7 @@ pub struct Worker {
     started: Option<Plot>,
     shunned: Vec<(Pos, Frame)>,
     next_thought: Frame,
+    next_glance: Frame,
     last_moved: (Pos, Frame),
     told_blocked: bool,
     /// The last building that it put first in the queue for metal.
@@ -68,6 +69,7 @@ impl Worker {
             started: None,
             shunned: Vec::new(),
             next_thought: 0,
+            next_glance: 0,
             last_moved: (Pos::default(), 0),
             told_blocked: false,
             is_delegated: false,
@@ -96,40 +98,58 @@ impl Worker {
         world.building_on(&self.started?).filter(|building| !building.is_finished())
     }
 
-    /// Takes new jobs at once, unless the building that it has begun is nearly done.
-    pub fn reassign(&mut self, world: &World, jobs: Vec<Job>, flees: bool) {
+    /// Takes new jobs at once, unless the building that it has begun is nearly done, or is work of those jobs too.
+    pub fn reassign(&mut self, world: &World, mut jobs: Vec<Job>, flees: bool) {
         const NEARLY_S: f32 = 10.0;
         let power = world.units.get(&self.unit).map_or(0.0, |unit| world.kind(unit).def.build_power);
-        let is_nearly_done =
-            |building: &&Unit| world.kind(building).def.cost * (1.0 - building.progress) < power * NEARLY_S;
-        let started = self.begun(world).filter(is_nearly_done).map(Unit::plot);
+        let is_kept = |building: &&Unit| {
+            let kind = world.kind(building);
+            jobs.iter_mut().any(|job| job.takes_over(building, kind))
+                || kind.def.cost * (1.0 - building.progress) < power * NEARLY_S
+        };
+        let started = self.begun(world).into_iter().find(is_kept).map(Unit::plot);
         *self = Self { started, shunned: std::mem::take(&mut self.shunned), ..Self::new(self.unit, jobs, flees) };
+    }
+
+    /// Where the danger is, if it has to run: from a fight that would be lost and is upon it, or from fire once it is hurt.
+    fn danger(&self, world: &World, unit: &Unit) -> Option<Pos> {
+        let (domain, tuning) = (world.kind(unit).domain(), world.tuning());
+        let is_upon_it = |threat: &&Threat| {
+            let heading = world.enemies.get(&threat.id).and_then(|enemy| enemy.heading());
+            let gap = threat.pos.distance(unit.pos);
+            let is_coming = heading.is_some_and(|way| (threat.pos + way).distance(unit.pos) < gap);
+            threat.present && gap < threat.range + 60.0 + if is_coming { threat.speed * tuning.alarm_s } else { 0.0 }
+        };
+        let source =
+            Pos::mean(world.threats_near(domain, unit.pos, 200.0).filter(is_upon_it).map(|threat| threat.pos))?;
+        let is_hurt = unit.health < world.max_health(unit) * tuning.flee_health;
+        let is_lost = world.odds(domain, unit.pos, 100.0, 500.0) > tuning.flee_odds * if is_hurt { 0.3 } else { 1.0 };
+        (is_lost || (is_hurt && world.frame - unit.last_hit < 2 * SECOND && !world.kind(unit).is_armed()))
+            .then_some(source)
     }
 
     /// Whether it is running, or keeping away.
     fn flee(&mut self, world: &World, unit: &Unit, out: &mut Output) -> bool {
-        let kind = world.kind(unit);
-        if !self.flees || !kind.is_mobile() {
+        if !self.flees || !world.kind(unit).is_mobile() {
             return false;
         }
         let fleeing = matches!(self.state, State::Fleeing { until } if world.frame < until);
-        let near = world.threats_near(kind.domain(), unit.pos, 0.0).filter(|threat| threat.present);
-        let Some(source) = Pos::mean(near.map(|threat| threat.pos)) else {
-            return fleeing;
-        };
-        let is_hurt = kind.role == Role::Commander && unit.health < world.max_health(unit) * 0.6;
-        if world.odds(kind.domain(), unit.pos, 0.0, 400.0) <= if is_hurt { 0.3 } else { 0.8 } {
+        if world.frame < self.next_glance {
             return fleeing;
         }
+        self.next_glance = world.frame + GLANCE;
+        let Some(source) = self.danger(world, unit) else {
+            return fleeing;
+        };
         if !fleeing || !unit.has_orders() {
             out.order(self.unit, Intent::Move(world.board.clamp(world.refuge(unit.pos, source))));
         }
-        self.state = State::Fleeing { until: world.frame + CALM };
+        self.state = State::Fleeing { until: world.frame + frames(world.tuning().calm_s) };
         true
     }
 
     fn foreman<'a>(&self, world: &'a World, unit: &'a Unit, shunned: &'a [Pos]) -> Foreman<'a> {
-        Foreman { world, unit, shunned, careful: self.flees, axis: world.axis() }
+        Foreman { world, unit, shunned, careful: self.flees }
     }
 
     /// A mex pays for itself within a minute, so it should not wait behind the factories.
@@ -252,10 +272,10 @@ impl Worker {
             && !self.jobs.is_empty()
             && self.jobs.iter().all(|job| job.area.is_none())
             && world.kind(unit).is_mobile()
-            && world.axis().forwardness(unit.pos) > 0.5;
+            && world.side(unit.pos) == Side::Theirs;
         let was_working = matches!(self.state, State::Working { .. });
         if is_stranded && (was_working || !unit.has_orders()) {
-            out.order(self.unit, Intent::Move(world.board.clamp(world.front())));
+            out.order(self.unit, Intent::Move(world.front()));
         } else if was_working && unit.has_orders() {
             out.order(self.unit, Intent::Stop);
         }

@@ -20,7 +20,7 @@ fn an_energy_stall_goes_before_the_order_of_the_jobs() {
         game.after(1, SeatTick { metal: flow(300.0, 20.0), energy: flow(200.0, energy_income), ..SeatTick::default() });
         built(&game.actions(1)).unwrap().0
     };
-    assert_eq!((first_building(10.0), first_building(22.0)), (SOLAR, MEX));
+    assert_eq!((first_building(10.0), first_building(30.0)), (SOLAR, MEX));
 }
 
 #[test]

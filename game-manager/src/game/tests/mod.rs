@@ -3,9 +3,12 @@
 mod autopilot;
 mod builders;
 mod domains;
+mod forecasts;
+mod ground;
 mod kinds;
 mod odds;
 mod placing;
+mod play;
 mod properties;
 mod raiding;
 mod real_units;
@@ -20,6 +23,7 @@ mod totals;
 use super::Game;
 use super::board::Board;
 use super::participant::Bookmark;
+use super::report::window::Window;
 use serde_json::Value;
 use spec::command::{GivenCommand, Receipt};
 use spec::link::{
@@ -53,6 +57,7 @@ fn defs() -> Vec<Def> {
         name: name.into(),
         cost,
         health: 200.0,
+        sight: 500.0,
         size: Pos::new(side, side),
         max_height_gap: 10.0,
         min_water_depth: -1e6,
@@ -158,6 +163,10 @@ fn raiders(ids: std::ops::Range<i32>, x: i32, z: i32) -> impl Iterator<Item = Ow
 
 fn their_raiders(count: i32, x: i32, z: i32) -> Vec<Contact> {
     (0..count).map(|n| in_sight(1000 + n, RAIDER, x + n % 8 * 10, z + n / 8 * 10)).collect()
+}
+
+fn whole(game: &Game) -> Window {
+    Window::of(game, None, None).unwrap()
 }
 
 /// Of the first squad.

@@ -115,7 +115,7 @@ proptest! {
             }
             prop_assert!(world.dead.keys().all(|id| !world.units.contains_key(id) && !world.enemies.contains_key(id)));
         }
-        let texts = [game.report(), views::units(&game, None).unwrap(), views::enemies(&game, None).unwrap(), map::text(&game)];
+        let texts = [game.report(), views::units(&game, None).unwrap(), views::enemies(&game, None).unwrap(), map::text(&game, whole(&game))];
         prop_assert!(texts.iter().all(|text| text.len() < 8000 && !text.contains("NaN")));
     }
 

@@ -164,5 +164,5 @@ fn a_squad_may_be_called_home_or_by_a_new_role() {
 #[test]
 fn the_briefing_of_a_map_without_spots_says_so() {
     let game = Game::new(Board::new(Init { spots: Vec::new(), ..init() }, Default::default()));
-    assert_has(&crate::game::report::briefing::text(&game), "no metal spots");
+    assert_has(&crate::game::report::briefing::text(&game), "no metal in the ground");
 }

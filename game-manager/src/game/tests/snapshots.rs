@@ -53,5 +53,5 @@ fn the_views() {
     check("events", views::events(&game));
     check("abilities", abilities::text(&game.world, &views::selected_units(&game, None).unwrap()));
     check("catalog", catalog::text(&catalog::rows(&game.world, None, None).unwrap()));
-    check("map", map::text(&game));
+    check("map", map::text(&game, whole(&game)));
 }

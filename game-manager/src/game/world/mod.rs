@@ -1,9 +1,11 @@
 //! What one seat knows: its own units, the enemies it has seen, and what it has looked at.
 
 mod enemy;
+mod forces;
 mod saving;
 mod territory;
 mod threat;
+mod toll;
 mod totals;
 mod unit;
 mod update;
@@ -11,13 +13,14 @@ mod update;
 pub use saving::SavedWorld;
 
 pub use enemy::Enemy;
-pub use territory::Axis;
+pub use territory::Side;
 pub use threat::Threat;
 pub use unit::{Errand, Unit};
 
 use super::board::Board;
 use super::catalog::Kind;
 use super::dialect::Scoreboard;
+use super::tuning::Tuning;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::geometry::SpotOwner;
@@ -55,15 +58,17 @@ pub struct World {
     pub havens: Vec<Pos>,
     /// Of metal and energy, over the last few seconds.
     mean_spend: [f32; 2],
-    deaths: Vec<territory::Death>,
+    /// Of metal, likewise. One wreck can double a single reading.
+    mean_income: Option<f32>,
+    deaths: Vec<toll::Death>,
     wrecks: Vec<Wreck>,
     hidden_wrecks: Vec<Wreck>,
     start: Option<Pos>,
     offers: BTreeMap<DefId, BTreeMap<u16, Offer>>,
     /// The frame at which each cell was last in sight: 0 for never, `IN_SIGHT` for now.
     last_seen: Vec<Frame>,
-    /// To the ground, and to aircraft.
-    threats: [Vec<Threat>; 2],
+    threats: threat::Threats,
+    territory: territory::Territory,
 }
 
 const IN_SIGHT: Frame = Frame::MAX;
@@ -88,7 +93,7 @@ pub struct Plot {
 impl World {
     pub fn new(board: Arc<Board>) -> Self {
         let cells = board.size() * (1.0 / SIGHT_CELL);
-        Self {
+        let mut world = Self {
             last_seen: vec![0; (cells.x as usize * cells.z as usize).max(1)],
             board,
             frame: 0,
@@ -107,13 +112,26 @@ impl World {
             wrecks: Vec::new(),
             hidden_wrecks: Vec::new(),
             mean_spend: [0.0; 2],
+            mean_income: None,
             deaths: Vec::new(),
             ruins: Vec::new(),
             havens: Vec::new(),
             start: None,
             offers: BTreeMap::new(),
             threats: Default::default(),
-        }
+            territory: Default::default(),
+        };
+        world.survey();
+        world
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        &self.board.tuning
+    }
+
+    /// The metal a second to plan by.
+    pub fn steady_income(&self) -> f32 {
+        self.mean_income.unwrap_or(0.0).max(self.scoreboard.income)
     }
 
     pub fn kind(&self, unit: &Unit) -> &Kind {

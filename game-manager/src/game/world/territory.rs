@@ -1,81 +1,143 @@
-//! Whose ground is where, and what has lately died on it.
+//! Whose ground is where, by path and for any number of enemies; and from that, the front.
 
 use super::World;
-use crate::game::catalog::Domain;
-use spec::event::{Event, What};
+use crate::game::ground::{Field, Ways};
 use spec::observation::Role;
-use spec::{Frame, Pos, SECOND};
+use spec::{Pos, SECOND};
+use std::sync::{Arc, OnceLock};
 
-const REMEMBERED: Frame = 60 * SECOND;
+/// The army waits this far in front of what it covers, or behind a choke that is this near.
+const SCREEN: f32 = 250.0;
+const NEAR_CHOKE: f32 = 700.0;
 
-/// The line between the two bases.
-#[derive(Clone, Copy)]
-pub struct Axis {
-    pub base: Pos,
-    pub enemy: Pos,
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Side {
+    Ours,
+    Contested,
+    Theirs,
 }
 
-impl Axis {
-    /// 0 at our base, a half where both are as far, and 1 at the enemy's.
-    pub fn forwardness(&self, pos: Pos) -> f32 {
-        pos.distance(self.base) / (pos.distance(self.base) + pos.distance(self.enemy)).max(1.0)
-    }
+/// What each side holds, ours first, and how far each place is from that. The latter is worked out when asked for.
+#[derive(Default)]
+struct Claims {
+    places: [Vec<Pos>; 2],
+    fields: OnceLock<(Arc<Ways>, [Field; 2])>,
 }
 
-/// In metal.
-#[derive(Clone, Copy, Default)]
-pub struct Toll {
-    pub lost: f32,
-    pub killed: f32,
+#[derive(Clone, Default)]
+pub(super) struct Territory {
+    bases: Arc<Claims>,
+    holdings: Arc<Claims>,
+    front: OnceLock<Pos>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Death {
-    frame: Frame,
-    pos: Pos,
-    toll: Toll,
+fn share((ways, [ours, theirs]): &(Arc<Ways>, [Field; 2]), pos: Pos) -> f32 {
+    let node = ways.node(pos);
+    ours[node] / (ours[node] + theirs[node]).max(1.0)
 }
 
 impl World {
-    pub fn axis(&self) -> Axis {
-        Axis { base: self.base(), enemy: self.enemy_base() }
+    pub(super) fn survey(&mut self) {
+        let bases = [vec![self.base()], self.enemy_bases()];
+        let has_moved = bases != self.territory.bases.places;
+        if has_moved {
+            self.territory.bases = Arc::new(Claims { places: bases, fields: OnceLock::new() });
+        }
+        let holdings = self.holdings();
+        if has_moved || holdings != self.territory.holdings.places {
+            self.territory.holdings = Arc::new(Claims { places: holdings, fields: OnceLock::new() });
+            self.territory.front = OnceLock::new();
+        }
     }
 
-    pub(super) fn note_deaths(&mut self, events: &[Event]) {
-        let frame = self.frame;
-        self.deaths.retain(|death| frame - death.frame < REMEMBERED);
-        self.deaths.extend(events.iter().filter_map(|event| match &event.what {
-            What::UnitDestroyed { unit, value, .. } => {
-                Some(Death { frame, pos: unit.pos, toll: Toll { lost: *value, killed: 0.0 } })
-            }
-            What::EnemyDestroyed { enemy, value, .. } => {
-                Some(Death { frame, pos: enemy.pos?, toll: Toll { lost: 0.0, killed: *value } })
-            }
-            _ => None,
-        }));
+    /// The known factories, and the starts that may still be someone's.
+    fn enemy_bases(&self) -> Vec<Pos> {
+        let factories = self.enemies.values().filter(|enemy| self.enemy_role(enemy) == Some(Role::Factory));
+        let is_one_of_many = self.board.allies.len() + 2 < self.board.teams;
+        let starts = self.board.other_starts.iter().filter(|start| is_one_of_many && self.last_seen(**start).is_none());
+        factories.map(|enemy| enemy.pos).chain(starts.copied()).chain([self.enemy_base()]).collect()
     }
 
-    pub fn toll(&self, pos: Pos, radius: f32, within: Frame) -> Toll {
-        let near =
-            self.deaths.iter().filter(|death| self.frame - death.frame < within && death.pos.distance(pos) < radius);
-        near.fold(Toll::default(), |sum, death| Toll {
-            lost: sum.lost + death.toll.lost,
-            killed: sum.killed + death.toll.killed,
+    fn holdings(&self) -> [Vec<Pos>; 2] {
+        let holds = |role| matches!(role, Role::Mex | Role::Turret | Role::Factory);
+        let own = self.units.values().filter(|unit| unit.is_finished() && holds(self.kind(unit).role));
+        let allied = self.allies.iter().filter(|(def, _)| holds(self.board.catalog.get(*def).role)).map(|ally| ally.1);
+        let seen = self.enemies.values().filter(|enemy| self.enemy_role(enemy).is_some_and(holds));
+        let spread = (self.frame / SECOND) as f32 * self.tuning().their_spread;
+        let is_likely = |spot: &Pos| {
+            let (ways, [_, theirs]) = self.bases();
+            theirs[ways.node(*spot)] < spread && self.depth(*spot) > 0.6
+        };
+        let unseen = self.board.spots.iter().map(|spot| spot.pos).filter(|spot| self.last_seen(*spot).is_none());
+        let likely = unseen.filter(|spot| spread > 0.0 && is_likely(spot));
+        [own.map(|unit| unit.pos).chain(allied).collect(), seen.map(|enemy| enemy.pos).chain(likely).collect()]
+    }
+
+    fn bases(&self) -> &(Arc<Ways>, [Field; 2]) {
+        let Claims { places, fields } = &*self.territory.bases;
+        fields.get_or_init(|| {
+            let ways = self.board.terrain.ways(self.board.walkers);
+            let fields = places.each_ref().map(|places| ways.spread(places.iter().map(|pos| (*pos, 0.0))));
+            (ways, fields)
         })
     }
 
-    /// The power of our army, without turrets and builders.
-    pub fn army_at(&self, pos: Pos, radius: f32) -> f32 {
-        let near = self.units.values().filter(|unit| unit.pos.distance(pos) < radius && self.kind(unit).is_army());
-        near.fold(0.0, |sum, unit| sum + self.power(unit, Domain::Ground))
+    /// By the bases alone: 0 at ours, a half where the nearest enemy's is as far, and 1 there.
+    pub fn depth(&self, pos: Pos) -> f32 {
+        share(self.bases(), pos)
     }
 
-    /// Our forward mex that best lies between the enemy and the rest, or a little way out from the base.
+    /// The same by all that each side holds, so that it moves as ground is won and lost.
+    pub fn control(&self, pos: Pos) -> f32 {
+        let Claims { places, fields } = &*self.territory.holdings;
+        let fields = fields.get_or_init(|| {
+            let (ways, from_bases) = self.bases();
+            let field = |side: usize| {
+                let start = |pos: &Pos| (*pos, from_bases[side][ways.node(*pos)] * self.tuning().outposts);
+                ways.spread(self.territory.bases.places[side].iter().chain(&places[side]).map(start))
+            };
+            (Arc::clone(ways), [field(0), field(1)])
+        });
+        share(fields, pos)
+    }
+
+    pub fn side(&self, pos: Pos) -> Side {
+        match self.control(pos) - 0.5 {
+            lead if lead.abs() <= self.tuning().contested => Side::Contested,
+            ..0.0 => Side::Ours,
+            _ => Side::Theirs,
+        }
+    }
+
+    /// By path.
+    pub fn distance_from_base(&self, pos: Pos) -> f32 {
+        let (ways, [ours, _]) = self.bases();
+        ours[ways.node(pos)]
+    }
+
+    fn way_to_the_enemy(&self, from: Pos) -> impl Iterator<Item = Pos> {
+        let (ways, [_, theirs]) = self.bases();
+        ways.downhill(theirs, from)
+    }
+
+    /// The point this far off in the direction from which the nearest enemy would come. A negative distance leads away.
+    pub fn forward(&self, from: Pos, distance: f32) -> Pos {
+        from.towards(self.way_to_the_enemy(from).take(6).last().unwrap_or(from), distance)
+    }
+
+    /// Where the army waits: before the holding of ours that best bars the enemy's way, or behind a choke near it.
     pub fn front(&self) -> Pos {
-        let axis = self.axis();
-        let ideal = axis.base + (axis.enemy - axis.base) * 0.4;
-        let held = self.with_role(Role::Mex).map(|mex| mex.pos).filter(|pos| axis.forwardness(*pos) < 0.5);
-        ideal.nearest(held.chain([axis.base]), |pos| *pos).unwrap_or(axis.base).towards(axis.enemy, 250.0)
+        *self.territory.front.get_or_init(|| {
+            let (base, (ways, _)) = (self.base(), self.bases());
+            let way: Vec<Pos> = self.way_to_the_enemy(base).take_while(|pos| self.control(*pos) < 0.5).collect();
+            let ideal = way.iter().copied().take_while(|pos| self.control(*pos) < self.tuning().front).last();
+            let held = self.territory.holdings.places[0].iter().copied().filter(|pos| self.control(*pos) < 0.5);
+            let post = ideal.and_then(|ideal| ideal.nearest(held.chain([base]), |pos| *pos)).unwrap_or(base);
+            let is_handy = |pos: &Pos| pos.distance(post) < NEAR_CHOKE && self.depth(*pos) > self.depth(post);
+            let choke = ways.chokes_on(&way).into_iter().map(|choke| choke.pos).find(is_handy);
+            let front = self.board.clamp(choke.map_or(self.forward(post, SCREEN), |choke| choke.towards(post, SCREEN)));
+            if self.board.terrain.connects(self.board.walkers, post, front, 0.0) { front } else { post }
+        })
     }
 
     /// The nearest guns of ours that can be reached without passing the danger; else the base.

@@ -1,141 +1,146 @@
-//! Who would win a fight at a place, by metal's worth of weapons. Ground and air are counted apart.
+//! Where the enemy's guns reach, to the ground and to the air, each weighed by its kind's rating. This is for finding
+//! ways and quiet places. Whether to fight is for a forecast to say.
 
 use super::{Enemy, Unit, World};
 use crate::game::catalog::{Domain, Kind};
-use crate::game::dialect::conditions::Condition;
-use spec::{Frame, Pos, SECOND};
+use crate::game::forecast::Troop;
+use crate::game::ground::WAY_CELL;
+use crate::game::tuning::frames;
+use spec::{DefId, Pos, UnitId};
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
-/// How long a unit that went out of sight is taken to be still there.
-const MEMORY: Frame = 30 * SECOND;
-/// A radar contact counts as the mean of the army seen, or at first as a light unit.
-const UNKNOWN_POWER: f32 = 90.0;
-const UNKNOWN_RANGE: f32 = 300.0;
+/// How far beyond its range a building is a threat.
+const MARGIN: f32 = 80.0;
 
 /// One enemy, as a danger to one domain.
 #[derive(Debug, Clone, Copy)]
 pub struct Threat {
+    pub id: UnitId,
     pub pos: Pos,
     pub range: f32,
+    /// How far off it is a danger: what moves can close in.
+    pub reach: f32,
     pub power: f32,
     pub mobile: bool,
     pub speed: f32,
     pub present: bool,
-    /// Where it is itself.
-    domain: Domain,
     water_only: bool,
 }
 
-impl Threat {
-    /// How far off it is a danger: what moves can close in.
-    pub fn reach(&self) -> f32 {
-        self.range + if self.mobile { 300.0 } else { 80.0 }
-    }
-}
-
-fn fighting_power(kind: &Kind, against: Domain, health: f32, condition: &Condition) -> f32 {
-    kind.power(against) * (0.3 + 0.7 * (health / kind.def.health).min(1.0)) * condition.readiness()
+#[derive(Clone, Default)]
+pub(super) struct Threats {
+    /// To the ground, and to aircraft.
+    each: [Vec<Threat>; 2],
+    grids: [OnceLock<Vec<f32>>; 2],
+    /// What a radar contact is taken for.
+    pub blip: Option<DefId>,
 }
 
 impl World {
     pub(super) fn refresh_threats(&mut self) {
-        let blip = self.power_of_a_blip();
-        self.threats = [Domain::Ground, Domain::Air]
-            .map(|domain| self.enemies.values().filter_map(|enemy| self.threat(enemy, domain, blip)).collect());
-    }
-
-    fn power_of_a_blip(&self) -> f32 {
-        let army = self.enemies.values().filter_map(|enemy| self.enemy_kind(enemy)).filter(|kind| kind.is_army());
-        let (sum, count) = army.fold((UNKNOWN_POWER, 1.0), |(sum, count), kind| (sum + kind.def.cost, count + 1.0));
-        (sum / count).min(3.0 * UNKNOWN_POWER)
-    }
-
-    /// The enemy's army wherever it is, against the ground. A blip may be a unit that is remembered elsewhere.
-    pub fn enemy_army(&self) -> f32 {
-        let (mut present, mut remembered, mut blips) = (0.0, 0.0, 0.0_f32);
-        for enemy in self.enemies.values() {
-            match self.enemy_kind(enemy) {
-                Some(kind) if kind.is_army() && enemy.present => present += kind.power(Domain::Ground),
-                Some(kind) if kind.is_army() => remembered += kind.power(Domain::Ground),
-                None if enemy.present && enemy.heading().is_some() => blips += 1.0,
-                _ => {}
+        self.threats = Threats { blip: self.likeliest_blip(), ..Threats::default() };
+        let mut each: [Vec<Threat>; 2] = Default::default();
+        for enemy in self.enemies.values().filter(|enemy| self.is_still_there(enemy)) {
+            let Some(troop) = self.enemy_troop(enemy) else { continue };
+            for domain in [Domain::Ground, Domain::Air] {
+                each[domain as usize].extend(self.threat(enemy, &troop, domain));
             }
         }
-        present + (blips * self.power_of_a_blip()).max(remembered)
+        self.threats.each = each;
     }
 
-    /// What an attack on this point would meet: the turrets that cover it, and the units that would come.
-    pub fn resistance_at(&self, to: Domain, pos: Pos) -> f32 {
-        let near = self.threats_near(to, pos, 600.0);
-        let meeting = near.filter(|threat| threat.mobile || threat.pos.distance(pos) < threat.reach() + 150.0);
-        meeting.fold(0.0, |sum, threat| sum + threat.power)
+    /// The commonest of the enemy's army on the ground, or at first an ordinary raider.
+    fn likeliest_blip(&self) -> Option<DefId> {
+        let mut counts: BTreeMap<DefId, u32> = BTreeMap::new();
+        let kinds = self.enemies.values().filter_map(|enemy| self.enemy_kind(enemy));
+        for kind in kinds.filter(|kind| kind.is_army() && !kind.def.flies && kind.damage_per_second > 0.0) {
+            *counts.entry(kind.def.id).or_default() += u32::from(!kind.hunts_aircraft());
+        }
+        let commonest = counts.into_iter().filter(|(_, count)| *count > 0).max_by_key(|(_, count)| *count);
+        let ordinary = || self.ordinary_army(1.0).first().map(|troop| troop.kind.def.id);
+        commonest.map(|(def, _)| def).or_else(ordinary)
     }
 
-    fn threat(&self, enemy: &Enemy, to: Domain, blip: f32) -> Option<Threat> {
-        let (kind, mobile) = (self.enemy_kind(enemy), !self.is_enemy_building(enemy));
-        let stale = mobile && (enemy.moved_on || self.frame - enemy.last_seen > MEMORY);
-        let (range, power) = match kind {
-            Some(_) if enemy.progress < 1.0 && enemy.in_sight => return None,
-            Some(kind) => {
-                (kind.range_in(to), fighting_power(kind, to, enemy.health.unwrap_or(kind.def.health), &enemy.condition))
-            }
-            None if enemy.is_still() || to == Domain::Air => (UNKNOWN_RANGE, UNKNOWN_POWER / 2.0),
-            None => (UNKNOWN_RANGE, blip),
-        };
-        (!stale && power > 0.0).then(|| Threat {
+    /// Whether it is probably where it was last seen.
+    pub fn is_still_there(&self, enemy: &Enemy) -> bool {
+        let tuning = self.tuning();
+        let speed = self.enemy_kind(enemy).map_or(1.0, |kind| kind.def.speed);
+        let memory = frames(tuning.memory_s.min(tuning.memory_distance / speed.max(1.0)));
+        enemy.present || speed == 0.0 || (!enemy.moved_on && self.frame - enemy.last_seen <= memory)
+    }
+
+    fn threat(&self, enemy: &Enemy, troop: &Troop, to: Domain) -> Option<Threat> {
+        let (kind, power) = (troop.kind, self.rating(troop, to));
+        (power > 0.0).then(|| Threat {
+            id: enemy.id,
             pos: enemy.pos,
-            range,
+            range: kind.range_in(to),
+            reach: self.reach(kind, to),
             power,
-            mobile,
-            speed: kind.map_or(0.0, |kind| kind.def.speed),
+            mobile: kind.is_mobile(),
+            speed: kind.def.speed,
             present: enemy.present,
-            domain: kind.map_or(Domain::Ground, Kind::domain),
-            water_only: kind.is_some_and(Kind::hits_only_water),
+            water_only: kind.hits_only_water(),
         })
+    }
+
+    pub(super) fn reach(&self, kind: &Kind, to: Domain) -> f32 {
+        kind.range_in(to) + if kind.is_mobile() { self.tuning().closing } else { MARGIN }
+    }
+
+    fn rating(&self, troop: &Troop, against: Domain) -> f32 {
+        self.board.rating(troop.kind, against) * troop.count * troop.health.sqrt() * troop.readiness
     }
 
     /// The enemies that could be brought to bear on that domain within `margin` of a point.
     pub fn threats_near(&self, to: Domain, pos: Pos, margin: f32) -> impl Iterator<Item = &Threat> {
-        self.threats[to as usize].iter().filter(move |threat| {
-            threat.pos.distance(pos) < threat.reach() + margin
-                && (!threat.water_only || self.board.terrain.depth(pos) > 0.0)
-        })
+        self.threats.each[to as usize].iter().filter(move |threat| self.covers(threat, pos, margin))
+    }
+
+    fn covers(&self, threat: &Threat, pos: Pos, margin: f32) -> bool {
+        threat.pos.distance(pos) < threat.reach + margin && (!threat.water_only || self.board.terrain.depth(pos) > 0.0)
     }
 
     pub fn threat_at(&self, to: Domain, pos: Pos, margin: f32) -> f32 {
         self.threats_near(to, pos, margin).fold(0.0, |sum, threat| sum + threat.power)
     }
 
-    /// The enemy's power against that domain at a point, for each of ours within `radius`. Our units count only for
-    /// what they can hit.
-    pub fn odds(&self, to: Domain, pos: Pos, margin: f32, radius: f32) -> f32 {
-        let theirs = self.threat_at(to, pos, margin);
-        if theirs == 0.0 {
-            return 0.0;
-        }
-        let flying = self.threats_near(to, pos, margin).filter(|threat| threat.domain == Domain::Air);
-        let air_share = flying.fold(0.0, |sum, threat| sum + threat.power) / theirs;
-        let near = self.units.values().filter(|unit| unit.pos.distance(pos) < radius);
-        let ours = near.fold(0.0, |sum, unit| {
-            sum + self.power(unit, Domain::Ground) * (1.0 - air_share) + self.power(unit, Domain::Air) * air_share
+    /// The threat in the middle of the point's cell, from a grid, for those that ask about many points.
+    pub fn danger(&self, to: Domain, pos: Pos) -> f32 {
+        let size = self.board.size() * (1.0 / WAY_CELL);
+        let (columns, rows) = (size.x as usize + 1, size.z as usize + 1);
+        let cell = |elmos: f32, count: usize| ((elmos / WAY_CELL) as usize).min(count - 1);
+        let grid = self.threats.grids[to as usize].get_or_init(|| {
+            let mut grid = vec![0.0; columns * rows];
+            for threat in &self.threats.each[to as usize] {
+                let span = |middle: f32, count| cell(middle - threat.reach, count)..=cell(middle + threat.reach, count);
+                for row in span(threat.pos.z, rows) {
+                    for column in span(threat.pos.x, columns) {
+                        let middle = Pos::new(column as f32 + 0.5, row as f32 + 0.5) * WAY_CELL;
+                        grid[row * columns + column] +=
+                            if self.covers(threat, middle, 0.0) { threat.power } else { 0.0 };
+                    }
+                }
+            }
+            grid
         });
-        theirs / ours.max(1.0)
+        grid[cell(pos.z, rows) * columns + cell(pos.x, columns)]
     }
 
-    /// Badly hurt, or outgunned where it stands.
-    pub fn is_in_danger(&self, unit: &Unit) -> bool {
-        unit.health < self.max_health(unit) * 0.6 || self.odds(self.kind(unit).domain(), unit.pos, 0.0, 500.0) > 1.0
-    }
-
-    pub fn power(&self, unit: &Unit, against: Domain) -> f32 {
-        if unit.is_finished() { fighting_power(self.kind(unit), against, unit.health, &unit.condition) } else { 0.0 }
-    }
-
-    /// Against what it is meant for.
+    /// The rating of a unit of ours, against what it is meant for.
     pub fn strength(&self, unit: &Unit) -> f32 {
-        match self.kind(unit).hunts_aircraft() {
-            true => self.power(unit, Domain::Air) / 2.0,
-            false => self.power(unit, Domain::Ground),
+        match (unit.is_finished(), self.kind(unit).hunts_aircraft()) {
+            (false, _) => 0.0,
+            (true, true) => self.rating(&self.troop(unit), Domain::Air) / 2.0,
+            (true, false) => self.rating(&self.troop(unit), Domain::Ground),
         }
+    }
+
+    /// That of our guns near a point, or of the army's alone.
+    pub fn strength_at(&self, pos: Pos, radius: f32, counts: impl Fn(&Kind) -> bool) -> f32 {
+        let near = self.units.values().filter(|unit| unit.pos.distance(pos) < radius && counts(self.kind(unit)));
+        near.fold(0.0, |sum, unit| sum + self.strength(unit))
     }
 
     /// A radar contact is taken to be on the ground.

@@ -25,6 +25,7 @@ pub struct Unit {
     pub is_ordered: bool,
     /// The factory or builder that started it.
     pub maker: Option<UnitId>,
+    pub last_hit: Frame,
     /// Who hit it last. The engine names no attacker for a plane that crashes.
     pub(super) last_attacker: Option<spec::event::Attacker>,
     /// The queue as the engine last showed it.

@@ -18,6 +18,7 @@ const FORGET_DEAD: Frame = 60 * SECOND;
 const MORPH_DISTANCE: f32 = 48.0;
 const CARGO_DISTANCE: f32 = 80.0;
 const SPEND_MEMORY: Frame = 4 * SECOND;
+const INCOME_MEMORY: Frame = 20 * SECOND;
 const MOST_RUINS: usize = 200;
 
 impl World {
@@ -59,6 +60,9 @@ impl World {
         }
         if new_second {
             self.forget();
+        }
+        if new_second || tick.full {
+            self.survey();
         }
         self.refresh_threats();
         events
@@ -126,6 +130,9 @@ impl World {
     /// Spending stops each time that a factory finishes a unit, so one reading would mislead.
     fn apply_economy(&mut self, elapsed: Frame, tick: &SeatTick) {
         self.economy = dialect::economy(tick);
+        let (income, weight) = (self.economy.metal.income, (elapsed as f32 / INCOME_MEMORY as f32).min(1.0));
+        self.mean_income =
+            self.mean_income.map(|mean| mean + (income - mean) * weight).or((income > 0.0).then_some(income));
         let weight = (elapsed as f32 / SPEND_MEMORY as f32).min(1.0);
         for (flow, mean) in [&mut self.economy.metal, &mut self.economy.energy].into_iter().zip(&mut self.mean_spend) {
             *mean += (flow.spend - *mean) * weight;
@@ -251,7 +258,7 @@ impl World {
             Happening::Damaged { unit, attacker, damage } => {
                 let by = self.attacker(attacker);
                 if let Some(hit) = self.units.get_mut(&unit.id) {
-                    hit.last_attacker = Some(by.clone());
+                    (hit.last_attacker, hit.last_hit) = (Some(by.clone()), self.frame);
                 }
                 What::UnitDamaged { unit: self.own(unit), by, damage: *damage }
             }

@@ -69,6 +69,7 @@ impl<'a> Call<'a> {
             "game_observe" => self.observe(parse(arguments)?).await,
             "wake_set_conditions" => self.set_wake(parse(arguments)?).await,
             "game_catalog" => self.catalog(parse(arguments)?).await,
+            "game_forecast" => self.forecast(parse(arguments)?).await,
             "game_map" => self.map(parse(arguments)?).await,
             "game_checkpoint" => self.checkpoint(parse(arguments)?).await,
             "game_rewind" => self.rewind(parse(arguments)?).await,

@@ -119,17 +119,27 @@ impl Call<'_> {
         .await
     }
 
+    pub(super) async fn forecast(&self, request: tools::Forecast) -> Answered {
+        let seat = self.seat(&request.target)?;
+        seat.read(move |game| {
+            let view = report::forecast::view(game, &request.units, &request.against)?;
+            Ok(Answer::of(request.target.format, &view, report::forecast::text))
+        })
+        .await
+    }
+
     pub(super) async fn map(&self, request: tools::Map) -> Answered {
         let seat = self.manager.seat_for(&self.caller, request.game.as_deref())?;
         seat.read(move |game| {
+            let window = report::window::Window::of(game, request.at.as_ref(), request.radius)?;
             Ok(match request.format {
-                MapFormat::Text => Answer::Blocks(vec![ContentBlock::text(report::map::text(game))]),
+                MapFormat::Text => Answer::Blocks(vec![ContentBlock::text(report::map::text(game, window))]),
                 MapFormat::Json => {
-                    let map = json!({"text": report::map::text(game), "metal_spots": report::json::spots(&game.world)});
+                    let map = json!({"text": report::map::text(game, window), "metal_spots": report::json::spots(&game.world)});
                     Answer::Json(to_json(&map))
                 }
                 MapFormat::Png => {
-                    let png = report::picture::png(game).map_err(|error| error!(Internal, "{error}"))?;
+                    let png = report::picture::png(game, window).map_err(|error| error!(Internal, "{error}"))?;
                     let image = ContentBlock::image(base64::prelude::BASE64_STANDARD.encode(png), "image/png");
                     Answer::Blocks(vec![image, ContentBlock::text(report::picture::LEGEND)])
                 }

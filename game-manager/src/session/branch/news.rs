@@ -8,6 +8,7 @@ use super::{Branch, diagnosis};
 use crate::engine::autohost::Notice;
 use crate::engine::{infolog, process};
 use crate::game::dialect;
+use crate::game::tuning::Tuning;
 use crate::record::Entry;
 use crate::storage::housekeeping;
 use spec::input::unknown;
@@ -86,6 +87,9 @@ impl Branch {
         }
         self.seats.set_sides(init.sides.clone());
         let settings = &self.plan.settings;
+        let side = usize::from(self.seats.side_of(init.team) != self.seats.side_of(self.seats[0].team()));
+        // The plan was checked, so only a checkpoint can name a number that is gone.
+        let tuning = Tuning::of_side(&settings.setup, side).unwrap_or(Tuning::USUAL);
         // Online, our team is known only now.
         let is_new_online = settings.online && self.seats[0].game().is_none();
         let seat = if is_new_online { Some(&mut self.seats[0]) } else { self.seats.of_team(init.team) };
@@ -107,7 +111,7 @@ impl Branch {
         self.bridge_warnings = std::mem::take(&mut init.warnings);
         let (id, engine) = (seat.id().to_owned(), init.engine.clone());
         tracing::info!(seat = id, engine, "the engine has loaded");
-        self.recorder.write(&Entry::seat(&id, engine, seat.begin(init, self.plan.upgrades.clone())));
+        self.recorder.write(&Entry::seat(&id, engine, seat.begin(init, self.plan.upgrades.clone(), tuning)));
     }
 
     fn on_tick(&mut self, tick: &Tick) {

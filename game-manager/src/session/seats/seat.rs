@@ -10,6 +10,7 @@ use crate::game::log::{Cursor, is_minor};
 use crate::game::participant::Bookmark;
 use crate::game::saved::SavedSeat;
 use crate::game::scripts::{Licence, ScriptedOrder};
+use crate::game::tuning::Tuning;
 use crate::record::{Entry, Recorder};
 use crate::sandbox::Interpreters;
 use spec::event::What;
@@ -90,13 +91,14 @@ impl Seat {
     }
 
     /// The engine has loaded. One that rejoins an online game finds the seat as it was.
-    pub fn begin(&mut self, init: Init, upgrades: Upgrades) -> &Game {
+    pub fn begin(&mut self, init: Init, upgrades: Upgrades, tuning: Tuning) -> &Game {
         self.game.get_or_insert_with(|| {
             self.team = init.team;
-            let game = match self.saved.take() {
+            let mut game = match self.saved.take() {
                 Some(saved) => Game::restore(saved, init, upgrades),
                 None => Game::new(Board::new(init, upgrades)),
             };
+            game.tune(tuning);
             self.members.start_at_enemy_army(game.bookmark().enemy_army);
             game
         })

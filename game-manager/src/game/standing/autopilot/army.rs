@@ -1,15 +1,20 @@
 //! The autopilot's squads: who joins which, and when the main one attacks.
 
+use super::MIDDLE;
 use crate::game::catalog::Domain;
 use crate::game::standing::Standing;
 use crate::game::standing::squad::{Brief, Squad};
-use crate::game::world::{Unit, World};
-use spec::observation::Role;
+use crate::game::tuning::frames;
+use crate::game::world::{Side, Unit, World};
+use crate::game::{forecast, reach};
+use spec::observation::{Movement, Role};
 use spec::standing::{GameArea, Task};
 use spec::{Frame, SECOND};
 
-/// Scouts die, so one is sent no more often than this.
-const SCOUT_EVERY: Frame = 75 * SECOND;
+/// With no factory for this long, there is nothing to wait for.
+const BARREN: Frame = 20 * SECOND;
+/// By then the enemy's army has stopped growing, as far as we assume.
+const MATURITY: Frame = 900 * SECOND;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Duty {
@@ -17,10 +22,15 @@ enum Duty {
     Raid,
     Guard,
     Main,
+    Gunships,
+    Bombers,
+    Fighters,
+    Fleet,
 }
 
 impl Duty {
-    const ALL: [Self; 4] = [Self::Scout, Self::Raid, Self::Guard, Self::Main];
+    const ALL: [Self; 8] =
+        [Self::Scout, Self::Gunships, Self::Bombers, Self::Fighters, Self::Fleet, Self::Raid, Self::Guard, Self::Main];
 
     fn name(self) -> &'static str {
         match self {
@@ -28,6 +38,10 @@ impl Duty {
             Self::Raid => "auto_raid",
             Self::Guard => "auto_guard",
             Self::Main => "auto_main",
+            Self::Gunships => "auto_gunships",
+            Self::Bombers => "auto_bombers",
+            Self::Fighters => "auto_fighters",
+            Self::Fleet => "auto_fleet",
         }
     }
 
@@ -36,7 +50,7 @@ impl Duty {
             Self::Scout => &[GameArea::Scouting],
             Self::Raid => &[GameArea::Attack],
             Self::Guard => &[GameArea::Defence],
-            Self::Main => &[GameArea::Defence, GameArea::Attack],
+            _ => &[GameArea::Defence, GameArea::Attack],
         }
     }
 }
@@ -50,6 +64,10 @@ impl Standing {
         self.squad(duty.name()).map_or(0.0, |squad| squad.value(world))
     }
 
+    fn is_barren(&self, world: &World) -> bool {
+        self.autopilot.barren_since.is_some_and(|since| world.frame - since >= BARREN)
+    }
+
     /// Its squads are its own again, for as long as their areas are.
     pub(super) fn recall_squads(&mut self) {
         self.autopilot.reasoning = None;
@@ -61,31 +79,48 @@ impl Standing {
         }
     }
 
-    pub(super) fn post_to_a_squad(&mut self, world: &World, unit: &Unit) {
-        let is_fast = matches!(world.kind(unit).role, Role::Raider | Role::Scout);
-        let army: f32 = Duty::ALL.iter().map(|&duty| self.value_on(world, duty)).sum();
-        let has_room = |duty| {
-            let value = self.value_on(world, duty);
-            match duty {
-                Duty::Scout => is_fast && value == 0.0 && world.frame >= self.autopilot.next_scout,
-                Duty::Raid => {
-                    let is_guarded = !self.is_delegated(Duty::Guard) || self.value_on(world, Duty::Guard) >= value;
-                    is_fast && is_guarded && value < (400.0 + army * 0.12) * self.autopilot.mandate.aggression
-                }
-                Duty::Guard => is_fast && value < 400.0 + army * 0.07,
-                Duty::Main => true,
-            }
+    fn has_room(&self, world: &World, duty: Duty, unit: &Unit) -> bool {
+        let (kind, tuning, value) = (world.kind(unit), world.tuning(), self.value_on(world, duty));
+        let is_fast = matches!(kind.role, Role::Raider | Role::Scout) && !self.autopilot.needs_all;
+        let army = || Duty::ALL.iter().map(|&duty| self.value_on(world, duty)).sum::<f32>();
+        // It would hold back those that can cross the sea.
+        let is_landlocked = || {
+            let mut main = self.squad(Duty::Main.name()).into_iter().flat_map(|squad| squad.units(world));
+            let gets_there = |unit: &Unit| reach::gets_at(world, world.kind(unit), unit.pos, world.enemy_base());
+            !gets_there(unit) && main.any(gets_there)
         };
-        let Some(duty) = Duty::ALL.into_iter().find(|&duty| self.is_delegated(duty) && has_room(duty)) else {
+        match duty {
+            Duty::Scout => is_fast && value == 0.0 && world.frame >= self.autopilot.next_scout,
+            Duty::Gunships => kind.movement == Movement::Gunship,
+            Duty::Bombers => kind.role == Role::Bomber,
+            Duty::Fighters => kind.movement == Movement::Plane,
+            Duty::Fleet => matches!(kind.movement, Movement::Ship | Movement::Submarine),
+            Duty::Raid => {
+                let is_guarded = !self.is_delegated(Duty::Guard) || self.value_on(world, Duty::Guard) >= value;
+                let wanted =
+                    (tuning.raiding + army() * tuning.raiding_share) * self.autopilot.mandate.aggression / MIDDLE;
+                is_fast && is_guarded && value < wanted
+            }
+            Duty::Guard => (is_fast && value < tuning.guarding + army() * tuning.guarding_share) || is_landlocked(),
+            Duty::Main => true,
+        }
+    }
+
+    pub(super) fn post_to_a_squad(&mut self, world: &World, unit: &Unit) {
+        let Some(duty) =
+            Duty::ALL.into_iter().find(|&duty| self.is_delegated(duty) && self.has_room(world, duty, unit))
+        else {
             return;
         };
         if duty == Duty::Scout {
-            self.autopilot.next_scout = world.frame + SCOUT_EVERY;
+            let earned_in =
+                world.kind(unit).def.cost / (world.steady_income().max(15.0) * world.tuning().scouting_share);
+            self.autopilot.next_scout = world.frame + frames(world.tuning().scout_s.max(earned_in));
         }
         if self.squad(duty.name()).is_none() {
             let mut squad = Squad::new(duty.name().into(), world.frame);
             squad.is_delegated = true;
-            squad.set_brief(self.brief_for(duty, Task::Protect), world.frame);
+            squad.set_brief(self.brief_for(world, duty, Task::Protect), world.frame);
             self.squads.push(squad);
         }
         if let Some(squad) = self.squad_mut(duty.name()) {
@@ -93,25 +128,49 @@ impl Standing {
         }
     }
 
-    fn brief_for(&self, duty: Duty, main_task: Task) -> Brief {
-        let odds = 0.8 + self.autopilot.mandate.aggression * 0.6;
+    fn brief_for(&self, world: &World, duty: Duty, main_task: Task) -> Brief {
+        let (tuning, mandate) = (world.tuning(), &self.autopilot.mandate);
+        let (attacking, defending) = (tuning.attack_odds + (mandate.aggression - MIDDLE) * 0.6, tuning.defence_odds);
+        let (may_attack, is_attacking) = (mandate.has(GameArea::Attack), main_task == Task::Sweep);
         let (task, fall_back_odds) = match duty {
             Duty::Scout => (Task::Scout, None),
-            Duty::Raid => (Task::Raid, Some(odds - 0.2)),
-            Duty::Guard => (Task::Protect, Some(1.3)),
-            Duty::Main if main_task == Task::Protect => (main_task, Some(1.3)),
-            Duty::Main => (main_task, Some(odds)),
+            Duty::Raid => (Task::Raid, Some(attacking - 0.2)),
+            Duty::Fighters => (Task::Intercept, None),
+            Duty::Bombers if may_attack => (Task::Strike, None),
+            // They go where the main squad cannot, and so choose their own time.
+            Duty::Gunships | Duty::Fleet if may_attack => (Task::Sweep, Some(attacking - 0.2)),
+            Duty::Main if is_attacking => (Task::Sweep, Some(attacking)),
+            _ => (Task::Protect, Some(defending)),
         };
-        let fall_back_odds = fall_back_odds.map(|odds| (odds * 100.0).round() / 100.0);
-        Brief { task, fall_back_odds, repair_below: (duty == Duty::Main).then_some(0.35), ..Brief::default() }
+        let repair_below = Some(tuning.repair_below).filter(|below| *below > 0.0);
+        Brief {
+            task,
+            fall_back_odds: fall_back_odds.map(|odds| (odds * 100.0).round() / 100.0),
+            repair_below: repair_below.filter(|_| matches!(duty, Duty::Main | Duty::Gunships)),
+            avoid_threats: (duty == Duty::Gunships).then_some(true),
+            ..Brief::default()
+        }
     }
 
     pub(super) fn brief_the_squads(&mut self, world: &World) {
+        let has_factory = world.with_role(Role::Factory).next().is_some();
+        self.autopilot.barren_since = (!has_factory).then(|| self.autopilot.barren_since.unwrap_or(world.frame));
         let (main_task, reasoning) = self.decide(world);
+        if self.autopilot.needs_all {
+            let small = [Duty::Scout, Duty::Raid, Duty::Guard].into_iter().filter_map(|duty| self.squad(duty.name()));
+            let mut units: Vec<&Unit> =
+                small.filter(|squad| squad.is_delegated).flat_map(|squad| squad.units(world)).collect();
+            // Those that are at work on the enemy's side would come too late.
+            units.retain(|unit| self.is_barren(world) || world.side(unit.pos) != Side::Theirs);
+            for unit in units {
+                self.release(unit.id);
+                self.post_to_a_squad(world, unit);
+            }
+        }
         let is_ours = self.squad(Duty::Main.name()).is_some_and(|squad| squad.is_delegated);
         self.autopilot.reasoning = is_ours.then_some(reasoning);
         for duty in Duty::ALL {
-            let brief = self.brief_for(duty, main_task);
+            let brief = self.brief_for(world, duty, main_task);
             if let Some(squad) = self.squad_mut(duty.name()).filter(|squad| squad.is_delegated) {
                 squad.set_brief(brief, world.frame);
             }
@@ -119,35 +178,48 @@ impl Standing {
     }
 
     fn decide(&mut self, world: &World) -> (Task, String) {
-        let mandate = &self.autopilot.mandate;
-        let ours = self.squad(Duty::Main.name()).map_or(0.0, |squad| squad.power(world));
-        let theirs = world.enemy_army();
-        let to_set_out = {
-            // The enemy's army has never all been seen, and it grows while ours is on its way.
-            let unseen = 600.0 + (world.frame / SECOND).min(900) as f32 * 3.0;
-            theirs.max(unseen) * (1.6 - mandate.aggression)
-        };
-        let axis = world.axis();
-        let centre = self.squad(Duty::Main.name()).and_then(|squad| squad.last_centre(world));
-        let forwardness = centre.map_or(0.0, |centre| axis.forwardness(centre));
-        let needed = match self.autopilot.is_attacking {
-            // Out there it sees what it is up against, and the squad's own odds bring it back.
-            true if forwardness > 0.55 => theirs * 0.5,
-            true => to_set_out * 0.6,
-            false => to_set_out,
-        };
+        let (mandate, tuning, main) = (&self.autopilot.mandate, world.tuning(), self.squad(Duty::Main.name()));
+        let at_hand = main.map_or(Vec::new(), |squad| squad.at_hand(world));
+        let ours = forecast::grouped(at_hand.iter().map(|unit| world.troop(unit)).filter(|troop| troop.kind.fights()));
+        let mut theirs = world.enemy_army();
+        theirs.retain(|troop| troop.kind.hits(Domain::Ground) && troop.kind.movement != Movement::Plane);
+        let seen = forecast::worth(&theirs);
+        let is_out = main.and_then(|squad| squad.last_centre(world)).is_some_and(|pos| world.side(pos) == Side::Theirs);
+        // The enemy's army has never all been seen, and it grows while ours is on its way. Out there it sees what it
+        // is up against, and the squad's own odds bring it back.
+        let is_committed = self.autopilot.is_attacking && is_out;
+        if !is_committed && !self.is_barren(world) {
+            let likely = tuning.unseen_army + (world.frame.min(MATURITY) / SECOND) as f32 * tuning.unseen_growth;
+            theirs.extend(world.ordinary_army((likely - seen).max(0.0)));
+        }
+        let odds = forecast::meeting(&ours, &theirs).odds;
+        let to_set_out = tuning.set_out_odds * 1.1 / (1.6 - mandate.aggression);
+        let bearable = to_set_out
+            * if is_committed {
+                2.2
+            } else if self.autopilot.is_attacking {
+                1.6
+            } else {
+                1.0
+            };
         let (may_attack, defends) = (mandate.has(GameArea::Attack), mandate.has(GameArea::Defence));
-        self.autopilot.is_attacking = may_attack && ours >= needed;
-        let inside = world.enemies.values().filter(|enemy| enemy.present && axis.forwardness(enemy.pos) < 0.4);
-        let invaders = inside.map(|enemy| world.threat_at(Domain::Ground, enemy.pos, 200.0)).fold(0.0, f32::max);
-        // From their half it would come too late, and newcomers wait at the front meanwhile.
-        let all = self.value_on(world, Duty::Main);
-        if defends && invaders > all * if forwardness > 0.6 { 0.6 } else { 0.25 } {
-            (Task::Protect, format!("meets invaders worth {invaders:.0}"))
+        self.autopilot.is_attacking = may_attack && !ours.is_empty() && odds <= bearable;
+        let inside = world.enemies.values().filter(|enemy| enemy.present && world.side(enemy.pos) == Side::Ours);
+        let invaders = inside.map(|enemy| world.danger(Domain::Ground, enemy.pos)).fold(0.0, f32::max);
+        // From their side it would come too late, and newcomers wait at the front meanwhile.
+        let limit = self.value_on(world, Duty::Main) * if is_out { tuning.invasion_from_afar } else { tuning.invasion };
+        let is_outnumbered = defends && invaders > self.value_on(world, Duty::Main).max(tuning.guarding) * 0.8;
+        self.autopilot.needs_all = is_outnumbered || (may_attack && self.is_barren(world));
+        if defends && invaders > limit {
+            (Task::Protect, format!("meets invaders of strength {invaders:.0}"))
         } else if self.autopilot.is_attacking {
-            (Task::Sweep, format!("attacks, against {theirs:.0} seen"))
+            (Task::Sweep, format!("attacks, against {seen:.0} seen"))
         } else if may_attack {
-            (Task::Protect, format!("holds until {needed:.0} of it is together"))
+            let needed = (forecast::worth(&ours) * odds).min(forecast::worth(&theirs) * 2.0) / bearable;
+            (
+                Task::Protect,
+                format!("holds until about {:.0} of it is together", (needed / 100.0).ceil().max(1.0) * 100.0),
+            )
         } else {
             (Task::Protect, "holds".into())
         }

@@ -3,6 +3,7 @@
 
 mod army;
 mod economy;
+mod factories;
 mod production;
 
 use super::Standing;
@@ -16,7 +17,7 @@ use spec::standing::GameArea;
 use spec::{DefId, Frame, SECOND, UnitId};
 use std::collections::{BTreeMap, BTreeSet};
 
-const DECISION_INTERVAL: Frame = 15 * SECOND;
+const DECISION_INTERVAL: Frame = 5 * SECOND;
 /// A unit that the player ordered is theirs until it has stood idle this long.
 const ABANDONED: Frame = 30 * SECOND;
 const MIDDLE: f32 = 0.5;
@@ -63,7 +64,13 @@ pub struct Autopilot {
     next_decision: Frame,
     idle_since: BTreeMap<UnitId, Frame>,
     is_attacking: bool,
+    /// The main squad is in need of every unit.
+    needs_all: bool,
     next_scout: Frame,
+    /// Since when it has had no factory.
+    barren_since: Option<Frame>,
+    intel: production::Intel,
+    plans: factories::Plans,
 }
 
 impl Autopilot {
@@ -125,7 +132,7 @@ impl Standing {
             worker.is_delegated = true;
             self.workers.insert(unit.id, worker);
         } else if is_in(GameArea::Production) {
-            let mut programme = Programme::new(unit.id, production::mix(world, unit, mandate), world.frame);
+            let mut programme = Programme::new(unit.id, production::mix(world, unit, &self.autopilot), world.frame);
             programme.is_delegated = true;
             self.programmes.insert(unit.id, programme);
         } else if world.kind(unit).is_army() {
@@ -142,12 +149,19 @@ impl Standing {
             return;
         }
         self.autopilot.next_decision = world.frame + DECISION_INTERVAL;
-        let mandate = &self.autopilot.mandate;
+        self.autopilot.intel.update(world);
+        let has_both =
+            [GameArea::Economy, GameArea::Production].into_iter().all(|area| self.autopilot.mandate.has(area));
+        let Autopilot { plans, mandate, intel, .. } = &mut self.autopilot;
+        let new_factory = has_both.then(|| plans.next(world, mandate, intel)).flatten();
+        let able = self.workers.iter().filter(|(_, worker)| worker.is_delegated).map(|(id, _)| &world.units[id]);
+        let founder = new_factory.as_ref().and_then(|job| factories::founder(world, job, able));
         for (id, worker) in self.workers.iter_mut().filter(|(_, worker)| worker.is_delegated) {
-            worker.jobs = economy::jobs(world, &world.units[id], mandate);
+            let first = new_factory.clone().filter(|_| founder == Some(*id));
+            worker.jobs = first.into_iter().chain(economy::jobs(world, &world.units[id], mandate)).collect();
         }
         for (id, old) in self.programmes.iter_mut().filter(|(_, programme)| programme.is_delegated) {
-            old.change_mix(production::mix(world, &world.units[id], mandate));
+            old.change_mix(production::mix(world, &world.units[id], &self.autopilot));
         }
         self.brief_the_squads(world);
     }

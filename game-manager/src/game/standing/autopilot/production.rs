@@ -1,93 +1,170 @@
-//! What the autopilot has a factory make, from what has been seen of the enemy.
+//! What the autopilot has a factory make: whatever the forecast says would most help our army against the enemy's.
 
-use super::{Choice, Mandate};
-use crate::game::catalog::Kind;
+use super::{Autopilot, Choice, Mandate, factories};
+use crate::game::catalog::{Domain, Kind};
+use crate::game::forecast::{self, Troop};
 use crate::game::standing::programme::Item;
-use crate::game::world::{Unit, World};
-use spec::SECOND;
+use crate::game::tuning::frames;
+use crate::game::world::{Side, Unit, World};
 use spec::geometry::{SpotOwner, cheapest};
 use spec::observation::Role;
+use spec::{DefId, Pos, SECOND};
+use std::collections::BTreeMap;
 
-/// Until then nothing slower is in time for anything.
-const RAIDERS_ONLY_S: u32 = 130;
+/// The share of the picture of the enemy that each look replaces.
+const FRESHNESS: f32 = 0.05;
+/// A trial adds this share of our army, and at least this much metal.
+const TRIAL: (f32, f32) = (0.35, 700.0);
+/// Until more is seen, the enemy is taken to have this much of an ordinary army too.
+const DOUBT: f32 = 400.0;
+/// Of the turrets that we know of, this share would be in a fight.
+const TURRETS: f32 = 0.25;
 
-pub fn mix(world: &World, factory: &Unit, mandate: &Mandate) -> Vec<Item> {
-    let made = |choice| pick(world, world.kind(factory), choice);
-    let kept = |role, count| made(Choice::Role(role)).map(|kind| Item::new(kind.def.id, 0.0, count, None, None));
-    let mut mix: Vec<Item> = [kept(Role::Constructor, 1), kept(Role::Raider, 1).filter(|_| mandate.mix.is_empty())]
-        .into_iter()
-        .flatten()
-        .collect();
-    mix.extend(kept(Role::Constructor, constructors(world, mandate)));
-    if let Some(kind) = made(Choice::Role(Role::AntiAir)).or(made(Choice::Role(Role::Fighter))) {
-        let aircraft = seen(world, |kind| kind.def.flies && kind.is_armed());
-        mix.extend((aircraft > 0.0).then(|| kept(kind.role, (aircraft * 0.6 / kind.def.cost).ceil() as u32)).flatten());
+/// What the enemy has been seen with lately, the dead included.
+#[derive(Clone, Default)]
+pub struct Intel {
+    metal: BTreeMap<DefId, f32>,
+}
+
+impl Intel {
+    pub fn update(&mut self, world: &World) {
+        let freshness = if self.metal.is_empty() { 1.0 } else { FRESHNESS };
+        self.metal.retain(|_, metal| {
+            *metal *= 1.0 - freshness;
+            *metal > 1.0
+        });
+        let kinds = world.enemies.values().filter_map(|enemy| world.enemy_kind(enemy));
+        for kind in kinds.filter(|kind| kind.fights() && !kind.is_worker()) {
+            *self.metal.entry(kind.def.id).or_default() +=
+                kind.def.cost * freshness * if kind.is_mobile() { 1.0 } else { TURRETS };
+        }
     }
-    let weighed = |shares: &[(Choice, f32)]| -> Vec<Item> {
-        let kinds =
-            shares.iter().filter(|(_, share)| *share > 0.0).filter_map(|&(choice, share)| Some((made(choice)?, share)));
-        kinds
-            .map(|(kind, share)| Item::new(kind.def.id, (share * 1e4 / kind.def.cost).round() / 10.0, 0, None, None))
-            .collect()
-    };
+
+    /// For each kind, how much adding some of it would shorten our odds, as a logarithm. Speed counts too, since a
+    /// forecast knows nothing of getting to a fight or away from it.
+    pub fn gains<'a>(&self, world: &'a World, kinds: impl Iterator<Item = &'a Kind>) -> Vec<(&'a Kind, f32)> {
+        let is_in_the_line =
+            |troop: &Troop| troop.kind.is_army() && troop.kind.fights() && !troop.kind.hunts_aircraft();
+        let own = world.units.values().map(|unit| Troop::fresh(world.kind(unit), 1.0));
+        let ours = forecast::grouped(own.filter(is_in_the_line));
+        let added = (forecast::worth(&ours) * TRIAL.0).max(TRIAL.1);
+        let seen = self.metal.iter().map(|(&def, &metal)| Troop::for_metal(world.board.catalog.get(def), metal));
+        let seen: Vec<Troop> =
+            seen.filter(|troop| troop.kind.domain() == Domain::Ground).chain(world.ordinary_army(DOUBT)).collect();
+        let gain = |kind: &'a Kind| {
+            let ours = [&ours[..], &[Troop::for_metal(kind, added)]].concat();
+            // Their anti-air is no part of a fight on the ground. Whoever flies meets it, seen or not.
+            let mut theirs: Vec<Troop> = seen.iter().copied().filter(|troop| troop.kind.hits(Domain::Ground)).collect();
+            theirs = forecast::scaled(&theirs, forecast::worth(&ours));
+            let flak = seen.iter().copied().filter(|troop| kind.def.flies && !troop.kind.hits(Domain::Ground));
+            theirs.extend(flak.map(|troop| Troop { pos: Pos::default(), ..troop }));
+            let odds = forecast::meeting(&ours, &theirs).odds.max(0.05);
+            (kind, world.tuning().haste * (kind.def.speed.min(110.0) / 60.0).log2() - odds.ln())
+        };
+        kinds.map(gain).collect()
+    }
+}
+
+/// What the built-in play can use in its line, and afford.
+pub fn line_units<'a>(world: &'a World, factory: &'a Kind) -> impl Iterator<Item = &'a Kind> {
+    use Role::{Artillery, Assault, Raider, Riot, Skirmisher};
     // One dear unit would hold up a young factory for minutes.
-    let most = (world.economy.metal.income + (world.frame / SECOND) as f32 / 30.0) * 22.0;
-    let mut own = shares(world, made(Choice::Role(Role::Skirmisher)));
-    own.retain(|&(choice, _)| made(choice).is_some_and(|kind| kind.def.cost < most));
-    let any = [Role::Raider, Role::Skirmisher, Role::Bomber].map(|role| (Choice::Role(role), 0.3));
-    let lists = [&mandate.mix[..], &own, &any];
-    mix.extend(lists.into_iter().map(weighed).find(|items| !items.is_empty()).unwrap_or_default());
+    let most = (world.steady_income() + (world.frame / SECOND) as f32 / 60.0) * world.tuning().dearest_s;
+    let is_usable = |kind: &&Kind| {
+        matches!(kind.role, Raider | Riot | Skirmisher | Assault | Artillery)
+            && kind.damage_per_second > 0.0
+            && !kind.hits_only_water()
+    };
+    world.board.catalog.options(factory).filter(is_usable).filter(move |kind| kind.def.cost < most)
+}
+
+pub fn mix(world: &World, factory: &Unit, Autopilot { mandate, intel, .. }: &Autopilot) -> Vec<Item> {
+    let factory = world.kind(factory);
+    let made = |choice| pick(world, factory, choice);
+    // What other kinds of factory have made of a role counts too.
+    let kept = |kind: &Kind, count: f32| {
+        let is_alike = |other: &Kind| other.def.id != kind.def.id && (other.role == kind.role && other.is_mobile());
+        let others = world.units.values().filter(|unit| is_alike(world.kind(unit))).count();
+        Item::new(kind.def.id, 0.0, (count as u32).saturating_sub(others as u32), None, None)
+    };
+    let (constructor, raider) = (made(Choice::Role(Role::Constructor)), made(Choice::Role(Role::Raider)));
+    let first = [constructor, raider.filter(|_| mandate.mix.is_empty())].into_iter().flatten();
+    let mut mix: Vec<Item> = first.map(|kind| kept(kind, 1.0)).collect();
+    mix.extend(constructor.map(|kind| kept(kind, constructors(world, mandate))));
+    if let Some(kind) = made(Choice::Role(Role::AntiAir)).or(made(Choice::Role(Role::Fighter))) {
+        let kinds = world.enemies.values().filter_map(|enemy| world.enemy_kind(enemy));
+        let aircraft =
+            kinds.filter(|kind| kind.def.flies && kind.is_armed()).fold(0.0, |sum, kind| sum + kind.def.cost);
+        mix.push(kept(kind, (aircraft * world.tuning().anti_air / kind.def.cost + 0.7).floor()));
+    }
+    mix.retain(|item| item.keep > 0);
+    let mut shares: Vec<(&Kind, f32)> =
+        mandate.mix.iter().filter_map(|&(choice, share)| Some((made(choice)?, share))).collect();
+    if shares.is_empty() && !factories::is_outdone(world, factory) {
+        shares = own_shares(world, factory, intel, raider);
+    }
+    let item = |(kind, share): (&Kind, f32)| {
+        Item::new(kind.def.id, (share * 1e4 / kind.def.cost).round() / 10.0, 0, None, None)
+    };
+    mix.extend(shares.into_iter().map(item).filter(|item| item.weight > 0.0));
     mix
 }
 
-/// For a role, the most fight for the metal that the income can bear.
+/// Of the metal.
+fn own_shares<'a>(
+    world: &'a World,
+    factory: &'a Kind,
+    intel: &Intel,
+    raider: Option<&'a Kind>,
+) -> Vec<(&'a Kind, f32)> {
+    const SLIGHT: f32 = 0.08;
+    let tuning = world.tuning();
+    let is_opening = raider.is_some() && world.frame < frames(tuning.opening_s);
+    let has_use = line_units(world, factory).any(|kind| factories::is_of_use(world, kind));
+    let is_wanted = |kind: &&Kind| !has_use || factories::is_of_use(world, kind);
+    let raider = raider.filter(is_wanted);
+    let gains =
+        intel.gains(world, line_units(world, factory).filter(is_wanted).filter(|_| !is_opening || raider.is_none()));
+    let best = gains.iter().fold(f32::MIN, |best, gain| gain.1.max(best));
+    let mut shares: Vec<_> =
+        gains.into_iter().map(|(kind, gain)| (kind, ((gain - best) * tuning.choosiness).exp())).collect();
+    shares.retain(|share| share.1 > SLIGHT);
+    let total: f32 = shares.iter().map(|share| share.1).sum();
+    for share in &mut shares {
+        share.1 *= (1.0 - tuning.raiders) / total;
+    }
+    let fast = raider.or_else(|| pick(world, factory, Choice::Role(Role::Bomber)));
+    match shares.iter_mut().find(|share| fast.is_some_and(|kind| kind.def.id == share.0.def.id)) {
+        Some(share) => share.1 += tuning.raiders,
+        None => shares.extend(fast.map(|kind| (kind, if total > 0.0 { tuning.raiders } else { 1.0 }))),
+    }
+    shares
+}
+
+/// For a role, the best rated for its metal of those that the income can bear.
 fn pick<'a>(world: &'a World, factory: &'a Kind, choice: Choice) -> Option<&'a Kind> {
     let mut options = world.board.catalog.options(factory);
     let role = match choice {
         Choice::Def(def) => return options.find(|kind| kind.def.id == def),
         Choice::Role(role) => role,
     };
-    let affordable = 200.0 + world.economy.metal.income * 15.0;
-    let is_usable = |kind: &&Kind| !kind.arms.drains_shield && (kind.damage_per_second > 0.0 || kind.is_worker());
+    let affordable = 120.0 + world.steady_income() * 8.0;
+    let is_usable = |kind: &&Kind| kind.damage_per_second > 0.0 || kind.is_worker();
     cheapest(options.filter(|kind| kind.role == role).filter(is_usable), |kind| {
-        let merit = (kind.def.health * kind.damage_per_second).sqrt() / kind.def.cost;
-        -merit / (kind.def.cost / affordable).max(1.0)
+        let domain = if kind.hunts_aircraft() { Domain::Air } else { Domain::Ground };
+        -world.board.rating(kind, domain) / kind.def.cost / (kind.def.cost / affordable).max(1.0)
     })
 }
 
-fn seen(world: &World, wanted: impl Fn(&Kind) -> bool) -> f32 {
-    let kinds = world.enemies.values().filter_map(|enemy| world.enemy_kind(enemy));
-    kinds.filter(|kind| wanted(kind)).fold(0.0, |sum, kind| sum + kind.def.cost)
-}
-
-fn constructors(world: &World, mandate: &Mandate) -> u32 {
-    let axis = world.axis();
+fn constructors(world: &World, mandate: &Mandate) -> f32 {
+    let tuning = world.tuning();
     let spots = world.board.spots.iter().zip(world.spot_owners(&[]));
     let open = spots.filter(|(spot, owner)| {
-        matches!(owner, SpotOwner::Free | SpotOwner::Unseen | SpotOwner::Planned) && axis.forwardness(spot.pos) < 0.5
+        matches!(owner, SpotOwner::Free | SpotOwner::Unseen | SpotOwner::Planned)
+            && world.side(spot.pos) != Side::Theirs
     });
-    let needed = 1.5 + open.count() as f32 / 4.0 + world.economy.metal.income / 12.0;
-    let by_now = 1.7 + (world.frame / SECOND) as f32 / 35.0;
-    (needed.min(by_now) * (0.5 + mandate.greed)).clamp(1.0, 14.0) as u32
-}
-
-fn shares(world: &World, skirmisher: Option<&Kind>) -> Vec<(Choice, f32)> {
-    use Role::{Artillery, Assault, Raider, Riot, Scout, Skirmisher, Turret};
-    if world.frame < RAIDERS_ONLY_S * SECOND {
-        return vec![(Choice::Role(Raider), 1.0)];
-    }
-    let all = seen(world, |kind| kind.is_army() || kind.role == Turret) + 500.0;
-    let part = |roles: &[Role]| seen(world, |kind| roles.contains(&kind.role)) / all;
-    // Skirmishers are the line, unless the factory has none or the enemy's reach further.
-    let line = 0.42 + 0.3 * part(&[Riot, Assault]);
-    let outranged = skirmisher
-        .map_or(1.0, |ours| (seen(world, |kind| kind.is_army() && kind.range > ours.range) * 1.6 / all).min(0.8));
-    let shares = [
-        (Raider, 0.1 + 0.2 * part(&[Skirmisher, Artillery])),
-        (Riot, 0.12 + 0.35 * part(&[Raider, Scout])),
-        (Skirmisher, line * (1.0 - outranged)),
-        (Assault, line * outranged + 0.3 * part(&[Turret])),
-        (Artillery, 0.15 * part(&[Turret])),
-    ];
-    shares.map(|(role, share)| (Choice::Role(role), share)).into()
+    let needed =
+        open.count() as f32 / tuning.spots_to_a_constructor + world.steady_income() / tuning.income_to_a_constructor;
+    let by_now = 0.2 + (world.frame / SECOND) as f32 / tuning.constructor_s;
+    ((tuning.constructors + needed.min(by_now)) * (0.5 + mandate.greed)).clamp(1.0, 16.0)
 }

@@ -27,15 +27,15 @@ impl Foreman<'_> {
         let (pos, factory) = self
             .nearest(job, working.map(|unit| (unit.pos, unit)))
             .ok_or_else(|| error!(Impossible, "no working factory in safe reach"))?;
-        let behind = pos.towards(self.axis.enemy, -140.0);
+        let behind = world.forward(pos, -140.0);
         if metal.storage == 0.0 && count(Role::Storage) == 0 {
             return self.build(self.option(Role::Storage, None, "")?, behind, None);
         }
         let makers = self.plots().filter(|(_, kind)| matches!(kind.role, Role::Factory | Role::Caretaker));
         let power = makers.fold(0.0, |sum, (_, kind)| sum + kind.def.build_power);
         // Builders in the field spend the rest, unless the store shows that they do not.
-        let share = if metal.stock > metal.storage * 0.5 { 1.2 } else { 0.7 };
-        if power + 3.0 >= metal.income.min(energy.income) * share {
+        let share = if self.is_rich() { world.tuning().capacity_when_rich } else { world.tuning().capacity };
+        if power + 3.0 >= world.steady_income().min(energy.income) * share {
             fail!(Impossible, "the factories keep up with the metal");
         }
         let name = world.kind(factory).traits.plate_of.as_deref().unwrap_or(world.kind(factory).name());
@@ -57,7 +57,7 @@ impl Foreman<'_> {
         let is_in_range = |site: Pos| {
             world.with_role(Role::Factory).any(|it| it.pos.distance(site) < caretaker.def.build_range - 20.0)
         };
-        let sides = [behind, pos, pos.towards(self.axis.enemy, 300.0)];
+        let sides = [behind, pos, world.forward(pos, 300.0)];
         let mut sites = sides.into_iter().filter_map(|near| self.build(caretaker, near, None).ok());
         sites
             .find(|work| matches!(work, Intent::Build(site) if is_in_range(site.plot.pos)))

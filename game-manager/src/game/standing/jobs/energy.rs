@@ -11,18 +11,11 @@ use spec::geometry::cheapest;
 use spec::observation::Role;
 use spec::{Pos, error, fail};
 
-/// With less metal a second, a geothermal plant takes too long.
-const INCOME_FOR_A_VENT: f32 = 18.0;
-/// How far out of its way a builder goes for one.
+/// How far out of its way a builder goes for a vent.
 const VENT_DETOUR: f32 = 900.0;
 /// A generator that costs more is slow to come, and no answer to a stall.
 pub const QUICK_COST: f32 = 300.0;
-/// A large generator is built once it costs no more than this many seconds of income.
-const PLANT_SECONDS: f32 = 28.0;
-
-/// A linked mex yields less and less for more spare energy than this.
-const SPARE_FOR_A_MEX: f32 = 3.0;
-const YARD: f32 = 420.0;
+const YARD: f32 = 220.0;
 const LONGEST_LINK: f32 = 900.0;
 
 impl<'a> Foreman<'a> {
@@ -37,16 +30,18 @@ impl<'a> Foreman<'a> {
     /// Whether metal will go unspent for want of energy.
     pub(super) fn lacks_energy(&self, job: &Job) -> bool {
         let (metal, energy) = (&self.world.economy.metal, &self.world.economy.energy);
-        let is_draining = energy.stock < energy.storage * 0.25 && metal.stock > energy.stock;
-        let needed = metal.income * job.ratio.min(1.0) + if is_draining { 3.0 + metal.income * 0.1 } else { 0.0 };
-        energy.stock < energy.storage * 0.9 && energy.income + self.energy_to_come(QUICK_COST) < needed
+        let (tuning, income) = (self.world.tuning(), self.world.steady_income());
+        let spare = energy.income + self.energy_to_come(QUICK_COST) - income * job.ratio.min(tuning.energy_lead);
+        // A store of metal is spent no faster than the builders can.
+        let owed = metal.stock.min(income * tuning.foresight_s) + energy.storage * tuning.energy_reserve;
+        energy.stock + spare * tuning.foresight_s < owed
     }
 
     pub(super) fn energy(&self, job: &Job) -> Work {
         let world = self.world;
         let generator = self.option(Role::Energy, job.def, DEFAULT_GENERATOR)?;
         let is_urgent = self.lacks_energy(job);
-        let wanted = world.economy.metal.income * job.ratio;
+        let wanted = world.steady_income() * job.ratio;
         if !is_urgent && world.economy.energy.income + self.energy_to_come(f32::MAX) >= wanted {
             fail!(Impossible, "energy is ahead of metal");
         }
@@ -64,7 +59,7 @@ impl<'a> Foreman<'a> {
     /// One large generator at a time, at home, where caretakers can help.
     fn plant(&self, job: &Job) -> Option<Intent> {
         let world = self.world;
-        let most = world.economy.metal.income.min(world.economy.energy.income) * PLANT_SECONDS;
+        let most = world.steady_income().min(world.economy.energy.income) * world.tuning().plant_s;
         let options = world.board.catalog.options(world.kind(self.unit));
         let plants = options.filter(|kind| kind.role == Role::Energy && !kind.def.needs_vent);
         let plant = cheapest(plants.filter(|kind| (QUICK_COST..most).contains(&kind.def.cost)), |kind| kind.def.cost)?;
@@ -72,7 +67,7 @@ impl<'a> Foreman<'a> {
         if self.energy_to_come(f32::MAX) > self.energy_to_come(QUICK_COST) {
             return None;
         }
-        self.build(plant, factory.pos.towards(world.enemy_base(), -330.0), None).ok()
+        self.build(plant, world.forward(factory.pos, -330.0), None).ok()
     }
 
     /// Spare energy raises the yield of a mex that it touches, and the more evenly it is spread the more.
@@ -86,7 +81,7 @@ impl<'a> Foreman<'a> {
         let is_crowded = |mex: &Unit| served(mex) >= 2.0 && !is_clear(mex.pos);
         let near = self.world.with_role(Role::Mex).filter(|mex| mex.pos.distance(here) < 500.0 && !is_crowded(mex));
         let factory = self.factory_near().filter(|_| job.area.is_none() && !is_clear(here));
-        let here = factory.map_or(here, |factory| factory.pos.towards(here, YARD + 150.0));
+        let here = factory.map_or(here, |factory| factory.pos.towards(here, YARD + 60.0));
         cheapest(near, |mex| mex.pos.distance(here) + served(mex) * 150.0)
             .map_or(self.world.board.clamp(here), |mex| mex.pos.towards(here, 60.0))
     }
@@ -95,7 +90,7 @@ impl<'a> Foreman<'a> {
     fn on_a_vent(&self, job: &Job, generator: &Kind, is_urgent: bool) -> Option<Intent> {
         let world = self.world;
         let is_named = generator.def.needs_vent;
-        let is_worth_it = job.def.is_none() && !is_urgent && world.economy.metal.income >= INCOME_FOR_A_VENT;
+        let is_worth_it = job.def.is_none() && !is_urgent && world.steady_income() >= world.tuning().vent_income;
         let mut options = world.board.catalog.options(world.kind(self.unit));
         let plant = if is_named { generator } else { options.find(|kind| kind.def.needs_vent && is_worth_it)? };
         let vents = world.free_vents(&[self.unit.id]).into_iter();
@@ -127,9 +122,9 @@ impl<'a> Foreman<'a> {
         }
         let mexes = apart.iter().flatten().filter(|node| node.kind.role == Role::Mex && job.covers(node.pos));
         let is_for_mexes = weapons.is_empty();
-        let (metal, energy) = (&self.world.economy.metal, &self.world.economy.energy);
+        let spare = self.world.economy.energy.income - self.world.steady_income();
         let linked = main.iter().filter(|node| node.kind.role == Role::Mex).count() as f32;
-        if is_for_mexes && energy.income - metal.income <= linked * SPARE_FOR_A_MEX {
+        if is_for_mexes && spare <= linked * self.world.tuning().spare_for_a_mex {
             fail!(Impossible, "the mexes that are linked take all the spare energy");
         }
         let goals = if is_for_mexes { mexes.collect() } else { weapons };

@@ -4,19 +4,16 @@ use super::{Foreman, Job, Work};
 use crate::game::dialect::DEFAULT_TURRET;
 use crate::game::outbox::Intent;
 use crate::game::sites;
+use crate::game::tuning::frames;
 use spec::geometry::{SpotOwner, cheapest};
 use spec::observation::Role;
-use spec::{Frame, Pos, SECOND, error, fail};
+use spec::{Pos, error, fail};
 
-/// A turret this near a mex covers it.
-const COVER: f32 = 400.0;
 const RADAR_SPACING: f32 = 1500.0;
-/// No raid comes sooner.
-const PEACE: Frame = 75 * SECOND;
 
 impl Foreman<'_> {
     pub(super) fn is_exposed(&self) -> bool {
-        self.world.frame > PEACE
+        self.world.frame > frames(self.world.tuning().peace_s)
     }
 
     pub(super) fn free_spots(&self) -> impl Iterator<Item = Pos> {
@@ -32,36 +29,38 @@ impl Foreman<'_> {
         let work = free.chain(abandoned.map(|unit| (unit.pos, Intent::Repair(unit.id))));
         let claims = world.planned().filter(|(builder, plot)| *builder != self.unit.id && plot.def == mex.def.id);
         let claims: Vec<Pos> = claims.map(|(_, plot)| plot.pos).collect();
+        let ways = world.board.terrain.ways(world.kind(self.unit).def.legs);
         let cost = |pos: Pos, _: &Intent| {
-            let walk = pos.distance(self.unit.pos);
+            let walk = ways.distance(self.unit.pos, pos).min(pos.distance(self.unit.pos) * 4.0);
             // A far cluster is left to the builder that is bound there, and spots towards home can be held.
             let is_anothers = walk > 600.0 && claims.iter().any(|claim| claim.distance(pos) < 450.0);
-            walk + pos.distance(world.base()) * 0.3 + if is_anothers { 700.0 } else { 0.0 }
+            walk + world.distance_from_base(pos) * world.tuning().homing + if is_anothers { 700.0 } else { 0.0 }
         };
         let why = match world.board.spots.is_empty() {
-            true => "this map has no metal spots",
+            true => "this map has no metal",
             false => "no free, safe metal spot on your side or near your army",
         };
-        let work = work.filter(|(pos, _)| self.dares(job, *pos));
+        let work = work.filter(|(pos, _)| self.dares(job, *pos) && !self.is_under_fire(*pos));
         self.best(job, work, cost).map(|(_, intent)| intent).ok_or_else(|| error!(Impossible, "{why}"))
     }
 
     pub(super) fn fortify(&self, job: &Job, within: f32) -> Work {
+        let cover = self.world.tuning().cover;
         let turret = self.option(Role::Turret, job.def, DEFAULT_TURRET)?;
         let turrets: Vec<Pos> =
             self.plots().filter(|(_, kind)| kind.role == turret.role).map(|(plot, _)| plot.pos).collect();
         let mexes = self.world.with_role(Role::Mex).map(|mex| mex.pos);
         let bare = mexes.filter(|&mex| {
             mex.distance(self.unit.pos) < within
-                && !turrets.iter().any(|pos| pos.distance(mex) < COVER)
+                && !turrets.iter().any(|pos| pos.distance(mex) < cover)
                 && self.dares(job, mex)
         });
         let (mex, ()) = self
             .nearest(job, bare.map(|mex| (mex, ())))
             .ok_or_else(|| error!(Impossible, "every safe mex has a turret"))?;
-        let cluster = self.world.board.spots.iter().map(|spot| spot.pos).filter(|pos| pos.distance(mex) < COVER * 1.2);
+        let cluster = self.world.board.spots.iter().map(|spot| spot.pos).filter(|pos| pos.distance(mex) < cover * 1.2);
         let middle = Pos::mean(cluster).unwrap_or(mex);
-        self.build(turret, middle.towards(self.axis.enemy, 70.0), None)
+        self.build(turret, self.world.forward(middle, 70.0), None)
     }
 
     /// On the highest ground near the builder, since hills block radar.

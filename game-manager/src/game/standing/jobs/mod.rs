@@ -7,10 +7,11 @@ mod list;
 mod upkeep;
 
 use super::{Circle, Output};
-use crate::game::catalog::Kind;
+use crate::game::catalog::{Domain, Kind};
 use crate::game::outbox::Intent;
-use crate::game::world::{Axis, Plot, Unit, World};
-use crate::game::{route, sites};
+use crate::game::tuning::frames;
+use crate::game::world::{Plot, Unit, World};
+use crate::game::{ground::along, sites};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::geometry::cheapest;
@@ -20,8 +21,6 @@ use spec::{DefId, Pos, Result, UnitId, error, fail};
 use std::collections::VecDeque;
 
 pub const DEFAULT_ENERGY_RATIO: f32 = 1.2;
-/// The share of the way to the enemy that a builder goes with no army beside it.
-const DEFAULT_REACH: f32 = 0.55;
 /// Work this near is done in passing.
 const NEARBY: f32 = 450.0;
 
@@ -34,7 +33,7 @@ pub struct Job {
     pub def: Option<DefId>,
     pub ratio: f32,
     pub list: VecDeque<Listed>,
-    /// In place of [`DEFAULT_REACH`].
+    /// The control up to which the builder goes with no army beside it, in place of the usual.
     #[serde(default)]
     pub reach: Option<f32>,
 }
@@ -73,6 +72,30 @@ impl Job {
         }
     }
 
+    /// Whether it puts up such buildings.
+    fn builds(&self, kind: &Kind) -> bool {
+        match self.kind {
+            JobKind::Expand => kind.role == Role::Mex,
+            JobKind::Energy | JobKind::Grid => matches!(kind.role, Role::Energy | Role::Pylon),
+            JobKind::Capacity => matches!(kind.role, Role::Factory | Role::Caretaker | Role::Storage),
+            JobKind::Fortify => matches!(kind.role, Role::Turret | Role::AntiAir),
+            JobKind::Radar => kind.role == Role::Radar,
+            _ => false,
+        }
+    }
+
+    /// Whether a building that is under way is its work. For a list, it is the next such building.
+    pub fn takes_over(&mut self, building: &Unit, kind: &Kind) -> bool {
+        let is_it = |item: &Listed| {
+            item.def == building.def && item.near.is_none_or(|near| near.distance(building.pos) < sites::SNAP)
+        };
+        if let Some(item) = self.list.iter().position(is_it).and_then(|index| self.list.remove(index)) {
+            self.list.push_front(Listed { tries: 1, ..item });
+            return true;
+        }
+        self.builds(kind) && self.def.is_none_or(|def| def == building.def) && self.covers(building.pos)
+    }
+
     fn covers(&self, pos: Pos) -> bool {
         self.area.is_none_or(|area| area.contains(pos))
     }
@@ -85,7 +108,6 @@ pub struct Foreman<'a> {
     pub shunned: &'a [Pos],
     /// Keep away from known enemies.
     pub careful: bool,
-    pub axis: Axis,
 }
 
 type Work = Result<Intent>;
@@ -112,24 +134,42 @@ impl<'a> Foreman<'a> {
         use JobKind::{Capacity, Energy, Fortify, Radar, Reclaim};
         let has_factory = self.world.with_role(Role::Factory).next().is_some();
         let order = if has_factory { [Energy, Capacity, Fortify, Radar, Reclaim] } else { [Capacity; 5] };
-        order.into_iter().find_map(|kind| {
+        let pressing = |kind| {
             let job = jobs.iter().find(|job| job.kind == kind)?;
             let work = match kind {
                 Energy if self.lacks_energy(job) => self.energy(job),
                 Capacity if !has_factory || self.is_at_home() => self.capacity(job),
                 Fortify if self.is_exposed() => self.fortify(job, NEARBY),
                 Radar if self.is_exposed() => self.radar(job),
-                Reclaim => self.reclaim(job, NEARBY),
+                Reclaim if !self.is_rich() && self.is_exposed() => self.reclaim(job, NEARBY),
                 _ => return None,
             };
             Some((kind, work.ok()?))
-        })
+        };
+        pressing(order[0]).or_else(|| self.unfinished(jobs)).or_else(|| order.into_iter().skip(1).find_map(pressing))
+    }
+
+    /// A building of one of these jobs that was left unfinished. The more that is in it, the further it goes for it.
+    fn unfinished(&self, jobs: &[Job]) -> Option<(JobKind, Intent)> {
+        const ELMOS_FOR_A_METAL: f32 = 6.0;
+        let world = self.world;
+        let work = world.abandoned().filter_map(|site| {
+            let (kind, walk) = (world.kind(site), site.pos.distance(self.unit.pos));
+            let job = jobs.iter().find(|job| job.builds(kind) && job.covers(site.pos))?;
+            let is_worth_it = walk < NEARBY + kind.def.cost * site.progress * ELMOS_FOR_A_METAL;
+            (is_worth_it && self.dares(job, site.pos) && self.accepts(site.pos)).then_some((walk, job.kind, site.id))
+        });
+        cheapest(work, |work| work.0).map(|(_, job, site)| (job, Intent::Repair(site)))
+    }
+
+    fn is_rich(&self) -> bool {
+        let metal = &self.world.economy.metal;
+        metal.stock > metal.storage * self.world.tuning().rich
     }
 
     /// The fuller the store, the further a builder comes back to spend it.
     fn is_at_home(&self) -> bool {
-        let metal = &self.world.economy.metal;
-        let within = if metal.stock > metal.storage * 0.5 { 1800.0 } else { 1000.0 };
+        let within = if self.is_rich() { 1800.0 } else { 1000.0 };
         self.world.kind(self.unit).role == Role::Commander
             || self.world.with_role(Role::Factory).any(|factory| factory.pos.distance(self.unit.pos) < within)
     }
@@ -141,14 +181,17 @@ impl<'a> Foreman<'a> {
 
     /// Whether a place is on our side and quiet, or else under our army's guns. An area that the player named is.
     fn dares(&self, job: &Job, pos: Pos) -> bool {
-        let forward = self.axis.forwardness(pos);
-        let reach = job.reach.unwrap_or(DEFAULT_REACH);
-        let is_quiet = || self.world.toll(pos, 500.0, 30 * spec::SECOND).lost == 0.0;
-        let is_commander = self.world.kind(self.unit).role == Role::Commander;
+        let (world, tuning) = (self.world, self.world.tuning());
+        let is_commander = world.kind(self.unit).role == Role::Commander;
+        // The commander keeps near the base, however far our ground reaches.
+        let is_ours =
+            || if is_commander { world.depth(pos) } else { world.control(pos) } <= job.reach.unwrap_or(tuning.reach);
+        let is_quiet = || world.toll(pos, 500.0, frames(tuning.quiet_s)).lost == 0.0;
+        let is_escorted = || world.strength_at(pos, 900.0, Kind::is_army) >= tuning.escort;
         job.area.is_some()
             || !self.careful
-            || (forward <= reach && is_quiet())
-            || ((forward <= reach || !is_commander) && self.world.army_at(pos, 900.0) >= 500.0)
+            || (is_ours() && is_quiet())
+            || ((!is_commander || is_ours()) && is_escorted())
     }
 
     /// Whether the builder can get to a place and work there.
@@ -158,16 +201,24 @@ impl<'a> Foreman<'a> {
             && self.is_safe(pos)
     }
 
+    /// A frame has next to no health, so whoever is the stronger, one that is begun there is lost.
+    fn is_under_fire(&self, site: Pos) -> bool {
+        let world = self.world;
+        let mut near = world.threats_near(Domain::Ground, site, 0.0);
+        let has_lost_one = || world.toll(site, 150.0, frames(world.tuning().quiet_s)).lost > 0.0;
+        self.careful
+            && (near.any(|it| (it.present || !it.mobile) && it.pos.distance(site) < it.range + 30.0) || has_lost_one())
+    }
+
     pub fn is_safe(&self, pos: Pos) -> bool {
-        !route::along(self.unit.pos, pos, 300.0).any(|point| self.is_outgunned_at(point))
+        !along(self.unit.pos, pos, 300.0).any(|point| self.is_outgunned_at(point))
     }
 
     fn is_outgunned_at(&self, pos: Pos) -> bool {
         let (world, kind) = (self.world, self.world.kind(self.unit));
-        self.careful
-            && kind.is_mobile()
-            && world.threat_at(kind.domain(), pos, 50.0) > world.strength(self.unit) * 0.5
-            && world.odds(kind.domain(), pos, 50.0, 400.0) > 0.5
+        let threat = if self.careful && kind.is_mobile() { world.threat_at(kind.domain(), pos, 0.0) } else { 0.0 };
+        let own = world.strength(self.unit);
+        threat > own * 0.5 && threat > (own + world.strength_at(pos, 450.0, Kind::is_armed)) * 0.5
     }
 
     /// The cheapest of the items that lies in the job's area and that the builder accepts.
@@ -197,7 +248,7 @@ impl<'a> Foreman<'a> {
     fn build(&self, kind: &Kind, near: Pos, facing: Option<u8>) -> Work {
         let request = sites::Request { builder: self.unit, kind, near, facing, replanning: &[self.unit.id] };
         let mut placement = sites::place(self.world, &request)?;
-        while !self.accepts(placement.plot.pos) {
+        while !self.accepts(placement.plot.pos) || self.is_under_fire(placement.plot.pos) {
             if placement.spares.is_empty() {
                 fail!(Impossible, "the site for {} near {near} is unsafe or blocked", kind.name());
             }

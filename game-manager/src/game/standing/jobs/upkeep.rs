@@ -19,7 +19,7 @@ impl Foreman<'_> {
             return Ok(if target.is_finished() { Intent::Guard(id) } else { Intent::Repair(id) });
         }
         let is_handy = |unit: &&Unit| job.covers(unit.pos) && sites::can_reach(world, self.unit, unit.pos);
-        let is_full = world.economy.metal.stock > world.economy.metal.storage * 0.4;
+        let is_full = self.is_rich();
         let plants = world.buildings().filter(|site| {
             let kind = world.kind(site);
             let is_awaited = match kind.role {

@@ -1,6 +1,7 @@
 //! Tells the main body of a squad from its stragglers.
 
 use crate::game::catalog::{Domain, Kind};
+use crate::game::forecast::Forecast;
 use crate::game::world::{Enemy, Unit, World};
 use spec::geometry::cheapest;
 use spec::link::Legs;
@@ -9,6 +10,7 @@ use spec::{Pos, SECOND};
 use std::collections::BTreeMap;
 
 const NEAR_ENOUGH: f32 = 160.0;
+const AT_HAND: f32 = 1400.0;
 
 pub struct Body<'a> {
     pub world: &'a World,
@@ -19,6 +21,7 @@ pub struct Body<'a> {
     pub stragglers: Vec<&'a Unit>,
     /// Those that no way leads from, as from a lake. They count for nothing.
     pub cut_off: Vec<&'a Unit>,
+    /// The core's rating, for rough comparisons. A forecast decides whether it fights.
     pub power: f32,
     /// The ground that all of the core can cross; `None` if all fly.
     pub legs: Option<Legs>,
@@ -33,8 +36,7 @@ impl<'a> Body<'a> {
         let radius = 400.0 + 25.0 * (units.len() as f32).sqrt();
         let around = |pos: Pos| units.iter().map(|unit| unit.pos).filter(move |other| other.distance(pos) < radius);
         // Newcomers crowd the way from the factory, and are not to draw the rest back to it.
-        let axis = world.axis();
-        let weight = |pos: Pos| around(pos).count() as f32 * (0.5 + axis.forwardness(pos));
+        let weight = |pos: Pos| around(pos).count() as f32 * (0.5 + world.depth(pos));
         let rival = cheapest(crowds(&units), |pos| -weight(*pos))?;
         let seed = previous.filter(|&pos| weight(pos) * 2.0 > weight(rival)).unwrap_or(rival);
         let centre = Pos::mean(around(seed))?;
@@ -52,10 +54,51 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// The power of the stragglers that will soon be up with it.
-    pub fn coming(&self) -> f32 {
-        let near = self.stragglers.iter().filter(|unit| unit.pos.distance(self.centre) < 2000.0);
-        near.fold(0.0, |sum, unit| sum + self.world.strength(unit))
+    /// The core, and the stragglers that will soon be up with it.
+    pub fn at_hand(&self) -> Vec<&'a Unit> {
+        self.all().filter(|unit| unit.pos.distance(self.centre) < AT_HAND).collect()
+    }
+
+    /// The fight that it is in, with all of ours that are near. Those that are catching up join it late.
+    pub fn outlook(&self) -> Option<Forecast> {
+        self.world.outlook(self.domain(), self.centre, self.radius * 0.6, self.radius + 600.0)
+    }
+
+    /// The fight that it would have at a point.
+    pub fn assault(&self, pos: Pos) -> Option<Forecast> {
+        self.world.assault(&self.at_hand(), self.domain(), self.centre, pos)
+    }
+
+    pub fn odds_at(&self, pos: Pos) -> f32 {
+        self.assault(pos).map_or(0.0, |forecast| forecast.odds)
+    }
+
+    /// The first of these places at which it would meet no longer odds than those.
+    pub fn first_winnable(&self, places: impl IntoIterator<Item = Pos>, bearable: f32) -> Option<Pos> {
+        const MOST_FORECASTS: usize = 5;
+        const ALIKE: f32 = 350.0;
+        let mut too_strong: Vec<Pos> = Vec::new();
+        places.into_iter().find(|&pos| {
+            if bearable == f32::MAX {
+                return true;
+            }
+            if too_strong.iter().any(|other| other.distance(pos) < ALIKE) {
+                return false;
+            }
+            let is_winnable = match too_strong.len() < MOST_FORECASTS {
+                true => self.odds_at(pos) <= bearable,
+                false => self.threat_at(pos, self.world.tuning().rallying) < self.power * bearable * 0.5,
+            };
+            too_strong.extend((!is_winnable).then_some(pos));
+            is_winnable
+        })
+    }
+
+    /// By path.
+    pub fn distance_to(&self, pos: Pos) -> f32 {
+        let by_path = self.world.board.terrain.ways(self.legs).distance(self.foothold, pos);
+        // What it cannot walk to, it may still fire at.
+        if by_path.is_finite() { by_path } else { self.foothold.distance(pos) * 2.0 }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &'a Unit> {

@@ -1,13 +1,11 @@
 //! Newcomers cross enemy ground in groups, and not one by one.
 
 use super::body::Body;
-use crate::game::world::Unit;
-use spec::{Frame, Pos, SECOND, UnitId};
+use crate::game::tuning::frames;
+use crate::game::world::{Side, Unit};
+use spec::{Frame, Pos, UnitId};
 use std::collections::BTreeSet;
 
-/// Of the body's power.
-const FAIR_SHARE: f32 = 0.25;
-const LONGEST_WAIT: Frame = 40 * SECOND;
 const CAMP_RADIUS: f32 = 450.0;
 
 #[derive(Clone, Default)]
@@ -21,12 +19,11 @@ impl Convoy {
     pub fn held<'a>(&mut self, body: &Body<'a>) -> (Pos, Vec<&'a Unit>) {
         let world = body.world;
         self.released.retain(|id| body.stragglers.iter().any(|unit| unit.id == *id));
-        let axis = world.axis();
-        if body.stragglers.is_empty() || axis.forwardness(body.centre) < 0.55 {
+        if body.stragglers.is_empty() || world.side(body.centre) != Side::Theirs {
             self.waiting_since = None;
             return (body.centre, Vec::new());
         }
-        let camp = world.board.clamp(world.front());
+        let camp = world.front();
         let is_behind =
             |unit: &&Unit| unit.pos.distance(body.centre) > (camp.distance(body.centre) - CAMP_RADIUS).max(1000.0);
         let unreleased = body.stragglers.iter().copied().filter(|unit| !self.released.contains(&unit.id));
@@ -34,8 +31,8 @@ impl Convoy {
         let is_there = |unit: &Unit| unit.pos.distance(camp) < CAMP_RADIUS;
         let power: f32 = held.iter().filter(|unit| is_there(unit)).map(|unit| world.strength(unit).max(1.0)).sum();
         self.waiting_since = (power > 0.0).then(|| self.waiting_since.unwrap_or(world.frame));
-        if power >= body.power * FAIR_SHARE
-            || self.waiting_since.is_some_and(|since| world.frame - since > LONGEST_WAIT)
+        if power >= body.power * world.tuning().convoy
+            || self.waiting_since.is_some_and(|since| world.frame - since > frames(world.tuning().convoy_s))
         {
             self.released.extend(held.extract_if(.., |unit| is_there(unit)).map(|unit| unit.id));
             self.waiting_since = None;

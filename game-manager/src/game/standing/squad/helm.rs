@@ -2,6 +2,8 @@
 
 use super::body::{Body, goes_for};
 use super::convoy::Convoy;
+use super::focus::Focus;
+use super::halt::Halt;
 use super::ranks::Ranks;
 use crate::game::dialect::COMMANDER_BLAST;
 use crate::game::outbox::Intent;
@@ -17,13 +19,9 @@ use std::collections::BTreeMap;
 /// How far ahead of the body a waypoint lies. Fast units wait there for the slow.
 const STRIDE: f32 = 700.0;
 const PLANES_STRIDE: f32 = 1500.0;
-/// Fast units leave the line for an enemy this near it.
-const CHARGE: f32 = 420.0;
 /// How far behind the others a unit keeps when it has no part in a fight.
 const REAR: f32 = 160.0;
 const REROUTE: Frame = 4 * SECOND;
-/// The longest halt for stragglers, and the shortest march between two.
-const HALT: Frame = 20 * SECOND;
 /// How long a wary squad keeps off a road on which it was turned back.
 const WARINESS: Frame = 120 * SECOND;
 /// Enough to choose from, and a bound on the cost of a large fight.
@@ -45,8 +43,8 @@ pub struct Helm {
     leg: Option<Leg>,
     last_progress: (Pos, Frame),
     convoy: Convoy,
-    /// When it last stopped for its stragglers.
-    halted: Option<Frame>,
+    halt: Halt,
+    focus: Focus,
     turned_back: Option<(Pos, Frame)>,
 }
 
@@ -136,12 +134,7 @@ impl Helm {
 
     /// Halts while much of the squad is behind, which at the same pace would never catch up. Returns whether it does.
     pub fn closes_up(&mut self, body: &Body, out: &mut Output) -> bool {
-        let frame = body.world.frame;
-        self.halted.take_if(|since| frame - *since > 2 * HALT);
-        let behind = body.stragglers.iter().fold(0.0, |sum, unit| sum + body.world.strength(unit));
-        let is_a_vanguard = behind > body.power * 1.5 && body.world.enemy_army() > body.power * 0.6;
-        let is_strung_out = body.coming() > body.power * 0.5 || is_a_vanguard;
-        if body.legs.is_none() || !is_strung_out || frame - *self.halted.get_or_insert(frame) > HALT {
+        if !self.halt.is_due(body) {
             return false;
         }
         for (index, unit) in body.core.iter().enumerate() {
@@ -189,6 +182,10 @@ impl Helm {
         frame - self.last_progress.1
     }
 
+    pub fn aim(&mut self, body: &Body, out: &mut Output) {
+        self.focus.aim(body, out);
+    }
+
     /// Sets the core on these enemies. Returns whether there are any.
     pub fn engage(&mut self, body: &Body, enemies: &[&Enemy], out: &mut Output) -> bool {
         let mut enemies = enemies.to_vec();
@@ -213,7 +210,7 @@ impl Helm {
             return true;
         }
         let line = Line::of(body, &intruders);
-        let ranks = Ranks::of(body, world.enemy_base());
+        let ranks = Ranks::of(body, world.forward(post.centre, 2000.0));
         let (camp, held) = self.convoy.held(body);
         for (index, unit) in body.by_id().into_iter().enumerate() {
             if held.iter().any(|other| other.id == unit.id) {
@@ -275,7 +272,7 @@ impl Helm {
         {
             return self.send(world, unit, Gait::Run, commander.towards(unit.pos, COMMANDER_BLAST + 250.0), out);
         }
-        let keeps_range = matches!(kind.role, Role::Skirmisher | Role::Artillery);
+        let keeps_range = world.tuning().kiting > 0.0 && matches!(kind.role, Role::Skirmisher | Role::Artillery);
         let too_close = keeps_range
             && world.enemy_kind(enemy).is_some_and(|other| {
                 let comfort = (other.range + 110.0).min(kind.range * 0.9);
@@ -287,7 +284,7 @@ impl Helm {
         if too_close {
             self.send(world, unit, Gait::Run, unit.pos.towards(enemy.pos, -220.0), out);
         } else if let Some(line) =
-            line.filter(|line| kind.def.speed > line.pace && enemy.pos.distance(line.centre) > CHARGE)
+            line.filter(|line| kind.def.speed > line.pace && enemy.pos.distance(line.centre) > world.tuning().charge)
         {
             self.send(world, unit, Gait::Run, line.centre.towards(unit.pos, 80.0), out);
         } else {
@@ -313,6 +310,6 @@ fn slot(body: &Body, middle: Pos, index: usize) -> Pos {
     let (sin, cos) = (index as f32 * GOLDEN_ANGLE).sin_cos();
     let place = middle + Pos::new(cos, sin) * (SPACING * (index as f32).sqrt());
     let open =
-        crate::game::route::along(middle, place, 24.0).all(|pos| body.world.board.terrain.passable(body.legs, pos));
+        crate::game::ground::along(middle, place, 24.0).all(|pos| body.world.board.terrain.passable(body.legs, pos));
     if open { place } else { middle }
 }

@@ -5,6 +5,8 @@ mod body;
 mod bombers;
 mod convoy;
 mod ferry;
+mod focus;
+mod halt;
 mod helm;
 mod nerve;
 mod ranks;
@@ -15,7 +17,9 @@ mod tasks;
 
 use super::{Behaviour, Circle, Output};
 use crate::game::catalog::{Domain, Kind};
+use crate::game::forecast::Forecast;
 use crate::game::places;
+use crate::game::tuning::frames;
 use crate::game::world::{Unit, World};
 use body::Body;
 use bombers::Bombers;
@@ -24,6 +28,7 @@ use helm::Helm;
 use schemars::JsonSchema;
 use search::Search;
 use serde::{Deserialize, Serialize};
+use spec::input::word;
 use spec::observation::{Role, SquadState};
 use spec::select::Place;
 use spec::standing::Task;
@@ -34,7 +39,6 @@ const THINK: Frame = 12;
 const DEFAULT_RADIUS: f32 = 700.0;
 /// The longest that it waits for its own stragglers.
 const GATHER: Frame = 20 * SECOND;
-const REST: Frame = 8 * SECOND;
 /// How long it can get nowhere before the player is told.
 const PATIENCE: Frame = 45 * SECOND;
 
@@ -182,9 +186,16 @@ impl Squad {
         (!self.members.is_empty() && !self.units(world).any(|unit| meets(world.kind(unit)))).then_some(lack)
     }
 
-    /// Of those that are together, or soon will be.
-    pub fn power(&self, world: &World) -> f32 {
-        self.body(world).map_or(0.0, |body| body.power + body.coming())
+    /// Those that are together, or soon will be.
+    pub fn at_hand<'a>(&self, world: &'a World) -> Vec<&'a Unit> {
+        self.body(world).map_or(Vec::new(), |body| body.at_hand())
+    }
+
+    /// The fight that it is in, or else the one that awaits it at its goal, with that place.
+    pub fn next_fight(&self, world: &World) -> Option<(Option<Pos>, Forecast)> {
+        let body = self.body(world)?;
+        let at_goal = || self.goal.and_then(|goal| Some((Some(goal), body.assault(goal)?)));
+        body.outlook().map(|forecast| (None, forecast)).or_else(at_goal)
     }
 
     /// Members that are apart from the main body.
@@ -211,13 +222,13 @@ impl Squad {
     }
 
     fn home(&self, world: &World) -> Pos {
-        let usual = world.base().towards(world.board.centre(), 450.0);
+        let usual = world.forward(world.base(), 450.0);
         let is_in_the_field = matches!(self.brief.task, Task::Sweep | Task::Protect | Task::Raid);
         let front = || {
-            let (axis, front, centre) = (world.axis(), world.board.clamp(world.front()), self.centre?);
+            let (front, centre) = (world.front(), self.centre?);
             let legs = self.units(world).find_map(|unit| world.kind(unit).def.legs);
-            let is_held = world.resistance_at(Domain::Ground, front) < self.value(world) * 0.3;
-            let is_behind = axis.forwardness(front) < axis.forwardness(centre) + 0.05;
+            let is_held = world.threat_at(Domain::Ground, front, 300.0) < self.value(world) * 0.3;
+            let is_behind = world.depth(front) < world.depth(centre) + 0.05;
             (is_held && is_behind && world.board.terrain.connects(legs, centre, front, 100.0)).then_some(front)
         };
         let is_mustered = self.members.len() >= self.brief.min_size;
@@ -237,7 +248,9 @@ impl Squad {
 
     fn area(&self) -> Option<Circle> {
         let radius = self.brief.radius.unwrap_or(match self.brief.task {
-            Task::Raid | Task::Scout | Task::Sweep | Task::Strike | Task::Intercept => 2.0 * DEFAULT_RADIUS,
+            Task::Raid | Task::Scout | Task::Sweep | Task::Strike | Task::Intercept | Task::Protect => {
+                2.0 * DEFAULT_RADIUS
+            }
             Task::Ambush => ambush::DEFAULT_RADIUS,
             _ => DEFAULT_RADIUS,
         });
@@ -285,9 +298,9 @@ impl Squad {
         let regrouping = self.state == SquadState::Regrouping;
         let outmatched = self.feared.zip(self.brief.fall_back_odds).is_some_and(|(pos, odds)| {
             !matches!(self.brief.task, Task::Raid | Task::Strike | Task::Sweep | Task::Protect)
-                && body.threat_at(pos, 250.0) > body.power * odds * 0.8
+                && body.odds_at(pos) > odds * world.tuning().daring
         });
-        if !(short || (scattered && !loose) || outmatched || (regrouping && waited < REST)) {
+        if !(short || (scattered && !loose) || outmatched || (regrouping && waited < frames(world.tuning().rest_s))) {
             self.lost = 0.0;
             self.enter(SquadState::Moving, world.frame);
             return true;
@@ -352,6 +365,10 @@ impl Behaviour for Squad {
             return;
         };
         self.centre = Some(body.centre);
+        self.helm.aim(&body, out);
+        if let Some(lack) = self.lack(world).filter(|_| self.lost > 0.0) {
+            self.say_blocked(format!("has {lack} left for its task {}", word(self.brief.task)), out);
+        }
         let mustering = match self.state {
             SquadState::Gathering => self.brief.task != Task::Gather,
             state => state == SquadState::Regrouping,

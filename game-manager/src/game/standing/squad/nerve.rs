@@ -11,13 +11,10 @@ use spec::{Frame, SECOND};
 
 /// The deaths of this long tell how a fight is going.
 const TRADE: Frame = 15 * SECOND;
-/// A lighter unit dies before it gets away, and costs less than the walk.
-const WORTH_MENDING: f32 = 200.0;
 const LONGEST_MENDING: Frame = 180 * SECOND;
 
-/// Those that are catching up count, once they are near.
 fn odds(body: &Body) -> f32 {
-    body.world.odds(body.domain(), body.centre, 250.0, body.radius + 400.0)
+    body.outlook().map_or(0.0, |forecast| forecast.odds)
 }
 
 /// How much longer odds it bears than it was told to: for a fight that it is winning, or cannot outrun.
@@ -28,7 +25,7 @@ fn grit(body: &Body) -> f32 {
     let pace = body.kinds().map(|kind| kind.def.speed).sum::<f32>() / body.core.len() as f32;
     let close = world.threats_near(body.domain(), body.centre, 0.0).filter(|threat| threat.present);
     let faster = close.filter(|threat| threat.speed > pace * 1.4).fold(0.0, |sum, threat| sum + threat.power);
-    if is_winning || faster > body.threat_at(body.centre, 250.0) * 0.6 { 1.5 } else { 1.0 }
+    if is_winning || faster > body.threat_at(body.centre, 250.0) * 0.6 { world.tuning().grit } else { 1.0 }
 }
 
 impl Squad {
@@ -39,12 +36,14 @@ impl Squad {
             return false;
         }
         let loss = self.lost / (self.lost + self.value(world));
+        let too_long = |limit: f32| Some(odds(body)).filter(|odds| *odds > limit && *odds > limit * grit(body));
         let reason = if self.brief.fall_back_loss.is_some_and(|limit| loss >= limit) {
             self.feared = None;
             format!("lost {:.0}% of its value", loss * 100.0)
-        } else if self.brief.fall_back_odds.is_some_and(|limit| odds(body) > limit && odds(body) > limit * grit(body)) {
-            self.feared = Some(body.centre);
-            format!("met odds of {:.1} to 1", odds(body))
+        } else if let Some(odds) = self.brief.fall_back_odds.and_then(too_long) {
+            let nearest = body.centre.nearest(world.threats_near(body.domain(), body.centre, 400.0), |it| it.pos);
+            self.feared = Some(nearest.map_or(body.centre, |threat| threat.pos.towards(body.centre, 250.0)));
+            format!("met odds of {odds:.1} to 1")
         } else {
             return false;
         };
@@ -61,8 +60,8 @@ impl Squad {
         self.goal = Some(home);
         let pursued = world.threats_near(body.domain(), body.centre, 400.0).any(|threat| threat.present);
         // From long odds, and with no place named, getting clear is enough. So is meeting help.
-        let is_even = self.brief.fall_back_odds.is_some_and(|limit| odds(body) < limit * 0.8);
-        let clear = self.feared.is_some_and(|pos| pos.distance(body.centre) > 400.0) && (!pursued || is_even);
+        let is_even = self.brief.fall_back_odds.is_some_and(|limit| odds(body) < limit * world.tuning().daring);
+        let clear = self.feared.is_some_and(|pos| pos.distance(body.centre) > 650.0) && (!pursued || is_even);
         if clear && self.brief.fall_back_to.is_none() {
             self.refuge = Some(body.centre);
         }
@@ -83,7 +82,10 @@ impl Squad {
         };
         let health = |unit: &Unit| unit.health / world.max_health(unit);
         let units: Vec<&Unit> = self.units(world).filter(|unit| !self.is_bombing(world, unit)).collect();
-        for unit in units.iter().filter(|unit| health(unit) < limit && world.kind(unit).def.cost >= WORTH_MENDING) {
+        for unit in units
+            .iter()
+            .filter(|unit| health(unit) < limit && world.kind(unit).def.cost >= world.tuning().worth_mending)
+        {
             self.mending.entry(unit.id).or_insert(world.frame);
         }
         self.mending.retain(|id, _| units.iter().any(|unit| unit.id == *id && health(unit) < 0.9));

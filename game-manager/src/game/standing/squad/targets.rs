@@ -4,7 +4,7 @@ use super::body::Body;
 use super::search::Search;
 use crate::game::catalog::Domain;
 use crate::game::standing::Circle;
-use crate::game::world::Enemy;
+use crate::game::world::{Enemy, Side};
 use spec::observation::{Movement, Role};
 use spec::{Pos, SECOND};
 
@@ -52,14 +52,13 @@ pub fn in_the_way<'a>(body: &Body<'a>, goal: Pos) -> Vec<&'a Enemy> {
     body.present_enemies().filter(is_catchable).filter(near).filter(worth_it).collect()
 }
 
-fn is_weakly_guarded(body: &Body, enemy: &Enemy) -> bool {
-    body.threat_at(enemy.pos, 100.0) < body.power * 0.6
-}
-
 /// A raid passes by the buildings that are well held, which cannot follow it.
 pub fn in_the_way_of_a_raid<'a>(body: &Body<'a>, goal: Pos) -> Vec<&'a Enemy> {
-    let mut enemies = in_the_way(body, goal);
-    enemies.retain(|enemy| !body.world.is_enemy_building(enemy) || is_weakly_guarded(body, enemy));
+    let (world, mut enemies) = (body.world, in_the_way(body, goal));
+    let nearest = body.centre.nearest(enemies.iter().filter(|it| world.is_enemy_building(it)), |it| it.pos);
+    if nearest.is_some_and(|building| body.odds_at(building.pos) > world.tuning().prey_odds) {
+        enemies.retain(|enemy| !world.is_enemy_building(enemy));
+    }
     enemies
 }
 
@@ -72,9 +71,11 @@ pub fn prey(body: &Body, area: Option<Circle>, search: &Search) -> Option<Pos> {
             .is_some_and(|kind| kind.role == Role::Constructor || !(kind.is_mobile() || kind.is_armed()))
             && area.is_none_or(|area| area.contains(enemy.pos))
             && !search.shuns(enemy.pos, world.frame)
-            && is_weakly_guarded(body, enemy)
+            && body.can_get_at(enemy.pos)
     });
-    nearest(body, soft)
+    let mut places: Vec<Pos> = soft.map(|enemy| world.board.clamp(enemy.pos)).collect();
+    places.sort_by_cached_key(|pos| body.distance_to(*pos) as u32);
+    body.first_winnable(places, world.tuning().prey_odds)
 }
 
 pub enum Objective {
@@ -84,58 +85,59 @@ pub enum Objective {
     Unknown,
 }
 
-/// What to destroy next: near, worth much, and held by no more than is `bearable`. It keeps to its `present` choice.
+/// What to destroy next: near, worth much, and held at odds that are `bearable`. It keeps to its `present` choice.
 pub fn objective(body: &Body, area: Option<Circle>, bearable: f32, present: Option<Pos>, search: &Search) -> Objective {
-    let world = body.world;
+    let (world, tuning) = (body.world, body.world.tuning());
     let worth = |enemy: &Enemy| match world.enemy_kind(enemy) {
         Some(kind) if kind.is_army() => None,
         Some(kind) => Some(match kind.role {
-            Role::Factory | Role::Superweapon => 4.0,
-            Role::Commander | Role::Caretaker => 2.5,
-            Role::Constructor if enemy.heading().is_some() => 0.6,
-            Role::Mex | Role::Constructor => 1.2,
-            Role::Radar => 0.4,
-            _ => 0.8,
+            Role::Factory | Role::Superweapon => tuning.aim_factory,
+            Role::Commander | Role::Caretaker => tuning.aim_commander,
+            Role::Constructor if enemy.heading().is_some() => tuning.aim_mex / 2.0,
+            Role::Mex | Role::Constructor => tuning.aim_mex,
+            Role::Radar => 0.5,
+            _ => 1.0,
         }),
-        None => enemy.is_still().then_some(0.8),
+        None => enemy.is_still().then_some(1.0),
     };
     let known = body.known_enemies().filter_map(|enemy| Some((world.board.clamp(enemy.pos), worth(enemy)?)));
     let unseen_base = Some(world.enemy_base()).filter(|&base| area.is_none() && world.last_seen(base).is_none());
-    let mut goals: Vec<(Pos, f32)> = known.chain(unseen_base.map(|base| (base, 1.5))).collect();
+    let mut goals: Vec<(Pos, f32)> = known.chain(unseen_base.map(|base| (base, tuning.aim_factory * 0.4))).collect();
     goals.retain(|(pos, _)| area.is_none_or(|area| area.contains(*pos)) && body.can_get_at(*pos));
-    let cost = |&(pos, worth): &(Pos, f32)| {
+    goals.sort_by_cached_key(|&(pos, worth)| {
         let is_present = present.is_some_and(|present| present.distance(pos) < 300.0);
-        (pos.distance(body.centre) + 400.0) / worth * if is_present { 0.5 } else { 1.0 }
-    };
-    let open = goals.iter().copied().filter(|(pos, _)| {
-        bearable == f32::MAX
-            || (!search.shuns(*pos, world.frame) && world.resistance_at(body.domain(), *pos) <= bearable)
+        ((body.distance_to(pos) + 400.0) / worth / if is_present { tuning.aim_present } else { 1.0 }) as u32
     });
-    match spec::geometry::cheapest(open, cost) {
-        Some((pos, _)) => Objective::At(pos),
+    let open = goals.iter().map(|goal| goal.0).filter(|pos| bearable == f32::MAX || !search.shuns(*pos, world.frame));
+    match body.first_winnable(open, bearable) {
+        Some(pos) => Objective::At(pos),
         None if goals.is_empty() => Objective::Unknown,
         None => Objective::Guarded,
     }
 }
 
-/// The most pressing of the enemies at our buildings or on our ground that the squad can beat, and that is worth its walk.
-pub fn raid(body: &Body, bearable: f32) -> Option<Pos> {
-    let (world, axis) = (body.world, body.world.axis());
+/// The most pressing of the enemies in its area, or else on our ground, that the squad can beat and that is worth its walk.
+pub fn raid(body: &Body, area: Option<Circle>, bearable: f32) -> Option<Pos> {
+    const AT_A_MEX: f32 = 650.0;
+    let world = body.world;
     let mexes: Vec<Pos> = world.with_role(Role::Mex).map(|mex| mex.pos).collect();
-    let is_inside = |pos: Pos| {
-        axis.forwardness(pos) < 0.42
-            || (axis.forwardness(pos) < 0.62 && mexes.iter().any(|mex| mex.distance(pos) < 650.0))
+    let is_inside = |pos: Pos| match (area, world.side(pos)) {
+        (Some(area), _) if !area.contains(pos) => false,
+        (Some(area), _) if area.centre.distance(pos) < area.radius / 2.0 => true,
+        (_, Side::Ours) => true,
+        (_, side) => side == Side::Contested && mexes.iter().any(|mex| mex.distance(pos) < AT_A_MEX),
     };
     let intruders =
         body.known_enemies().filter(|enemy| world.frame - enemy.last_seen < 6 * SECOND && is_inside(enemy.pos));
     let on_foot = intruders.filter(|enemy| !world.flies(enemy) || body.domain() == Domain::Air);
+    let weighed =
+        on_foot.map(|enemy| world.board.clamp(enemy.pos)).map(|pos| (pos, body.threat_at(pos, 100.0).max(50.0)));
+    let mut raids: Vec<(Pos, f32)> = weighed.filter(|(pos, _)| body.can_get_at(*pos)).collect();
     let is_fast = body.kinds().all(|kind| matches!(kind.role, Role::Raider | Role::Scout) || kind.def.flies);
-    let weighed = on_foot.filter_map(|enemy| {
-        let (pos, far) = (world.board.clamp(enemy.pos), enemy.pos.distance(body.centre));
-        let power = body.threat_at(pos, 100.0).max(50.0);
-        let help = world.army_at(pos, 700.0) * f32::from(far > body.radius + 700.0);
-        let is_worth_it = power > (body.power + body.coming()) * if is_fast { 0.05 } else { 0.2 } || far < 700.0;
-        (is_worth_it && power <= bearable + help && body.can_get_at(pos)).then(|| (pos, (far + 500.0) / power.sqrt()))
-    });
-    spec::geometry::cheapest(weighed, |(_, cost)| *cost).map(|(pos, _)| pos)
+    let least = body.power * world.tuning().worth_a_walk * if is_fast { 0.25 } else { 1.0 };
+    // A lone raider is left alone while an army is coming in.
+    let greatest = raids.iter().fold(0.0, |most, raid| raid.1.max(most)).min(body.power);
+    raids.retain(|&(pos, power)| power > least || (pos.distance(body.centre) < 700.0 && greatest <= least));
+    raids.sort_by_cached_key(|&(pos, power)| ((body.distance_to(pos) + 1000.0) * 100.0 / power.min(body.power)) as u32);
+    body.first_winnable(raids.into_iter().map(|raid| raid.0), bearable)
 }

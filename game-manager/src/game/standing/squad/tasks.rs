@@ -9,6 +9,7 @@ use super::{DEFAULT_RADIUS, PATIENCE, Squad, ambush, siege, targets};
 use crate::game::standing::{Circle, Output};
 use crate::game::text::tally;
 use crate::game::world::{Unit, World};
+use crate::game::{forecast, reach};
 use spec::event::What;
 use spec::observation::SquadState;
 use spec::standing::Task;
@@ -65,7 +66,7 @@ impl Squad {
             Task::Raid | Task::Strike => {
                 targets::prey(body, area, &self.search).or_else(|| self.search.next_for_group(body, area))
             }
-            Task::Protect => match targets::raid(body, self.bearable(body)) {
+            Task::Protect => match targets::raid(body, area, self.bearable(body)) {
                 None => return self.stand_by(body, area.map(|area| area.centre), out),
                 raid => raid,
             },
@@ -76,7 +77,7 @@ impl Squad {
                     look => look,
                 },
                 // It splits up only once there is no army left to meet.
-                Objective::Unknown if body.world.enemy_army() > body.power * 0.15 => {
+                Objective::Unknown if forecast::worth(&body.world.enemy_army()) > body.power * 0.15 => {
                     self.search.next_for_group(body, area)
                 }
                 Objective::Unknown => None,
@@ -94,14 +95,14 @@ impl Squad {
         self.advance(body, goal, out)
     }
 
-    /// The most that it seeks out.
+    /// The longest odds that it seeks out.
     fn bearable(&self, body: &Body) -> f32 {
-        self.brief.fall_back_odds.map_or(f32::MAX, |odds| body.power * odds * 0.85)
+        self.brief.fall_back_odds.map_or(f32::MAX, |odds| odds * body.world.tuning().daring)
     }
 
     /// Waits at the place, or else at the front.
     fn stand_by(&mut self, body: &Body, place: Option<Pos>, out: &mut Output) -> SquadState {
-        let front = Some(body.world.board.clamp(body.world.front())).filter(|pos| body.can_reach(*pos));
+        let front = Some(body.world.front()).filter(|pos| body.can_reach(*pos));
         let post = Circle { centre: place.or(front).unwrap_or_else(|| self.home(body.world)), radius: DEFAULT_RADIUS };
         if post.contains(body.centre) {
             return self.hold(body, post, out);
@@ -151,10 +152,11 @@ impl Squad {
                 self.helm.send_all(body, gait, goal, out);
                 return SquadState::Moving;
             }
-            self.say_blocked(
-                format!("cannot reach {}: the terrain blocks every path", world.board.describe(goal)),
-                out,
-            );
+            if !self.told_blocked {
+                let (place, nearest) =
+                    (world.board.describe(goal), reach::nearest_point(world, body.legs, body.foothold, goal));
+                self.say_blocked(format!("cannot reach {place}: the terrain blocks every path; {nearest}"), out);
+            }
             return SquadState::Holding;
         }
         if body.centre.distance(goal) < body.radius * 0.5 {

@@ -1,0 +1,122 @@
+//! When the autopilot adds a kind of factory, and which; and when it stops using one.
+
+use super::production::{Intel, line_units};
+use super::{Choice, Mandate};
+use crate::game::catalog::Kind;
+use crate::game::standing::jobs::{Job, Listed};
+use crate::game::world::{Unit, World};
+use crate::game::{factories, reach};
+use spec::geometry::cheapest;
+use spec::observation::Role;
+use spec::standing::JobKind;
+use spec::{DefId, Frame, SECOND, UnitId};
+
+/// An enemy builder may only be wading, so it has to stay out of reach for this long.
+const PATIENCE: Frame = 45 * SECOND;
+/// With less metal a second, another factory would starve the first.
+const LEAST_INCOME: f32 = 12.0;
+
+#[derive(Clone, Default)]
+pub struct Plans {
+    out_of_reach_since: Option<Frame>,
+    /// Kept until it is built, so that its builder is not turned this way and that.
+    chosen: Option<DefId>,
+}
+
+/// Built or begun, and without their plates.
+fn owned(world: &World) -> Vec<&Kind> {
+    let mut kinds: Vec<&Kind> = world.with_role(Role::Factory).map(|unit| world.kind(unit)).collect();
+    kinds.retain(|kind| kind.traits.plate_of.is_none());
+    kinds.sort_by_key(|kind| kind.def.id);
+    kinds.dedup_by_key(|kind| kind.def.id);
+    kinds
+}
+
+/// Whether such a unit could get at what keeps the enemy in the game, or at its base while nothing of that is known.
+pub fn is_of_use(world: &World, kind: &Kind) -> bool {
+    let yard = world.with_role(Role::Factory).find(|yard| world.kind(yard).builds(kind));
+    let Some(from) = yard.map(|yard| yard.pos).or_else(|| reach::muster_point(world, kind)) else { return false };
+    let mut vital = reach::vital(world).peekable();
+    match vital.peek() {
+        None => reach::gets_at(world, kind, from, world.enemy_base()),
+        Some(_) => vital.any(|enemy| reach::can_kill(world, kind, from, enemy)),
+    }
+}
+
+/// None of its units is of use, and some of another's are.
+pub fn is_outdone(world: &World, factory: &Kind) -> bool {
+    let has_use = |factory: &Kind| line_units(world, factory).any(|kind| is_of_use(world, kind));
+    !has_use(factory) && owned(world).into_iter().any(has_use)
+}
+
+impl Plans {
+    /// The job that builds the next factory, if one is due.
+    pub fn next(&mut self, world: &World, mandate: &Mandate, intel: &Intel) -> Option<Job> {
+        let (catalog, owned) = (&world.board.catalog, owned(world));
+        let is_new = |factory: &&Kind| owned.iter().all(|other| other.def.id != factory.def.id);
+        let beyond = reach::beyond_the_army(world);
+        self.out_of_reach_since = (!beyond.is_empty()).then(|| self.out_of_reach_since.unwrap_or(world.frame));
+        let is_busy = world.with_role(Role::Factory).any(|unit| !unit.is_finished());
+        let income = world.steady_income().min(world.economy.energy.income);
+        if owned.is_empty() || is_busy || income < LEAST_INCOME {
+            return None;
+        }
+        let all = || catalog.playable().into_iter().filter(|kind| kind.traits.is_free).filter(is_new);
+        let for_the_mix = || {
+            let wanted = mandate.mix.iter().filter_map(|(choice, _)| match choice {
+                Choice::Def(def) => Some(catalog.get(*def)),
+                Choice::Role(_) => None,
+            });
+            let mut unmade = wanted.filter(|kind| !owned.iter().any(|factory| factory.builds(kind)));
+            unmade.find_map(|kind| all().find(|factory| factory.builds(kind)))
+        };
+        let for_reach = || {
+            let enemy = beyond
+                .first()
+                .filter(|_| self.out_of_reach_since.is_some_and(|since| world.frame - since > PATIENCE))?;
+            let able: Vec<&Kind> = reach::able_to_kill(world, enemy).into_iter().map(|(factory, _)| factory).collect();
+            able.iter().all(is_new).then(|| strongest(world, intel, able.into_iter()))?
+        };
+        let for_income = || {
+            let is_due = mandate.mix.is_empty() && income > world.tuning().factory_income * owned.len() as f32;
+            let is_handy = |factory: &&Kind| {
+                factory.def.min_water_depth <= 0.0
+                    && factories::detour(world, factory).is_some_and(|detour| detour < 2.0)
+            };
+            is_due.then(|| strongest(world, intel, all().filter(is_handy)))?
+        };
+        let kept = self.chosen.map(|def| catalog.get(def)).filter(is_new);
+        let factory = kept.or_else(for_the_mix).or_else(for_reach).or_else(for_income)?;
+        self.chosen = Some(factory.def.id);
+        let beside = world.base().nearest(world.with_role(Role::Factory), |unit| unit.pos)?.pos;
+        let at_sea = || catalog.options(factory).find_map(|kind| reach::muster_point(world, kind));
+        let near = if factory.def.min_water_depth > 0.0 { at_sea() } else { Some(beside) };
+        let list = [Listed { def: factory.def.id, near, tries: 0, by_factory: false }].into();
+        Some(Job { list, ..Job::new(JobKind::Build) })
+    }
+}
+
+/// By the mean of its two most useful units, since an army of one kind is soon countered.
+fn strongest<'a>(world: &'a World, intel: &Intel, factories: impl Iterator<Item = &'a Kind>) -> Option<&'a Kind> {
+    cheapest(factories, |factory| {
+        let mut gains: Vec<f32> = intel
+            .gains(world, line_units(world, factory).filter(|kind| is_of_use(world, kind)))
+            .iter()
+            .map(|gain| -gain.1)
+            .collect();
+        gains.sort_by(f32::total_cmp);
+        if gains.is_empty() { f32::MAX } else { gains[0] + gains[1.min(gains.len() - 1)] }
+    })
+}
+
+/// The builder that is to do the job: the one that is on its way to, or else the nearest.
+pub fn founder<'a>(world: &World, job: &Job, builders: impl Iterator<Item = &'a Unit>) -> Option<UnitId> {
+    let Listed { def, near, .. } = *job.list.front()?;
+    let able =
+        builders.filter(|unit| world.kind(unit).is_mobile() && world.kind(unit).def.build_options.contains(&def));
+    let walk = |unit: &&Unit| match unit.planned().any(|plot| plot.def == def) {
+        true => 0.0,
+        false => unit.pos.distance(near.unwrap_or(world.base())) + 1.0,
+    };
+    cheapest(able, walk).map(|unit| unit.id)
+}

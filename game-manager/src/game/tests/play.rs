@@ -1,0 +1,265 @@
+//! What standing orders and the built-in play decide, with Zero-K's own units.
+
+use super::real_units::{game_on, plain};
+use super::reports::assert_has;
+use super::*;
+use crate::game::dialect::cmd;
+use crate::game::standing::worker::State;
+use crate::game::tuning::Tuning;
+use serde_json::json;
+use spec::standing::Task;
+use std::collections::BTreeMap;
+
+fn built(game: &mut Game, builder: i32) -> Vec<String> {
+    let names = game.actions(builder).into_iter().filter_map(|action| match action {
+        Action::Build { def, .. } => Some(game.world.board.catalog.get(def).name().to_owned()),
+        _ => None,
+    });
+    names.collect()
+}
+
+fn repairs(game: &mut Game, builder: i32, target: f32) -> bool {
+    game.next_actions(builder)
+        .iter()
+        .any(|it| matches!(it, Action::Command { id: cmd::REPAIR, params, .. } if *params == [target]))
+}
+
+#[test]
+fn a_squad_waits_for_as_long_as_the_rest_are_coming_and_no_longer() {
+    let mut game = plain();
+    game.gets(10, "cloakriot", 10, (2400, 2400));
+    game.orders(json!({"type": "squad", "name": "main", "units": "army", "task": "sweep"}));
+    game.waits(1);
+    game.gets(20, "cloakriot", 12, (200, 200));
+    game.orders(json!({"type": "squad", "name": "main", "units": "army"}));
+    game.poll_orders();
+    let mut forward = 0.0_f32;
+    let mut look = |game: &mut Game| {
+        forward = destination(&game.actions(10)).map_or(forward, |to| to.x);
+        forward > 2750.0
+    };
+    for second in 0..40 {
+        game.gets(20, "cloakriot", 12, (200 + second * 30, 200 + second * 30));
+        assert!(!look(&mut game), "after {second} s");
+    }
+    game.waits(20);
+    assert!(look(&mut game));
+}
+
+#[test]
+fn fire_is_focused_and_none_is_wasted_on_the_dying() {
+    let mut game = plain();
+    game.gets(10, "spiderriot", 6, (1500, 1500));
+    game.offers(game.def("spiderriot"), &[cmd::SET_TARGET]);
+    game.orders(json!({"type": "squad", "name": "main", "units": "army", "task": "attack", "at": [1600, 1700]}));
+    game.meets(100, "shieldraid", 5, (1500, 1700));
+    let mut shooters: BTreeMap<i32, usize> = BTreeMap::new();
+    for order in game.poll_orders() {
+        if let Action::Command { id: cmd::SET_TARGET, params, .. } = order.action {
+            *shooters.entry(params[0] as i32).or_default() += order.units.len();
+        }
+    }
+    assert_eq!(shooters.into_values().collect::<Vec<_>>(), [2, 2, 2], "two kill one in a second");
+}
+
+#[test]
+fn protect_keeps_to_its_place_and_meets_an_army_before_a_raider() {
+    let mut game = plain();
+    game.gets(10, "cloakriot", 10, (600, 600));
+    game.orders(json!({"type": "squad", "name": "guard", "units": "army", "task": "protect", "at": "base"}));
+    game.meets(100, "shieldassault", 6, (2300, 200));
+    assert_eq!(goal(&game), game.world.base());
+    game.meets(110, "cloakraid", 1, (100, 1000));
+    assert_eq!(goal(&game), Pos::new(100.0, 1000.0));
+    game.meets(120, "shieldraid", 12, (1500, 300));
+    assert!(goal(&game).x >= 1500.0);
+}
+
+#[test]
+fn a_siege_says_when_it_has_lost_its_guns() {
+    let mut game = plain();
+    game.gets(10, "cloakarty", 1, (1500, 1500));
+    game.gets(11, "cloakriot", 2, (1550, 1500));
+    game.orders(json!({"type": "squad", "name": "main", "units": "army", "task": "siege", "at": [3000, 3000]}));
+    game.waits(2);
+    game.hears([Happening::Destroyed { unit: seen(10, 1500, 1500), attacker: None }]);
+    assert_has(&game.report(), "squad main has no artillery left for its task siege");
+}
+
+#[test]
+fn a_builder_runs_from_what_would_beat_it_and_is_upon_it_and_from_nothing_else() {
+    let flees = |builder, enemy, count, z| {
+        let mut game = plain();
+        game.gets(2, builder, 1, (1500, 1500));
+        game.orders(json!({"type": "job", "units": 2, "jobs": ["expand"]}));
+        game.meets(100, enemy, count, (1500, z));
+        matches!(game.standing.workers[&UnitId(2)].state, State::Fleeing { .. })
+    };
+    assert!(flees("cloakcon", "cloakraid", 1, 1700) && flees("tankcon", "cloakraid", 5, 1700));
+    assert!(!flees("cloakcon", "cloakraid", 1, 1950), "it stands, and is far");
+    assert!(!flees("tankcon", "spiderscout", 1, 1650), "the builder would win");
+}
+
+#[test]
+fn nothing_is_begun_under_fire_however_strong_we_are_there() {
+    let radars = |enemy_z| {
+        let mut game = plain();
+        game.gets(10, "cloakassault", 20, (400, 500));
+        game.meets(100, "shieldskirm", 1, (400, enemy_z));
+        game.orders(json!({"type": "job", "units": 1, "jobs": ["radar"]}));
+        game.waits(1);
+        built(&mut game, 1).len()
+    };
+    assert_eq!((radars(620), radars(1400)), (0, 1));
+}
+
+#[test]
+fn a_building_that_was_left_nearly_done_is_finished_before_other_work() {
+    let mut game = plain();
+    game.has([OwnUnit { percent_built: 77, ..game.rows(2, "energygeo", 1, (1800, 900))[0] }]);
+    game.orders(json!({"type": "job", "units": 1, "jobs": ["expand"]}));
+    assert!(!repairs(&mut game, 1, 2.0), "it is no work of that job");
+    game.orders(json!({"type": "job", "units": 1, "jobs": ["expand", "energy"]}));
+    assert!(repairs(&mut game, 1, 2.0));
+}
+
+#[test]
+fn a_list_that_is_given_again_goes_on_with_its_building() {
+    let mut game = plain();
+    let job = json!({"type": "job", "units": 1, "jobs": [{"job": "build", "list": [{"name": "energyfusion"}]}]});
+    game.orders(job.clone());
+    let [Action::Build { sites, .. }] = &game.next_actions(1)[..] else { panic!("nothing is built") };
+    let frame =
+        OwnUnit { percent_built: 20, ..game.rows(2, "energyfusion", 1, (sites[0].x as i32, sites[0].z as i32))[0] };
+    game.handle_tick(game.world.frame + 6, &SeatTick { units: vec![frame], ..SeatTick::default() });
+    game.orders(job);
+    assert!(repairs(&mut game, 1, 2.0));
+    game.has([OwnUnit { percent_built: 100, ..frame }]);
+    game.waits(5);
+    assert_eq!(built(&mut game, 1), [""; 0]);
+}
+
+#[test]
+fn the_opening_takes_its_mexes_before_it_needs_energy() {
+    let mut game = plain();
+    game.gets(2, "factorycloak", 1, (600, 600));
+    game.orders(json!({"type": "delegate", "areas": "all"}));
+    let flow = |income| spec::link::Resource { stock: 330.0, storage: 10_500.0, income, ..Default::default() };
+    game.after(1, SeatTick { metal: flow(6.0), energy: flow(8.0), ..SeatTick::default() });
+    assert_eq!(built(&mut game, 1), ["staticmex"]);
+}
+
+#[test]
+fn one_kind_is_shared_between_squads_by_weight_and_a_gift_joins_too() {
+    let mut game = plain();
+    game.gets(2, "factorycloak", 1, (600, 600));
+    let mix = json!([{"name": "raider", "squad": "a", "weight": 2}, {"name": "raider", "squad": "b"}]);
+    game.orders(json!({"type": "produce", "mix": mix}));
+    game.orders(json!({"type": "default_job", "for": "constructor", "jobs": ["expand"]}));
+    game.gets(10, "cloakraid", 9, (700, 700));
+    game.gets(20, "shieldcon", 1, (700, 700));
+    let sizes: Vec<usize> = game.standing.squads.iter().map(|squad| squad.units(&game.world).count()).collect();
+    assert_eq!((sizes, game.standing.workers.contains_key(&UnitId(20))), (vec![6, 3], true));
+}
+
+/// Ten minutes in, with a factory, five constructors and this income.
+fn running(mut game: Game, factory: &str, income: f32, delegation: Value) -> Game {
+    game.gets(2, factory, 1, (600, 600));
+    game.gets(3, "cloakcon", 5, (800, 400));
+    game.after(600, SeatTick::default());
+    game.earns(income, income * 2.0, 1);
+    game.orders(delegation);
+    game
+}
+
+/// Of the metal.
+fn shares(game: &Game, factory: i32) -> BTreeMap<&str, f32> {
+    let kind = |def| game.world.board.catalog.get(def);
+    let mix = game.standing.programmes[&UnitId(factory)].mix.iter().filter(|item| item.weight > 0.0);
+    mix.map(|item| (kind(item.def).name(), item.weight * kind(item.def).def.cost / 1000.0)).collect()
+}
+
+#[test]
+fn production_answers_what_it_has_seen() {
+    let share = |enemy, count, of: &str| {
+        let mut game = running(plain(), "factorycloak", 20.0, json!({"type": "delegate", "areas": "production"}));
+        game.meets(100, enemy, count, (3000, 3000));
+        game.earns(20.0, 40.0, 6);
+        shares(&game, 2).get(of).copied().unwrap_or(0.0)
+    };
+    assert!(share("cloakraid", 50, "cloakriot") > share("vehriot", 14, "cloakriot") + 0.2);
+    assert!(share("vehriot", 14, "cloakskirm") > share("cloakraid", 50, "cloakskirm") + 0.2);
+}
+
+fn new_factories(game: &mut Game, income: f32, seconds: Frame) -> Vec<String> {
+    game.earns(income, income * 2.0, seconds);
+    let defs = game.poll_orders().into_iter().filter_map(|order| match order.action {
+        Action::Build { def, .. } => Some(game.world.board.catalog.get(def).name().to_owned()),
+        _ => None,
+    });
+    let mut names: Vec<String> = defs.filter(|name| name.starts_with("factory")).collect();
+    names.dedup();
+    names
+}
+
+#[test]
+fn a_mix_gets_its_factory_which_then_makes_it_and_no_more_constructors() {
+    let mix = json!([{"name": "gunshipraid"}, {"name": "cloakraid"}]);
+    let mut game = running(plain(), "factorycloak", 20.0, json!({"type": "delegate", "areas": "all", "mix": mix}));
+    assert_eq!(new_factories(&mut game, 20.0, 8), ["factorygunship"]);
+    game.gets(9, "factorygunship", 1, (900, 900));
+    game.earns(20.0, 40.0, 1);
+    let made: Vec<Action> = game.actions(9);
+    assert!(
+        !made.is_empty()
+            && made.iter().all(|it| matches!(it, Action::Produce { def, .. } if *def == game.def("gunshipraid")))
+    );
+}
+
+#[test]
+fn a_second_factory_comes_with_the_income_for_it() {
+    let count = |income| {
+        new_factories(
+            &mut running(plain(), "factorycloak", income, json!({"type": "delegate", "areas": "all"})),
+            income,
+            8,
+        )
+        .len()
+    };
+    assert_eq!((count(20.0), count(80.0)), (0, 1));
+}
+
+#[test]
+fn it_adds_a_factory_that_crosses_the_sea_and_stops_the_one_that_cannot() {
+    let strait = game_on(|x, _| if (1800.0..2800.0).contains(&x) { (-80, 0) } else { (10, 0) }, |_| {});
+    let mut game = running(strait, "factoryveh", 20.0, json!({"type": "delegate", "areas": "all"}));
+    game.gets(10, "vehriot", 5, (1000, 1000));
+    game.meets(100, "factoryshield", 1, (3700, 3700));
+    let [factory] = &new_factories(&mut game, 20.0, 60)[..] else { panic!("not one factory") };
+    game.gets(9, factory, 1, (900, 900));
+    game.earns(20.0, 40.0, 6);
+    let crosses = |name: &&str| {
+        let kind = game.world.board.catalog.named(name).unwrap();
+        game.world.board.terrain.connects(kind.def.legs, game.world.base(), game.world.enemy_base(), 0.0)
+    };
+    let made = shares(&game, 9);
+    assert!(shares(&game, 2).is_empty() && !made.is_empty() && made.keys().all(crosses), "{made:?}");
+}
+
+#[test]
+fn with_no_factory_it_attacks_with_all_that_it_has() {
+    let mut game = plain();
+    game.gets(10, "cloakraid", 6, (800, 800));
+    game.orders(json!({"type": "delegate", "areas": ["attack", "defence", "scouting"]}));
+    game.waits(35);
+    let main = game.standing.squad("auto_main").unwrap();
+    assert_eq!((main.brief.task, main.units(&game.world).count()), (Task::Sweep, 6));
+}
+
+#[test]
+fn a_number_is_changed_by_its_name_and_a_mistake_is_named() {
+    assert_eq!(Tuning::with([("Attack Odds", 2.0)]).unwrap(), Tuning { attack_odds: 2.0, ..Tuning::USUAL });
+    assert_has(&Tuning::with([("atack_odds", 2.0)]).unwrap_err().message, "attack_odds");
+    assert_has(&Tuning::with([("front", 7.0)]).unwrap_err().message, "`front` is from 0.1 to 0.6, not 7");
+    assert!(Tuning::USUAL.all().iter().all(|number| (number.least..=number.most).contains(&number.value)));
+}

@@ -1,0 +1,159 @@
+//! The numbers that tune play. A study's player can change any of them by name, with `tuning` in the plan.
+//!
+//! Distances are in elmos, and a name that ends in `_s` is in game seconds. Odds are the forecast's: the enemy's
+//! strength for each of ours. Control is 0 at our base, a half at the front and 1 at the enemy's.
+
+use super::numbers::numbers;
+use spec::setup::MatchSetup;
+use spec::{Frame, Result, SECOND};
+
+pub fn frames(seconds: f32) -> Frame {
+    (seconds * SECOND as f32) as Frame
+}
+
+impl Tuning {
+    /// Side 0 is the first seat's.
+    pub fn of_side(setup: &MatchSetup, side: usize) -> Result<Self> {
+        let changes = setup.tuning.get(side).into_iter().flatten().map(|(name, value)| (name.as_str(), *value));
+        Self::with(changes).map_err(|why| why.context("tuning"))
+    }
+}
+
+numbers! {
+    Tuning {
+        // The ground.
+
+        /// Ground is contested while its control is within this of a half.
+        contested = 0.08 in 0.0 to 0.3,
+        /// A mex or turret holds ground as a base would that was this share as far from it as the real one.
+        outposts = 0.5 in 0.0 to 1.0,
+        /// The enemy is taken to spread over unseen spots on its side at this speed.
+        their_spread = 20.0 in 0.0 to 200.0,
+        /// The control at which the army waits.
+        front = 0.42 in 0.1 to 0.6,
+        /// An enemy that went out of sight is taken to be still there for this long, or until it could be this far off.
+        memory_s = 30.0 in 1.0 to 120.0,
+        memory_distance = 1800.0 in 200.0 to 10000.0,
+        /// How far beyond its range a unit that moves is a threat.
+        closing = 300.0 in 0.0 to 800.0,
+        /// How far off the units stand that would come to a fight.
+        rallying = 600.0 in 0.0 to 2000.0,
+        /// How many times its length a wary traveller would walk to avoid ground held by its equal.
+        detour = 20.0 in 0.0 to 100.0,
+
+        // Squads.
+
+        /// 1 or 0, both: whether we step skirmishers back ourselves, and choose each unit's target.
+        kiting = 1.0 in 0.0 to 1.0,
+        focus = 1.0 in 0.0 to 1.0,
+        /// On the march it halts until this share of its strength is together, unless none comes nearer for this long.
+        together = 0.65 in 0.0 to 1.0,
+        halt_s = 15.0 in 1.0 to 120.0,
+        /// Newcomers cross enemy ground once they are this share of the squad, or have waited this long.
+        convoy = 0.25 in 0.0 to 1.0,
+        convoy_s = 40.0 in 0.0 to 300.0,
+        /// Fast units leave the slow ones for an enemy this near them.
+        charge = 420.0 in 0.0 to 2000.0,
+        /// It bears odds this many times longer in a fight that it is winning, or cannot outrun.
+        grit = 1.5 in 1.0 to 4.0,
+        /// It seeks out a fight, or goes back to one, at this share of the odds from which it would fall back.
+        daring = 0.85 in 0.2 to 1.5,
+        rest_s = 8.0 in 0.0 to 60.0,
+        /// The longest odds at which a raid goes for its prey.
+        prey_odds = 0.6 in 0.1 to 2.0,
+        /// A sweep walks this many times as far for each of these as for any other building.
+        aim_factory = 5.0 in 0.1 to 20.0,
+        aim_commander = 3.0 in 0.1 to 20.0,
+        aim_mex = 1.5 in 0.1 to 20.0,
+        /// And for the target that it already has.
+        aim_present = 2.0 in 1.0 to 10.0,
+        /// A slow squad answers a raid from afar only if that is this share of its own strength.
+        worth_a_walk = 0.2 in 0.0 to 1.0,
+        /// A unit that costs less is not sent back for repair.
+        worth_mending = 200.0 in 0.0 to 2000.0,
+
+        // Builders.
+
+        /// They run from longer odds, or from any fire once they have less than this share of their health.
+        flee_odds = 0.9 in 0.1 to 5.0,
+        flee_health = 0.6 in 0.0 to 1.0,
+        /// How many seconds away from having it in range an enemy is when a builder runs, and how long it keeps away.
+        alarm_s = 2.5 in 0.0 to 15.0,
+        calm_s = 3.0 in 0.0 to 30.0,
+        /// How long they keep off a place where something of ours has died.
+        quiet_s = 15.0 in 0.0 to 120.0,
+        /// The control up to which they go alone, and the strength of army beside which they go further.
+        reach = 0.55 in 0.1 to 1.0,
+        escort = 500.0 in 0.0 to 5000.0,
+        /// What each elmo from home adds to the walk to a spot.
+        homing = 0.3 in 0.0 to 2.0,
+        /// No turret or radar is urgent before this. A turret covers the mexes within this distance.
+        peace_s = 75.0 in 0.0 to 600.0,
+        cover = 400.0 in 100.0 to 1000.0,
+        /// Energy is urgent if, spent at this many times the metal's income, it would fall within this time below this
+        /// share of its store.
+        energy_lead = 1.1 in 0.8 to 2.0,
+        foresight_s = 30.0 in 5.0 to 120.0,
+        energy_reserve = 0.2 in 0.0 to 0.8,
+        /// A large generator is built once it costs no more than this many seconds of income.
+        plant_s = 28.0 in 5.0 to 120.0,
+        /// The income from which a vent is worth its plant.
+        vent_income = 18.0 in 0.0 to 100.0,
+        /// More mexes are linked while the spare energy is more than this for each one that is.
+        spare_for_a_mex = 3.0 in 0.0 to 20.0,
+        /// The factories' build power as a share of income: as a rule, and while metal piles up.
+        capacity = 0.8 in 0.2 to 2.0,
+        capacity_when_rich = 1.3 in 0.5 to 3.0,
+        /// The share of the store from which metal is piling up.
+        rich = 0.35 in 0.05 to 1.0,
+
+        // The built-in play.
+
+        /// Constructors: this many, one for this many open spots and one for this much income; but at first only one
+        /// more in this time.
+        constructors = 1.5 in 0.0 to 10.0,
+        spots_to_a_constructor = 4.0 in 1.0 to 30.0,
+        income_to_a_constructor = 12.0 in 2.0 to 100.0,
+        constructor_s = 35.0 in 5.0 to 200.0,
+        /// The commander builds no further than this share of the way to the enemy.
+        commander_reach = 0.3 in 0.0 to 0.7,
+        /// The energy for overdrive that it has by this time, as a share of the metal, at middling greed.
+        overdrive = 0.5 in 0.0 to 3.0,
+        overdrive_s = 600.0 in 60.0 to 2000.0,
+        /// Until then it makes only raiders. Later they get at least this share of the metal.
+        opening_s = 130.0 in 0.0 to 600.0,
+        raiders = 0.1 in 0.0 to 1.0,
+        /// It makes no unit that costs more than this many seconds of income.
+        dearest_s = 28.0 in 5.0 to 120.0,
+        /// How sharply it prefers the unit that the forecast likes best, and what a doubling of speed counts for.
+        choosiness = 25.0 in 0.0 to 200.0,
+        haste = 0.04 in 0.0 to 0.5,
+        /// Anti-air for each metal of enemy aircraft.
+        anti_air = 0.6 in 0.0 to 2.0,
+        /// Which of the factories that it plays well it prefers to open with, from 0.
+        first_factory = 0.0 in 0.0 to 7.0,
+        /// It has one more kind of factory for each this much income.
+        factory_income = 45.0 in 10.0 to 500.0,
+        /// The metal in its raiding and guarding squads, and their shares of the army on top of that.
+        raiding = 200.0 in 0.0 to 5000.0,
+        raiding_share = 0.06 in 0.0 to 1.0,
+        guarding = 400.0 in 0.0 to 5000.0,
+        guarding_share = 0.07 in 0.0 to 1.0,
+        /// Scouts die, so one is sent no more often than this, and they cost no more than this share of the income.
+        scout_s = 75.0 in 10.0 to 600.0,
+        scouting_share = 0.05 in 0.01 to 1.0,
+        /// The enemy's army is taken to be worth at least this, and this more each second for a quarter of an hour.
+        unseen_army = 600.0 in 0.0 to 5000.0,
+        unseen_growth = 3.0 in 0.0 to 30.0,
+        /// At middling aggression: the odds against the enemy's whole army at which it sets out, and those from which
+        /// a squad falls back when it attacks and when it defends.
+        set_out_odds = 0.9 in 0.1 to 3.0,
+        attack_odds = 1.1 in 0.3 to 3.0,
+        defence_odds = 1.3 in 0.3 to 5.0,
+        /// It turns to meet invaders who are this share of its strength: from our side, and from theirs.
+        invasion = 0.25 in 0.0 to 3.0,
+        invasion_from_afar = 0.6 in 0.0 to 3.0,
+        /// Units go back for repair below this share of their health.
+        repair_below = 0.35 in 0.0 to 0.8,
+    }
+}

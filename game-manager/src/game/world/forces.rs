@@ -1,0 +1,108 @@
+//! Who would take part in a fight at a place, as far as the seat knows, and how it would go.
+
+use super::{Enemy, Unit, World};
+use crate::game::catalog::{Domain, Kind};
+use crate::game::forecast::{self, APART, Forecast, Troop};
+use spec::Pos;
+use spec::observation::Movement;
+
+/// A still radar contact is more often a mex than a turret.
+const STILL_BLIP: f32 = 0.5;
+/// Our guns this near a place join a fight there.
+const AT_HAND: f32 = 600.0;
+
+impl World {
+    fn one<'a>(&self, kind: &'a Kind, pos: Pos) -> Troop<'a> {
+        Troop { pos, depth: self.board.terrain.depth(pos), ..Troop::fresh(kind, 1.0) }
+    }
+
+    pub fn troop(&self, unit: &Unit) -> Troop<'_> {
+        let one = self.one(self.kind(unit), unit.pos);
+        Troop { health: (unit.health / one.kind.def.health).max(0.01), readiness: unit.condition.readiness(), ..one }
+    }
+
+    /// `None` for what is seen to be unfinished.
+    pub fn enemy_troop(&self, enemy: &Enemy) -> Option<Troop<'_>> {
+        let def = enemy.def.or(self.threats.blip).filter(|_| enemy.progress >= 1.0 || !enemy.in_sight)?;
+        let one = self.one(self.board.catalog.get(def), enemy.pos);
+        // One that was last seen unfinished has probably been finished since.
+        let health = enemy.health.filter(|_| enemy.def.is_some() && enemy.progress >= 1.0);
+        Some(Troop {
+            count: if enemy.def.is_none() && enemy.is_still() { STILL_BLIP } else { 1.0 },
+            health: health.map_or(1.0, |health| (health / one.kind.def.health).max(0.01)),
+            readiness: enemy.condition.readiness(),
+            depth: if enemy.def.is_some() { one.depth } else { one.depth.min(1.0) },
+            ..one
+        })
+    }
+
+    pub fn ordinary_army(&self, metal: f32) -> Vec<Troop<'_>> {
+        self.board.ratings.ordinary_army(&self.board.catalog, Domain::Ground, metal)
+    }
+
+    /// Our own and our allies'.
+    pub fn friends_at(&self, pos: Pos, radius: f32, counts: impl Fn(&Unit) -> bool) -> impl Iterator<Item = Troop<'_>> {
+        let own = self
+            .units
+            .values()
+            .filter(move |unit| unit.pos.distance(pos) < radius && unit.is_finished() && counts(unit));
+        let allied = self.allies.iter().filter(move |ally| ally.1.distance(pos) < radius);
+        let allied = allied.map(|&(def, pos)| self.one(self.board.catalog.get(def), pos));
+        own.map(|unit| self.troop(unit)).chain(allied).filter(|troop| troop.kind.fights())
+    }
+
+    /// The enemies that could be brought to bear on that domain: units within `margin` of it, and the buildings that
+    /// cover the place. Planes come and go, and are no reason for those on the ground to leave.
+    pub fn foes_at(&self, to: Domain, pos: Pos, margin: f32) -> Vec<Troop<'_>> {
+        const FIELD_OF_FIRE: f32 = 150.0;
+        let takes_part = |troop: &Troop| {
+            let kind = troop.kind;
+            let margin = if kind.is_mobile() { margin } else { margin.min(FIELD_OF_FIRE) };
+            troop.pos.distance(pos) < self.reach(kind, to) + margin
+                && (kind.arms.shield > 0.0 || (kind.fights() && kind.hits(to)))
+                && (to == Domain::Air || kind.movement != Movement::Plane)
+                && (!kind.hits_only_water() || self.board.terrain.depth(pos) > 0.0)
+        };
+        let near = self.enemies.values().filter(|enemy| enemy.pos.distance(pos) < 3000.0 && self.is_still_there(enemy));
+        forecast::grouped(near.filter_map(|enemy| self.enemy_troop(enemy)).filter(takes_part))
+    }
+
+    /// The fight at a point as things stand, with all of ours within `radius`. `None` if no enemy is near.
+    pub fn outlook(&self, to: Domain, pos: Pos, margin: f32, radius: f32) -> Option<Forecast> {
+        let foes = Some(self.foes_at(to, pos, margin)).filter(|foes| !foes.is_empty())?;
+        Some(forecast::fight(&forecast::grouped(self.friends_at(pos, radius, |_| true)), &foes))
+    }
+
+    pub fn odds(&self, to: Domain, pos: Pos, margin: f32, radius: f32) -> f32 {
+        self.outlook(to, pos, margin, radius).map_or(0.0, |forecast| forecast.odds)
+    }
+
+    /// The fight that these units would have if they came to a point together, with the help that is there already.
+    pub fn assault(&self, units: &[&Unit], to: Domain, from: Pos, pos: Pos) -> Option<Forecast> {
+        let foes = Some(self.foes_at(to, pos, self.tuning().rallying)).filter(|foes| !foes.is_empty())?;
+        let start = pos.towards(from, pos.distance(from).min(APART));
+        let coming = units.iter().map(|unit| Troop { pos: start, ..self.troop(unit) }).filter(|it| it.kind.fights());
+        let help = self.friends_at(pos, AT_HAND, |unit| !units.iter().any(|other| other.id == unit.id));
+        Some(forecast::fight(&forecast::grouped(coming.chain(help)), &foes))
+    }
+
+    /// The enemy's army wherever it is. A moving radar contact may be a unit that is remembered elsewhere.
+    pub fn enemy_army(&self) -> Vec<Troop<'_>> {
+        let troops = |wanted: &dyn Fn(&Enemy) -> bool| {
+            let troops =
+                self.enemies.values().filter(|enemy| wanted(enemy)).filter_map(|enemy| self.enemy_troop(enemy));
+            let army = troops.filter(|troop| troop.kind.is_army() && troop.kind.fights());
+            forecast::grouped(army.map(|troop| Troop { pos: Pos::default(), ..troop }))
+        };
+        let blips = troops(&|enemy| enemy.def.is_none() && enemy.present && enemy.heading().is_some());
+        let remembered = troops(&|enemy| enemy.def.is_some() && !enemy.present);
+        let unaccounted = (forecast::worth(&blips) - forecast::worth(&remembered)).max(0.0);
+        let present = troops(&|enemy| enemy.def.is_some() && enemy.present);
+        forecast::grouped([present, remembered, forecast::scaled(&blips, unaccounted)].concat())
+    }
+
+    /// Badly hurt, or outgunned where it stands.
+    pub fn is_in_danger(&self, unit: &Unit) -> bool {
+        unit.health < self.max_health(unit) * 0.6 || self.odds(self.kind(unit).domain(), unit.pos, 0.0, 500.0) > 1.0
+    }
+}
