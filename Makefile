@@ -41,7 +41,7 @@ lint: tools
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
 	$(TOOLS)/mypy
-	luacheck -q game-manager/practice game-manager/widget game-manager/src game-manager/library/*.luau tests/zero_k
+	luacheck -q game-manager/practice game-manager/widget game-manager/src game-manager/library/*.luau tests/zero_k tests/harness
 	tests/sdk/node_modules/.bin/eslint --config tests/sdk/eslint.config.js tests/sdk game-manager/page
 	tests/sdk/node_modules/.bin/tsc --project game-manager/page
 

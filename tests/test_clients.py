@@ -62,11 +62,11 @@ def test_receipts_and_every_view_can_be_read_as_data(game):
 def test_every_answer_has_the_structured_content_that_its_schema_promises(game):
     tools = {tool["name"]: tool for tool in game.client.request("tools/list")["tools"]}
     kinds = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
-    calls = [
-        (name, {}) for name in tools if name.startswith(("game_", "wake_")) and name not in ("game_map", "game_command")
-    ]
+    apart = ("game_map", "game_command", "game_forecast")
+    calls = [(name, {}) for name in tools if name.startswith(("game_", "wake_")) and name not in apart]
     for name, arguments in [
         ("game_command", {"commands": []}),
+        ("game_forecast", {"units": "commander", "against": [{"name": "cloakraid", "count": 9}]}),
         ("lobby_start_game", {"setup": {"dry_run": True}}),
         *calls,
     ]:

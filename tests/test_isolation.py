@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import Game, program
+from harness import Game, ToolError, program
 from harness.manager import private_environment
 
 VIEWS = ["summary", "units", "enemies", "economy", "spots", "orders", "briefing"]
@@ -46,6 +46,11 @@ def all_that_is_shown(game, hidden):
     shown["json"] = game.observe() | {"events": None, "rewinds": None}
     shown["picture"] = game.client.request("tools/call", {"name": "game_map", "arguments": {"game": game.id}})
     shown["map"], shown["catalog"] = game.call("game_map"), game.call("game_catalog", name="all")
+    shown["zoomed"] = game.call("game_map", at="enemy_base", radius=800)
+    shown["forecast"] = game.call("game_forecast", units="army", against=[{"name": "cloakriot", "count": 2}])
+    with pytest.raises(ToolError) as unknown:
+        game.call("game_forecast", units="army", against="enemy_base")
+    shown["unknown"] = str(unknown.value)
     shown["script"] = game.call("game_script")["scripts"]
     shown["receipts"] = game.receipts(*probes)
     return shown

@@ -152,7 +152,7 @@ def test_a_client_that_reads_json_gets_only_the_tools_for_playing_and_leaves_a_t
     study.outsider(f"""
 assert {{tool["name"] for tool in client.request("tools/list")["tools"]}} == {{
     "game_help", "game_command", "game_wait", "game_observe", "wake_set_conditions", "game_catalog", "game_map",
-    "game_script", "game_lessons"}}
+    "game_forecast", "game_script", "game_lessons"}}
 game.order({STOP})
 assert game.call("game_wait", seconds=1)["briefing"]
 game.finish()

@@ -17,6 +17,7 @@ fn schemas_match_the_types() {
         ("dashboard-state", schema_for!(spec::steering::Overview)),
         ("stored-game", schema_for!(spec::stored::StoredGame)),
         ("catalog", schema_for!(observation::CatalogView)),
+        ("forecast", schema_for!(spec::tools::ForecastView)),
         ("checkpoint", schema_for!(spec::checkpoint::CheckpointView)),
         ("checkpoint-state", schema_for!(Vec<game_manager::game::saved::SavedSeat>)),
         ("checkpoints", schema_for!(spec::checkpoint::Checkpoints)),

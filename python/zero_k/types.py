@@ -384,6 +384,7 @@ class SetupRequest(TypedDict):
     scenario_source: NotRequired[str | None]
     seed: NotRequired[int | None]
     start_box: NotRequired[int | None]
+    tuning: NotRequired[list[dict[str, float]]]
 
 
 class StartGame(TypedDict):

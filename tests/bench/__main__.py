@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import Manager
 
-from . import arena, dashboard, engine_cost, manager_cost, python_step, scripts, soak, starting, tenfold, text
+from . import arena, dashboard, engine_cost, forecast, manager_cost, python_step, scripts, soak, starting, tenfold, text
 
 MEASURES = {
     "text": text.fight_reports,
@@ -25,6 +25,9 @@ MEASURES = {
     "library": dashboard.library,
     "arena": arena.throughput,
     "scripts": scripts.kite,
+    "forecast": forecast.accuracy,
+    "forecast-speed": forecast.speed,
+    "tactics": forecast.tactics,
     "tenfold": tenfold.tenfold,
     "soak": soak.soak,
 }

@@ -105,7 +105,8 @@ local function urge(units, enemies)
     local isStale = not last or (last.x - nearest.x) ^ 2 + (last.z - nearest.z) ^ 2 > 250 ^ 2
     if unit.moves and (isStale or not Spring.GetUnitCurrentCommand(unit.id)) then
       sentTo[unit.id] = nearest
-      Spring.GiveOrderToUnit(unit.id, CMD.FIGHT, { nearest.x, Spring.GetGroundHeight(nearest.x, nearest.z), nearest.z }, 0)
+      local height = Spring.GetGroundHeight(nearest.x, nearest.z)
+      Spring.GiveOrderToUnit(unit.id, CMD.FIGHT, { nearest.x, height, nearest.z }, 0)
     end
   end
 end

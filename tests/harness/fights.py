@@ -16,10 +16,10 @@ LINE = {"raider", "scout", "skirmisher", "riot", "assault", "artillery", "disabl
 MOST_UNITS = 60
 
 
-def flat_map(tile_file):
+def flat_map(tile_file, metal=0):
     cells = (SQUARES // 2) ** 2
     tiles = struct.pack("<3i", 1, 1, 1) + tile_file.encode() + b"\0" + bytes(4 * (SQUARES // 4) ** 2)
-    sections = [b"\0\x20" * (SQUARES + 1) ** 2, bytes(cells), tiles, bytes(699_048), bytes(cells), bytes(8)]
+    sections = [b"\0\x20" * (SQUARES + 1) ** 2, bytes(cells), tiles, bytes(699_048), bytes([metal]) * cells, bytes(8)]
     offsets = [80 + sum(map(len, sections[:index])) for index in range(6)]
     header = struct.pack("<16s7i2f7i", b"spring map file", 1, 0, SQUARES, SQUARES, 8, 8, 32, 0, 512, *offsets, 0)
     return header + b"".join(sections)
@@ -118,3 +118,11 @@ def results(game, fights):
         int(number): [int(part) for part in rest] for number, *rest in re.findall(r"FIGHT (\d+) (\d+) (\d+) (\d+)", log)
     }
     return [fight | {"left": ends[number][:2], "seconds": ends[number][2]} for number, fight in enumerate(fights, 1)]
+
+
+def played(client, game, fights, is_led=False, tuning=None):
+    """On a manager whose home has these fights."""
+    options = {"fights_led": 1} if is_led else {}
+    started = start(client, game, options=options, setup={"tuning": [tuning or {}]})
+    play(started, is_led)
+    return results(started, fights)

@@ -20,8 +20,7 @@ macro_rules! numbers {
             pub const USUAL: Self = Self { $($name: $usual,)* };
 
             pub fn all(&self) -> Vec<$crate::game::numbers::Number> {
-                use $crate::game::numbers::Number;
-                vec![$(Number { name: stringify!($name), value: self.$name, least: $least, most: $most },)*]
+                vec![$($crate::game::numbers::Number { name: stringify!($name), value: self.$name, least: $least, most: $most },)*]
             }
 
             pub fn with<'a>(changes: impl IntoIterator<Item = (&'a str, f32)>) -> spec::Result<Self> {

@@ -56,6 +56,8 @@ numbers! {
         charge = 420.0 in 0.0 to 2000.0,
         /// It bears odds this many times longer in a fight that it is winning, or cannot outrun.
         grit = 1.5 in 1.0 to 4.0,
+        /// And odds this many times shorter while it loses far more than it kills, as to what it cannot see.
+        dismay = 1.4 in 1.0 to 4.0,
         /// It seeks out a fight, or goes back to one, at this share of the odds from which it would fall back.
         daring = 0.85 in 0.2 to 1.5,
         rest_s = 8.0 in 0.0 to 60.0,
@@ -132,13 +134,17 @@ numbers! {
         anti_air = 0.6 in 0.0 to 2.0,
         /// Which of the factories that it plays well it prefers to open with, from 0.
         first_factory = 0.0 in 0.0 to 7.0,
-        /// It has one more kind of factory for each this much income.
+        /// It has one more kind of factory for each this much income; or for half of it, if that factory's units would
+        /// shorten its odds by this share more than any that it makes. It rests a factory that is as far behind.
         factory_income = 45.0 in 10.0 to 500.0,
+        factory_edge = 0.1 in 0.0 to 2.0,
         /// The metal in its raiding and guarding squads, and their shares of the army on top of that.
-        raiding = 200.0 in 0.0 to 5000.0,
+        raiding = 300.0 in 0.0 to 5000.0,
         raiding_share = 0.06 in 0.0 to 1.0,
         guarding = 400.0 in 0.0 to 5000.0,
         guarding_share = 0.07 in 0.0 to 1.0,
+        /// A raid sets out with this many.
+        raid_size = 2.0 in 1.0 to 30.0,
         /// Scouts die, so one is sent no more often than this, and they cost no more than this share of the income.
         scout_s = 75.0 in 10.0 to 600.0,
         scouting_share = 0.05 in 0.01 to 1.0,

@@ -82,7 +82,7 @@ fn local() -> Vec<Tool> {
             "Start a local game",
             Acts,
             "Start a local game. Returns its id, a briefing and the first report. Every argument is optional; \
-             game_list shows the installed games, maps and opponents.",
+             game_list has the choices.",
         )
         .showing("/properties/options/properties", scenario)
         .answering(&[schema_of::<Observation>(), schema_of::<DryRun>()]),
@@ -96,7 +96,7 @@ fn local() -> Vec<Tool> {
             "game_observe",
             "Look at the game",
             Reads,
-            "Look at the game without changing anything: a summary, or a view in detail with ids.",
+            "Look at the game: a summary, or a view in detail with ids.",
         )
         .answering(&observation()),
         tool::<tools::SetWake>(
@@ -128,13 +128,13 @@ fn local() -> Vec<Tool> {
             "game_map",
             "Look at the map",
             Reads,
-            "The map with terrain, metal spots, fog, both armies and sectors, as a picture or text.",
+            "The map with terrain, metal spots, fog and both armies.",
         ),
         tool::<tools::Checkpoint>(
             "game_checkpoint",
             "Save the game",
             Acts,
-            "Save the game as it is now, to come back to with game_rewind.",
+            "Save the game, to come back to with game_rewind.",
         )
         .answering(&[schema_of::<CheckpointView>(), schema_of::<Checkpoints>()]),
         tool::<tools::Rewind>(
@@ -149,7 +149,7 @@ fn local() -> Vec<Tool> {
             "game_script",
             "Run or keep a script",
             Acts,
-            "Run Luau five times a game second, for what is too quick or too frequent to order yourself. Read the \
+            "Run Luau five times a game second, for what is too quick to order yourself. Read the \
              action api before writing one. The library has kite (fight at range), rescue (save hurt units) and alarm. \
              save keeps a script for later games.",
         )

@@ -9,8 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The unions that are shown with their objects and lists. Elsewhere a selector is only a word or an id.
 const SHOWN_IN_FULL: [&str; 3] = ["units", "select", "jobs"];
-/// Another name for `units`, and a height that is ignored.
-const NOT_SHOWN: [&str; 2] = ["unit_id", "y"];
+/// Another name for `units`, a height that is ignored, and the parts of `setup` that only an arena gives.
+const NOT_SHOWN: [&str; 6] = ["unit_id", "y", "tuning", "rule_based_sides", "scenario_source", "referee"];
 
 /// All that one or more schemas allow.
 #[derive(Default)]

@@ -1,11 +1,9 @@
 //! The ground as it was last seen: heights, where each kind of legs can go, and by which ways.
 
 pub mod deposits;
-mod regions;
 mod ways;
 
-pub use regions::{Choke, Regions};
-pub use ways::{Field, WAY_CELL, Ways};
+pub use ways::{Choke, Field, WAY_CELL, Ways};
 
 use spec::Pos;
 use spec::link::{GROUND_CELL, Ground, Legs, Patch};

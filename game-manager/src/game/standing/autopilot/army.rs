@@ -147,6 +147,7 @@ impl Standing {
             task,
             fall_back_odds: fall_back_odds.map(|odds| (odds * 100.0).round() / 100.0),
             repair_below: repair_below.filter(|_| matches!(duty, Duty::Main | Duty::Gunships)),
+            min_size: if duty == Duty::Raid { tuning.raid_size as usize } else { 0 },
             avoid_threats: (duty == Duty::Gunships).then_some(true),
             ..Brief::default()
         }
@@ -203,6 +204,7 @@ impl Standing {
                 1.0
             };
         let (may_attack, defends) = (mandate.has(GameArea::Attack), mandate.has(GameArea::Defence));
+        self.autopilot.is_behind = odds > 1.0;
         self.autopilot.is_attacking = may_attack && !ours.is_empty() && odds <= bearable;
         let inside = world.enemies.values().filter(|enemy| enemy.present && world.side(enemy.pos) == Side::Ours);
         let invaders = inside.map(|enemy| world.danger(Domain::Ground, enemy.pos)).fold(0.0, f32::max);

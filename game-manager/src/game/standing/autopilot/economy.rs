@@ -1,13 +1,13 @@
 //! The jobs that the autopilot gives its builders.
 
-use super::{MIDDLE, Mandate};
+use super::{Autopilot, MIDDLE};
 use crate::game::standing::jobs::Job;
 use crate::game::tuning::frames;
 use crate::game::world::{Unit, World};
 use spec::observation::Role;
 use spec::standing::{GameArea, JobKind};
 
-pub fn jobs(world: &World, builder: &Unit, mandate: &Mandate) -> Vec<Job> {
+pub fn jobs(world: &World, builder: &Unit, Autopilot { mandate, is_behind, .. }: &Autopilot) -> Vec<Job> {
     use JobKind::{Assist, Capacity, Energy, Expand, Fortify, Grid, Radar, Reclaim, Repair};
     let role = world.kind(builder).role;
     let kinds: &[JobKind] = match role {
@@ -18,11 +18,12 @@ pub fn jobs(world: &World, builder: &Unit, mandate: &Mandate) -> Vec<Job> {
     let is_wanted = |kind: &&JobKind| match kind {
         Fortify => mandate.has(GameArea::Defence) && mandate.greed < 0.9,
         Radar => mandate.has(GameArea::Scouting) || mandate.has(GameArea::Defence),
+        Grid => !is_behind,
         _ => true,
     };
     // Spare energy raises the yield of mexes, which pays once the game has lasted.
     let tuning = world.tuning();
-    let lateness = (world.frame as f32 / frames(tuning.overdrive_s) as f32).min(1.5);
+    let lateness = (world.frame as f32 / frames(tuning.overdrive_s) as f32).min(if *is_behind { 0.5 } else { 1.5 });
     let reach =
         if role == Role::Commander { tuning.commander_reach } else { tuning.reach + (mandate.greed - MIDDLE) * 0.3 };
     let job = |&kind: &JobKind| Job {

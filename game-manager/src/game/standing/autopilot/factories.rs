@@ -1,6 +1,6 @@
 //! When the autopilot adds a kind of factory, and which; and when it stops using one.
 
-use super::production::{Intel, line_units};
+use super::intel::{Intel, line_units};
 use super::{Choice, Mandate};
 use crate::game::catalog::Kind;
 use crate::game::standing::jobs::{Job, Listed};
@@ -43,10 +43,18 @@ pub fn is_of_use(world: &World, kind: &Kind) -> bool {
     }
 }
 
-/// None of its units is of use, and some of another's are.
-pub fn is_outdone(world: &World, factory: &Kind) -> bool {
-    let has_use = |factory: &Kind| line_units(world, factory).any(|kind| is_of_use(world, kind));
-    !has_use(factory) && owned(world).into_iter().any(has_use)
+/// None of its units is of use, and some of another's are; or another's are far better, and can take all the metal.
+pub fn is_outdone(world: &World, intel: &Intel, factory: &Kind) -> bool {
+    let (metal, tuning) = (&world.economy.metal, world.tuning());
+    let is_other =
+        |other: &&Kind| other.def.id != factory.def.id && factory.traits.plate_of.as_deref() != Some(other.name());
+    let is_working = |other: &&Kind| world.units.values().any(|unit| unit.def == other.def.id && unit.is_finished());
+    let others = owned(world).into_iter().filter(is_other).filter(is_working);
+    let Some(best) = others.map(|other| merit(world, intel, other)).reduce(f32::max) else { return false };
+    match merit(world, intel, factory) {
+        f32::MIN => best > f32::MIN,
+        own => best > own + tuning.factory_edge && metal.stock < metal.storage * tuning.rich,
+    }
 }
 
 impl Plans {
@@ -77,36 +85,40 @@ impl Plans {
             let able: Vec<&Kind> = reach::able_to_kill(world, enemy).into_iter().map(|(factory, _)| factory).collect();
             able.iter().all(is_new).then(|| strongest(world, intel, able.into_iter()))?
         };
-        let for_income = || {
-            let is_due = mandate.mix.is_empty() && income > world.tuning().factory_income * owned.len() as f32;
+        let for_strength = || {
+            let (tuning, count) = (world.tuning(), owned.len() as f32);
             let is_handy = |factory: &&Kind| {
                 factory.def.min_water_depth <= 0.0
                     && factories::detour(world, factory).is_some_and(|detour| detour < 2.0)
             };
-            is_due.then(|| strongest(world, intel, all().filter(is_handy)))?
+            let may_add = mandate.mix.is_empty() && income > tuning.factory_income * count / 2.0;
+            let best = may_add.then(|| strongest(world, intel, all().filter(is_handy)))??;
+            let own = owned.iter().map(|factory| merit(world, intel, factory)).fold(f32::MIN, f32::max);
+            (income > tuning.factory_income * count || merit(world, intel, best) > own + tuning.factory_edge)
+                .then_some(best)
         };
         let kept = self.chosen.map(|def| catalog.get(def)).filter(is_new);
-        let factory = kept.or_else(for_the_mix).or_else(for_reach).or_else(for_income)?;
+        let factory = kept.or_else(for_the_mix).or_else(for_reach).or_else(for_strength)?;
         self.chosen = Some(factory.def.id);
         let beside = world.base().nearest(world.with_role(Role::Factory), |unit| unit.pos)?.pos;
         let at_sea = || catalog.options(factory).find_map(|kind| reach::muster_point(world, kind));
+        // Within reach of the caretakers that are there.
         let near = if factory.def.min_water_depth > 0.0 { at_sea() } else { Some(beside) };
         let list = [Listed { def: factory.def.id, near, tries: 0, by_factory: false }].into();
         Some(Job { list, ..Job::new(JobKind::Build) })
     }
 }
 
-/// By the mean of its two most useful units, since an army of one kind is soon countered.
+/// The mean gain of its two most useful units, since an army of one kind is soon countered.
+fn merit(world: &World, intel: &Intel, factory: &Kind) -> f32 {
+    let of_use = line_units(world, factory).filter(|kind| is_of_use(world, kind));
+    let mut gains: Vec<f32> = intel.gains(world, of_use).iter().map(|gain| gain.1).collect();
+    gains.sort_by(|a, b| b.total_cmp(a));
+    gains.first().map_or(f32::MIN, |best| (best + gains.get(1).unwrap_or(best)) / 2.0)
+}
+
 fn strongest<'a>(world: &'a World, intel: &Intel, factories: impl Iterator<Item = &'a Kind>) -> Option<&'a Kind> {
-    cheapest(factories, |factory| {
-        let mut gains: Vec<f32> = intel
-            .gains(world, line_units(world, factory).filter(|kind| is_of_use(world, kind)))
-            .iter()
-            .map(|gain| -gain.1)
-            .collect();
-        gains.sort_by(f32::total_cmp);
-        if gains.is_empty() { f32::MAX } else { gains[0] + gains[1.min(gains.len() - 1)] }
-    })
+    cheapest(factories, |factory| -merit(world, intel, factory))
 }
 
 /// The builder that is to do the job: the one that is on its way to, or else the nearest.

@@ -4,6 +4,7 @@
 mod army;
 mod economy;
 mod factories;
+mod intel;
 mod production;
 
 use super::Standing;
@@ -66,10 +67,12 @@ pub struct Autopilot {
     is_attacking: bool,
     /// The main squad is in need of every unit.
     needs_all: bool,
+    /// The enemy has the stronger army, so little is spared for overdrive.
+    is_behind: bool,
     next_scout: Frame,
     /// Since when it has had no factory.
     barren_since: Option<Frame>,
-    intel: production::Intel,
+    intel: intel::Intel,
     plans: factories::Plans,
 }
 
@@ -128,7 +131,7 @@ impl Standing {
         let mandate = &self.autopilot.mandate;
         let is_in = |area| mandate.has(area) && belongs_to(world, unit, area);
         if is_in(GameArea::Economy) {
-            let mut worker = Worker::new(unit.id, economy::jobs(world, unit, mandate), true);
+            let mut worker = Worker::new(unit.id, economy::jobs(world, unit, &self.autopilot), true);
             worker.is_delegated = true;
             self.workers.insert(unit.id, worker);
         } else if is_in(GameArea::Production) {
@@ -158,7 +161,7 @@ impl Standing {
         let founder = new_factory.as_ref().and_then(|job| factories::founder(world, job, able));
         for (id, worker) in self.workers.iter_mut().filter(|(_, worker)| worker.is_delegated) {
             let first = new_factory.clone().filter(|_| founder == Some(*id));
-            worker.jobs = first.into_iter().chain(economy::jobs(world, &world.units[id], mandate)).collect();
+            worker.jobs = first.into_iter().chain(economy::jobs(world, &world.units[id], &self.autopilot)).collect();
         }
         for (id, old) in self.programmes.iter_mut().filter(|(_, programme)| programme.is_delegated) {
             old.change_mix(production::mix(world, &world.units[id], &self.autopilot));

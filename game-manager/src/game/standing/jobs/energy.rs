@@ -122,7 +122,8 @@ impl<'a> Foreman<'a> {
         }
         let mexes = apart.iter().flatten().filter(|node| node.kind.role == Role::Mex && job.covers(node.pos));
         let is_for_mexes = weapons.is_empty();
-        let spare = self.world.economy.energy.income - self.world.steady_income();
+        // A grid gives its mexes no more than it makes itself.
+        let spare = (self.world.economy.energy.income - self.world.steady_income()).min(grid::energy(main));
         let linked = main.iter().filter(|node| node.kind.role == Role::Mex).count() as f32;
         if is_for_mexes && spare <= linked * self.world.tuning().spare_for_a_mex {
             fail!(Impossible, "the mexes that are linked take all the spare energy");

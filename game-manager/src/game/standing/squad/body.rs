@@ -61,7 +61,7 @@ impl<'a> Body<'a> {
 
     /// The fight that it is in, with all of ours that are near. Those that are catching up join it late.
     pub fn outlook(&self) -> Option<Forecast> {
-        self.world.outlook(self.domain(), self.centre, self.radius * 0.6, self.radius + 600.0)
+        self.world.outlook(self.domain(), self.centre, self.world.tuning().rallying, self.radius + 600.0)
     }
 
     /// The fight that it would have at a point.

@@ -111,6 +111,14 @@ impl Helm {
         }
     }
 
+    /// To the very spot, where a few steps decide what it sees or what can hit it.
+    pub fn place(&mut self, world: &World, unit: &Unit, spot: Pos, out: &mut Output) {
+        if !unit.has_orders() && unit.pos.distance(spot) > 25.0 {
+            self.forget(unit.id);
+        }
+        self.send(world, unit, Gait::Run, spot, out);
+    }
+
     /// Every unit by its own way, each to a place of its own around `to`.
     pub fn send_all(&mut self, body: &Body, gait: Gait, to: Pos, out: &mut Output) {
         for (index, unit) in body.by_id().into_iter().enumerate() {

@@ -90,6 +90,7 @@ pub struct Squad {
     search: Search,
     bombers: Bombers,
     ferry: Ferry,
+    shelled: siege::Blind,
 }
 
 impl Squad {

@@ -17,7 +17,8 @@ fn odds(body: &Body) -> f32 {
     body.outlook().map_or(0.0, |forecast| forecast.odds)
 }
 
-/// How much longer odds it bears than it was told to: for a fight that it is winning, or cannot outrun.
+/// How much longer odds it bears than it was told to: more in a fight that it is winning or cannot outrun, and less in
+/// one that belies the forecast.
 fn grit(body: &Body) -> f32 {
     let world = body.world;
     let toll = world.toll(body.centre, body.radius + 600.0, TRADE);
@@ -25,7 +26,11 @@ fn grit(body: &Body) -> f32 {
     let pace = body.kinds().map(|kind| kind.def.speed).sum::<f32>() / body.core.len() as f32;
     let close = world.threats_near(body.domain(), body.centre, 0.0).filter(|threat| threat.present);
     let faster = close.filter(|threat| threat.speed > pace * 1.4).fold(0.0, |sum, threat| sum + threat.power);
-    if is_winning || faster > body.threat_at(body.centre, 250.0) * 0.6 { world.tuning().grit } else { 1.0 }
+    match () {
+        () if is_winning || faster > body.threat_at(body.centre, 250.0) * 0.6 => world.tuning().grit,
+        () if toll.lost > toll.killed * 3.0 + body.power * 0.15 => 1.0 / world.tuning().dismay,
+        () => 1.0,
+    }
 }
 
 impl Squad {
@@ -36,7 +41,7 @@ impl Squad {
             return false;
         }
         let loss = self.lost / (self.lost + self.value(world));
-        let too_long = |limit: f32| Some(odds(body)).filter(|odds| *odds > limit && *odds > limit * grit(body));
+        let too_long = |limit: f32| Some(odds(body)).filter(|odds| *odds > 0.0 && *odds > limit * grit(body));
         let reason = if self.brief.fall_back_loss.is_some_and(|limit| loss >= limit) {
             self.feared = None;
             format!("lost {:.0}% of its value", loss * 100.0)

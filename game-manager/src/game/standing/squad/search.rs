@@ -47,7 +47,7 @@ impl Search {
         let errand = errand.filter(|errand| !world.in_sight(errand.to) && !self.shuns(errand.to, world.frame))?;
         let hopeless = world.frame - errand.given > GIVE_UP
             || from.distance(errand.to) < 100.0
-            || body.threat_at(errand.to, 0.0) > bearable;
+            || world.danger(body.domain(), errand.to) > bearable;
         if hopeless {
             self.shun(Some(errand.to), world.frame);
         }
@@ -57,7 +57,7 @@ impl Search {
     fn choose(&self, body: &Body, from: Pos, points: &[Pos], bearable: f32) -> Option<Errand> {
         let world = body.world;
         let open = points.iter().copied().filter(|&pos| {
-            !world.in_sight(pos) && !self.shuns(pos, world.frame) && body.threat_at(pos, 0.0) <= bearable
+            !world.in_sight(pos) && !self.shuns(pos, world.frame) && world.danger(body.domain(), pos) <= bearable
         });
         let enemy_base = world.enemy_base();
         let cost = |&pos: &Pos| {

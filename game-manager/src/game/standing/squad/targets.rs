@@ -18,10 +18,11 @@ pub fn aircraft<'a>(body: &Body<'a>, area: Option<Circle>, is_wary: bool) -> Vec
 }
 
 /// The building in the area to shell next: the nearest that is armed, or else the nearest.
-pub fn to_shell<'a>(body: &Body<'a>, area: Circle) -> Option<&'a Enemy> {
+pub fn to_shell<'a>(body: &Body<'a>, area: Circle, search: &Search) -> Option<&'a Enemy> {
     let world = body.world;
+    let may_stand = |enemy: &&Enemy| enemy.present || !search.shuns(enemy.pos, world.frame);
     let buildings = body.known_enemies().filter(|enemy| world.is_enemy_building(enemy) && area.contains(enemy.pos));
-    spec::geometry::cheapest(buildings.filter(|enemy| body.can_get_at(enemy.pos)), |enemy| {
+    spec::geometry::cheapest(buildings.filter(may_stand).filter(|enemy| body.can_get_at(enemy.pos)), |enemy| {
         let reach = world.enemy_kind(enemy).map_or(0.0, |kind| kind.range_in(body.domain()));
         enemy.pos.distance(body.centre) - reach * 2.0
     })

@@ -45,9 +45,12 @@ impl Squad {
                 let is_sprung = ambush::lie(body, post, &mut self.helm, out);
                 return if is_sprung { SquadState::Fighting } else { SquadState::Holding };
             }
-            Task::Siege => match targets::to_shell(body, post) {
+            Task::Siege => match targets::to_shell(body, post, &self.search) {
                 Some(target) if target.pos.distance(body.centre) < siege::range(body) + body.radius => {
                     self.goal = Some(body.world.board.clamp(target.pos));
+                    if self.shelled.has_had_enough(body, target) {
+                        self.search.shun(Some(target.pos), body.world.frame);
+                    }
                     siege::lay(body, target, &mut self.helm, out);
                     return SquadState::Fighting;
                 }

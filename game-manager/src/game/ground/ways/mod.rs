@@ -1,6 +1,10 @@
 //! The ways over the ground for one kind of legs, on a coarse grid: distances by path, and routes.
 
-use super::{BLOCKED, Regions, Terrain, along};
+mod regions;
+
+pub use regions::{Choke, Regions};
+
+use super::{BLOCKED, Terrain, along};
 use spec::Pos;
 use spec::geometry::cheapest;
 use spec::link::{GROUND_CELL, Legs};
@@ -21,20 +25,20 @@ const FIELDS_KEPT: usize = 32;
 pub struct Ways {
     pub legs: Option<Legs>,
     columns: usize,
-    pub(super) nodes: Vec<Node>,
+    nodes: Vec<Node>,
     recent: Mutex<VecDeque<(usize, Field)>>,
     regions: OnceLock<Regions>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+struct Node {
     /// On open ground, if it has any.
-    pub pos: Pos,
+    pos: Pos,
     area: u32,
     /// The share of it that is closed.
-    pub rough: f32,
+    rough: f32,
     /// A bit for each of `STEPS` that can be taken.
-    pub links: u8,
+    links: u8,
 }
 
 /// For each node, its distance from the nearest source; infinite if there is no way.
@@ -104,7 +108,7 @@ impl Ways {
         self.neighbour(node, step).filter(|_| self.nodes[node].links >> step & 1 == 1)
     }
 
-    pub(super) fn linked(&self, node: usize) -> impl Iterator<Item = usize> {
+    fn linked(&self, node: usize) -> impl Iterator<Item = usize> {
         (0..STEPS.len()).filter_map(move |step| self.step(node, step))
     }
 
@@ -115,7 +119,7 @@ impl Ways {
     }
 
     /// The nearest that has a way out, within a few cells.
-    pub(super) fn open_node(&self, pos: Pos) -> usize {
+    fn open_node(&self, pos: Pos) -> usize {
         let is_open = |node: &usize| self.nodes[*node].links != 0;
         Some(self.node(pos)).filter(is_open).unwrap_or_else(|| {
             let around = (0..81_u8).map(|cell| Pos::new(f32::from(cell % 9) - 4.0, f32::from(cell / 9) - 4.0));
@@ -148,7 +152,7 @@ impl Ways {
         self.spread_from(sources.into_iter().map(|(pos, start)| (self.node(pos), start)))
     }
 
-    pub(super) fn spread_from(&self, sources: impl IntoIterator<Item = (usize, f32)>) -> Field {
+    fn spread_from(&self, sources: impl IntoIterator<Item = (usize, f32)>) -> Field {
         self.search(sources, None, true, |_| 1.0).0.into()
     }
 
