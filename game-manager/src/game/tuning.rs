@@ -143,6 +143,8 @@ numbers! {
         raiding_share = 0.06 in 0.0 to 1.0,
         guarding = 400.0 in 0.0 to 5000.0,
         guarding_share = 0.07 in 0.0 to 1.0,
+        /// The guard borrows units until it has these odds against a raid that the main squad does not meet; 0 for never.
+        guard_odds = 0.6 in 0.0 to 1.5,
         /// A raid sets out with this many.
         raid_size = 2.0 in 1.0 to 30.0,
         /// Scouts die, so one is sent no more often than this, and they cost no more than this share of the income.

@@ -263,3 +263,21 @@ fn a_number_is_changed_by_its_name_and_a_mistake_is_named() {
     assert_has(&Tuning::with([("front", 7.0)]).unwrap_err().message, "`front` is from 0.1 to 0.6, not 7");
     assert!(Tuning::USUAL.all().iter().all(|number| (number.least..=number.most).contains(&number.value)));
 }
+
+#[test]
+fn raids_at_two_places_are_both_met_and_the_army_is_one_again_afterwards() {
+    let mut game = plain();
+    game.gets(2, "factorycloak", 1, (600, 600));
+    game.gets(10, "cloakriot", 16, (800, 800));
+    game.orders(json!({"type": "delegate", "areas": "defence"}));
+    game.meets(100, "shieldraid", 14, (2000, 200));
+    game.meets(200, "shieldraid", 6, (200, 2000));
+    game.waits(8);
+    let squad =
+        |game: &Game, name| game.standing.squad(name).map(|it| (it.units(&game.world).count(), it.goal)).unwrap();
+    let ((main, east), (guard, south)) = (squad(&game, "auto_main"), squad(&game, "auto_guard"));
+    assert!(main > guard && guard > 0 && east.unwrap().x > 1900.0 && south.unwrap().z > 1900.0, "{}", game.report());
+    game.after(1, SeatTick { enemies_gone: (100..114).chain(200..206).map(UnitId).collect(), ..SeatTick::default() });
+    game.waits(30);
+    assert_eq!(squad(&game, "auto_main").0, 16);
+}

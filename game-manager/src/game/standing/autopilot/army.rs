@@ -1,6 +1,6 @@
 //! The autopilot's squads: who joins which, and when the main one attacks.
 
-use super::MIDDLE;
+use super::{MIDDLE, raids};
 use crate::game::catalog::Domain;
 use crate::game::standing::Standing;
 use crate::game::standing::squad::{Brief, Squad};
@@ -13,6 +13,8 @@ use spec::{Frame, SECOND};
 
 /// With no factory for this long, there is nothing to wait for.
 const BARREN: Frame = 20 * SECOND;
+/// The guard gives back what it borrowed after this long without a raid.
+const CALM: Frame = 15 * SECOND;
 /// By then the enemy's army has stopped growing, as far as we assume.
 const MATURITY: Frame = 900 * SECOND;
 
@@ -117,6 +119,11 @@ impl Standing {
                 world.kind(unit).def.cost / (world.steady_income().max(15.0) * world.tuning().scouting_share);
             self.autopilot.next_scout = world.frame + frames(world.tuning().scout_s.max(earned_in));
         }
+        self.enrol(world, duty, unit);
+    }
+
+    fn enrol(&mut self, world: &World, duty: Duty, unit: &Unit) {
+        self.release(unit.id);
         if self.squad(duty.name()).is_none() {
             let mut squad = Squad::new(duty.name().into(), world.frame);
             squad.is_delegated = true;
@@ -148,6 +155,11 @@ impl Standing {
             fall_back_odds: fall_back_odds.map(|odds| (odds * 100.0).round() / 100.0),
             repair_below: repair_below.filter(|_| matches!(duty, Duty::Main | Duty::Gunships)),
             min_size: if duty == Duty::Raid { tuning.raid_size as usize } else { 0 },
+            place: self
+                .autopilot
+                .second_front
+                .filter(|_| duty == Duty::Guard)
+                .map(|(raid, _)| (raid.pos.rounded().into(), raid.pos)),
             avoid_threats: (duty == Duty::Gunships).then_some(true),
             ..Brief::default()
         }
@@ -158,9 +170,7 @@ impl Standing {
         self.autopilot.barren_since = (!has_factory).then(|| self.autopilot.barren_since.unwrap_or(world.frame));
         let (main_task, reasoning) = self.decide(world);
         if self.autopilot.needs_all {
-            let small = [Duty::Scout, Duty::Raid, Duty::Guard].into_iter().filter_map(|duty| self.squad(duty.name()));
-            let mut units: Vec<&Unit> =
-                small.filter(|squad| squad.is_delegated).flat_map(|squad| squad.units(world)).collect();
+            let mut units = [Duty::Scout, Duty::Raid, Duty::Guard].map(|duty| self.units_on(world, duty)).concat();
             // Those that are at work on the enemy's side would come too late.
             units.retain(|unit| self.is_barren(world) || world.side(unit.pos) != Side::Theirs);
             for unit in units {
@@ -168,12 +178,47 @@ impl Standing {
                 self.post_to_a_squad(world, unit);
             }
         }
+        self.man_the_second_front(world, main_task);
         let is_ours = self.squad(Duty::Main.name()).is_some_and(|squad| squad.is_delegated);
         self.autopilot.reasoning = is_ours.then_some(reasoning);
         for duty in Duty::ALL {
             let brief = self.brief_for(world, duty, main_task);
             if let Some(squad) = self.squad_mut(duty.name()).filter(|squad| squad.is_delegated) {
                 squad.set_brief(brief, world.frame);
+            }
+        }
+    }
+
+    fn units_on<'a>(&self, world: &'a World, duty: Duty) -> Vec<&'a Unit> {
+        self.squad(duty.name())
+            .filter(|squad| squad.is_delegated)
+            .map_or(Vec::new(), |squad| squad.units(world).collect())
+    }
+
+    /// One squad can be in one place, so the guard borrows what it needs for a raid that the main squad does not meet.
+    fn man_the_second_front(&mut self, world: &World, main_task: Task) {
+        if !self.is_delegated(Duty::Guard) || self.autopilot.needs_all {
+            return self.autopilot.second_front = None;
+        }
+        let (raids, mut spare) = (raids::raids(world), self.units_on(world, Duty::Main));
+        spare.retain(|unit| world.side(unit.pos) != Side::Theirs && world.kind(unit).hits(Domain::Ground));
+        let first = raids.first().filter(|_| main_task == Task::Protect);
+        let Some(&raid) = raids.get(usize::from(first.is_some())) else {
+            if self.autopilot.second_front.take_if(|(_, last)| world.frame - *last > CALM).is_some() {
+                for unit in self.units_on(world, Duty::Guard) {
+                    self.release(unit.id);
+                    self.post_to_a_squad(world, unit);
+                }
+            }
+            return;
+        };
+        self.autopilot.second_front = Some((raid, world.frame));
+        let lent = raids::detachment(world, raid, self.units_on(world, Duty::Guard), spare.clone());
+        spare.retain(|unit| lent.iter().all(|other| other.id != unit.id));
+        let outlook = first.and_then(|first| world.assault(&spare, Domain::Ground, world.base(), first.pos));
+        if outlook.is_none_or(|forecast| forecast.odds <= world.tuning().daring) {
+            for unit in lent {
+                self.enrol(world, Duty::Guard, unit);
             }
         }
     }
@@ -206,13 +251,12 @@ impl Standing {
         let (may_attack, defends) = (mandate.has(GameArea::Attack), mandate.has(GameArea::Defence));
         self.autopilot.is_behind = odds > 1.0;
         self.autopilot.is_attacking = may_attack && !ours.is_empty() && odds <= bearable;
-        let inside = world.enemies.values().filter(|enemy| enemy.present && world.side(enemy.pos) == Side::Ours);
-        let invaders = inside.map(|enemy| world.danger(Domain::Ground, enemy.pos)).fold(0.0, f32::max);
+        let invaders = raids::raids(world).first().map_or(0.0, |raid| raid.strength);
         // From their side it would come too late, and newcomers wait at the front meanwhile.
         let limit = self.value_on(world, Duty::Main) * if is_out { tuning.invasion_from_afar } else { tuning.invasion };
         let is_outnumbered = defends && invaders > self.value_on(world, Duty::Main).max(tuning.guarding) * 0.8;
         self.autopilot.needs_all = is_outnumbered || (may_attack && self.is_barren(world));
-        if defends && invaders > limit {
+        if defends && invaders > limit && invaders > self.value_on(world, Duty::Guard) * tuning.guard_odds {
             (Task::Protect, format!("meets invaders of strength {invaders:.0}"))
         } else if self.autopilot.is_attacking {
             (Task::Sweep, format!("attacks, against {seen:.0} seen"))

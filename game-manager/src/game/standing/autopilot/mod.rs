@@ -6,6 +6,7 @@ mod economy;
 mod factories;
 mod intel;
 mod production;
+mod raids;
 
 use super::Standing;
 use super::programme::Programme;
@@ -69,6 +70,8 @@ pub struct Autopilot {
     needs_all: bool,
     /// The enemy has the stronger army, so little is spared for overdrive.
     is_behind: bool,
+    /// The raid that the main squad leaves to the guard, and when there last was one.
+    second_front: Option<(raids::Raid, Frame)>,
     next_scout: Frame,
     /// Since when it has had no factory.
     barren_since: Option<Frame>,
