@@ -49,6 +49,7 @@ numbers! {
         /// On the march it halts until this share of its strength is together, unless none comes nearer for this long.
         together = 0.65 in 0.0 to 1.0,
         halt_s = 15.0 in 1.0 to 120.0,
+        longest_halt_s = 60.0 in 1.0 to 600.0,
         /// Newcomers cross enemy ground once they are this share of the squad, or have waited this long.
         convoy = 0.25 in 0.0 to 1.0,
         convoy_s = 40.0 in 0.0 to 300.0,
@@ -64,11 +65,14 @@ numbers! {
         /// The longest odds at which a raid goes for its prey.
         prey_odds = 0.6 in 0.1 to 2.0,
         /// A sweep walks this many times as far for each of these as for any other building.
-        aim_factory = 5.0 in 0.1 to 20.0,
+        aim_factory = 2.5 in 0.1 to 20.0,
         aim_commander = 3.0 in 0.1 to 20.0,
         aim_mex = 1.5 in 0.1 to 20.0,
         /// And for the target that it already has.
-        aim_present = 2.0 in 1.0 to 10.0,
+        aim_present = 1.6 in 1.0 to 10.0,
+        /// A sweep splits into parties at these odds against the enemy's whole army, or 0 for never. Each party is large
+        /// enough to meet no longer odds than those.
+        storm_odds = 0.3 in 0.0 to 1.0,
         /// A slow squad answers a raid from afar only if that is this share of its own strength.
         worth_a_walk = 0.2 in 0.0 to 1.0,
         /// A unit that costs less is not sent back for repair.
@@ -92,6 +96,11 @@ numbers! {
         /// No turret or radar is urgent before this. A turret covers the mexes within this distance.
         peace_s = 75.0 in 0.0 to 600.0,
         cover = 400.0 in 100.0 to 1000.0,
+        /// Outlying mexes that raids come near get one more turret in each such time, up to this many.
+        next_turret_s = 200.0 in 30.0 to 3600.0,
+        most_turrets = 2.0 in 1.0 to 8.0,
+        /// Repair costs no metal, so it goes before other work when the army's hurt are this near.
+        first_aid = 700.0 in 0.0 to 1500.0,
         /// Energy is urgent if, spent at this many times the metal's income, it would fall within this time below this
         /// share of its store.
         energy_lead = 1.1 in 0.8 to 2.0,
@@ -106,6 +115,8 @@ numbers! {
         /// The factories' build power as a share of income: as a rule, and while metal piles up.
         capacity = 0.8 in 0.2 to 2.0,
         capacity_when_rich = 1.3 in 0.5 to 3.0,
+        /// A store that overflows is enlarged until it holds this many seconds of income.
+        store_s = 15.0 in 0.0 to 120.0,
         /// The share of the store from which metal is piling up.
         rich = 0.35 in 0.05 to 1.0,
 
@@ -116,20 +127,24 @@ numbers! {
         constructors = 1.5 in 0.0 to 10.0,
         spots_to_a_constructor = 4.0 in 1.0 to 30.0,
         income_to_a_constructor = 12.0 in 2.0 to 100.0,
-        constructor_s = 35.0 in 5.0 to 200.0,
+        next_constructor_s = 35.0 in 5.0 to 200.0,
         /// The commander builds no further than this share of the way to the enemy.
-        commander_reach = 0.3 in 0.0 to 0.7,
+        commander_reach = 0.46 in 0.0 to 0.7,
+        /// On a way longer than this, the commander keeps as near home as on this one, and speed counts for more.
+        usual_way = 6000.0 in 1000.0 to 50000.0,
         /// The energy for overdrive that it has by this time, as a share of the metal, at middling greed.
-        overdrive = 0.5 in 0.0 to 3.0,
+        overdrive = 0.3 in 0.0 to 3.0,
         overdrive_s = 600.0 in 60.0 to 2000.0,
         /// Until then it makes only raiders. Later they get at least this share of the metal.
-        opening_s = 130.0 in 0.0 to 600.0,
+        opening_s = 150.0 in 0.0 to 600.0,
         raiders = 0.1 in 0.0 to 1.0,
         /// It makes no unit that costs more than this many seconds of income.
-        dearest_s = 28.0 in 5.0 to 120.0,
-        /// How sharply it prefers the unit that the forecast likes best, and what a doubling of speed counts for.
-        choosiness = 25.0 in 0.0 to 200.0,
-        haste = 0.04 in 0.0 to 0.5,
+        dearest_s = 40.0 in 5.0 to 120.0,
+        /// How sharply it prefers the unit that the forecast likes best.
+        choosiness = 13.0 in 0.0 to 200.0,
+        /// What a doubling of a unit's speed and cost counts for, beside the share by which it shortens the odds.
+        haste = 0.07 in 0.0 to 0.5,
+        stamina = 0.02 in 0.0 to 0.5,
         /// Anti-air for each metal of enemy aircraft.
         anti_air = 0.6 in 0.0 to 2.0,
         /// Which of the factories that it plays well it prefers to open with, from 0.
@@ -137,16 +152,16 @@ numbers! {
         /// It has one more kind of factory for each this much income; or for half of it, if that factory's units would
         /// shorten its odds by this share more than any that it makes. It rests a factory that is as far behind.
         factory_income = 45.0 in 10.0 to 500.0,
-        factory_edge = 0.1 in 0.0 to 2.0,
+        factory_edge = 0.25 in 0.0 to 2.0,
         /// The metal in its raiding and guarding squads, and their shares of the army on top of that.
-        raiding = 300.0 in 0.0 to 5000.0,
-        raiding_share = 0.06 in 0.0 to 1.0,
+        raiding = 600.0 in 0.0 to 5000.0,
+        raiding_share = 0.12 in 0.0 to 1.0,
         guarding = 400.0 in 0.0 to 5000.0,
         guarding_share = 0.07 in 0.0 to 1.0,
         /// The guard borrows units until it has these odds against a raid that the main squad does not meet; 0 for never.
         guard_odds = 0.6 in 0.0 to 1.5,
         /// A raid sets out with this many.
-        raid_size = 2.0 in 1.0 to 30.0,
+        raid_size = 3.0 in 1.0 to 30.0,
         /// Scouts die, so one is sent no more often than this, and they cost no more than this share of the income.
         scout_s = 75.0 in 10.0 to 600.0,
         scouting_share = 0.05 in 0.01 to 1.0,
@@ -155,13 +170,13 @@ numbers! {
         unseen_growth = 3.0 in 0.0 to 30.0,
         /// At middling aggression: the odds against the enemy's whole army at which it sets out, and those from which
         /// a squad falls back when it attacks and when it defends.
-        set_out_odds = 0.9 in 0.1 to 3.0,
-        attack_odds = 1.1 in 0.3 to 3.0,
+        set_out_odds = 1.1 in 0.1 to 3.0,
+        attack_odds = 1.2 in 0.3 to 3.0,
         defence_odds = 1.3 in 0.3 to 5.0,
         /// It turns to meet invaders who are this share of its strength: from our side, and from theirs.
-        invasion = 0.25 in 0.0 to 3.0,
-        invasion_from_afar = 0.6 in 0.0 to 3.0,
+        invasion = 0.55 in 0.0 to 3.0,
+        invasion_from_afar = 1.1 in 0.0 to 3.0,
         /// Units go back for repair below this share of their health.
-        repair_below = 0.35 in 0.0 to 0.8,
+        repair_below = 0.42 in 0.0 to 0.8,
     }
 }

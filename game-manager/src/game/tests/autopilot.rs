@@ -106,7 +106,7 @@ fn the_army_attacks_a_far_weaker_enemy_and_holds_before_a_stronger_one() {
 #[test]
 fn a_handful_does_not_attack_an_enemy_that_it_has_not_seen() {
     let with = |ours| attacks(&facing(ours, 0, delegate(&["attack"], 50)));
-    assert_eq!((with(8), with(60)), (false, true));
+    assert_eq!((with(12), with(60)), (false, true));
 }
 
 #[test]

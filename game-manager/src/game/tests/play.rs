@@ -261,7 +261,9 @@ fn a_number_is_changed_by_its_name_and_a_mistake_is_named() {
     assert_eq!(Tuning::with([("Attack Odds", 2.0)]).unwrap(), Tuning { attack_odds: 2.0, ..Tuning::USUAL });
     assert_has(&Tuning::with([("atack_odds", 2.0)]).unwrap_err().message, "attack_odds");
     assert_has(&Tuning::with([("front", 7.0)]).unwrap_err().message, "`front` is from 0.1 to 0.6, not 7");
-    assert!(Tuning::USUAL.all().iter().all(|number| (number.least..=number.most).contains(&number.value)));
+    for number in Tuning::USUAL.all() {
+        assert_eq!(Tuning::with([(number.name, number.value)]).unwrap(), Tuning::USUAL, "{}", number.name);
+    }
 }
 
 #[test]
@@ -280,4 +282,80 @@ fn raids_at_two_places_are_both_met_and_the_army_is_one_again_afterwards() {
     game.after(1, SeatTick { enemies_gone: (100..114).chain(200..206).map(UnitId).collect(), ..SeatTick::default() });
     game.waits(30);
     assert_eq!(squad(&game, "auto_main").0, 16);
+}
+
+#[test]
+fn a_road_that_is_always_full_does_not_hold_a_squad_for_ever() {
+    let mut game = plain();
+    game.gets(10, "cloakriot", 10, (2400, 2400));
+    game.orders(json!({"type": "squad", "name": "main", "units": "army", "task": "sweep"}));
+    game.waits(1);
+    game.gets(20, "cloakriot", 12, (200, 200));
+    game.orders(json!({"type": "squad", "name": "main", "units": "army"}));
+    game.poll_orders();
+    let set_out = (0..100).find(|second| {
+        game.gets(20, "cloakriot", 12, (200 + second % 30 * 30, 200 + second % 30 * 30));
+        destination(&game.actions(10)).is_some_and(|to| to.x > 2750.0)
+    });
+    assert!(set_out.is_some_and(|second| (55..70).contains(&second)), "{set_out:?}");
+}
+
+#[test]
+fn a_sweep_splits_only_while_there_is_no_army_to_fear() {
+    let parties = |riots| {
+        let mut game = plain();
+        game.gets(10, "cloakassault", 12, (2400, 2400));
+        game.meets(100, "factoryshield", 1, (3700, 3700));
+        game.meets(101, "staticmex", 1, (3600, 1500));
+        game.meets(102, "staticmex", 1, (1500, 3600));
+        game.meets(110, "shieldassault", riots, (4000, 4000));
+        game.looks_at(&[game.world.enemy_base()]);
+        game.orders(json!({"type": "squad", "name": "main", "units": "army", "task": "sweep"}));
+        game.waits(1);
+        let goals = game.poll_orders().into_iter().filter_map(|order| destination(&[order.action]));
+        crate::game::text::clusters(goals.map(|pos| (pos, ()))).len()
+    };
+    assert_eq!((parties(1), parties(20)), (3, 1));
+}
+
+#[test]
+fn a_straggler_that_is_outgunned_runs_to_the_rest() {
+    let runs = |enemies| {
+        let mut game = plain();
+        game.gets(10, "cloakriot", 10, (1000, 1000));
+        game.gets(30, "cloakriot", 1, (400, 2600));
+        game.meets(100, "shieldassault", enemies, (400, 2900));
+        game.orders(json!({"type": "squad", "name": "main", "units": "army", "task": "attack", "at": [3000, 1000]}));
+        game.waits(30);
+        matches!(game.actions(30).last(), Some(Action::Command { id: cmd::MOVE, .. }))
+    };
+    assert_eq!((runs(0), runs(4)), (false, true));
+}
+
+#[test]
+fn a_builder_mends_the_hurt_beside_it_before_it_expands() {
+    let mends = |x| {
+        let mut game = plain();
+        game.gets(2, "factorycloak", 1, (600, 600));
+        game.has([OwnUnit { health: 300, ..game.rows(10, "cloakassault", 1, (x, 400))[0] }]);
+        game.orders(json!({"type": "job", "units": 1, "jobs": ["expand", "repair"]}));
+        repairs(&mut game, 1, 10.0)
+    };
+    assert_eq!((mends(700), mends(1500)), (true, false));
+}
+
+#[test]
+fn a_store_that_overflows_is_enlarged() {
+    let first = |stock| {
+        let mut game = plain();
+        game.gets(2, "factorycloak", 1, (600, 600));
+        let flow = spec::link::Resource { stock, storage: 10_500.0, income: 60.0, ..Default::default() };
+        let queue = vec![spec::link::Queued::new(-i32::from(game.def("cloakraid").0), &[])];
+        game.after(1, SeatTick { queues: vec![(UnitId(2), queue)], ..SeatTick::default() });
+        (0..30).for_each(|_| game.after(1, SeatTick { metal: flow, energy: flow, ..SeatTick::default() }));
+        game.orders(json!({"type": "job", "units": 1, "jobs": ["capacity"]}));
+        game.after(1, SeatTick { metal: flow, energy: flow, ..SeatTick::default() });
+        built(&mut game, 1).pop()
+    };
+    assert_eq!((first(100.0), first(490.0)), (Some("staticcon".into()), Some("staticstorage".into())));
 }

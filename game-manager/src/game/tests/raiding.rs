@@ -10,7 +10,7 @@ const HOME_SPOTS: [Pos; 3] = [Pos::new(200.0, 200.0), Pos::new(400.0, 200.0), Po
 
 impl Game {
     /// These places are in sight, and no others.
-    fn looks_at(&mut self, places: &[Pos]) {
+    pub(super) fn looks_at(&mut self, places: &[Pos]) {
         let columns = (self.world.board.size().x / SIGHT_CELL) as usize;
         let mut bits = vec![0; columns * columns / 64];
         for place in places {

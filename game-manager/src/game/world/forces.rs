@@ -79,11 +79,30 @@ impl World {
 
     /// The fight that these units would have if they came to a point together, with the help that is there already.
     pub fn assault(&self, units: &[&Unit], to: Domain, from: Pos, pos: Pos) -> Option<Forecast> {
+        self.assault_without(units, units, to, from, pos)
+    }
+
+    /// None of `absent` counts as help.
+    fn assault_without(&self, units: &[&Unit], absent: &[&Unit], to: Domain, from: Pos, pos: Pos) -> Option<Forecast> {
         let foes = Some(self.foes_at(to, pos, self.tuning().rallying)).filter(|foes| !foes.is_empty())?;
         let start = pos.towards(from, pos.distance(from).min(APART));
         let coming = units.iter().map(|unit| Troop { pos: start, ..self.troop(unit) }).filter(|it| it.kind.fights());
-        let help = self.friends_at(pos, AT_HAND, |unit| !units.iter().any(|other| other.id == unit.id));
+        let help = self.friends_at(pos, AT_HAND, |unit| !absent.iter().any(|other| other.id == unit.id));
         Some(forecast::fight(&forecast::grouped(coming.chain(help)), &foes))
+    }
+
+    /// Takes from `spare` the fewest with which `party` would meet no longer odds than those at a point, the quickest
+    /// to get there first. `None` if all of them are too few.
+    pub fn detach<'a>(&self, party: &[&Unit], spare: &mut Vec<&'a Unit>, pos: Pos, odds: f32) -> Option<Vec<&'a Unit>> {
+        spare.sort_by_cached_key(|unit| ((unit.pos.distance(pos) + APART) / self.kind(unit).def.speed.max(1.0)) as u32);
+        let all = [party, spare].concat();
+        let is_enough = |count: &usize| {
+            let forecast = self.assault_without(&all[..party.len() + count], &all, Domain::Ground, self.base(), pos);
+            forecast.is_none_or(|forecast| forecast.odds <= odds)
+        };
+        let counts = std::iter::successors(Some(0), |count| Some(count + 1 + count / 3));
+        let count = counts.take_while(|count| *count <= spare.len()).find(is_enough)?;
+        Some(spare.drain(..count).collect())
     }
 
     /// The enemy's army wherever it is. A moving radar contact may be a unit that is remembered elsewhere.

@@ -115,6 +115,11 @@ impl World {
         ours[ways.node(pos)]
     }
 
+    /// How many times the usual length the way to the enemy is, and at least 1.
+    pub fn remoteness(&self) -> f32 {
+        (self.base().distance(self.enemy_base()) / self.tuning().usual_way).max(1.0)
+    }
+
     fn way_to_the_enemy(&self, from: Pos) -> impl Iterator<Item = Pos> {
         let (ways, [_, theirs]) = self.bases();
         ways.downhill(theirs, from)

@@ -153,7 +153,7 @@ impl Standing {
         Brief {
             task,
             fall_back_odds: fall_back_odds.map(|odds| (odds * 100.0).round() / 100.0),
-            repair_below: repair_below.filter(|_| matches!(duty, Duty::Main | Duty::Gunships)),
+            repair_below: repair_below.filter(|_| matches!(duty, Duty::Main | Duty::Guard | Duty::Gunships)),
             min_size: if duty == Duty::Raid { tuning.raid_size as usize } else { 0 },
             place: self
                 .autopilot
@@ -213,8 +213,8 @@ impl Standing {
             return;
         };
         self.autopilot.second_front = Some((raid, world.frame));
-        let lent = raids::detachment(world, raid, self.units_on(world, Duty::Guard), spare.clone());
-        spare.retain(|unit| lent.iter().all(|other| other.id != unit.id));
+        let guard = self.units_on(world, Duty::Guard);
+        let Some(lent) = world.detach(&guard, &mut spare, raid.pos, world.tuning().guard_odds) else { return };
         let outlook = first.and_then(|first| world.assault(&spare, Domain::Ground, world.base(), first.pos));
         if outlook.is_none_or(|forecast| forecast.odds <= world.tuning().daring) {
             for unit in lent {

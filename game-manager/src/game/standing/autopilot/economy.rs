@@ -24,8 +24,10 @@ pub fn jobs(world: &World, builder: &Unit, Autopilot { mandate, is_behind, .. }:
     // Spare energy raises the yield of mexes, which pays once the game has lasted.
     let tuning = world.tuning();
     let lateness = (world.frame as f32 / frames(tuning.overdrive_s) as f32).min(if *is_behind { 0.5 } else { 1.5 });
-    let reach =
-        if role == Role::Commander { tuning.commander_reach } else { tuning.reach + (mandate.greed - MIDDLE) * 0.3 };
+    let reach = match role {
+        Role::Commander => tuning.commander_reach / world.remoteness(),
+        _ => tuning.reach + (mandate.greed - MIDDLE) * 0.3,
+    };
     let job = |&kind: &JobKind| Job {
         def: mandate.factory.filter(|_| kind == Capacity),
         ratio: tuning.energy_lead + lateness * lateness.min(1.0) * tuning.overdrive * mandate.greed / MIDDLE,

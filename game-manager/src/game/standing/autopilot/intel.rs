@@ -36,8 +36,7 @@ impl Intel {
         }
     }
 
-    /// For each kind, how much adding some of it would shorten our odds, as a logarithm. Speed counts too, since a
-    /// forecast knows nothing of getting to a fight or away from it.
+    /// For each kind, how much adding some of it would shorten our odds, as a logarithm.
     pub fn gains<'a>(&self, world: &'a World, kinds: impl Iterator<Item = &'a Kind>) -> Vec<(&'a Kind, f32)> {
         let is_in_the_line =
             |troop: &Troop| troop.kind.is_army() && troop.kind.fights() && !troop.kind.hunts_aircraft();
@@ -55,10 +54,18 @@ impl Intel {
             let flak = seen.iter().copied().filter(|troop| kind.def.flies && !troop.kind.hits(Domain::Ground));
             theirs.extend(flak.map(|troop| Troop { pos: Pos::default(), ..troop }));
             let odds = forecast::meeting(&ours, &theirs).odds.max(0.05);
-            (kind, world.tuning().haste * (kind.def.speed.min(110.0) / 60.0).log2() - odds.ln())
+            (kind, staying_power(world, kind) - odds.ln())
         };
         kinds.map(gain).collect()
     }
+}
+
+/// What a forecast of one fight to the death leaves out: a fast unit gets to a fight and away from it, and a large one
+/// lives to be repaired.
+fn staying_power(world: &World, kind: &Kind) -> f32 {
+    let tuning = world.tuning();
+    tuning.haste * world.remoteness().powi(2) * (kind.def.speed.min(110.0) / 60.0).log2()
+        + tuning.stamina * (kind.def.cost.min(1200.0) / 200.0).log2()
 }
 
 /// What the built-in play can use in its line, and afford.

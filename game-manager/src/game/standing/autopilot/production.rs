@@ -11,7 +11,7 @@ use spec::geometry::{SpotOwner, cheapest};
 use spec::observation::Role;
 
 pub fn mix(world: &World, factory: &Unit, Autopilot { mandate, intel, .. }: &Autopilot) -> Vec<Item> {
-    let factory = world.kind(factory);
+    let (is_untended, factory) = (is_untended(world, factory), world.kind(factory));
     let made = |choice| pick(world, factory, choice);
     // What other kinds of factory have made of a role counts too.
     let kept = |kind: &Kind, count: f32| {
@@ -22,7 +22,7 @@ pub fn mix(world: &World, factory: &Unit, Autopilot { mandate, intel, .. }: &Aut
     let (constructor, raider) = (made(Choice::Role(Role::Constructor)), made(Choice::Role(Role::Raider)));
     let first = [constructor, raider.filter(|_| mandate.mix.is_empty())].into_iter().flatten();
     let mut mix: Vec<Item> = first.map(|kind| kept(kind, 1.0)).collect();
-    mix.extend(constructor.map(|kind| kept(kind, constructors(world, mandate))));
+    mix.extend(constructor.map(|kind| kept(kind, constructors(world, mandate, is_untended))));
     if let Some(kind) = made(Choice::Role(Role::AntiAir)).or(made(Choice::Role(Role::Fighter))) {
         let kinds = world.enemies.values().filter_map(|enemy| world.enemy_kind(enemy));
         let aircraft =
@@ -88,7 +88,17 @@ fn pick<'a>(world: &'a World, factory: &'a Kind, choice: Choice) -> Option<&'a K
     })
 }
 
-fn constructors(world: &World, mandate: &Mandate) -> f32 {
+/// Metal piles up, and no builder is at hand to add build power.
+fn is_untended(world: &World, factory: &Unit) -> bool {
+    let metal = &world.economy.metal;
+    let is_at_hand = |unit: &Unit| {
+        let kind = world.kind(unit);
+        kind.is_worker() && kind.is_mobile() && unit.is_finished() && unit.pos.distance(factory.pos) < 900.0
+    };
+    metal.stock > metal.storage * 0.7 && world.steady_income() > 15.0 && !world.units.values().any(is_at_hand)
+}
+
+fn constructors(world: &World, mandate: &Mandate, is_untended: bool) -> f32 {
     let tuning = world.tuning();
     let spots = world.board.spots.iter().zip(world.spot_owners(&[]));
     let open = spots.filter(|(spot, owner)| {
@@ -97,6 +107,8 @@ fn constructors(world: &World, mandate: &Mandate) -> f32 {
     });
     let needed =
         open.count() as f32 / tuning.spots_to_a_constructor + world.steady_income() / tuning.income_to_a_constructor;
-    let by_now = 0.2 + (world.frame / SECOND) as f32 / tuning.constructor_s;
-    ((tuning.constructors + needed.min(by_now)) * (0.5 + mandate.greed)).clamp(1.0, 16.0)
+    let by_now = 0.2 + (world.frame / SECOND) as f32 / tuning.next_constructor_s;
+    let one_more = || world.with_role(Role::Constructor).filter(|unit| unit.is_finished()).count() as f32 + 1.0;
+    let wanted = (tuning.constructors + needed.min(by_now)) * (0.5 + mandate.greed);
+    wanted.max(if is_untended { one_more() } else { 1.0 }).min(20.0)
 }

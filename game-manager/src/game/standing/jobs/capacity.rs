@@ -28,13 +28,25 @@ impl Foreman<'_> {
             .nearest(job, working.map(|unit| (unit.pos, unit)))
             .ok_or_else(|| error!(Impossible, "no working factory in safe reach"))?;
         let behind = world.forward(pos, -140.0);
-        if metal.storage == 0.0 && count(Role::Storage) == 0 {
-            return self.build(self.option(Role::Storage, None, "")?, behind, None);
+        let is_overflowing = metal.stock >= metal.storage * 0.8;
+        let is_storing = self.plots().any(|(plot, kind)| {
+            kind.role == Role::Storage && world.building_on(&plot).is_none_or(|unit| !unit.is_finished())
+        });
+        let is_too_small = metal.storage <= world.steady_income() * world.tuning().store_s;
+        if is_overflowing && is_too_small && !is_storing {
+            let store = self
+                .option(Role::Storage, None, "")
+                .and_then(|kind| self.build(kind, world.forward(pos, -400.0), None));
+            if store.is_ok() {
+                return store;
+            }
         }
         let makers = self.plots().filter(|(_, kind)| matches!(kind.role, Role::Factory | Role::Caretaker));
         let power = makers.fold(0.0, |sum, (_, kind)| sum + kind.def.build_power);
         // Builders in the field spend the rest, unless the store shows that they do not.
         let share = if self.is_rich() { world.tuning().capacity_when_rich } else { world.tuning().capacity };
+        // A yard that waits for cheap units to leave spends less than its build power says.
+        let share = share * if is_overflowing && energy.stock > energy.storage * 0.3 { 1.4 } else { 1.0 };
         if power + 3.0 >= world.steady_income().min(energy.income) * share {
             fail!(Impossible, "the factories keep up with the metal");
         }

@@ -31,7 +31,9 @@ impl<'a> Foreman<'a> {
     pub(super) fn lacks_energy(&self, job: &Job) -> bool {
         let (metal, energy) = (&self.world.economy.metal, &self.world.economy.energy);
         let (tuning, income) = (self.world.tuning(), self.world.steady_income());
-        let spare = energy.income + self.energy_to_come(QUICK_COST) - income * job.ratio.min(tuning.energy_lead);
+        // Repairs, shields and cloaks take energy and no metal.
+        let spending = (income * job.ratio.min(tuning.energy_lead)).max(energy.spend.min(income * 2.0));
+        let spare = energy.income + self.energy_to_come(QUICK_COST) - spending;
         // A store of metal is spent no faster than the builders can.
         let owed = metal.stock.min(income * tuning.foresight_s) + energy.storage * tuning.energy_reserve;
         energy.stock + spare * tuning.foresight_s < owed

@@ -7,9 +7,11 @@ use crate::game::sites;
 use crate::game::tuning::frames;
 use spec::geometry::{SpotOwner, cheapest};
 use spec::observation::Role;
-use spec::{Pos, error, fail};
+use spec::{Frame, Pos, SECOND, error, fail};
 
 const RADAR_SPACING: f32 = 1500.0;
+/// A death this near a mex shows that raids come its way.
+const RAIDED_WITHIN: f32 = 1500.0;
 
 impl Foreman<'_> {
     pub(super) fn is_exposed(&self) -> bool {
@@ -45,19 +47,26 @@ impl Foreman<'_> {
     }
 
     pub(super) fn fortify(&self, job: &Job, within: f32) -> Work {
-        let cover = self.world.tuning().cover;
+        let tuning = self.world.tuning();
+        let cover = tuning.cover;
         let turret = self.option(Role::Turret, job.def, DEFAULT_TURRET)?;
         let turrets: Vec<Pos> =
             self.plots().filter(|(_, kind)| kind.role == turret.role).map(|(plot, _)| plot.pos).collect();
         let mexes = self.world.with_role(Role::Mex).map(|mex| mex.pos);
+        let by_now = (1 + self.world.frame / frames(tuning.next_turret_s)).min(tuning.most_turrets as Frame) as usize;
+        let is_raided = |mex: Pos| {
+            let toll = self.world.toll(mex, RAIDED_WITHIN, 120 * SECOND);
+            self.world.distance_from_base(mex) > 2.0 * cover && toll.lost + toll.killed > 0.0
+        };
+        let wanted = |mex: Pos| if is_raided(mex) { by_now } else { 1 };
         let bare = mexes.filter(|&mex| {
             mex.distance(self.unit.pos) < within
-                && !turrets.iter().any(|pos| pos.distance(mex) < cover)
+                && turrets.iter().filter(|pos| pos.distance(mex) < cover).count() < wanted(mex)
                 && self.dares(job, mex)
         });
         let (mex, ()) = self
             .nearest(job, bare.map(|mex| (mex, ())))
-            .ok_or_else(|| error!(Impossible, "every safe mex has a turret"))?;
+            .ok_or_else(|| error!(Impossible, "every safe mex has its turrets"))?;
         let cluster = self.world.board.spots.iter().map(|spot| spot.pos).filter(|pos| pos.distance(mex) < cover * 1.2);
         let middle = Pos::mean(cluster).unwrap_or(mex);
         self.build(turret, self.world.forward(middle, 70.0), None)

@@ -123,7 +123,7 @@ impl<'a> Foreman<'a> {
             JobKind::Radar => self.radar(job),
             JobKind::Assist => self.assist(job),
             JobKind::Reclaim => self.reclaim(job, f32::MAX),
-            JobKind::Repair => self.repair(job),
+            JobKind::Repair => self.repair(job, |_| true),
             JobKind::Rebuild => self.rebuild(job),
             JobKind::Build => self.build_list(job, out),
         }
@@ -131,9 +131,9 @@ impl<'a> Foreman<'a> {
 
     /// The work that goes before the list's order: what the whole economy waits for, and what lies on the way.
     pub fn pressing(&self, jobs: &[Job]) -> Option<(JobKind, Intent)> {
-        use JobKind::{Capacity, Energy, Fortify, Radar, Reclaim};
+        use JobKind::{Capacity, Energy, Fortify, Radar, Reclaim, Repair};
         let has_factory = self.world.with_role(Role::Factory).next().is_some();
-        let order = if has_factory { [Energy, Capacity, Fortify, Radar, Reclaim] } else { [Capacity; 5] };
+        let order = if has_factory { [Energy, Capacity, Fortify, Radar, Reclaim, Repair] } else { [Capacity; 6] };
         let pressing = |kind| {
             let job = jobs.iter().find(|job| job.kind == kind)?;
             let work = match kind {
@@ -142,6 +142,7 @@ impl<'a> Foreman<'a> {
                 Fortify if self.is_exposed() => self.fortify(job, NEARBY),
                 Radar if self.is_exposed() => self.radar(job),
                 Reclaim if !self.is_rich() && self.is_exposed() => self.reclaim(job, NEARBY),
+                Repair => self.first_aid(job),
                 _ => return None,
             };
             Some((kind, work.ok()?))

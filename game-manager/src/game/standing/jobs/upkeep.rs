@@ -62,7 +62,17 @@ impl Foreman<'_> {
         Ok(Intent::ReclaimArea(pos, SWEEP))
     }
 
-    pub(super) fn repair(&self, job: &Job) -> Work {
+    pub(super) fn first_aid(&self, job: &Job) -> Work {
+        let world = self.world;
+        self.repair(job, |unit| {
+            let is_own_work = self.unit.orders().any(|order| order.target() == Some(unit.id));
+            world.kind(unit).is_armed()
+                && unit.pos.distance(self.unit.pos) < world.tuning().first_aid
+                && (is_own_work || unit.health < world.max_health(unit) * 0.7)
+        })
+    }
+
+    pub(super) fn repair(&self, job: &Job, is_wanted: impl Fn(&Unit) -> bool) -> Work {
         let world = self.world;
         let needy = world.units.values().filter(|unit| {
             let kind = world.kind(unit);
@@ -76,6 +86,7 @@ impl Foreman<'_> {
             let limit = if own_work { 1.0 } else { 0.9 };
             unit.id != self.unit.id
                 && !in_factory
+                && is_wanted(unit)
                 && unit.pos.distance(self.unit.pos) < within
                 && unit.health < world.max_health(unit) * limit
                 && (own_work || !world.kind(self.unit).is_mobile() || !world.is_tended(unit))

@@ -3,7 +3,6 @@
 use super::body::Body;
 use crate::game::forecast;
 use crate::game::tuning::frames;
-use crate::game::world::Side;
 use spec::Frame;
 
 /// Once it has halted, it waits for this much more than would have kept it going.
@@ -15,6 +14,7 @@ const AMPLE: f32 = 0.5;
 pub struct Halt {
     /// While it waits: the least that the rest still had to walk, and when that was.
     waiting: Option<(f32, Frame)>,
+    halted_since: Frame,
     /// After a wait that was in vain, it marches until then.
     marches_until: Frame,
 }
@@ -24,12 +24,10 @@ impl Halt {
         let (world, tuning) = (body.world, body.world.tuning());
         let behind = body.stragglers.iter().fold(0.0, |sum, unit| sum + world.strength(unit));
         let wanted = (tuning.together + if self.waiting.is_some() { MORE } else { 0.0 }).min(0.95);
-        // On their ground, once their base has been seen, it knows what it is up against.
+        // Once their base has been seen, it knows what it is up against.
         let is_ample = || {
             let core = forecast::grouped(body.core.iter().map(|unit| world.troop(unit)));
-            world.side(body.centre) == Side::Theirs
-                && world.last_seen(world.enemy_base()).is_some()
-                && forecast::meeting(&core, &world.enemy_army()).odds < AMPLE
+            world.last_seen(world.enemy_base()).is_some() && forecast::meeting(&core, &world.enemy_army()).odds < AMPLE
         };
         if body.legs.is_none()
             || world.frame < self.marches_until
@@ -39,15 +37,21 @@ impl Halt {
             self.waiting = None;
             return false;
         }
+        if self.waiting.is_none() {
+            self.halted_since = world.frame;
+        }
         // The nearer half is enough to show that they are coming, whatever the factories add behind.
         let mut walks: Vec<f32> = body.stragglers.iter().map(|unit| body.distance_to(unit.pos)).collect();
         walks.sort_by(f32::total_cmp);
         let walk = walks.get(walks.len() / 2).copied().unwrap_or(0.0);
         let has_changed = |least: f32| (least - walk).abs() > 100.0;
         let (least, since) = self.waiting.filter(|(least, _)| !has_changed(*least)).unwrap_or((walk, world.frame));
-        self.waiting = Some((least, since)).filter(|_| world.frame - since < frames(tuning.halt_s));
-        if self.waiting.is_none() {
-            self.marches_until = world.frame + 2 * frames(tuning.halt_s);
+        // Factories that keep a long road full would hold it there for ever.
+        let halted = world.frame - self.halted_since;
+        let is_in_vain = world.frame - since >= frames(tuning.halt_s) || halted >= frames(tuning.longest_halt_s);
+        self.waiting = (!is_in_vain).then_some((least, since));
+        if is_in_vain {
+            self.marches_until = world.frame + 2 * halted;
         }
         self.waiting.is_some()
     }

@@ -136,8 +136,14 @@ impl Helm {
             let slack = unit.pos.distance(body.centre) * 0.3;
             let last = self.last_orders.get(&unit.id).map(|order| order.1);
             let to = last.filter(|last| last.distance(body.foothold) < slack).unwrap_or(body.foothold);
-            self.send(body.world, unit, gait, to, out);
+            self.rejoin(body, unit, gait, to, out);
         }
+    }
+
+    /// One that is outgunned runs. On a fight order it would stay, alone, for as long as anything was in range.
+    fn rejoin(&mut self, body: &Body, unit: &Unit, gait: Gait, to: Pos, out: &mut Output) {
+        let is_outgunned = body.world.danger(body.domain(), unit.pos) > body.world.strength(unit);
+        self.send(body.world, unit, if is_outgunned { Gait::Run } else { gait }, to, out);
     }
 
     /// Halts while much of the squad is behind, which at the same pace would never catch up. Returns whether it does.
@@ -226,7 +232,7 @@ impl Helm {
                 continue;
             }
             if is_serious && unit.pos.distance(body.centre) > body.radius + 200.0 {
-                self.send(world, unit, Gait::Fight, body.foothold, out);
+                self.rejoin(body, unit, Gait::Fight, body.foothold, out);
                 continue;
             }
             // A plane's turns alone take it out of most circles.

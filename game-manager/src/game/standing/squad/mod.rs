@@ -12,6 +12,7 @@ mod nerve;
 mod ranks;
 mod search;
 mod siege;
+mod storm;
 mod targets;
 mod tasks;
 
@@ -91,6 +92,7 @@ pub struct Squad {
     bombers: Bombers,
     ferry: Ferry,
     shelled: siege::Blind,
+    storm: storm::Storm,
 }
 
 impl Squad {
@@ -129,7 +131,7 @@ impl Squad {
             (self.told_arrived, self.told_blocked, self.lost) = (false, false, 0.0);
             (self.feared, self.refuge, self.goal) = (None, None, None);
             (self.state, self.since) = (SquadState::Gathering, frame);
-            (self.helm, self.bombers, self.ferry) = Default::default();
+            (self.helm, self.bombers, self.ferry, self.storm) = Default::default();
         }
         self.brief = brief;
         self.next_thought = 0;

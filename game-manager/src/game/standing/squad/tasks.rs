@@ -73,6 +73,7 @@ impl Squad {
                 None => return self.stand_by(body, area.map(|area| area.centre), out),
                 raid => raid,
             },
+            Task::Sweep if self.storm.run(body, area, &mut self.helm, out) => return SquadState::Fighting,
             Task::Sweep => match targets::objective(body, area, self.bearable(body), self.goal, &self.search) {
                 Objective::At(pos) => Some(pos),
                 Objective::Guarded => match self.search.next_for_group(body, area) {
