@@ -40,7 +40,7 @@ def test_fortify_builds_one_turret_at_each_cluster_and_then_says_that_it_is_done
     game = staged(*(ours("staticmex", *spot) for spot in mexes), haste=10)
     game.order({"type": "job", "units": "commander", "jobs": ["fortify"]})
     game.play_until(lambda: game.events_of("order_blocked"), 180, step=5)
-    assert "every safe mex has a turret" in game.events_of("order_blocked")[0]["text"]
+    assert "every safe mex has its turrets" in game.events_of("order_blocked")[0]["text"]
     [kind] = [kind for kind in game.call("game_catalog", name="all")["units"] if kind["name"] == "turretlaser"]
     turrets = game.units("turretlaser")
     assert len(turrets) == 3

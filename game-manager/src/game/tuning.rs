@@ -94,11 +94,13 @@ numbers! {
         /// What each elmo from home adds to the walk to a spot.
         homing = 0.3 in 0.0 to 2.0,
         /// No turret or radar is urgent before this. A turret covers the mexes within this distance.
-        peace_s = 75.0 in 0.0 to 600.0,
+        peace_s = 50.0 in 0.0 to 600.0,
         cover = 400.0 in 100.0 to 1000.0,
         /// Outlying mexes that raids come near get one more turret in each such time, up to this many.
         next_turret_s = 200.0 in 30.0 to 3600.0,
-        most_turrets = 2.0 in 1.0 to 8.0,
+        most_turrets = 3.0 in 1.0 to 8.0,
+        /// Those later ones are chosen by forecast, from the kinds that cost no more than this many seconds of income.
+        turret_s = 24.0 in 0.0 to 120.0,
         /// Repair costs no metal, so it goes before other work when the army's hurt are this near.
         first_aid = 700.0 in 0.0 to 1500.0,
         /// Energy is urgent if, spent at this many times the metal's income, it would fall within this time below this
@@ -127,16 +129,16 @@ numbers! {
         constructors = 1.5 in 0.0 to 10.0,
         spots_to_a_constructor = 4.0 in 1.0 to 30.0,
         income_to_a_constructor = 12.0 in 2.0 to 100.0,
-        next_constructor_s = 35.0 in 5.0 to 200.0,
+        next_constructor_s = 42.0 in 5.0 to 200.0,
         /// The commander builds no further than this share of the way to the enemy.
-        commander_reach = 0.46 in 0.0 to 0.7,
+        commander_reach = 0.42 in 0.0 to 0.7,
         /// On a way longer than this, the commander keeps as near home as on this one, and speed counts for more.
         usual_way = 6000.0 in 1000.0 to 50000.0,
         /// The energy for overdrive that it has by this time, as a share of the metal, at middling greed.
         overdrive = 0.3 in 0.0 to 3.0,
         overdrive_s = 600.0 in 60.0 to 2000.0,
         /// Until then it makes only raiders. Later they get at least this share of the metal.
-        opening_s = 150.0 in 0.0 to 600.0,
+        opening_s = 130.0 in 0.0 to 600.0,
         raiders = 0.1 in 0.0 to 1.0,
         /// It makes no unit that costs more than this many seconds of income.
         dearest_s = 40.0 in 5.0 to 120.0,
@@ -154,8 +156,8 @@ numbers! {
         factory_income = 45.0 in 10.0 to 500.0,
         factory_edge = 0.25 in 0.0 to 2.0,
         /// The metal in its raiding and guarding squads, and their shares of the army on top of that.
-        raiding = 600.0 in 0.0 to 5000.0,
-        raiding_share = 0.12 in 0.0 to 1.0,
+        raiding = 450.0 in 0.0 to 5000.0,
+        raiding_share = 0.1 in 0.0 to 1.0,
         guarding = 400.0 in 0.0 to 5000.0,
         guarding_share = 0.07 in 0.0 to 1.0,
         /// The guard borrows units until it has these odds against a raid that the main squad does not meet; 0 for never.
@@ -174,8 +176,8 @@ numbers! {
         attack_odds = 1.2 in 0.3 to 3.0,
         defence_odds = 1.3 in 0.3 to 5.0,
         /// It turns to meet invaders who are this share of its strength: from our side, and from theirs.
-        invasion = 0.55 in 0.0 to 3.0,
-        invasion_from_afar = 1.1 in 0.0 to 3.0,
+        invasion = 0.45 in 0.0 to 3.0,
+        invasion_from_afar = 0.9 in 0.0 to 3.0,
         /// Units go back for repair below this share of their health.
         repair_below = 0.42 in 0.0 to 0.8,
     }

@@ -1,7 +1,9 @@
 //! The jobs `expand`, `fortify` and `radar`.
 
 use super::{Foreman, Job, Work};
+use crate::game::catalog::{Domain, Kind};
 use crate::game::dialect::DEFAULT_TURRET;
+use crate::game::forecast::{self, Troop};
 use crate::game::outbox::Intent;
 use crate::game::sites;
 use crate::game::tuning::frames;
@@ -69,7 +71,25 @@ impl Foreman<'_> {
             .ok_or_else(|| error!(Impossible, "every safe mex has its turrets"))?;
         let cluster = self.world.board.spots.iter().map(|spot| spot.pos).filter(|pos| pos.distance(mex) < cover * 1.2);
         let middle = Pos::mean(cluster).unwrap_or(mex);
-        self.build(turret, self.world.forward(middle, 70.0), None)
+        let is_first = !turrets.iter().any(|pos| pos.distance(mex) < cover);
+        let answer = (job.def.is_none() && !is_first).then(|| self.turret_for_their_army()).flatten();
+        self.build(answer.unwrap_or(turret), self.world.forward(middle, 70.0), None)
+    }
+
+    /// Of those that the income can bear, the one that does most for its metal.
+    fn turret_for_their_army(&self) -> Option<&Kind> {
+        const TRIAL: f32 = 1000.0;
+        let world = self.world;
+        let mut theirs = world.enemy_army();
+        theirs.retain(|troop| troop.kind.domain() == Domain::Ground && troop.kind.hits(Domain::Ground));
+        let theirs = Some(forecast::scaled(&theirs, TRIAL)).filter(|theirs| !theirs.is_empty())?;
+        let options = world.board.catalog.options(world.kind(self.unit)).filter(|kind| {
+            kind.role == Role::Turret
+                && kind.traits.needs_grid == 0.0
+                && kind.def.min_water_depth <= 0.0
+                && kind.def.cost <= world.steady_income() * world.tuning().turret_s
+        });
+        cheapest(options, |kind| forecast::meeting(&[Troop::for_metal(kind, TRIAL)], &theirs).odds)
     }
 
     /// On the highest ground near the builder, since hills block radar.
