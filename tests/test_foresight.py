@@ -47,7 +47,7 @@ def test_tuning_changes_one_sides_play_and_a_mistake_is_named(start):
         game.call("game_stop")
         return len(game.units("constructor"))
 
-    assert constructors({"constructors": 6}) > constructors({})
+    assert constructors({"constructors": 6}) > constructors({"constructors": 0, "next_constructor_s": 200})
     with pytest.raises(ToolError, match="tuning: unknown number .*constructors"):
         start(setup={"tuning": [{"constructers": 6}]})
 
