@@ -75,13 +75,19 @@ impl Canvas {
         self.fill(pos, half, colour, |_| true);
     }
 
+    /// Whole or not at all, since what is left of `M35` may read as `M3`.
     pub fn label(&mut self, pos: Pos, offset: (i32, i32), text: &str, zoom: i32, colour: Colour) {
-        let (left, top) = self.at(pos);
+        let ((x, y), length) = (self.at(pos), text.chars().count() as i32 * 8 * zoom);
+        if !(0..self.width).contains(&x) || !(0..self.height).contains(&y) {
+            return;
+        }
+        let left = if x + offset.0 + length > self.width { x - offset.0 - length } else { x + offset.0 };
+        let (left, top) = (left.min(self.width - length).max(0), (y + offset.1).min(self.height - 8 * zoom).max(0));
         for (shadow, colour) in [(1, BLACK), (0, colour)] {
             for (index, glyph) in (0..).zip(text.chars().filter_map(|c| BASIC_FONTS.get(c))) {
                 let dots = (0..8 * zoom).flat_map(|y| (0..8 * zoom).map(move |x| (x, y)));
                 for (x, y) in dots.filter(|(x, y)| glyph[(y / zoom) as usize] >> (x / zoom) & 1 == 1) {
-                    self.set(left + offset.0 + index * 8 * zoom + x + shadow, top + offset.1 + y + shadow, colour);
+                    self.set(left + index * 8 * zoom + x + shadow, top + y + shadow, colour);
                 }
             }
         }
@@ -95,5 +101,23 @@ impl Canvas {
         writer.write_image_data(self.pixels.as_flattened())?;
         writer.finish()?;
         Ok(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_is_whole_at_every_edge_and_absent_beyond_them() {
+        let lit = |x, z| {
+            let window = Window { corner: Pos::default(), size: Pos::new(100.0, 100.0) };
+            let mut canvas = Canvas::new(window, 1.0, |_| BLACK);
+            canvas.label(Pos::new(x, z), (10, -4), "M35", 1, WHITE);
+            canvas.pixels.iter().filter(|pixel| **pixel == WHITE).count()
+        };
+        assert!(lit(50.0, 50.0) > 0);
+        assert_eq!([lit(0.0, 0.0), lit(99.0, 50.0), lit(75.0, 99.0)], [lit(50.0, 50.0); 3]);
+        assert_eq!([lit(-20.0, 50.0), lit(110.0, 50.0)], [0, 0]);
     }
 }
