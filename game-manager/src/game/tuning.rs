@@ -96,9 +96,11 @@ numbers! {
         /// No turret or radar is urgent before this. A turret covers the mexes within this distance.
         peace_s = 50.0 in 0.0 to 600.0,
         cover = 400.0 in 100.0 to 1000.0,
-        /// Outlying mexes that raids come near get one more turret in each such time, up to this many.
+        /// Outlying mexes near which we have losses get one more turret in each such time, up to this many, while all
+        /// our turrets together cost less than this many seconds of income.
         next_turret_s = 200.0 in 30.0 to 3600.0,
         most_turrets = 3.0 in 1.0 to 8.0,
+        all_turrets_s = 55.0 in 0.0 to 600.0,
         /// Those later ones are chosen by forecast, from the kinds that cost no more than this many seconds of income.
         turret_s = 24.0 in 0.0 to 120.0,
         /// Repair costs no metal, so it goes before other work when the army's hurt are this near.

@@ -360,20 +360,29 @@ fn a_store_that_overflows_is_enlarged() {
     assert_eq!((first(100.0), first(490.0)), (Some("staticcon".into()), Some("staticstorage".into())));
 }
 
+/// The turret that `fortify` adds, if any, once one of the two at an outlying mex has been lost.
+fn later_turret(enemy: &str, count: i32, elsewhere: i32) -> Option<f32> {
+    let mut game = running(plain(), "factorycloak", 30.0, json!({"type": "job", "units": 1, "jobs": ["radar"]}));
+    game.gets(20, "staticmex", 1, (1400, 400));
+    game.gets(21, "turretlaser", 2, (1450, 450));
+    game.gets(30, "turretheavylaser", elsewhere, (400, 600));
+    game.meets(100, enemy, count, (3500, 3500));
+    game.earns(30.0, 60.0, 30);
+    game.hears([Happening::Destroyed { unit: seen(22, 1450, 450), attacker: None }]);
+    game.earns(30.0, 60.0, 30);
+    game.orders(json!({"type": "job", "units": 3, "jobs": ["fortify"]}));
+    game.waits(1);
+    built(&mut game, 3).pop().map(|name| game.world.board.catalog.named(&name).unwrap().range)
+}
+
+#[test]
+fn no_mex_gets_a_second_turret_once_turrets_have_had_their_share() {
+    assert!(later_turret("spiderskirm", 8, 2).is_some());
+    assert_eq!(later_turret("spiderskirm", 8, 5), None);
+}
+
 #[test]
 fn a_mex_that_is_raided_gets_a_second_turret_that_suits_the_enemy() {
-    let second = |enemy, count| {
-        let mut game = running(plain(), "factorycloak", 30.0, json!({"type": "job", "units": 1, "jobs": ["radar"]}));
-        game.gets(20, "staticmex", 1, (1400, 400));
-        game.gets(21, "turretlaser", 2, (1450, 450));
-        game.meets(100, enemy, count, (3500, 3500));
-        game.earns(30.0, 60.0, 30);
-        game.hears([Happening::Destroyed { unit: seen(22, 1450, 450), attacker: None }]);
-        game.earns(30.0, 60.0, 30);
-        game.orders(json!({"type": "job", "units": 3, "jobs": ["fortify"]}));
-        game.waits(1);
-        let name = built(&mut game, 3).pop().unwrap();
-        game.world.board.catalog.named(&name).unwrap().range
-    };
+    let second = |enemy, count| later_turret(enemy, count, 0).unwrap();
     assert!(second("spiderskirm", 8) > 550.0 && second("cloakraid", 40) < 550.0);
 }

@@ -56,11 +56,13 @@ impl Foreman<'_> {
             self.plots().filter(|(_, kind)| kind.role == turret.role).map(|(plot, _)| plot.pos).collect();
         let mexes = self.world.with_role(Role::Mex).map(|mex| mex.pos);
         let by_now = (1 + self.world.frame / frames(tuning.next_turret_s)).min(tuning.most_turrets as Frame) as usize;
+        let spent: f32 = self.plots().filter(|(_, kind)| kind.role == turret.role).map(|(_, kind)| kind.def.cost).sum();
+        let can_afford_more = spent < self.world.steady_income() * tuning.all_turrets_s;
         let is_raided = |mex: Pos| {
-            let toll = self.world.toll(mex, RAIDED_WITHIN, 120 * SECOND);
-            self.world.distance_from_base(mex) > 2.0 * cover && toll.lost + toll.killed > 0.0
+            self.world.distance_from_base(mex) > 2.0 * cover
+                && self.world.toll(mex, RAIDED_WITHIN, 120 * SECOND).lost > 0.0
         };
-        let wanted = |mex: Pos| if is_raided(mex) { by_now } else { 1 };
+        let wanted = |mex: Pos| if can_afford_more && is_raided(mex) { by_now } else { 1 };
         let bare = mexes.filter(|&mex| {
             mex.distance(self.unit.pos) < within
                 && turrets.iter().filter(|pos| pos.distance(mex) < cover).count() < wanted(mex)
