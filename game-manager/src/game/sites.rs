@@ -15,9 +15,11 @@ const GRID: f32 = 16.0;
 const SEARCH_RADIUS: f32 = 560.0;
 /// How far from the position asked a mex or a geothermal plant may be moved.
 pub const SNAP: f32 = 600.0;
-/// Left between buildings, so that a commander can pass.
-const LANE: f32 = 48.0;
+/// Left between buildings, so that the widest unit of a factory can pass. With less, a base walls its own tanks in.
+pub const LANE: f32 = 64.0;
+/// The ground that a yard needs in front of it, and how far other buildings keep off the way on from a factory.
 const EXIT_LENGTH: f32 = 176.0;
+const ROAD_LENGTH: f32 = 400.0;
 const MEX_SIZE: Pos = Pos::new(48.0, 48.0);
 const VENT_SIZE: Pos = Pos::new(80.0, 80.0);
 const SPARES: usize = 6;
@@ -52,14 +54,14 @@ impl Rect {
     }
 
     /// The ground in front of a factory.
-    fn exit(self, facing: u8) -> Self {
+    fn exit(self, facing: u8, length: f32) -> Self {
         let ahead = [(0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)][usize::from(facing % 4)];
         let (size, depth) = if facing.is_multiple_of(2) {
-            (Pos::new(self.size.x, EXIT_LENGTH), self.size.z)
+            (Pos::new(self.size.x, length), self.size.z)
         } else {
-            (Pos::new(EXIT_LENGTH, self.size.z), self.size.x)
+            (Pos::new(length, self.size.z), self.size.x)
         };
-        Self { centre: self.centre + Pos::new(ahead.0, ahead.1) * ((depth + EXIT_LENGTH) / 2.0), size }
+        Self { centre: self.centre + Pos::new(ahead.0, ahead.1) * ((depth + length) / 2.0), size }
     }
 }
 
@@ -71,7 +73,8 @@ pub fn way_out(world: &World, unit: &Unit) -> Option<Pos> {
     }
     world.buildings().filter(|building| world.kind(building).traits.has_yard).find_map(|factory| {
         let yard = Rect { centre: factory.pos, size: world.kind(factory).footprint(factory.facing) };
-        yard.within(0.0, Rect { centre: unit.pos, size: Pos::default() }).then(|| yard.exit(factory.facing).centre)
+        yard.within(0.0, Rect { centre: unit.pos, size: Pos::default() })
+            .then(|| yard.exit(factory.facing, EXIT_LENGTH).centre)
     })
 }
 
@@ -95,7 +98,7 @@ pub fn place(world: &World, request: &Request) -> Result<Placement> {
     let legs = world.board.catalog.options(kind).find_map(|unit| unit.def.legs);
     let fits = |centre: &Pos| {
         let rect = Rect { centre: *centre, size };
-        let exit = rect.exit(facing);
+        let exit = rect.exit(facing, EXIT_LENGTH);
         let exit_is_open = || {
             on_map(world, exit)
                 && !solid.iter().any(|other| exit.within(0.0, *other))
@@ -235,7 +238,8 @@ fn obstacles(world: &World, request: &Request) -> (Vec<Rect>, Vec<Rect>) {
         let kind = world.board.catalog.get(plot.def);
         let rect = Rect { centre: plot.pos, size: kind.footprint(plot.facing) };
         solid.push(rect);
-        exits.extend((kind.role == Role::Factory && kind.traits.has_yard).then(|| rect.exit(plot.facing)));
+        let length = if kind.traits.plate_of.is_none() { ROAD_LENGTH } else { EXIT_LENGTH };
+        exits.extend((kind.role == Role::Factory && kind.traits.has_yard).then(|| rect.exit(plot.facing, length)));
     }
     (solid, exits)
 }

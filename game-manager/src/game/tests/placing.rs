@@ -66,7 +66,7 @@ fn a_wary_squad_goes_round_a_turret() {
 
 #[test]
 fn nothing_is_put_where_an_aircraft_has_landed() {
-    let site = |units: Vec<OwnUnit>| sites(&mut game_with(units), "turretlaser", [800, 800], 1)[0];
-    assert_eq!(site(vec![own(2, RAIDER, 800, 800)]), Pos::new(800.0, 800.0));
-    assert!(site(vec![own(2, TRANSPORT, 800, 800)]).distance(Pos::new(800.0, 800.0)) > 60.0);
+    let site = |units: Vec<OwnUnit>| sites(&mut game_with(units), "turretlaser", [816, 800], 1)[0];
+    assert_eq!(site(vec![own(2, RAIDER, 816, 800)]), Pos::new(816.0, 800.0));
+    assert!(site(vec![own(2, TRANSPORT, 816, 800)]).distance(Pos::new(816.0, 800.0)) > 60.0);
 }

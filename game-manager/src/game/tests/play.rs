@@ -6,6 +6,7 @@ use super::*;
 use crate::game::dialect::cmd;
 use crate::game::standing::worker::State;
 use crate::game::tuning::Tuning;
+use crate::game::world::Plot;
 use serde_json::json;
 use spec::standing::Task;
 use std::collections::BTreeMap;
@@ -282,6 +283,51 @@ fn raids_at_two_places_are_both_met_and_the_army_is_one_again_afterwards() {
     game.after(1, SeatTick { enemies_gone: (100..114).chain(200..206).map(UnitId).collect(), ..SeatTick::default() });
     game.waits(30);
     assert_eq!(squad(&game, "auto_main").0, 16);
+}
+
+#[test]
+fn the_guard_gives_back_what_it_borrowed_once_the_raid_is_smaller() {
+    let mut game = plain();
+    game.gets(2, "factorycloak", 1, (600, 600));
+    game.gets(10, "cloakriot", 40, (800, 800));
+    game.orders(json!({"type": "delegate", "areas": "defence"}));
+    game.meets(100, "shieldraid", 32, (2000, 200));
+    game.meets(200, "shieldraid", 25, (200, 1900));
+    game.waits(8);
+    let guards = |game: &Game| game.standing.squad("auto_guard").unwrap().units(&game.world).count();
+    let borrowed = guards(&game);
+    let dead = (202..225).map(|id| Happening::EnemyDestroyed { unit: seen(id, 200, 1900), attacker: None });
+    game.hears(dead);
+    game.waits(8);
+    assert!(guards(&game) > 0 && guards(&game) * 2 < borrowed, "{borrowed}, then {}", game.report());
+}
+
+#[test]
+fn a_crowded_base_leaves_a_way_for_the_widest_unit_of_any_factory() {
+    let mut game = plain();
+    let catalog = &game.world.board.catalog;
+    let made = catalog.playable().into_iter().filter(|it| it.traits.is_free).flat_map(|it| catalog.options(it));
+    let walkers = made.filter(|kind| kind.def.legs.is_some_and(|legs| legs.highest >= 0));
+    let widest = walkers.fold(0.0, |widest, kind| kind.def.size.x.max(widest));
+    let build = |name| json!({"type": "build", "units": 1, "build_def_name": name, "at": [1200, 1200], "queue": true});
+    game.orders(build("factorytank"));
+    for _ in 0..30 {
+        game.orders(build("energysolar"));
+    }
+    let plots: Vec<_> = game.world.planned().map(|(_, plot)| plot).collect();
+    let size = |plot: &Plot| game.world.board.catalog.get(plot.def).footprint(plot.facing);
+    assert_eq!((plots.len(), plots[0].facing, widest), (31, 0, 64.0));
+    for (index, a) in plots.iter().enumerate() {
+        for b in &plots[..index] {
+            let (apart, touching) = (a.pos - b.pos, (size(a) + size(b)) * 0.5);
+            assert!((apart.x.abs() - touching.x).max(apart.z.abs() - touching.z) >= widest);
+        }
+    }
+    let is_on_the_road = |plot: &Plot| {
+        let ahead = plot.pos - plots[0].pos;
+        ahead.x.abs() < size(&plots[0]).x / 2.0 && (1.0..480.0).contains(&ahead.z)
+    };
+    assert!(!plots.iter().any(is_on_the_road));
 }
 
 #[test]

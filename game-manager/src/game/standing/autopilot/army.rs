@@ -122,6 +122,13 @@ impl Standing {
         self.enrol(world, duty, unit);
     }
 
+    fn post_anew(&mut self, world: &World, units: Vec<&Unit>) {
+        for unit in units {
+            self.release(unit.id);
+            self.post_to_a_squad(world, unit);
+        }
+    }
+
     fn enrol(&mut self, world: &World, duty: Duty, unit: &Unit) {
         self.release(unit.id);
         if self.squad(duty.name()).is_none() {
@@ -173,10 +180,7 @@ impl Standing {
             let mut units = [Duty::Scout, Duty::Raid, Duty::Guard].map(|duty| self.units_on(world, duty)).concat();
             // Those that are at work on the enemy's side would come too late.
             units.retain(|unit| self.is_barren(world) || world.side(unit.pos) != Side::Theirs);
-            for unit in units {
-                self.release(unit.id);
-                self.post_to_a_squad(world, unit);
-            }
+            self.post_anew(world, units);
         }
         self.man_the_second_front(world, main_task);
         let is_ours = self.squad(Duty::Main.name()).is_some_and(|squad| squad.is_delegated);
@@ -205,15 +209,18 @@ impl Standing {
         let first = raids.first().filter(|_| main_task == Task::Protect);
         let Some(&raid) = raids.get(usize::from(first.is_some())) else {
             if self.autopilot.second_front.take_if(|(_, last)| world.frame - *last > CALM).is_some() {
-                for unit in self.units_on(world, Duty::Guard) {
-                    self.release(unit.id);
-                    self.post_to_a_squad(world, unit);
-                }
+                self.post_anew(world, self.units_on(world, Duty::Guard));
             }
             return;
         };
         self.autopilot.second_front = Some((raid, world.frame));
         let guard = self.units_on(world, Duty::Guard);
+        // What it borrowed for a larger raid goes back, or under steady raids it would end up with the whole army.
+        let mut surplus = guard.clone();
+        if world.detach(&[], &mut surplus, raid.pos, world.tuning().guard_odds / 2.0).is_some() {
+            surplus.retain(|unit| !matches!(world.kind(unit).role, Role::Raider | Role::Scout));
+            return self.post_anew(world, surplus);
+        }
         let Some(lent) = world.detach(&guard, &mut spare, raid.pos, world.tuning().guard_odds) else { return };
         let outlook = first.and_then(|first| world.assault(&spare, Domain::Ground, world.base(), first.pos));
         if outlook.is_none_or(|forecast| forecast.odds <= world.tuning().daring) {
