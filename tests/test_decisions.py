@@ -323,3 +323,20 @@ def test_a_warm_game_has_the_same_players_as_a_cold_one(launch):
         game.wait(60)
         board.post("order", commands=[{"type": "resign"}])
         assert game.finish()["played_by"] == [{"from": 0, "player": "a person advised by test"}]
+
+
+def test_a_plan_is_approved_whole_and_one_from_before_the_supervision_asks_at_its_moment(open_page, watched):
+    game = watched.start(clock="lockstep")
+    game.order(move(1001) | {"when": {"time": 20}})
+    page = open_page(watched.board.link)
+    expect(page.locator("#plans")).to_contain_text("0:20")
+    page.select_option("#supervision", "approve")
+    until(lambda: watched.board.game()["supervision"] == "approve", "the supervision")
+    assert game.receipts(move(1002) | {"when": {"time": 5}})[0]["pending"]
+    approve(page)
+    until(lambda: len(game.observe()["plans"]) == 2, "the second plan")
+    game.wait(7)
+    assert not watched.board.game()["approvals"] and carried_out(game.record())[-1]["command"]["x"] == 1002
+    game.client.begin_tool("game_wait", game=game.id, seconds=15, until=[])
+    expect(page.locator("#asks")).to_contain_text("x 1001")
+    assert carried_out(game.record())[-1]["command"]["x"] == 1002

@@ -21,7 +21,7 @@ def test_fighters_and_anti_air_hunt_aircraft_which_ground_squads_leave_alone(sta
         ours("staticradar", 400, 2700, second=5),
     )
     assert "gunshipraid" in game.warned("enemy_aircraft")[0] and game.warned("no_anti_air")
-    assert "NO ANTI-AIR" in game.text("game_observe") and "440 of it air" in game.text("game_observe")
+    assert "NO ANTI-AIR" in game.text("game_observe") and "440 air" in game.text("game_observe")
     assert "Beaten by planefighter" in game.text("game_catalog", against="gunshipraid")
     game.wait(5)
     game.order(

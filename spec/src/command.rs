@@ -2,6 +2,7 @@
 
 use crate::ability::{Cloak, Shot, Terraform, Upgrade, Use};
 use crate::event::What;
+use crate::plan::{self, PlanOrder};
 use crate::select::{Area, Selector, When, Where, Who};
 use crate::standing::{Cancel, DefaultJob, Delegation, JobOrder, Programme, SquadOrder};
 use crate::{Error, ErrorKind, Pos, Result, UnitId, fail, input};
@@ -160,6 +161,8 @@ pub enum Command {
     DefaultJob(DefaultJob),
     /// Hand areas of the game to the built-in play. Whatever you then order yourself stays yours.
     Delegate(Delegation),
+    /// Steps that each wait for their moment. Any other command with a `when` is short for a plan of one step.
+    Plan(PlanOrder),
     /// End standing orders. The units stop.
     Cancel(Cancel),
     /// Say something in the game's chat.
@@ -180,7 +183,15 @@ pub enum Command {
 
 impl Command {
     pub fn is_standing(&self) -> bool {
-        matches!(self, Self::Squad(_) | Self::Produce(_) | Self::Job(_) | Self::DefaultJob(_) | Self::Delegate(_))
+        use Command::{DefaultJob, Delegate, Job, Plan, Produce, Squad};
+        matches!(self, Squad(_) | Produce(_) | Job(_) | DefaultJob(_) | Delegate(_) | Plan(_))
+    }
+
+    /// Those that a plan may come to give, as far as they can be read.
+    pub fn planned(&self) -> Vec<Self> {
+        let Self::Plan(plan) = self else { return Vec::new() };
+        let typed = plan.steps.iter().flat_map(|step| step.commands.iter().chain(step.otherwise.iter().flatten()));
+        typed.filter_map(|typed| Self::parse(typed).ok()).collect()
     }
 
     /// It orders nothing.
@@ -190,7 +201,7 @@ impl Command {
 
     /// Reads a command as a player typed it.
     pub fn parse(value: &Value) -> Result<Self> {
-        input::parse(value.clone())
+        input::parse(plan::spelt_out(value))
     }
 }
 

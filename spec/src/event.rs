@@ -122,6 +122,8 @@ pub enum What {
     SquadArrived { squad: String, pos: Pos },
     /// A squad has broken off.
     SquadFellBack { squad: String, pos: Pos, reason: String },
+    /// A plan has taken a step, counted from 1. `text` says what it ordered.
+    PlanStep { plan: String, step: usize, otherwise: bool, text: String },
     /// A standing order cannot go on. Said once.
     OrderBlocked { text: String },
     /// Something worth knowing that needs no answer.
@@ -178,6 +180,9 @@ pub struct Foe {
 pub struct Attacker {
     pub attacker: Option<UnitId>,
     pub attacker_name: Option<String>,
+    /// An own unit was hit by another of the seat's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub friendly_fire: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -15,6 +15,7 @@ pub mod link;
 pub mod lobby;
 pub mod mcpl;
 pub mod observation;
+pub mod plan;
 pub mod result;
 pub mod scenario;
 pub mod select;

@@ -3,6 +3,7 @@
 use crate::event::{Event, What};
 use crate::geometry::SpotView;
 use crate::link::Offer;
+use crate::plan::PlanView;
 use crate::result::{GameResult, Outcome};
 use crate::scenario::{ListedScenario, ScenarioView};
 use crate::setup::{Clock, Rules, Supervision};
@@ -50,6 +51,8 @@ pub struct Observation {
     /// Seen before, and not known to be dead or gone.
     pub remembered_enemies: Vec<EnemyView>,
     pub squads: Vec<SquadView>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plans: Vec<PlanView>,
     /// With the view `orders`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub orders: Option<OrdersView>,
@@ -360,6 +363,9 @@ pub struct SquadView {
     pub value: f32,
     pub pos: Option<Pos>,
     pub goal: Option<Pos>,
+    /// The ends of the line that it holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<[Pos; 2]>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -417,6 +423,8 @@ pub struct JobView {
     pub radius: Option<f32>,
     pub target_id: Option<UnitId>,
     pub name: Option<String>,
+    /// The squad that it follows.
+    pub behind: Option<String>,
     /// The buildings that it has yet to put up.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub list: Vec<String>,

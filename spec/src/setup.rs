@@ -49,7 +49,7 @@ pub struct MatchSetup {
     /// Each of `enemies` is a side of its own.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub free_for_all: bool,
-    /// Extra income for the other side, in percent.
+    /// Extra income for the enemies, in percent.
     pub handicap: u16,
     /// The start box of the first seat's side, 0 or 1. Left out, the game deals them.
     pub start_box: Option<u8>,

@@ -11,7 +11,7 @@ pub struct SquadOrder {
     /// Units to add.
     #[serde(flatten)]
     pub who: Who,
-    /// A new task forgets the old task's position and radius.
+    /// A new task forgets the old task's places, its radius and `with`.
     pub task: Option<Task>,
     #[serde(flatten)]
     pub area: Area,
@@ -27,6 +27,18 @@ pub struct SquadOrder {
     pub avoid_threats: Option<bool>,
     /// Its dearer units leave for a caretaker below this percent of health, and come back mended; 0 never do.
     pub repair_below: Option<f32>,
+    /// `line`: its other end. Left out, it lies across the enemy's way.
+    pub to: Option<Place>,
+    /// `line`: it moves up to here a few steps at a time, while the forecast allows.
+    pub advance_to: Option<Place>,
+    /// It goes to its position by way of this one.
+    pub via: Option<Place>,
+    /// It and this other squad wait for each other, so as to arrive at one time.
+    pub with: Option<String>,
+    /// Newcomers wait until they are this many, and then follow together; 0 ends that.
+    pub wave: Option<u32>,
+    /// Where they wait: where the squad gathers, unless given.
+    pub wave_from: Option<Place>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -54,7 +66,7 @@ pub enum Task {
     Strike,
     /// Hunt aircraft, within the radius if a position is given.
     Intercept,
-    /// Stay with the squad or unit that `at` names, and fight what comes near it.
+    /// Stay with the squad or unit that `at` names, and fight what comes near it. `builders` is the most exposed one.
     Escort,
     /// Shell the buildings around the position from as far off as it can. The other units spot and screen.
     Siege,
@@ -62,6 +74,8 @@ pub enum Task {
     Ambush,
     /// Its transports carry its other units to the position.
     Ferry,
+    /// Stand in ranks along a line or across a choke, and fight what comes within the radius of it.
+    Line,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -94,6 +108,8 @@ pub struct JobOrder {
     pub jobs: Vec<JobSpec>,
     /// Run from danger and come back afterwards: true unless given.
     pub flee: Option<bool>,
+    /// A squad, which they follow and work behind.
+    pub behind: Option<String>,
     /// Add these after the jobs it has.
     #[serde(default)]
     pub queue: bool,
@@ -119,7 +135,7 @@ pub enum JobKind {
     Capacity,
     /// Put up a radar where none covers the builder.
     Radar,
-    /// Put a turret beside each mex that has none.
+    /// Put a turret beside each mex that has none, or turrets along a line.
     Fortify,
     /// Help a factory or builder.
     Assist,
@@ -147,6 +163,10 @@ pub struct JobDetail {
     pub ratio: Option<f32>,
     /// `build`: the buildings, in order.
     pub list: Option<Vec<BuildItem>>,
+    /// `fortify`: turrets along the line from the position to here.
+    pub to: Option<Place>,
+    /// Work behind this squad, wherever it goes.
+    pub behind: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -182,6 +202,8 @@ pub struct Cancel {
     /// This squad is disbanded.
     pub squad: Option<String>,
     pub default_job: Option<BuilderKind>,
+    /// This plan takes no more steps.
+    pub plan: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

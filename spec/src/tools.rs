@@ -44,6 +44,8 @@ pub struct StartGame {
     pub time_limit_s: Option<f32>,
     /// Default dyntrainer_strike_base.
     pub commander: Option<String>,
+    /// In your box: north, south, east, west, front, back, a spot, a sector or [x,z].
+    pub start: Option<Place>,
     /// The user approves your orders, or commands while you advise.
     pub supervision: Option<Supervision>,
     /// For studies: teams, handicap, seed and rules.
@@ -179,14 +181,14 @@ pub struct Forecast {
 }
 
 /// A selector, a place, or a list of `{"name", "count"}`. The first two overlap, and the game tells them apart.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Force {
     Many(Vec<ForcePart>),
     One(Term),
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ForcePart {
     /// An id, or half of `[x,z]`.

@@ -206,6 +206,14 @@ pub struct GameChoice {
     /// [default: an easy one that fights back; NullAI does nothing]
     #[arg(long, env = "OPPONENT")]
     pub opponent: Option<String>,
+    /// Where to start, in your box: north, south, east, west, front, back, a spot (M7), a sector (C4) or [x,z]
+    #[arg(long, value_name = "PLACE")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    /// [default: dyntrainer_strike_base]
+    #[arg(long, value_name = "DEF")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commander: Option<String>,
     /// Play a scored set piece of Practice: a name such as fight, or a TOML file
     #[arg(long, value_name = "NAME|FILE", value_parser = scenario)]
     #[serde(default)]

@@ -91,6 +91,10 @@ function squadRow({ name, task, state: doing, units, value }) {
   return h("li", {}, h("b", {}, name), ` ${task} `, h("small", {}, `${doing.replace("_", " ")}, ${counted(units, "unit")} worth ${grouped(value)}`));
 }
 
+function planRow({ name, step, steps, waits_for }) {
+  return h("li", {}, h("b", {}, name), ` step ${step} of ${steps} `, h("small", {}, waits_for && `waits for ${waits_for}`));
+}
+
 export function facts(now) {
   const { match } = state;
   const checkpoints = listing("checkpoints", "Checkpoints", match.story.cards.filter((card) => card.checkpoint).map(checkpointRow));
@@ -104,5 +108,6 @@ export function facts(now) {
     // In a live game no new turning point may move a Rewind button.
     isLive() ? [checkpoints, turns] : [turns, checkpoints],
     listing("squads", "Squads", (now.sample?.squads ?? []).map(squadRow)),
+    now.sample?.plans && listing("plans", "Plans", now.sample.plans.map(planRow)),
   );
 }

@@ -6,6 +6,7 @@ import { SECTORS } from "page/words.js";
 
 const BLAST_FRAMES = 240;
 const [OURS, THEIRS, ALLIED, CONTACT, SELECTED, PROPOSED] = ["#55aaff", "#ff6b63", "#62d296", "#ffab3d", "#f5cf56", "#ff8df2"];
+const PLANNED = "#7fe7e0";
 const [WING, HULL] = [[[0, -1.7], [1.6, 1.2], [0, 0.5], [-1.6, 1.2]], [[-1.9, 0], [0, -1.1], [1.9, 0], [0, 1.1]]];
 const OUTLINES = { plane: WING, gunship: WING, ship: HULL, submarine: HULL };
 
@@ -37,7 +38,7 @@ class Painting {
 
   paint(t, from, to, share, { selected, reserved, box, proposed }) {
     const [{ pen }, { left, top, wide, high }] = [this, this.frame];
-    const { sight, remembered = [], allies = [], squads = [], units } = share < 0.5 ? from : to;
+    const { sight, remembered = [], allies = [], squads = [], plans = [], units } = share < 0.5 ? from : to;
     pen.translate(left, top);
     pen.roundRect(0, 0, wide, high, 8);
     pen.clip();
@@ -53,6 +54,7 @@ class Painting {
     this.units(from.units, to.units, share, OURS, new Set(selected), new Set(reserved));
     this.blasts(t);
     squads.forEach((squad) => this.squad(squad));
+    plans.forEach((plan) => this.plan(plan));
     proposed?.forEach((order, index) => this.proposal(order, index + 1, units));
     if (box) {
       const [{ x, z }, other] = box;
@@ -127,13 +129,24 @@ class Painting {
     this.pen.globalAlpha = 1;
   }
 
-  squad({ name, pos, goal, units }) {
+  squad({ name, pos, goal, line, units }) {
     if (!pos) return;
+    if (line) this.line(line[0], line[1], "#ffffffcc", 2.5, []);
     if (goal && Math.hypot(goal.x - pos.x, goal.z - pos.z) * this.scale > 12) {
       this.line(pos, goal, "#ffffffaa", 1.2, [4, 5]);
       this.ring(goal, 5, "#ffffffcc", 1.5);
     }
     this.tag(`${name} · ${units}`, pos, "#fff");
+  }
+
+  // A step's alternative branches off from the step before it.
+  plan({ name, marks }) {
+    for (const { step, pos, otherwise } of marks) {
+      const before = marks.findLast((mark) => mark.step < step && !mark.otherwise);
+      if (before) this.line(before.pos, pos, PLANNED, 1.5, otherwise ? [2, 6] : [8, 4]);
+      this.ring(pos, 7, PLANNED, 2);
+      this.tag(`${name} ${step}${otherwise ? ", otherwise" : ""}`, pos, PLANNED);
+    }
   }
 
   // It has the number of its line in the proposal.

@@ -37,7 +37,7 @@ export class Story {
   }
 
   #begin(who, frame, facts = {}) {
-    const kind = who === PERSON ? "person" : who.startsWith("script ") ? "script" : "decision";
+    const kind = who === PERSON ? "person" : /^(script|plan) /.test(who) ? "script" : "decision";
     const card = this.#add(frame, { kind, who, ...facts });
     if (!this.#open.has(who)) this.#open.set(who, []);
     this.#open.get(who).push(card);

@@ -26,11 +26,16 @@ export const gameOf = (seat) => seat?.replace(/[a-z]$/, "");
 export const letterOf = (seat) => seat.replace(/^g\d+/, "");
 
 const UNLABELLED = ["type", "job", "name", "task", "build_def_name", "list", "jobs", "mix"];
+const FIRST = [...UNLABELLED, "when", "do"];
 
 export function describeCommand(value) {
+  if (Array.isArray(value?.steps)) {
+    const { steps, ...rest } = value;
+    return [describeCommand(rest), ...steps.map((step, index) => `(${index + 1}) ${describeCommand(step)}`)].join(" ");
+  }
   if (Array.isArray(value)) return value.map(describeCommand).join(", ");
   if (typeof value !== "object" || value === null) return String(value);
-  const rank = (key) => UNLABELLED.indexOf(key) + 1 || Infinity;
+  const rank = (key) => FIRST.indexOf(key) + 1 || Infinity;
   const fields = Object.entries(value).sort(([a], [b]) => rank(a) - rank(b) || 0);
   return fields.map(([key, inner]) => joined([!UNLABELLED.includes(key) && key, describeCommand(inner)], " ")).join(" ");
 }

@@ -76,7 +76,7 @@ impl Alerts {
             let What::UnitDamaged { unit, by, damage } = &event.what else {
                 continue;
             };
-            if *damage < 1.0 || by.attacker.is_some_and(|id| world.units.contains_key(&id)) {
+            if *damage < 1.0 || by.friendly_fire {
                 continue;
             }
             attacks.extend(self.emergency(world, unit));

@@ -143,3 +143,10 @@ pub fn spot_name(index: usize) -> String {
 pub fn vent_name(index: usize) -> String {
     format!("V{}", index + 1)
 }
+
+/// The letter in lower case, and the index, of a name such as `M7` or `C4`.
+pub fn numbered(name: &str) -> Option<(u8, usize)> {
+    let name = spec::input::fold(name);
+    let (letter, number) = name.split_at_checked(1)?;
+    Some((letter.as_bytes()[0], number.parse::<usize>().ok()?.checked_sub(1)?)).filter(|it| it.0.is_ascii_lowercase())
+}

@@ -2,7 +2,7 @@
 
 use super::catalog::{Domain, Kind};
 use super::forecast::{self, Troop};
-use super::world::World;
+use super::world::{Enemy, World};
 use spec::observation::Role;
 
 const MOST: usize = 6;
@@ -45,6 +45,14 @@ pub fn against<'a>(world: &'a World, target: &Kind) -> Vec<(&'a Kind, String)> {
         (kind, reason(kind, target).map_or(cost.clone(), |reason| format!("{reason}; {cost}")))
     };
     found.into_iter().take(MOST).map(edge).collect()
+}
+
+/// So few can hit it there that those of every factory are listed.
+pub fn under_water<'a>(world: &'a World, enemy: &Enemy) -> Vec<(&'a Kind, String)> {
+    let edge = |(factory, kind): (&Kind, &'a Kind)| {
+        (kind, format!("it is under water, and this can hit it ({})", factory.name()))
+    };
+    super::reach::able_to_kill(world, enemy).into_iter().map(edge).collect()
 }
 
 /// The plainest difference between them, if there is one.

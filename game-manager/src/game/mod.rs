@@ -16,6 +16,7 @@ mod orders;
 mod outbox;
 pub mod participant;
 mod places;
+pub mod plans;
 mod reach;
 pub mod report;
 mod rights;
@@ -64,6 +65,7 @@ pub struct Game {
     alerts: Alerts,
     warnings: Warnings,
     journeys: steering::Journeys,
+    plans: Vec<plans::Plan>,
     pub scripts: Vec<scripts::Script>,
     /// For the caller to take.
     pub scripted_orders: Vec<scripts::ScriptedOrder>,
@@ -87,6 +89,7 @@ impl Game {
             alerts: Alerts::default(),
             warnings: Warnings::default(),
             journeys: Default::default(),
+            plans: Vec::new(),
             scripts: Vec::new(),
             scripted_orders: Vec::new(),
             plan_board: Vec::new(),
@@ -123,6 +126,7 @@ impl Game {
             log: self.log.save(),
             standing: self.standing.save(),
             unsent: self.outbox.save(),
+            plans: self.plans.clone(),
             scripts: self.scripts.iter().map(scripts::Script::save).collect(),
             plan_board: self.plan_board.clone(),
             wakes: Default::default(),
@@ -141,6 +145,7 @@ impl Game {
             alerts: Alerts::default(),
             warnings: Warnings::default(),
             journeys: Default::default(),
+            plans: seat.plans,
             scripts: seat.scripts.into_iter().map(scripts::Script::restore).collect(),
             scripted_orders: Vec::new(),
             plan_board: seat.plan_board,

@@ -2,6 +2,7 @@
 
 use super::Game;
 use super::log::Cursor;
+use super::report::told::Told;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::event::{Event, EventType, Speaker, What};
@@ -26,6 +27,7 @@ pub struct Bookmark {
     pub knows_result: bool,
     /// The value of the known enemy army in the last report, for the trend.
     pub enemy_army: f32,
+    pub told: Told,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

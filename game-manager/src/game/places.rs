@@ -1,7 +1,7 @@
 //! Finds the position that a player means.
 
 use super::Game;
-use super::board::SECTORS;
+use super::board::{SECTORS, numbered};
 use super::world::World;
 use spec::input::{fold, shorten};
 use spec::observation::Role;
@@ -46,7 +46,7 @@ pub fn locate(world: &World, place: &Place) -> Result<Pos> {
         Place::Name(name) => named(world, name).unwrap_or_else(|| {
             Err(error!(
                 NotFound,
-                "unknown place {:?}; use base, enemy_base, centre, factory, commander, enemy_commander, a metal spot \
+                "unknown place {:?}; use base, enemy_base, centre, front, factory, commander, enemy_commander, a metal spot \
                  (M1 to M{}), a vent (V1), a sector (A1 to H8), a squad, a unit id or [x,z]",
                 shorten(name, 40),
                 world.board.spots.len()
@@ -57,7 +57,17 @@ pub fn locate(world: &World, place: &Place) -> Result<Pos> {
 
 /// Whether a squad may not have this name. One that takes another word for a place hides only that word.
 pub fn is_reserved(world: &World, name: &str) -> bool {
-    named(world, name).is_some() && !["home", "center", "middle"].contains(&fold(name).as_str())
+    named(world, name).is_some() && !["home", "center", "middle", "front"].contains(&fold(name).as_str())
+}
+
+/// Whether the word names a place, now or later.
+pub fn is_known(world: &World, name: &str) -> bool {
+    named(world, name).is_some() || names_the_builders(name)
+}
+
+/// Only an escort takes this for a place.
+pub fn names_the_builders(name: &str) -> bool {
+    ["builder", "constructor"].contains(&fold(name).trim_end_matches('s'))
 }
 
 /// `None` if the name is not that of a place.
@@ -67,6 +77,7 @@ fn named(world: &World, name: &str) -> Option<Result<Pos>> {
         "base" | "home" => Ok(world.base()),
         "enemybase" => Ok(world.enemy_base()),
         "centre" | "center" | "middle" => Ok(world.board.centre()),
+        "front" => Ok(world.front()),
         "commander" => world
             .with_role(Role::Commander)
             .next()
@@ -80,18 +91,14 @@ fn named(world: &World, name: &str) -> Option<Result<Pos>> {
             .enemy_commander()
             .map(|enemy| enemy.pos)
             .ok_or_else(|| error!(NotFound, "no living enemy commander has been seen")),
-        _ => {
-            let (letter, number) = name.split_at_checked(1)?;
-            let index = number.parse::<usize>().ok()?.checked_sub(1)?;
-            match letter.as_bytes()[0].checked_sub(b'a')? {
-                _ if letter == "m" => Ok(world.board.spots.get(index)?.pos),
-                _ if letter == "v" => Ok(*world.board.vents.get(index)?),
-                column if column < SECTORS && index < SECTORS.into() => {
-                    Ok(world.board.sector_centre(column, index as u8))
-                }
-                _ => return None,
+        _ => match numbered(&name)? {
+            (b'm', index) => Ok(world.board.spots.get(index)?.pos),
+            (b'v', index) => Ok(*world.board.vents.get(index)?),
+            (letter, row) if letter - b'a' < SECTORS && row < SECTORS.into() => {
+                Ok(world.board.sector_centre(letter - b'a', row as u8))
             }
-        }
+            _ => return None,
+        },
     };
     Some(pos)
 }

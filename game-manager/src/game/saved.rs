@@ -7,6 +7,7 @@
 use super::log::SavedLog;
 use super::outbox::SavedOrder;
 use super::participant::Wake;
+use super::plans::Plan;
 use super::scripts::SavedScript;
 use super::standing::SavedStanding;
 use super::world::SavedWorld;
@@ -23,6 +24,8 @@ pub struct SavedSeat {
     pub standing: SavedStanding,
     /// Given, and not yet sent to the engine.
     pub unsent: Vec<SavedOrder>,
+    #[serde(default)]
+    pub plans: Vec<Plan>,
     pub scripts: Vec<SavedScript>,
     pub plan_board: Vec<Post>,
     /// By participant.

@@ -1,5 +1,6 @@
 //! A person beside the player: the units that they have taken, and a look ahead at orders that wait for their yes.
 
+use super::plans::Author;
 use super::text::tally;
 use super::world::Reserved;
 use super::{Game, Outcome};
@@ -9,7 +10,6 @@ use spec::command::{Command, GivenCommand};
 use spec::event::What;
 use spec::select::{Place, Where};
 use spec::steering::Foreseen;
-use spec::tools::Rights;
 use spec::{Pos, UnitId};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -28,9 +28,9 @@ pub struct Journey {
 
 impl Game {
     /// The units that it sets to work are reserved: no other participant or script can order them until that is done.
-    pub fn command_as_person(&mut self, given: &GivenCommand) -> Outcome {
+    pub fn command_as_person(&mut self, given: &GivenCommand, person: &Author) -> Outcome {
         let (mut reserved, last_order) = (std::mem::take(&mut self.world.reserved), self.outbox.last_id());
-        let outcome = self.command(given, &Rights::Command);
+        let outcome = self.command_by(given, person);
         let is_standing = given.command.as_ref().is_ok_and(Command::is_standing);
         let journey = self.journey_of(given, outcome.receipt.units.len()).map(Arc::new);
         for &id in &outcome.receipt.units {
@@ -73,8 +73,9 @@ impl Game {
         self.world.reserved.iter().filter(is_endless).map(|(id, _)| *id).collect()
     }
 
-    /// They keep their orders, which the player may now change.
+    /// They keep their orders, which the player may now change. The person's plans would take them again.
     pub fn hand_back(&mut self) {
+        self.plans.retain(|plan| !plan.author.is_person);
         self.journeys.clear();
         let units = std::mem::take(&mut self.world.reserved).into_keys().collect();
         if let Some(news) = self.yours_again(units) {
@@ -149,14 +150,16 @@ impl Game {
             {
                 receipt.units = squad.units(&trial.world).map(|unit| unit.id).collect();
             }
-            let is_grave = matches!(given.command, Ok(Command::Resign | Command::SelfDestruct(_)));
-            Foreseen { receipt, places: trial.places_in(&json!(given.command.as_ref().ok())), is_grave }
+            let all: Vec<Command> =
+                given.command.iter().flat_map(|it| [vec![it.clone()], it.planned()].concat()).collect();
+            let is_grave = all.iter().any(|command| matches!(command, Command::Resign | Command::SelfDestruct(_)));
+            Foreseen { receipt, places: trial.places_in(&json!(all)), is_grave }
         };
         commands.iter().map(foresee).collect()
     }
 
     /// At any depth, since jobs and their lists name places too.
-    fn places_in(&self, part: &Value) -> Vec<Pos> {
+    pub(super) fn places_in(&self, part: &Value) -> Vec<Pos> {
         match part {
             Value::Array(items) => items.iter().flat_map(|item| self.places_in(item)).collect(),
             Value::Object(fields) => {

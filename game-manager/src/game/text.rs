@@ -29,7 +29,7 @@ pub fn tally<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// As [`tally`], but what weighs most in all comes first, and so is the last to be cut.
-pub fn weighed_tally<'a>(names: impl IntoIterator<Item = (&'a str, f32)>) -> String {
+pub fn weighed_tally<'a>(names: impl IntoIterator<Item = (&'a str, f32)>, most: usize) -> String {
     let mut sums: BTreeMap<&str, (u32, f32)> = BTreeMap::new();
     for (name, weight) in names {
         let sum = sums.entry(name).or_default();
@@ -37,7 +37,7 @@ pub fn weighed_tally<'a>(names: impl IntoIterator<Item = (&'a str, f32)>) -> Str
     }
     let mut sums: Vec<_> = sums.into_iter().collect();
     sums.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
-    some_of(sums.iter().map(|(name, (count, _))| format!("{count} {name}")), 7, ", ")
+    some_of(sums.iter().map(|(name, (count, _))| format!("{count} {name}")), most, ", ")
 }
 
 /// Such as `1 unit` or `2 units`.
@@ -62,7 +62,8 @@ pub fn fit(lines: impl IntoIterator<Item = String>, more: &str) -> String {
 pub fn age(now: Frame, then: Frame) -> String {
     match (now - then) / SECOND {
         0 => "now".into(),
-        seconds => format!("{seconds}s ago"),
+        seconds @ ..120 => format!("{seconds}s ago"),
+        seconds => format!("{} min ago", seconds / 60),
     }
 }
 

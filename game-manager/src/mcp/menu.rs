@@ -69,7 +69,7 @@ impl Menu {
     fn hidden_commands(&self) -> Vec<&'static str> {
         let Rules { standing_orders, autopilot, .. } = self.rules;
         let groups: [(bool, &[&str]); 3] = [
-            (standing_orders, &["squad", "produce", "job", "default_job", "cancel"]),
+            (standing_orders, &["squad", "produce", "job", "default_job", "plan", "cancel"]),
             (standing_orders && autopilot, &["delegate"]),
             (self.may_pause, &["pause", "unpause"]),
         ];

@@ -150,5 +150,11 @@ pub fn hide_fields(schema: &mut Value, words: &[&str]) {
 pub fn command(hidden: &[&str]) -> Value {
     let all = schema_of::<spec::command::Command>();
     let is_shown = |choice: &&Value| !hidden.iter().any(|word| choice["properties"]["type"]["const"] == *word);
-    input(&json!({"oneOf": listed(&all["oneOf"]).filter(is_shown).collect::<Vec<_>>()}))
+    let mut command = input(&json!({"oneOf": listed(&all["oneOf"]).filter(is_shown).collect::<Vec<_>>()}));
+    if let Some(steps) = command.pointer_mut("/properties/steps") {
+        // Commands within commands would double the list. A model that is held to the schema gives their JSON as text.
+        let step = json!({"type": "object", "properties": {"within_s": {"type": "number"}}});
+        *steps = json!({"anyOf": [{"type": "array", "items": step}, {"type": "string"}]});
+    }
+    command
 }

@@ -51,6 +51,9 @@ pub struct Settings {
     pub speed: f32,
     pub time_limit: Option<Frame>,
     pub commander: String,
+    /// Where the first seat asked to start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<spec::select::Place>,
     pub options: BTreeMap<String, String>,
     #[serde(default)]
     pub player_mode: bool,
@@ -117,6 +120,8 @@ pub enum Entry {
         remembered: Vec<Sample>,
         allies: Vec<(DefId, i32, i32)>,
         squads: Vec<SquadSample>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        plans: Vec<spec::plan::PlanView>,
         /// Base64 of 64 by 64 bits, row by row, lowest bit first.
         sight: String,
         /// As in a result, so that the end of a record is enough to tell it.

@@ -45,6 +45,8 @@ pub struct SquadSample {
     pub value: f32,
     pub pos: Option<Pos>,
     pub goal: Option<Pos>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<[Pos; 2]>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -117,6 +119,7 @@ impl Entry {
             value: squad.value.round(),
             pos: squad.pos.map(Pos::rounded),
             goal: squad.goal.map(Pos::rounded),
+            line: squad.line,
         });
         Self::State {
             seat: seat.to_owned(),
@@ -137,6 +140,7 @@ impl Entry {
                 .collect(),
             allies: world.allies.iter().map(|(def, pos)| (*def, pos.x as i32, pos.z as i32)).collect(),
             squads: squads.collect(),
+            plans: crate::game::report::plans::views(game),
             sight: sight(world),
             played_by,
         }

@@ -1,5 +1,6 @@
 //! Who is making a request, and what that lets them do.
 
+use crate::game::plans::Author;
 use crate::record::Player;
 use spec::tools::Rights;
 use spec::{Result, fail};
@@ -28,6 +29,11 @@ impl Caller {
 
     pub fn playing_as(&self, name: &str) -> Player {
         Player { participants: [self.name.clone()].into(), ..Player::named(name) }
+    }
+
+    pub fn author(&self) -> Author {
+        let (name, rights) = (self.name.clone(), self.rights.clone());
+        Author { name, rights, is_bound: self.seat.is_some(), is_person: self.is_person(), is_approved: false }
     }
 
     pub fn may_see(&self, seat: &str) -> bool {

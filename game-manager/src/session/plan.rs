@@ -228,6 +228,10 @@ impl Plan {
         }
         let commander =
             request.commander.as_deref().map_or(DEFAULT_COMMANDER.into(), |name| name.trim().to_lowercase());
+        request.start.iter().try_for_each(dialect::start::check)?;
+        if request.start.is_some() && (player_mode || scenario.is_some()) {
+            fail!(Invalid, "`start` cannot be chosen in `player_mode` or in a scenario");
+        }
         let time_limit = request.time_limit_s.map(|seconds| frames("time_limit_s", seconds)).transpose()?;
         let mut time_limit = time_limit.filter(|&limit| limit > 0);
         if let Some(scenario) = &scenario {
@@ -244,6 +248,7 @@ impl Plan {
             speed: if clock == Clock::Lockstep { 1.0 } else { speed },
             time_limit,
             commander,
+            start: request.start.clone(),
             options,
             setup,
             player_mode,
@@ -327,6 +332,7 @@ impl Plan {
             speed: 1.0,
             time_limit: None,
             commander: DEFAULT_COMMANDER.into(),
+            start: None,
             options: Default::default(),
             player_mode,
             online: true,

@@ -104,6 +104,12 @@ impl Session {
         self.playable(seat)
     }
 
+    /// As [`Self::open_to_orders`], where the reason does not matter.
+    pub fn takes_orders(&self, seat: usize) -> bool {
+        let is_playing = *self.branch.lifecycle() == Lifecycle::Playing && !self.branch.seats[seat].has_died();
+        is_playing && self.rewind.is_none() && !self.is_stopping
+    }
+
     fn must_not_be_stopping(&self) -> Result<()> {
         if self.is_stopping {
             fail!(Busy, "nothing was done: the game is being saved and stopped");

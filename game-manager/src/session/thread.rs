@@ -3,7 +3,7 @@
 use super::branch::{Branch, Ending, Lifecycle};
 use super::handle::{Answer, GameHandle, Job};
 use super::plan::Plan;
-use super::requests::{foresee_proposals, land_orders};
+use super::requests::{follow_plans, foresee_proposals, land_orders};
 use super::seats::Seat;
 use super::state::Session;
 use crate::engine::install::shown_name;
@@ -82,6 +82,7 @@ async fn serve(mut session: Session, mut inbox: mpsc::UnboundedReceiver<Job>, ou
     let mut answer: Option<Answer> = None;
     loop {
         guarded(&mut session, land_orders);
+        guarded(&mut session, follow_plans);
         guarded(&mut session, Session::settle);
         guarded(&mut session, foresee_proposals);
         // First, so that whoever is woken finds the summary up to date.

@@ -132,7 +132,8 @@ impl Agent<'_, '_> {
             parts.push(map.text);
             picture = map.picture;
         }
-        if self.pending.reports.is_empty() {
+        // A report leaves out what earlier ones have told.
+        if self.pending.reports.is_empty() || self.seat.decisions > 0 {
             self.pending.update = Some(self.seat.text("game_observe", json!({})).await?);
         }
         parts.push(self.pending.text());

@@ -21,7 +21,7 @@ const OURS: [&str; 5] = ["game", "format", "raw", "once", "fork"];
 
 const SLEEP_DESCRIPTION: &str = "End your turn and sleep until one of `events` happens or `timeout_s` has passed. \
     Fields left out stay as they were. Events: builder_idle, factory_idle, order_blocked, command_error, under_attack, \
-    message (a lone player starts with these six), post, metal_full, energy_stall, <standing_orders>squad_arrived, squad_fell_back, </standing_orders>unit_finished, \
+    message (a lone player starts with these six), post, metal_full, energy_stall, <standing_orders>squad_arrived, squad_fell_back, plan_step, </standing_orders>unit_finished, \
     unit_destroyed, enemy_enter_los. An attack on your base or commander always wakes you. 20 to 40 s is a usual timeout.";
 
 pub struct Toolbox {

@@ -2,7 +2,7 @@
 
 pub mod cmd;
 pub mod conditions;
-mod start;
+pub mod start;
 pub mod terraform;
 pub mod traits;
 pub mod upgrades;

@@ -23,6 +23,7 @@ impl Clerk<'_> {
             squad.name.clone()
         });
         self.may_command(units.iter().copied())?;
+        let plan = cancel.plan.as_ref().map(|name| self.plan_to_end(name)).transpose()?;
         if let Some(kind) = cancel.default_job {
             let standing = &mut self.game.standing;
             let was_set = match kind {
@@ -45,8 +46,12 @@ impl Clerk<'_> {
             }
             done.push(format!("squad {name} disbanded"));
         }
+        if let Some(name) = plan {
+            self.game.plans.retain(|plan| plan.name != name);
+            done.push(format!("plan {name} ended"));
+        }
         if done.is_empty() {
-            fail!(Invalid, "say what to cancel: `units`, `squad` or `default_job`");
+            fail!(Invalid, "say what to cancel: `units`, `squad`, `plan` or `default_job`");
         }
         Ok(done.join("; "))
     }

@@ -4,6 +4,7 @@ use super::switches::not_listed;
 use super::{Clerk, Done, positive};
 use crate::game::dialect::cmd;
 use crate::game::outbox::Intent;
+use crate::game::report::enemies::is_under_water;
 use crate::game::standing::worker::State;
 use crate::game::world::{Unit, World};
 use spec::command::{Aim, Go};
@@ -87,7 +88,15 @@ impl Clerk<'_> {
 
     /// What a radar contact is, we cannot know.
     pub(super) fn able_to_hit(&mut self, units: Vec<UnitId>, id: UnitId, target: &str) -> Result<Vec<UnitId>> {
-        self.narrow(units, &format!("has no weapon that can hit {target}"), |world, unit| {
+        let (world, enemy) = (&self.game.world, &self.game.world.enemies[&id]);
+        let why = match world.flies(enemy) {
+            true => ", which flies",
+            false if is_under_water(world, enemy) => {
+                ", which is under water; game_catalog with `against` says what can"
+            }
+            false => "",
+        };
+        self.narrow(units, &format!("has no weapon that can hit {target}{why}"), |world, unit| {
             let enemy = &world.enemies[&id];
             enemy.def.is_none() || world.can_hit(world.kind(unit), enemy)
         })

@@ -4,9 +4,9 @@ use super::build::{build_verb, counted};
 use super::direct::is_builder;
 use super::{Clerk, Done, positive};
 use crate::game::report::orders::describe_jobs;
-use crate::game::standing::Circle;
 use crate::game::standing::jobs::{DEFAULT_ENERGY_RATIO, Job, Listed};
 use crate::game::standing::worker::{State, Worker};
+use crate::game::standing::{Circle, Segment};
 use spec::input::{fold, word};
 use spec::observation::Role;
 use spec::select::Place;
@@ -20,7 +20,12 @@ const DEFAULT_JOB_RADIUS: f32 = 1000.0;
 impl Clerk<'_> {
     pub(super) fn job(&mut self, order: &JobOrder) -> Done {
         let builders = self.units(&order.who, "take jobs: not a builder", is_builder)?;
-        let jobs = self.jobs(&order.jobs, &builders)?;
+        let mut jobs = self.jobs(&order.jobs, &builders)?;
+        if let Some(squad) = self.followed(order.behind.as_ref())? {
+            for job in jobs.iter_mut().filter(|job| job.area.is_none() && job.kind != JobKind::Build) {
+                job.behind.get_or_insert_with(|| squad.clone());
+            }
+        }
         let kept =
             |id: &UnitId| self.game.standing.workers.get(id).filter(|_| order.queue).map(|worker| worker.jobs.clone());
         let kept: Vec<Vec<Job>> = builders.iter().map(|id| kept(id).unwrap_or_default()).collect();
@@ -86,8 +91,16 @@ impl Clerk<'_> {
         if specs.is_empty() || specs.len() > MOST_JOBS {
             fail!(Invalid, "`jobs` takes 1 to {MOST_JOBS} jobs; `cancel` ends them");
         }
-        let bare =
-            |job| JobDetail { job, area: Default::default(), target_id: None, name: None, ratio: None, list: None };
+        let bare = |job| JobDetail {
+            job,
+            area: Default::default(),
+            target_id: None,
+            name: None,
+            ratio: None,
+            list: None,
+            to: None,
+            behind: None,
+        };
         let jobs = specs.iter().map(|spec| match spec {
             JobSpec::Word(kind) => self.one_job(&bare(*kind), builders),
             JobSpec::Full(detail) => self.one_job(detail, builders),
@@ -97,6 +110,10 @@ impl Clerk<'_> {
             self.warn_behind_assist();
         }
         Ok(jobs)
+    }
+
+    fn followed(&self, squad: Option<&String>) -> Result<Option<String>> {
+        squad.map(|name| Ok(self.game.standing.named_squad(name)?.name.clone())).transpose()
     }
 
     fn warn_behind_assist(&mut self) {
@@ -112,6 +129,8 @@ impl Clerk<'_> {
             ("name", detail.name.is_some() && !matches!(kind, Energy | Fortify | Capacity)),
             ("ratio", detail.ratio.is_some() && kind != Energy),
             ("list", detail.list.is_some() && kind != Build),
+            ("to", detail.to.is_some() && kind != Fortify),
+            ("behind", detail.behind.is_some() && kind == Build),
         ];
         if let Some((field, _)) = misplaced.iter().find(|(_, misplaced)| *misplaced) {
             fail!(Invalid, "the job {} takes no `{field}`", word(kind));
@@ -142,6 +161,14 @@ impl Clerk<'_> {
         if radius.is_some() && centre.is_none() {
             fail!(Invalid, "a job's `radius` needs a position: x and z, or `at`");
         }
+        let line = match (centre, &detail.to, &detail.behind) {
+            (Some(_), _, Some(_)) => fail!(Invalid, "a job has a position or is `behind` a squad, not both"),
+            (None, Some(_), _) => fail!(Invalid, "`to` needs the line's other end: x and z, or `at`"),
+            (Some(from), Some(to), _) => Some(Segment { ends: [from, self.game.locate(to)?] }),
+            _ => None,
+        };
+        let (centre, radius) =
+            line.map_or((centre, radius), |line| (Some(line.middle()), Some(line.length() / 2.0 + 200.0)));
         let mut list = std::collections::VecDeque::new();
         for item in detail.list.iter().flatten() {
             let is_factory = |listed: &Listed| world.board.catalog.get(listed.def).role == Role::Factory;
@@ -177,6 +204,8 @@ impl Clerk<'_> {
             ratio: positive("ratio", detail.ratio)?.unwrap_or(DEFAULT_ENERGY_RATIO),
             list,
             reach: None,
+            behind: self.followed(detail.behind.as_ref())?,
+            line,
         })
     }
 }

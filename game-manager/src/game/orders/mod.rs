@@ -8,6 +8,7 @@ mod delegate;
 mod direct;
 mod job;
 mod listed;
+mod plan;
 mod produce;
 mod rights;
 mod squad;
@@ -17,6 +18,7 @@ mod upgrade;
 
 use super::Game;
 use super::outbox::Failure;
+use super::plans::Author;
 use super::text::{some_of, tally};
 use super::world::{Unit, World};
 use serde_json::Value;
@@ -43,6 +45,7 @@ pub struct Outcome {
 struct Clerk<'a> {
     game: &'a mut Game,
     raw: &'a Value,
+    author: &'a Author,
     rights: &'a Rights,
     warnings: Vec<String>,
     /// Those that the command has come down to.
@@ -56,12 +59,17 @@ type Done = Result<String>;
 
 impl Game {
     pub fn command(&mut self, given: &GivenCommand, rights: &Rights) -> Outcome {
+        self.command_by(given, &Author { rights: rights.clone(), ..Author::default() })
+    }
+
+    pub fn command_by(&mut self, given: &GivenCommand, author: &Author) -> Outcome {
         let raw = &given.typed;
         let earlier = self.outbox.earlier_failure(raw).cloned();
         let mut clerk = Clerk {
             game: self,
             raw,
-            rights,
+            author,
+            rights: &author.rights,
             warnings: Vec::new(),
             chosen: Vec::new(),
             sites: Vec::new(),
@@ -134,6 +142,7 @@ impl Clerk<'_> {
             Command::Job(order) => self.job(order),
             Command::DefaultJob(default) => self.default_job(default),
             Command::Delegate(order) => self.delegate(order),
+            Command::Plan(order) => self.plan(order),
             Command::Cancel(cancel) => self.cancel(cancel),
             Command::SendChat { text, to } => self.send_chat(text, *to),
             Command::Post { text } => self.post(text),

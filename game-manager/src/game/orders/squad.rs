@@ -91,19 +91,24 @@ impl Clerk<'_> {
     fn brief(&self, mut brief: Brief, order: &SquadOrder) -> Result<Brief> {
         if let Some(task) = order.task {
             (brief.task, brief.place, brief.radius) = (task, None, None);
+            (brief.to, brief.advance_to, brief.via, brief.with) = (None, None, None, None);
         }
         if let Some(place) = order.area.centre.place()? {
-            let pos = self.game.locate(&place)?;
+            let is_builders = matches!(&place, Place::Name(name) if places::names_the_builders(name));
+            if is_builders && brief.task != Task::Escort {
+                fail!(Invalid, "only the task escort goes with `at` builders");
+            }
+            let pos = if is_builders { self.game.world.base() } else { self.game.locate(&place)? };
             let is_squad = matches!(&place, Place::Name(name) if self.game.standing.squad(name).is_some());
             brief.place = Some((if is_squad && brief.task != Task::Escort { pos.into() } else { place }, pos));
         }
         if brief.place.is_none()
-            && matches!(brief.task, Task::Move | Task::Attack | Task::Siege | Task::Ambush | Task::Ferry)
+            && matches!(brief.task, Task::Move | Task::Attack | Task::Siege | Task::Ambush | Task::Ferry | Task::Line)
         {
             fail!(Invalid, "the task {} needs a position: x and z, or `at` such as \"enemy_base\"", word(brief.task));
         }
         if brief.place.is_none() && brief.task == Task::Escort {
-            fail!(Invalid, "the task escort needs `at`: a squad, a unit's id or \"commander\"");
+            fail!(Invalid, "the task escort needs `at`: a squad, a unit's id, \"commander\" or \"builders\"");
         }
         brief.radius = positive("radius", order.area.radius)?.or(brief.radius);
         brief.min_size = order.min_size.map_or(brief.min_size, |size| size as usize);
@@ -126,6 +131,33 @@ impl Clerk<'_> {
             brief.fall_back_to = Some(self.game.locate(place)?);
         }
         brief.avoid_threats = order.avoid_threats.or(brief.avoid_threats);
+        self.manoeuvres(brief, order)
+    }
+
+    /// Its line, its way, its company and its waves.
+    fn manoeuvres(&self, mut brief: Brief, order: &SquadOrder) -> Result<Brief> {
+        let places = [
+            (&order.to, &mut brief.to),
+            (&order.advance_to, &mut brief.advance_to),
+            (&order.via, &mut brief.via),
+            (&order.wave_from, &mut brief.wave_from),
+        ];
+        for (place, pos) in places {
+            *pos = place.as_ref().map(|place| self.game.locate(place)).transpose()?.or(*pos);
+        }
+        if let Some(other) = &order.with {
+            brief.with = Some(self.game.standing.named_squad(other)?.name.clone());
+        }
+        brief.wave = order.wave.map_or(brief.wave, |size| size as usize);
+        if brief.task != Task::Line && brief.to.or(brief.advance_to).is_some() {
+            fail!(Invalid, "`to` and `advance_to` are for the task line; a squad's position is `at`");
+        }
+        if brief.place.is_none() && (brief.via.is_some() || brief.with.is_some()) {
+            fail!(Invalid, "`via` and `with` need a position to arrive at");
+        }
+        if order.wave_from.is_some() && brief.wave == 0 {
+            fail!(Invalid, "`wave_from` needs `wave`, the number that set out together");
+        }
         Ok(brief)
     }
 }

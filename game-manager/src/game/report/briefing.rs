@@ -33,6 +33,6 @@ pub fn text(game: &Game) -> String {
     lines.push("Your commander and constructors also build:".into());
     lines.extend(buildings.map(|kind| format!("  {}", catalog::line(kind, true))));
     lines.extend(commander.map(|kind| format!("Commander: {}", catalog::line(kind, true))));
-    lines.push("game_catalog has the rest; game_map shows the terrain.".into());
+    lines.push("game_catalog has the rest; game_map shows the terrain. Reports leave out what has not changed; game_observe has all.".into());
     lines.join("\n")
 }

@@ -1,10 +1,11 @@
 //! Unit facts, as the running game defines them.
 
+use super::enemies::is_under_water;
 use crate::game::catalog::{Catalog, Domain, Kind};
 use crate::game::counters;
 use crate::game::dialect::traits;
 use crate::game::text::fit;
-use crate::game::world::World;
+use crate::game::world::{Enemy, World};
 use spec::input::{fold, unknown, word};
 use spec::observation::{CatalogView, DefView, Effect, Movement, Role, WeaponView};
 use spec::{Result, error, fail};
@@ -17,8 +18,17 @@ pub fn rows<'a>(world: &'a World, name: Option<&str>, against: Option<&str>) -> 
         (Some(_), Some(_)) => Err(error!(Invalid, "give `name` or `against`, not both")),
         (_, None) => Ok(matching(world, name)?.into_iter().map(|kind| (kind, None)).collect()),
         (_, Some(against)) => {
-            let target = world.board.catalog.named(against)?;
-            let counters = counters::against(world, target);
+            let commander =
+                world.enemy_commander().filter(|_| ["commander", "enemycommander"].contains(&&*fold(against)));
+            let target =
+                commander.and_then(|it| world.enemy_kind(it)).map_or_else(|| world.board.catalog.named(against), Ok)?;
+            let is_it =
+                |enemy: &&Enemy| world.enemy_kind(enemy).is_some_and(|it| it.short_name() == target.short_name());
+            let known: Vec<&Enemy> = world.enemies.values().filter(is_it).collect();
+            let counters = match known.first().filter(|_| known.iter().all(|enemy| is_under_water(world, enemy))) {
+                Some(enemy) => counters::under_water(world, enemy),
+                None => counters::against(world, target),
+            };
             if counters.is_empty() {
                 fail!(Impossible, "nothing that you can build has an edge over {}", line(target, true));
             }

@@ -8,7 +8,7 @@ use crate::game::text::{counted, some_of, tally};
 use crate::game::world::World;
 use spec::SECOND;
 use spec::geometry::SpotOwner;
-use spec::observation::{Flow, Role};
+use spec::observation::{Flow, Role, Totals};
 
 pub fn line(world: &World) -> String {
     let (metal, energy) = (&world.economy.metal, &world.economy.energy);
@@ -73,6 +73,18 @@ pub fn map_control(world: &World) -> String {
     )
 }
 
+/// The running totals, and where spare energy goes.
+pub fn totals(world: &World) -> Option<String> {
+    let (Totals { built, killed, lost }, energy) = (world.totals, &world.economy.energy);
+    let spare = Some(energy.income - energy.spend).filter(|spare| *spare >= 3.0 && energy.stock > energy.storage * 0.8);
+    let overdrive = match world.scoreboard.overdrive {
+        gain @ 0.5.. => format!("; spare energy goes to overdrive, for +{gain:.0} metal"),
+        _ => spare.map_or(String::new(), |spare| format!("; {spare:.0} energy is wasted: link mexes to generators")),
+    };
+    (built + killed + lost > 0.0)
+        .then(|| format!("So far: built {built:.0}, killed {killed:.0}, lost {lost:.0}{overdrive}"))
+}
+
 /// Spare energy raises the yield of the mexes that it is linked to.
 fn overdrive(world: &World) -> String {
     let finished = world.buildings().filter(|unit| unit.is_finished());
@@ -95,7 +107,7 @@ pub fn view(game: &Game) -> Vec<String> {
     let (metal, energy) = (&world.economy.metal, &world.economy.energy);
     let finished = || world.units.values().filter(|unit| unit.is_finished()).map(|unit| world.kind(unit));
     let mut lines = vec![line(world), format!("Demand: metal {:.0}/s, energy {:.0}/s", metal.demand, energy.demand)];
-    lines.extend(trouble(game));
+    lines.extend(trouble(game).into_iter().chain(totals(world)));
     lines.push(format!(
         "Build power {:.0}: {}",
         finished().filter(|kind| kind.is_worker()).fold(0.0, |sum, kind| sum + kind.def.build_power),

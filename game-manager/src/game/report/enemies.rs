@@ -1,11 +1,13 @@
 //! What is known of the enemy, by group.
 
+use super::told::{Topic, without_figures};
 use crate::game::catalog::Kind;
 use crate::game::reach;
 use crate::game::text::{Cluster, age, clusters, compass, some_of, tally, weighed_tally};
 use crate::game::world::{Enemy, World};
 use spec::observation::Role;
 use spec::{Frame, Pos, SECOND};
+use std::collections::BTreeSet;
 
 /// Older sightings count towards the army's value but say little of where it is.
 const RECENT: Frame = 60 * SECOND;
@@ -25,17 +27,55 @@ fn weight(kind: &Kind) -> f32 {
 }
 
 fn names<'a>(world: &'a World, enemies: impl IntoIterator<Item = &'a Enemy>) -> String {
-    weighed_tally(
-        enemies.into_iter().filter_map(|enemy| world.enemy_kind(enemy)).map(|kind| (kind.name(), weight(kind))),
-    )
+    let kinds = enemies.into_iter().filter_map(|enemy| world.enemy_kind(enemy));
+    weighed_tally(kinds.map(|kind| (kind.name(), weight(kind))), 4)
 }
 
 fn is_recent(world: &World, enemy: &Enemy) -> bool {
     !enemy.moved_on && world.frame - enemy.last_seen < RECENT
 }
 
+fn army(world: &World) -> impl Iterator<Item = &Enemy> {
+    world.enemies.values().filter(|enemy| world.enemy_kind(enemy).is_some_and(Kind::is_army))
+}
+
+/// All that has been seen and not seen to die, so that it does not fall merely because a sighting has aged.
 pub fn army_value(world: &World) -> f32 {
-    value(world, world.enemies.values().filter(|enemy| world.enemy_kind(enemy).is_some_and(|kind| kind.is_army())))
+    let untraced = world.untraced.values().map(|(def, _)| world.board.catalog.get(*def)).filter(|kind| kind.is_army());
+    untraced.fold(value(world, army(world)), |sum, kind| sum + kind.def.cost)
+}
+
+pub fn topics(world: &World, army_before: f32) -> Vec<Topic> {
+    let factories =
+        world.enemies.values().filter(|it| matches!(world.enemy_role(it), Some(Role::Factory | Role::Superweapon)));
+    let factories: BTreeSet<_> = factories.map(|enemy| enemy.def).collect();
+    let whereabouts = world.enemy_commander().map(|it| (world.board.sector(it.pos), it.moved_on));
+    let topics = [
+        forces(world, army_before),
+        radar(world, false).map(|text| Topic::new("moving", 25, text)),
+        radar(world, true).map(|text| Topic::new("still", 180, text)),
+        commander(world).map(|text| Topic::new("commander", 90, text).by(whereabouts)),
+        constructors(world).map(|text| Topic::new("constructors", 180, text)),
+        buildings(world).map(|text| Topic::new(factories, 150, text)),
+        blindness(world).map(|text| Topic::new("blind", 180, text)),
+        out_of_reach(world).map(|text| Topic::new(without_figures(&text), 120, text)),
+    ];
+    topics.into_iter().flatten().collect()
+}
+
+/// What the other lines cannot include.
+fn blindness(world: &World) -> Option<String> {
+    const STALE: Frame = 150 * SECOND;
+    let when = match world.last_seen(world.enemy_base()) {
+        None if world.frame >= STALE => "has never been seen".into(),
+        Some(seen) if world.frame - seen >= STALE => format!("was last seen {}", age(world.frame, seen)),
+        _ => return None,
+    };
+    Some(format!("The enemy's base {when}, so expect more than you know of"))
+}
+
+pub fn is_under_water(world: &World, enemy: &Enemy) -> bool {
+    world.enemy_kind(enemy).is_some_and(|kind| kind.is_submerged(world.board.terrain.depth(enemy.pos)))
 }
 
 fn grouped(world: &World, wanted: impl Fn(&Enemy) -> bool) -> Vec<Cluster<&Enemy>> {
@@ -56,11 +96,11 @@ fn heading(world: &World, group: &Cluster<&Enemy>) -> String {
 }
 
 /// The forces, the most pressing first.
-pub fn forces(world: &World, army_before: f32) -> Option<String> {
-    let army = army_value(world);
+fn forces(world: &World, army_before: f32) -> Option<Topic> {
+    let whole = army_value(world);
     let mut groups =
         grouped(world, |enemy| world.enemy_kind(enemy).is_some_and(Kind::is_army) && is_recent(world, enemy));
-    if groups.is_empty() && army == 0.0 {
+    if groups.is_empty() && whole == 0.0 {
         return None;
     }
     groups.sort_by_cached_key(|group| {
@@ -73,22 +113,23 @@ pub fn forces(world: &World, army_before: f32) -> Option<String> {
             0 => String::new(),
             count => format!(", {count} disabled"),
         };
-        format!("{names} at {place} {}{}{disabled}", age(world.frame, last_seen), heading(world, group))
+        let wet = if group.items.iter().any(|enemy| is_under_water(world, enemy)) { ", under water" } else { "" };
+        format!("{names} at {place} {}{}{disabled}{wet}", age(world.frame, last_seen), heading(world, group))
     });
-    let trend = if (army - army_before).abs() < 1.0 { "steady".into() } else { format!("{:+.0}", army - army_before) };
-    let groups = if groups.is_empty() { "none in view lately".into() } else { some_of(described, 4, "; ") };
-    let flying = value(
-        world,
-        world
-            .enemies
-            .values()
-            .filter(|enemy| world.enemy_kind(enemy).is_some_and(|kind| kind.is_army() && kind.def.flies)),
-    );
-    let flying = if flying > 0.0 { format!(", {flying:.0} of it air") } else { String::new() };
-    Some(format!("Enemy army seen {army:.0} ({trend}){flying}: {groups}"))
+    let new = Some(whole - army_before).filter(|new| *new >= 1.0 && *new < whole).map(|new| format!("{new:.0} new"));
+    let part = |wanted: &dyn Fn(&Enemy) -> bool| value(world, army(world).filter(|enemy| wanted(enemy)));
+    let (in_view, flying) = (part(&|enemy| enemy.present), part(&|enemy| world.flies(enemy)));
+    let stale = whole - part(&|enemy| world.frame - enemy.last_seen < 2 * RECENT);
+    let parts = [(in_view, "in view"), (stale, "unseen for 2 min"), (flying, "air")];
+    let parts = parts.into_iter().filter(|(value, _)| *value >= 1.0).map(|(value, what)| format!("{value:.0} {what}"));
+    let parts = Some(some_of(new.into_iter().chain(parts), 4, ", ")).filter(|it| !it.is_empty());
+    let parts = parts.map_or(String::new(), |parts| format!(" ({parts})"));
+    let gist: Vec<_> = groups.iter().map(|group| (world.board.sector(group.centre), group.items.len())).collect();
+    let groups = if groups.is_empty() { "none in view lately".into() } else { some_of(described, 3, "; ") };
+    Some(Topic::new("forces", 0, format!("Enemy army seen {whole:.0}{parts}: {groups}")).by((whole as u32, gist)))
 }
 
-pub fn constructors(world: &World) -> Option<String> {
+fn constructors(world: &World) -> Option<String> {
     let seen = world
         .enemies
         .values()
@@ -97,28 +138,26 @@ pub fn constructors(world: &World) -> Option<String> {
     (!sectors.is_empty()).then(|| format!("Enemy constructors: {}", tally(sectors.iter().map(String::as_str))))
 }
 
-pub fn radar(world: &World) -> Vec<String> {
-    let kinds = [("moving", false), ("still (buildings?)", true)];
-    let line = |(label, still): (&str, bool)| {
-        let mut groups = grouped(world, |enemy| enemy.present && enemy.def.is_none() && enemy.is_still() == still);
-        groups.sort_by_key(|group| std::cmp::Reverse(group.items.len()));
-        let described = groups.iter().map(|group| {
-            format!("{} at {}{}", group.items.len(), world.board.describe(group.centre), heading(world, group))
-        });
-        (!groups.is_empty()).then(|| format!("Radar, {label}: {}", some_of(described, 3, "; ")))
-    };
-    kinds.into_iter().filter_map(line).collect()
+fn radar(world: &World, still: bool) -> Option<String> {
+    let mut groups = grouped(world, |enemy| enemy.present && enemy.def.is_none() && enemy.is_still() == still);
+    groups.sort_by_key(|group| std::cmp::Reverse(group.items.len()));
+    let described = groups
+        .iter()
+        .map(|group| format!("{} at {}{}", group.items.len(), world.board.sector(group.centre), heading(world, group)));
+    let label = if still { "still (buildings?)" } else { "moving" };
+    (!groups.is_empty()).then(|| format!("Radar, {label}: {}", some_of(described, 3, "; ")))
 }
 
-pub fn commander(world: &World) -> Option<String> {
+fn commander(world: &World) -> Option<String> {
     let mut commanders: Vec<&Enemy> =
         world.enemies.values().filter(|enemy| world.enemy_role(enemy) == Some(Role::Commander)).collect();
     commanders.sort_by_key(|enemy| std::cmp::Reverse(enemy.last_seen));
     let described = commanders.iter().map(|enemy| {
         let gone = if enemy.moved_on { ", since gone" } else { "" };
+        let wet = if is_under_water(world, enemy) { ", under water" } else { "" };
         let health = enemy.health.map_or(String::new(), |health| format!(", {health:.0}hp"));
         format!(
-            "{} at {} {}{health}{gone}",
+            "{} at {} {}{health}{wet}{gone}",
             enemy.id,
             world.board.describe(enemy.pos),
             age(world.frame, enemy.last_seen)
@@ -127,7 +166,7 @@ pub fn commander(world: &World) -> Option<String> {
     (!commanders.is_empty()).then(|| format!("Enemy commander {}", some_of(described, 3, "; ")))
 }
 
-pub fn buildings(world: &World) -> Option<String> {
+fn buildings(world: &World) -> Option<String> {
     let mut groups = grouped(world, |enemy| world.is_enemy_building(enemy));
     let weight = |enemy: &&Enemy| world.enemy_kind(enemy).map_or(0.0, weight);
     groups.sort_by_cached_key(|group| -group.items.iter().map(weight).sum::<f32>() as i64);
@@ -135,20 +174,19 @@ pub fn buildings(world: &World) -> Option<String> {
     let described = groups
         .iter()
         .map(|group| format!("{} at {}", names(world, group.items.iter().copied()), world.board.sector(group.centre)));
-    (!groups.is_empty()).then(|| format!("Enemy buildings ({count}): {}", some_of(described, 4, "; ")))
+    (!groups.is_empty()).then(|| format!("Enemy buildings ({count}): {}", some_of(described, 3, "; ")))
 }
 
 pub fn out_of_reach(world: &World) -> Option<String> {
     let beyond = reach::beyond_the_army(world);
     let first = beyond.first()?;
-    let is_submerged = world.enemy_kind(first)?.is_submerged(world.board.terrain.depth(first.pos));
     let able = reach::able_to_kill(world, first);
     let able = some_of(able.iter().map(|(factory, unit)| format!("{} ({})", unit.name(), factory.name())), 3, ", ");
     Some(format!(
         "OUT OF YOUR ARMY'S REACH, and keeping the enemy in the game: {}, the first at {}{}. {}",
         tally(beyond.iter().filter_map(|enemy| world.enemy_kind(enemy)).map(Kind::short_name)),
         world.board.describe(first.pos),
-        if is_submerged { " under water" } else { "" },
+        if is_under_water(world, first) { " under water" } else { "" },
         if able.is_empty() {
             "No factory's unit can get at it from your base.".into()
         } else {

@@ -8,7 +8,7 @@ use crate::game::{Game, counters};
 use spec::geometry::cheapest;
 use spec::select::{Filter, Place, Selector, Term};
 use spec::tools::{Force, ForcePart, ForecastChange, ForecastView};
-use spec::{Pos, Result, UnitId, fail};
+use spec::{Frame, Pos, Result, SECOND, UnitId, fail};
 use std::collections::BTreeMap;
 
 /// Around a place.
@@ -55,6 +55,18 @@ pub fn view(game: &Game, units: &Force, against: &Force) -> Result<ForecastView>
     })
 }
 
+/// `None` if either side is not known. A place that has just been seen to be empty is won.
+pub fn win_chance(game: &Game, units: &Force, against: &Force) -> Option<f32> {
+    const FRESH: Frame = 60 * SECOND;
+    let (world, ours) = (&game.world, army(game, units, Whose::Ours).ok()?);
+    let Ok(theirs) = army(game, against, Whose::Theirs) else {
+        let seen = world.last_seen(place(game, &parts_of(against), Whose::Theirs).ok()??)?;
+        return (world.frame - seen < FRESH).then_some(1.0);
+    };
+    let (ours, theirs) = positions(ours, theirs);
+    Some(forecast::fight(&ours, &theirs).win_chance)
+}
+
 pub fn text(view: &ForecastView) -> String {
     let names = |counts: &BTreeMap<String, u32>| {
         some_of(counts.iter().map(|(name, count)| format!("{count} {name}")), 12, ", ")
@@ -86,12 +98,15 @@ fn hundredths(value: f32) -> f32 {
     (value * 100.0).round() / 100.0
 }
 
-fn army<'a>(game: &'a Game, force: &Force, whose: Whose) -> Result<Army<'a>> {
-    let world = &game.world;
-    let parts = match force {
+fn parts_of(force: &Force) -> Vec<ForcePart> {
+    match force {
         Force::Many(parts) => parts.clone(),
         Force::One(term) => vec![ForcePart::Term(term.clone())],
-    };
+    }
+}
+
+fn army<'a>(game: &'a Game, force: &Force, whose: Whose) -> Result<Army<'a>> {
+    let (world, parts) = (&game.world, parts_of(force));
     if let Some(troops) = listed(world, &parts)? {
         return Ok(Army { troops, is_real: false });
     }

@@ -53,6 +53,7 @@ pub fn observation(game: &Game, view: Option<View>, selected: &[&Unit], enemies:
         enemies: enemies(true),
         remembered_enemies: enemies(false),
         squads: squads(game).collect(),
+        plans: super::plans::views(game),
         plan_board: game.plan_board.clone(),
         delegated: game.standing.autopilot.mandate.areas.clone(),
         ..Observation::default()
@@ -79,6 +80,7 @@ fn standing_orders(Game { world, standing, .. }: &Game) -> OrdersView {
         radius: job.area.map(|area| area.radius),
         target_id: job.target,
         name: job.def.map(name),
+        behind: job.behind.clone(),
         list: job.list.iter().map(|listed| name(listed.def)).collect(),
     };
     let jobs = |jobs: &Vec<Job>| jobs.iter().map(job).collect();
@@ -123,6 +125,7 @@ pub fn squads(game: &Game) -> impl Iterator<Item = SquadView> {
         value: squad.value(world),
         pos: squad.centre(world),
         goal: squad.goal,
+        line: squad.line.map(|line| line.ends.map(|end| end.rounded())),
     })
 }
 

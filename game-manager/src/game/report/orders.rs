@@ -1,18 +1,20 @@
 //! Saying what units are doing, and under which standing orders.
 
 use crate::game::Game;
+use crate::game::catalog::Kind;
 use crate::game::dialect::cmd;
 use crate::game::standing::autopilot::{Autopilot, Choice};
 use crate::game::standing::jobs::Job;
 use crate::game::standing::programme::Item;
 use crate::game::standing::squad::{Brief, Squad};
 use crate::game::standing::worker::State;
-use crate::game::text::{some_of, tally};
-use crate::game::world::{Unit, World};
+use crate::game::text::{some_of, tally, weighed_tally};
+use crate::game::world::{Enemy, Unit, World};
 use spec::input::word;
 use spec::link::Queued;
 use spec::observation::SquadState;
-use spec::standing::GameArea;
+use spec::select::Place;
+use spec::standing::{GameArea, Task};
 
 /// The order that a unit is carrying out.
 pub fn doing(world: &World, unit: &Unit) -> Option<String> {
@@ -72,7 +74,13 @@ pub fn doing(world: &World, unit: &Unit) -> Option<String> {
 pub fn activity(game: &Game, unit: &Unit) -> String {
     let state = game.standing.workers.get(&unit.id).map(|worker| &worker.state);
     match (state, doing(&game.world, unit)) {
-        (Some(State::Fleeing { .. }), _) => "fleeing".into(),
+        (Some(State::Fleeing { from, .. }), _) => {
+            let (world, near) = (&game.world, |enemy: &&Enemy| enemy.pos.distance(*from) < 800.0);
+            let armed =
+                world.enemies.values().filter(near).filter(|it| world.enemy_kind(it).is_none_or(Kind::is_armed));
+            let kind = from.nearest(armed, |enemy| enemy.pos).and_then(|enemy| world.enemy_kind(enemy));
+            format!("fleeing from {} at {}", kind.map_or("enemies", Kind::short_name), world.board.sector(*from))
+        }
         (_, Some(doing)) => doing,
         (Some(State::Waiting(why)), None) if !why.is_empty() => format!("waiting ({why})"),
         (Some(_), None) => "between jobs".into(),
@@ -81,46 +89,64 @@ pub fn activity(game: &Game, unit: &Unit) -> String {
     }
 }
 
+/// It leads with what is together, since only that fights.
 pub fn squad_line(world: &World, squad: &Squad) -> String {
     let task = word(squad.brief.task);
     let Some(centre) = squad.centre(world) else {
         return format!("Squad {} ({task}): no units", squad.name);
     };
-    let count = squad.units(world).count();
+    let worth = |units: &[&Unit]| units.iter().fold(0.0, |sum, unit| sum + world.kind(unit).def.cost);
+    let ((behind, seconds), reserves) = (squad.behind(world), Vec::from_iter(squad.reserves(world)));
+    let is_apart = |unit: &Unit| behind.iter().chain(&reserves).any(|other| other.id == unit.id);
+    let (mut present, count) =
+        (Vec::from_iter(squad.units(world).filter(|it| !is_apart(it))), squad.units(world).count());
+    if present.is_empty() {
+        present.clone_from(&reserves);
+    }
     let goal = squad.goal.map(|goal| world.board.sector(goal)).filter(|goal| *goal != world.board.sector(centre));
-    let waiting = matches!(squad.state, SquadState::Gathering | SquadState::Regrouping | SquadState::Rearming)
+    let is_short = matches!(squad.state, SquadState::Gathering | SquadState::Regrouping | SquadState::Rearming)
         && count < squad.brief.min_size;
-    let cut_off = match squad.cut_off(world) {
-        0 => String::new(),
-        count => format!(", {count} cut off by terrain"),
-    };
-    let behind = match squad.stragglers(world) {
-        apart if apart * 4 >= count && squad.state != SquadState::Searching => format!(", {apart} catching up"),
-        _ => String::new(),
-    };
-    let fight = squad.next_fight(world).map_or(String::new(), |(place, forecast)| {
-        format!(
-            "; {}: {}",
-            if place.is_some() { "fight there" } else { "this fight" },
-            super::forecast::in_brief(&forecast)
-        )
-    });
+    let fight = squad.next_fight(world).filter(|(_, forecast)| forecast.lost >= worth(&present) * 0.02);
+    let remarks = [
+        goal.map(|goal| format!(", for {goal}")),
+        is_short.then(|| format!(", waits for {}", squad.brief.min_size)),
+        squad.awaited().map(|other| format!(", waits for squad {other}")),
+        (!behind.is_empty())
+            .then(|| format!("; {} more ({:.0}) are {:.0} s behind", behind.len(), worth(&behind), seconds.max(1.0))),
+        (!reserves.is_empty()).then(|| format!("; {} wait for a wave of {}", reserves.len(), squad.brief.wave)),
+        Some(squad.cut_off(world)).filter(|count| *count > 0).map(|count| format!("; {count} cut off by terrain")),
+        fight.map(|(place, forecast)| {
+            format!(
+                "; {}: {}",
+                if place.is_some() { "fight there" } else { "this fight" },
+                super::forecast::in_brief(&forecast)
+            )
+        }),
+    ];
     format!(
-        "Squad {} ({task}): {} ({:.0}) {} at {}{}{behind}{cut_off}{}{fight}",
+        "Squad {} ({task}): {} ({:.0}) {} at {}{}",
         squad.name,
-        tally(squad.units(world).map(|unit| world.kind(unit).name())),
-        squad.value(world),
+        weighed_tally(present.iter().map(|unit| (world.kind(unit).short_name(), world.kind(unit).def.cost)), 4),
+        worth(&present),
         word(squad.state).replace('_', " "),
         world.board.describe(centre),
-        goal.map_or(String::new(), |goal| format!(", for {goal}")),
-        if waiting { format!(", waits for {}", squad.brief.min_size) } else { String::new() },
+        remarks.into_iter().flatten().collect::<String>(),
     )
 }
 
 pub fn describe_brief(world: &World, brief: &Brief) -> String {
-    let place = brief.place.as_ref().map_or(String::new(), |(_, pos)| format!(" {}", world.board.describe(*pos)));
+    let place = brief.place.as_ref().map_or(String::new(), |(place, pos)| match place {
+        Place::Name(name) if brief.task == Task::Escort => format!(" {}", spec::input::one_line(name, 30)),
+        _ => format!(" {}", world.board.describe(*pos)),
+    });
     let parts = [
         Some(format!("{}{place}", word(brief.task))),
+        brief.to.map(|pos| format!("to {}", world.board.describe(pos))),
+        brief.advance_to.map(|pos| format!("advances to {}", world.board.describe(pos))),
+        brief.via.map(|pos| format!("via {}", world.board.describe(pos))),
+        brief.with.as_ref().map(|other| format!("arrives with {other}")),
+        (brief.wave > 0).then(|| format!("waves of {}", brief.wave)),
+        brief.wave_from.filter(|_| brief.wave > 0).map(|pos| format!("from {}", world.board.describe(pos))),
         brief.radius.map(|radius| format!("radius {radius}")),
         (brief.min_size > 0).then(|| format!("sets out with {}", brief.min_size)),
         brief.fall_back_loss.map(|share| format!("falls back at {:.0}% lost", share * 100.0)),
@@ -143,7 +169,11 @@ pub fn describe_jobs(world: &World, jobs: &[Job]) -> String {
                 some_of(defs.chunk_by(|a, b| a == b).map(|run| format!("{} {}", run.len(), name(run[0]))), 8, ", ")
             }),
             job.target.map(|id| format!("(helping {id})")),
-            job.area.map(|area| format!("within {} of {}", area.radius, area.centre)),
+            match (&job.behind, job.line) {
+                (Some(squad), _) => Some(format!("behind {squad}")),
+                (None, Some(line)) => Some(format!("from {} to {}", line.ends[0], line.ends[1])),
+                (None, None) => job.area.map(|area| format!("within {} of {}", area.radius, area.centre)),
+            },
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     };
@@ -201,6 +231,7 @@ pub fn view(game: &Game) -> Vec<String> {
     let scripts = scripts.map(|script| format!("Script {} of {} is running", script.view.name, script.view.owner));
     describe_mandate(game)
         .into_iter()
+        .chain(game.open_plans().flat_map(|plan| super::plans::in_full(game, plan)))
         .chain(squads)
         .chain(scripts)
         .chain(programmes)

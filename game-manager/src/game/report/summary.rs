@@ -1,119 +1,102 @@
-//! The report that a wait returns: what happened, and the state, the most urgent first.
+//! The report that a wait returns: what happened, and what has changed in the state, the most urgent first.
 
-use super::{economy, enemies, fights, orders};
+use super::told::Told;
+use super::{enemies, fights, outcome, state};
+use crate::game::Game;
 use crate::game::participant::Bookmark;
-use crate::game::standing::squad::Squad;
-use crate::game::text::{fit, some_of, tally};
-use crate::game::world::Unit;
-use crate::game::{Game, warnings};
+use crate::game::text::{fit, weighed_tally};
+use crate::game::world::World;
 use spec::event::{Event, Speaker, What};
 use spec::ids::clock_time;
-use spec::input::{shorten, word};
-use spec::observation::{Post, Role, UnitState};
+use spec::input::shorten;
+use spec::observation::{Post, Role};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// With more builders than this, they are counted by what they do.
-const BUILDERS_BY_NAME: usize = 4;
-
 impl Game {
-    /// Where a participant stands once it has read a report now.
+    /// Where a participant stands once it has read a report now, but for what that told of the state.
     pub fn bookmark(&self) -> Bookmark {
         Bookmark {
             cursor: self.log.end(),
             briefed: true,
             knows_result: false,
             enemy_army: enemies::army_value(&self.world),
+            told: Told::default(),
         }
     }
 }
 
+/// With the whole state.
 pub fn report(game: &Game, since: Bookmark) -> String {
+    update(game, Bookmark { told: Told::default(), ..since }).0
+}
+
+/// Without what its reader knows already.
+pub fn update(game: &Game, since: Bookmark) -> (String, Told) {
     let world = &game.world;
     let events = game.log.since(since.cursor);
     let mut lines = Vec::new();
     section(&mut lines, events.clone().filter_map(|event| from_user(&event.what)).collect(), 3, "events");
-    section(&mut lines, commander_danger(game).collect(), 1, "units");
+    section(&mut lines, events.clone().filter_map(|event| headline(world, &event.what)).collect(), 4, "events");
     if !game.is_over() {
-        section(&mut lines, events.clone().filter_map(|event| failure(&event.what)).collect(), 5, "events");
+        section(&mut lines, commander_danger(game).collect(), 1, "units");
+        section(&mut lines, failures(events.clone()), 5, "events");
     }
     section(&mut lines, events.clone().filter_map(|event| warning(&event.what)).collect(), 6, "events");
     lines.extend(fights::lines(world, events.clone()));
-    section(&mut lines, latest_news(game, events.clone()), 5, "events");
+    section(&mut lines, latest_news(game, events.clone()), 6, "events");
     section(&mut lines, events.clone().filter_map(|event| chat(&event.what)).collect(), 5, "events");
     if game.is_over() {
-        return fit(lines, "use game_observe");
+        lines.extend(outcome::lines(game));
+        return (fit(lines, "use game_observe"), since.told);
     }
-    section(
-        &mut lines,
-        economy::trouble(game).into_iter().chain(idle(game)).chain(abandoned(game)).collect(),
-        3,
-        "units",
-    );
-    section(&mut lines, vec![economy::line(world)], 1, "economy");
-    let enemy = enemies::forces(world, since.enemy_army).into_iter().chain(enemies::radar(world));
-    lines.extend(
-        enemy.chain(enemies::commander(world)).chain(enemies::constructors(world)).chain(enemies::buildings(world)),
-    );
-    lines.extend(enemies::out_of_reach(world));
-    lines.extend(orders::describe_mandate(game));
-    lines.extend(squads(game));
-    lines.extend(readiness(game));
-    let scripts = game
-        .scripts
-        .iter()
-        .filter_map(|script| Some(format!("Script {}: {}", script.view.name, script.view.note.as_ref()?)));
-    lines.extend(scripts);
-    section(&mut lines, loose_army(game).into_iter().chain(allies(game)).collect(), 2, "units");
-    section(&mut lines, factories(game), 3, "units");
-    section(&mut lines, builders(game).into_iter().chain(finished(events)).collect(), 2, "units");
-    lines.push(economy::map_control(world));
+    let (state, told) = since.told.news(state::topics(game, since.enemy_army), world.frame);
+    lines.extend(state.into_iter().chain(finished(world, events)));
     let lost = game.log.lost_since(since.cursor);
     lines.extend((lost > 0).then(|| format!("({lost} old events were dropped unread; wait more often)")));
-    fit(lines, "use game_observe")
+    (fit(lines, "use game_observe"), told)
+}
+
+/// The death of a commander, a factory or a superweapon, on either side.
+fn headline(world: &World, what: &What) -> Option<String> {
+    let (whose, name, pos, by, value) = match what {
+        What::UnitDestroyed { unit, by, value } => ("YOUR", &unit.unit_name, unit.pos, Some(by), value),
+        What::EnemyDestroyed { enemy, value, .. } => ("ENEMY", enemy.enemy_name.as_ref()?, enemy.pos?, None, value),
+        _ => return None,
+    };
+    let kind = world.board.catalog.find(name).filter(|kind| *value >= kind.def.cost.floor())?;
+    let thing = match kind.role {
+        Role::Commander => "COMMANDER".into(),
+        Role::Factory if kind.traits.plate_of.is_none() => format!("FACTORY {name}"),
+        Role::Superweapon if kind.def.cost >= 1000.0 => format!("SUPERWEAPON {name}"),
+        _ => return None,
+    };
+    let by = by.and_then(|by| fights::attacker(world, by)).map_or(String::new(), |name| format!(", by {name}"));
+    Some(format!("{whose} {thing} WAS DESTROYED at {}{by}", world.board.sector(pos)))
+}
+
+/// Standing orders that are blocked for one cause share a line. Such a text begins with two words that name the order.
+fn failures<'a>(events: impl Iterator<Item = &'a Event>) -> Vec<String> {
+    let (mut lines, mut by_cause) = (Vec::new(), BTreeMap::<&str, (usize, usize)>::new());
+    for what in events.map(|event| &event.what) {
+        if let What::OrderBlocked { text } = what {
+            let (_, count) = by_cause.entry(text.splitn(3, ' ').last().unwrap_or(text)).or_insert((lines.len(), 0));
+            *count += 1;
+            if *count > 1 {
+                continue;
+            }
+        }
+        lines.extend(failure(what));
+    }
+    for (index, count) in by_cause.into_values().filter(|(_, count)| *count > 1) {
+        lines[index] += &format!("; likewise {} more", count - 1);
+    }
+    lines
 }
 
 fn section(lines: &mut Vec<String>, all: Vec<String>, most: usize, view: &str) {
     let rest = all.len().saturating_sub(most);
     lines.extend(all.into_iter().take(most));
     lines.extend((rest > 0).then(|| format!("(+{rest} more: game_observe view {view})")));
-}
-
-/// The most valuable get a line each, and the rest are named.
-fn squads(game: &Game) -> Vec<String> {
-    const MOST: usize = 6;
-    let world = &game.world;
-    let mut squads: Vec<&Squad> = game.standing.squads.iter().collect();
-    squads.sort_by_cached_key(|squad| -squad.value(world) as i64);
-    let mut empty = squads.split_off(squads.iter().filter(|squad| squad.value(world) > 0.0).count());
-    let mut lines: Vec<String> = squads.iter().take(MOST).map(|squad| orders::squad_line(world, squad)).collect();
-    let small = squads
-        .iter()
-        .skip(MOST)
-        .map(|squad| format!("{} ({:.0}) {}", squad.name, squad.value(world), word(squad.state)));
-    lines.extend((squads.len() > MOST).then(|| format!("Smaller squads: {}", some_of(small, 10, ", "))));
-    empty.retain(|squad| !squad.is_delegated);
-    let names = empty.iter().map(|squad| format!("{} ({})", squad.name, word(squad.brief.task)));
-    lines.extend((!empty.is_empty()).then(|| format!("Squads with no units: {}", some_of(names, 8, ", "))));
-    lines
-}
-
-/// What looks ready and is not, and what waits for an order.
-fn readiness(game: &Game) -> Option<String> {
-    use UnitState::{Carried, Disarmed, Morphing, NoAmmo, NoFactory, NoPower, Slowed, Stunned};
-    let world = &game.world;
-    let finished = || world.units.values().filter(|unit| unit.is_finished());
-    let states =
-        [Stunned, Disarmed, NoPower, NoFactory, NoAmmo, Slowed, Carried, Morphing].into_iter().filter_map(|state| {
-            let names = tally(finished().filter(|unit| unit.condition.is(state)).map(|unit| world.kind(unit).name()));
-            (!names.is_empty()).then(|| format!("{}: {names}", word(state).replace('_', " ")))
-        });
-    let missiles = finished().filter_map(|unit| {
-        let (ready, _) = unit.condition.stockpile.filter(|_| world.kind(unit).has_manual_weapon())?;
-        Some(format!("{} has {} ready", world.label(unit), crate::game::text::counted(ready.into(), "missile")))
-    });
-    let undefended = warnings::lacks_anti_air(world).then(|| "NO ANTI-AIR".to_owned());
-    let parts: Vec<String> = undefended.into_iter().chain(states).chain(missiles).collect();
-    (!parts.is_empty()).then(|| format!("State: {}", some_of(parts, 6, "; ")))
 }
 
 pub fn warning(what: &What) -> Option<String> {
@@ -125,7 +108,7 @@ pub fn warning(what: &What) -> Option<String> {
 
 fn commander_danger(game: &Game) -> impl Iterator<Item = String> {
     let world = &game.world;
-    world.with_role(Role::Commander).filter(|unit| world.is_in_danger(unit)).map(|unit| {
+    world.with_role(Role::Commander).filter(|unit| unit.health > 0.0 && world.is_in_danger(unit)).map(|unit| {
         let health = unit.health / world.max_health(unit) * 100.0;
         let threat = world.threat_at(world.kind(unit).domain(), unit.pos, 0.0);
         format!(
@@ -163,11 +146,12 @@ pub fn failure(what: &What) -> Option<String> {
     }
 }
 
-/// Of a squad or a stuck unit, only the last word still holds.
+/// Of a squad, a step or a stuck unit, only the last word still holds.
 fn latest_news<'a>(game: &Game, events: impl DoubleEndedIterator<Item = &'a Event>) -> Vec<String> {
-    let (mut squads, mut units) = (BTreeSet::new(), BTreeSet::new());
+    let (mut squads, mut steps, mut units) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     let current = events.rev().filter(|event| match &event.what {
         What::SquadArrived { squad, .. } | What::SquadFellBack { squad, .. } => squads.insert(squad),
+        What::PlanStep { plan, step, .. } => steps.insert((plan, step)),
         What::UnitMoveFailed(own) => game.world.units.contains_key(&own.unit) && units.insert(own.unit),
         _ => true,
     });
@@ -183,7 +167,14 @@ pub fn news(game: &Game, what: &What) -> Option<String> {
         What::SquadFellBack { squad, pos, reason } => {
             format!("Squad {squad} fell back from {}: {reason}", board.sector(*pos))
         }
-        What::UnitMorphed { unit, was } => format!("Unit {was} is now {} {}", unit.unit_name, unit.unit),
+        What::PlanStep { plan, step, otherwise, text } => {
+            let (branch, colon) =
+                (if *otherwise { ", OTHERWISE" } else { "" }, if text.is_empty() { "" } else { ": " });
+            format!("Plan {plan} took step {step}{branch}{colon}{}", shorten(text, 200))
+        }
+        What::UnitMorphed { unit, was } => {
+            format!("Unit {was} is now {} {}", fights::name_of(&game.world, &unit.unit_name), unit.unit)
+        }
         What::UnitMoveFailed(own) if !game.standing.commands(own.unit) => {
             format!("{} {} is stuck at {}", own.unit_name, own.unit, board.describe(own.pos))
         }
@@ -211,94 +202,7 @@ pub fn chat(what: &What) -> Option<String> {
     Some(format!("Chat from {name}{speaker}: {}", serde_json::Value::from(text.as_str())))
 }
 
-fn idle(game: &Game) -> Option<String> {
-    let world = &game.world;
-    let idle = world.units.values().filter(|unit| game.standing.is_unemployed(world, unit));
-    let described = idle.map(|unit| {
-        let free = if unit.has_free_factory { ", has its free factory to place" } else { "" };
-        format!("{} at {}{free}", world.label(unit), world.board.describe(unit.pos))
-    });
-    Some(some_of(described, 5, "; ")).filter(|list| !list.is_empty()).map(|list| format!("IDLE: {list}"))
-}
-
-fn abandoned(game: &Game) -> Option<String> {
-    let world = &game.world;
-    let described = world
-        .abandoned()
-        .map(|unit| format!("{} {:.0}% at {}", world.label(unit), unit.progress * 100.0, world.board.sector(unit.pos)));
-    Some(some_of(described, 4, ", "))
-        .filter(|list| !list.is_empty())
-        .map(|list| format!("Abandoned (repair finishes it): {list}"))
-}
-
-fn loose_army(game: &Game) -> Option<String> {
-    let world = &game.world;
-    let loose = world
-        .units
-        .values()
-        .filter(|unit| unit.is_finished() && world.kind(unit).is_army() && !game.standing.commands(unit.id));
-    let mut groups = crate::game::text::clusters(loose.map(|unit| (unit.pos, unit)));
-    groups.sort_by_key(|group| std::cmp::Reverse(group.items.len()));
-    let described = groups.iter().map(|group| {
-        let idle = match group.items.iter().filter(|unit| !unit.has_orders()).count() {
-            0 => String::new(),
-            idle => format!(", {idle} idle"),
-        };
-        let names = tally(group.items.iter().map(|unit| world.kind(unit).name()));
-        format!("{names} at {}{idle}", world.board.describe(group.centre))
-    });
-    let title = if game.standing.squads.is_empty() { "Army" } else { "Army in no squad" };
-    (!groups.is_empty()).then(|| format!("{title}: {}", some_of(described, 3, "; ")))
-}
-
-fn allies(game: &Game) -> Option<String> {
-    let board = &game.world.board;
-    let mut groups =
-        crate::game::text::clusters(game.world.allies.iter().map(|(def, pos)| (*pos, board.catalog.get(*def).name())));
-    groups.sort_by_key(|group| std::cmp::Reverse(group.items.len()));
-    let described =
-        groups.iter().map(|group| format!("{} at {}", tally(group.items.iter().copied()), board.sector(group.centre)));
-    (!groups.is_empty()).then(|| format!("Allies: {}", some_of(described, 3, "; ")))
-}
-
-fn is_at_work(game: &Game, unit: &Unit) -> bool {
-    unit.is_finished() && !game.standing.is_unemployed(&game.world, unit)
-}
-
-fn factories(game: &Game) -> Vec<String> {
-    let working = game
-        .world
-        .with_role(Role::Factory)
-        .filter(|unit| is_at_work(game, unit) && game.world.kind(unit).traits.plate_of.is_none());
-    working.map(|unit| format!("{}: {}", game.world.label(unit), orders::activity(game, unit))).collect()
-}
-
-fn builders(game: &Game) -> Option<String> {
-    let world = &game.world;
-    let working = world.units.values().filter(|unit| {
-        let kind = world.kind(unit);
-        kind.is_worker() && (kind.role != Role::Factory || kind.traits.plate_of.is_some()) && is_at_work(game, unit)
-    });
-    let working: Vec<&Unit> = working.collect();
-    let by_name = |unit: &&Unit| working.len() <= BUILDERS_BY_NAME || world.kind(unit).role == Role::Commander;
-    let (named, counted): (Vec<&Unit>, Vec<_>) = working.iter().copied().partition(by_name);
-    let mut parts: Vec<String> = (named.iter())
-        .map(|unit| {
-            format!("{} at {} {}", world.label(unit), world.board.sector(unit.pos), orders::activity(game, unit))
-        })
-        .collect();
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-    for unit in counted {
-        let activity = orders::activity(game, unit).replace("going to build", "building");
-        let activity = if activity.starts_with("making") { "producing".into() } else { activity };
-        let words = if activity.starts_with("building") { 2 } else { 1 };
-        *counts.entry(activity.split(' ').take(words).collect::<Vec<_>>().join(" ")).or_default() += 1;
-    }
-    parts.extend(counts.iter().map(|(activity, count)| format!("{count} {activity}")));
-    (!parts.is_empty()).then(|| format!("Builders: {}", some_of(parts, 9, "; ")))
-}
-
-fn finished<'a>(events: impl Iterator<Item = &'a Event>) -> Option<String> {
+fn finished<'a>(world: &World, events: impl Iterator<Item = &'a Event>) -> Option<String> {
     let units: BTreeSet<_> = events
         .filter(|event| event.frame > 0)
         .filter_map(|event| match &event.what {
@@ -306,5 +210,7 @@ fn finished<'a>(events: impl Iterator<Item = &'a Event>) -> Option<String> {
             _ => None,
         })
         .collect();
-    (!units.is_empty()).then(|| format!("Finished: {}", tally(units.iter().map(|(_, name)| *name))))
+    let cost = |name| world.board.catalog.find(name).map_or(0.0, |kind| kind.def.cost);
+    let names = weighed_tally(units.iter().map(|&(_, name)| (fights::name_of(world, name), cost(name))), 4);
+    (!units.is_empty()).then(|| format!("Finished: {names}"))
 }

@@ -79,6 +79,7 @@ pub fn enemies(game: &Game, select: Option<&Selector>) -> Result<String> {
             enemy.heading().map(|way| format!("going {}", compass(way))),
             (enemy.present && !enemy.in_sight).then(|| "on radar".into()),
             (!enemy.present).then(|| format!("seen {}", age(world.frame, enemy.last_seen))),
+            super::enemies::is_under_water(world, enemy).then(|| "under water".into()),
             enemy.moved_on.then(|| "since gone".into()),
         ];
         let parts: Vec<String> = parts.into_iter().flatten().chain(condition(&enemy.condition)).collect();

@@ -285,6 +285,7 @@ impl Game {
                 Command::Pause | Command::Unpause | Command::Resign | Command::SendChat { .. } | Command::Post { .. },
             ) => Receipt::refusal(error!(Forbidden, "a script may not chat, post, pause or resign")),
             Ok(Command::Delegate(_)) => Receipt::refusal(error!(Forbidden, "a script may not delegate")),
+            Ok(Command::Plan(_)) => Receipt::refusal(error!(Forbidden, "a script may not plan; it can wait by itself")),
             Ok(order) if order.is_standing() && !script.licence.standing_orders => {
                 Receipt::refusal(error!(Forbidden, "this game's rules allow no standing orders"))
             }

@@ -1,6 +1,7 @@
 //! Standing orders: squads, factory programmes and builder jobs. A unit is under at most one.
 
 pub mod autopilot;
+mod company;
 pub mod jobs;
 pub mod programme;
 pub mod squad;
@@ -18,7 +19,6 @@ use spec::event::{Event, What};
 use spec::input::{fold, unknown};
 use spec::link::Mode;
 use spec::observation::Role;
-use spec::select::Place;
 use spec::standing::{BuilderKind, JobKind};
 use spec::{Frame, Pos, Result, UnitId};
 use squad::{SavedSquad, Squad};
@@ -66,6 +66,48 @@ pub struct Circle {
 impl Circle {
     pub fn contains(&self, pos: Pos) -> bool {
         self.centre.distance(pos) <= self.radius
+    }
+}
+
+/// A line on the ground.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Segment {
+    pub ends: [Pos; 2],
+}
+
+impl Segment {
+    /// Square to the way from its middle to `facing`.
+    pub fn across(middle: Pos, facing: Pos, length: f32) -> Self {
+        let ahead = middle.towards(facing, length / 2.0) - middle;
+        let half = Pos::new(ahead.z, -ahead.x);
+        Self { ends: [middle - half, middle + half] }
+    }
+
+    pub fn length(&self) -> f32 {
+        self.ends[0].distance(self.ends[1])
+    }
+
+    pub fn middle(&self) -> Pos {
+        self.at(0.5)
+    }
+
+    fn at(&self, share: f32) -> Pos {
+        self.ends[0] + (self.ends[1] - self.ends[0]) * share
+    }
+
+    /// How far along it a point lies: 0 at one end and 1 at the other.
+    pub fn share(&self, pos: Pos) -> f32 {
+        let (whole, part) = (self.ends[1] - self.ends[0], pos - self.ends[0]);
+        (whole.x * part.x + whole.z * part.z) / self.length().powi(2).max(1.0)
+    }
+
+    pub fn distance(&self, pos: Pos) -> f32 {
+        pos.distance(self.at(self.share(pos).clamp(0.0, 1.0)))
+    }
+
+    /// The point that far along it and that deep on the side away from `facing`.
+    pub fn behind(&self, share: f32, facing: Pos, depth: f32) -> Pos {
+        self.at(share) + (facing.towards(self.at(self.share(facing)), depth) - facing)
     }
 }
 
@@ -128,12 +170,14 @@ impl Standing {
         self.run_autopilot(world);
         worker::dismiss_helpers(&mut self.workers);
         self.follow_the_escorted(world);
+        self.work_behind_the_squads(world);
         for programme in self.programmes.values_mut() {
             programme.count_squads(world, &self.squads);
         }
         for squad in &mut self.squads {
             squad.is_fed = self.programmes.values().any(|programme| programme.feeds(world, &squad.name));
         }
+        squad::keep_in_step(&mut self.squads, world);
         let squads = self.squads.iter_mut().map(|squad| squad as &mut dyn Behaviour);
         // Or the queue of a factory that a person has ordered would never end.
         let reserved = world.reserved.clone();
@@ -160,16 +204,6 @@ impl Standing {
             }
         }
         out.news
-    }
-
-    fn follow_the_escorted(&mut self, world: &World) {
-        for index in 0..self.squads.len() {
-            let Some((Place::Name(name), _)) = &self.squads[index].brief.place else { continue };
-            let centre = self.squad(name).and_then(|escorted| escorted.last_centre(world));
-            if let (Some((_, pos)), Some(centre)) = (&mut self.squads[index].brief.place, centre) {
-                *pos = centre;
-            }
-        }
     }
 
     /// Puts a new unit where its factory's programme or the default job says.

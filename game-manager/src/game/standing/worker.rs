@@ -54,6 +54,7 @@ pub enum State {
     },
     Fleeing {
         until: Frame,
+        from: Pos,
     },
     /// Carrying out the player's direct orders first.
     Overridden,
@@ -133,7 +134,7 @@ impl Worker {
         if !self.flees || !world.kind(unit).is_mobile() {
             return false;
         }
-        let fleeing = matches!(self.state, State::Fleeing { until } if world.frame < until);
+        let fleeing = matches!(self.state, State::Fleeing { until, .. } if world.frame < until);
         if world.frame < self.next_glance {
             return fleeing;
         }
@@ -144,7 +145,7 @@ impl Worker {
         if !fleeing || !unit.has_orders() {
             out.order(self.unit, Intent::Move(world.board.clamp(world.refuge(unit.pos, source))));
         }
-        self.state = State::Fleeing { until: world.frame + frames(world.tuning().calm_s) };
+        self.state = State::Fleeing { until: world.frame + frames(world.tuning().calm_s), from: source };
         true
     }
 
@@ -274,6 +275,9 @@ impl Worker {
             && world.kind(unit).is_mobile()
             && world.side(unit.pos) == Side::Theirs;
         let was_working = matches!(self.state, State::Working { .. });
+        if let Some(post) = self.jobs.iter().find(|job| job.behind.is_some()).map(|job| job.area) {
+            return self.keep_up(world, unit, post.map(|post| post.centre), was_working, out);
+        }
         if is_stranded && (was_working || !unit.has_orders()) {
             out.order(self.unit, Intent::Move(world.front()));
         } else if was_working && unit.has_orders() {
@@ -283,6 +287,18 @@ impl Worker {
             out.blocked(format!("{} is waiting for work ({reasons})", world.label(unit)));
         }
         self.state = State::Waiting(reasons);
+    }
+
+    /// Behind a squad, to have no work is no trouble.
+    fn keep_up(&mut self, world: &World, unit: &Unit, post: Option<Pos>, was_working: bool, out: &mut Output) {
+        const NEAR: f32 = 200.0;
+        let bound_for = unit.orders().last().and_then(|order| order.pos()).filter(|_| !was_working).unwrap_or(unit.pos);
+        match post.filter(|post| post.distance(bound_for) > NEAR && world.kind(unit).is_mobile()) {
+            Some(post) if self.foreman(world, unit, &[]).accepts(post) => out.order(self.unit, Intent::Move(post)),
+            _ if was_working && unit.has_orders() => out.order(self.unit, Intent::Stop),
+            _ => {}
+        }
+        self.state = State::Waiting("behind its squad".into());
     }
 }
 

@@ -8,6 +8,7 @@ mod ground;
 mod kinds;
 mod odds;
 mod placing;
+mod plans;
 mod play;
 mod properties;
 mod raiding;

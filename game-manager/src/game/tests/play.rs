@@ -396,7 +396,7 @@ fn a_store_that_overflows_is_enlarged() {
         let mut game = plain();
         game.gets(2, "factorycloak", 1, (600, 600));
         let flow = spec::link::Resource { stock, storage: 10_500.0, income: 60.0, ..Default::default() };
-        let queue = vec![spec::link::Queued::new(-i32::from(game.def("cloakraid").0), &[])];
+        let queue = vec![spec::link::Queued::new(-game.def("cloakraid").0, &[])];
         game.after(1, SeatTick { queues: vec![(UnitId(2), queue)], ..SeatTick::default() });
         (0..30).for_each(|_| game.after(1, SeatTick { metal: flow, energy: flow, ..SeatTick::default() }));
         game.orders(json!({"type": "job", "units": 1, "jobs": ["capacity"]}));

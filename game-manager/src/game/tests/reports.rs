@@ -13,7 +13,7 @@ fn a_fight_counts_unfinished_units_by_their_progress() {
     game.hears([lost(2), lost(3), Happening::EnemyDestroyed { unit: seen(9, 900, 900), attacker: None }]);
     assert_has(
         &game.report(),
-        "Fight at D4 (900,900): lost 1 factorycloak, 1 cloakraid (265); killed 1 cloakraid (65)",
+        "Fight at D4 (900,900): lost 1 unfinished factorycloak, 1 cloakraid (265); killed 1 cloakraid (65)",
     );
 }
 
@@ -44,7 +44,7 @@ fn moving_radar_contacts_are_told_apart_from_still_ones() {
     let mut game = game_with([]);
     let blip = |id, x| Contact { id: UnitId(id), x, z: 1500, ..Contact::default() };
     (0..8).for_each(|second| game.sees(vec![blip(8, 300 + second % 2 * 90), blip(9, 1700 - second * 80)]));
-    assert_has(&game.report(), "Radar, moving: 1 at E6 (1140,1500), going W");
+    assert_has(&game.report(), "Radar, moving: 1 at E6, going W");
     assert_has(&game.report(), "Radar, still (buildings?): 1 at B6");
 }
 
@@ -55,7 +55,7 @@ fn the_enemy_commander_is_followed_across_an_upgrade() {
     game.after(1, SeatTick { enemies_gone: vec![UnitId(8)], ..SeatTick::default() });
     game.sees(vec![in_sight(9, COMMANDER, 1500, 1000)]);
     game.after(400, SeatTick { enemies_gone: vec![UnitId(9)], ..SeatTick::default() });
-    assert_has(&game.report(), "Enemy commander 9 at F4 (1500,1000) 400s ago, 200hp");
+    assert_has(&game.report(), "Enemy commander 9 at F4 (1500,1000) 6 min ago, 200hp");
     assert_eq!(game.world.enemies.len(), 1);
 }
 
@@ -165,4 +165,75 @@ fn a_squad_may_be_called_home_or_by_a_new_role() {
 fn the_briefing_of_a_map_without_spots_says_so() {
     let game = Game::new(Board::new(Init { spots: Vec::new(), ..init() }, Default::default()));
     assert_has(&crate::game::report::briefing::text(&game), "no metal in the ground");
+}
+
+#[test]
+fn the_loss_of_the_commander_is_the_headline_and_it_is_not_called_stunned() {
+    let mut game = game_with([own(2, SOLAR, 400, 400)]);
+    game.sees(vec![in_sight(9, RAIDER, 400, 300)]);
+    game.feels(1, Default::default(), &[("disarmed", 1.0)]);
+    game.hears([Happening::Destroyed { unit: seen(1, 300, 300), attacker: Some(seen(9, 400, 300)) }]);
+    let report = game.report();
+    assert!(report.starts_with("YOUR COMMANDER WAS DESTROYED at B2, by cloakraid"), "{report}");
+    assert!(!report.contains("dyntrainer") && !report.contains("State:"), "{report}");
+}
+
+#[test]
+fn the_enemys_army_does_not_shrink_as_the_sighting_ages() {
+    let mut game = game_with([]);
+    game.sees(their_raiders(10, 1500, 1500));
+    assert_has(&game.report(), "Enemy army seen 650 (650 in view)");
+    game.after(1, SeatTick { enemies_gone: (1000..1010).map(UnitId).collect(), ..SeatTick::default() });
+    game.waits(400);
+    assert_has(&game.report(), "Enemy army seen 650 (650 unseen for 2 min): none in view lately");
+    assert_has(&game.report(), "The enemy's base has never been seen");
+}
+
+#[test]
+fn a_squads_line_leads_with_what_is_present() {
+    let mut game = game_with(raiders(2..8, 1500, 1500).chain(raiders(8..10, 300, 300)));
+    assert!(game.obey(serde_json::json!({"type": "squad", "name": "a", "units": "raider", "task": "gather"})).ok);
+    game.waits(1);
+    assert_has(&game.report(), "Squad a (gather): 6 cloakraid (390)");
+    assert_has(&game.report(), "; 2 more (130) are 1");
+}
+
+#[test]
+fn our_own_fire_is_marked_and_is_no_attack() {
+    let mut game = game_with([own(2, RAIDER, 900, 900), own(3, RAIDER, 950, 900)]);
+    let friend = Some(seen(3, 950, 900));
+    game.hears([Happening::Damaged { unit: seen(2, 900, 900), attacker: friend, damage: 50.0 }]);
+    assert!(!game.report().contains("Fight"));
+    game.hears([Happening::Destroyed { unit: seen(2, 900, 900), attacker: friend }]);
+    assert_has(&game.report(), "lost 1 cloakraid (65); by your own cloakraid");
+}
+
+#[test]
+fn a_report_repeats_nothing_that_has_not_changed() {
+    let mut game = game_with([own(2, RAIDER, 900, 900)]);
+    assert!(game.obey(serde_json::json!({"type": "squad", "name": "spare", "task": "protect"})).ok);
+    game.sees(vec![in_sight(9, MEX, 1500, 1500)]);
+    let mut place = Bookmark::default();
+    let mut read = |game: &Game| {
+        let (text, told) = crate::game::report::summary::update(game, place);
+        place = Bookmark { told, ..game.bookmark() };
+        text
+    };
+    let topics = ["Enemy buildings (1)", "Squads with no units: spare", "Spots:", "Army in no squad"];
+    let first = read(&game);
+    topics.iter().for_each(|topic| assert_has(&first, topic));
+    game.waits(20);
+    let second = read(&game);
+    assert!(topics.iter().all(|topic| !second.contains(topic)), "{second}");
+    game.sees(vec![in_sight(10, FACTORY, 1600, 1500)]);
+    assert_has(&read(&game), "Enemy buildings (2)");
+    assert_has(&game.report(), "Squads with no units: spare");
+}
+
+#[test]
+fn orders_that_are_blocked_for_one_cause_share_a_line() {
+    let mut game = game_with([]);
+    (2..7).for_each(|id| game.announce(What::OrderBlocked { text: format!("cloakcon {id} has no safe spot") }));
+    assert_has(&game.report(), "Blocked: cloakcon 2 has no safe spot; likewise 4 more");
+    assert_eq!(game.report().matches("Blocked").count(), 1);
 }

@@ -27,7 +27,7 @@ use spec::geometry::SpotOwner;
 use spec::link::{Offer, SIGHT_CELL, Wreck};
 use spec::observation::{Economy, Role, Totals};
 use spec::{DefId, Frame, Pos, TeamId, UnitId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -38,10 +38,14 @@ pub struct World {
     pub units: BTreeMap<UnitId, Unit>,
     /// In sight, on radar or remembered.
     pub enemies: BTreeMap<UnitId, Enemy>,
+    /// Enemies that were seen so long ago that their places are forgotten, with when that was.
+    pub untraced: BTreeMap<UnitId, (DefId, Frame)>,
     /// The units of the other teams on our side.
     pub allies: Vec<(DefId, Pos)>,
     /// The recently dead, whom the engine may list for a little longer.
     pub dead: BTreeMap<UnitId, Frame>,
+    /// Those of them that were ours. Their shots and blasts outlive them.
+    own_dead: BTreeSet<UnitId>,
     /// Own units that the engine no longer lists and has yet to call dead, such as planes that are coming down.
     dying: BTreeMap<UnitId, (Frame, Unit)>,
     /// The units that a person has taken from the player.
@@ -100,6 +104,8 @@ impl World {
             economy: Economy::default(),
             units: BTreeMap::new(),
             enemies: BTreeMap::new(),
+            untraced: BTreeMap::new(),
+            own_dead: BTreeSet::new(),
             allies: Vec::new(),
             dead: BTreeMap::new(),
             dying: BTreeMap::new(),

@@ -35,6 +35,7 @@ impl World {
                 })
                 .collect(),
             enemies: self.enemies.values().map(Enemy::save).collect(),
+            untraced: self.untraced.clone(),
             dead: self.dead.clone(),
             reserved: self.reserved.clone(),
             ruins: self.ruins.clone(),
@@ -56,6 +57,7 @@ impl World {
             has_seen_enemy_mex: saved.has_seen_enemy_mex,
             units: saved.units.into_iter().map(unit).collect(),
             enemies: saved.enemies.into_iter().map(|enemy| (enemy.id, Enemy::restore(enemy))).collect(),
+            untraced: saved.untraced,
             dead: saved.dead,
             reserved: saved.reserved,
             ruins: saved.ruins,
@@ -89,6 +91,8 @@ pub struct SavedWorld {
     pub has_seen_enemy_mex: bool,
     pub units: Vec<SavedUnit>,
     pub enemies: Vec<SavedEnemy>,
+    #[serde(default)]
+    pub untraced: BTreeMap<UnitId, (DefId, Frame)>,
     pub dead: BTreeMap<UnitId, Frame>,
     #[serde(default)]
     pub reserved: BTreeMap<UnitId, Reserved>,

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 const FORGET_CONTACT: Frame = 20 * SECOND;
 const FORGET_MOBILE: Frame = 180 * SECOND;
+const FORGET_UNTRACED: Frame = 600 * SECOND;
 /// Longer than any death throes, and far shorter than it takes the engine to reuse an id.
 const FORGET_DEAD: Frame = 60 * SECOND;
 /// A morph puts the new unit where the old one stood.
@@ -169,6 +170,9 @@ impl World {
             let enemy = self.enemies.entry(contact.id).or_insert_with(|| Enemy::new(contact, frame));
             let known_building = enemy.def.is_some_and(|def| !catalog.get(def).is_mobile());
             enemy.update(contact, frame, known_building);
+            if enemy.def.is_some() {
+                self.untraced.remove(&contact.id);
+            }
             self.has_seen_enemy_mex |= enemy.def.is_some_and(|def| catalog.get(def).role == Role::Mex);
         }
         for id in &tick.enemies_gone {
@@ -209,11 +213,13 @@ impl World {
     fn forget(&mut self) {
         let frame = self.frame;
         self.dead.retain(|_, died| frame - *died < FORGET_DEAD);
+        self.own_dead.retain(|id| self.dead.contains_key(id));
         self.dying.retain(|_, (unlisted, _)| frame - *unlisted < FORGET_DEAD);
         // An upgrade gives a commander a new id, so only the latest sighting is kept.
         let commander = self.enemy_commander().map(|enemy| enemy.id);
         let is_one_of_many = self.board.allies.len() + 2 < self.board.teams;
-        let mut enemies = std::mem::take(&mut self.enemies);
+        let (mut enemies, mut untraced) = (std::mem::take(&mut self.enemies), std::mem::take(&mut self.untraced));
+        untraced.retain(|_, (_, seen)| frame - *seen < FORGET_UNTRACED);
         enemies.retain(|&id, enemy| {
             let age = frame - enemy.last_seen;
             // The sight map is up to a second old.
@@ -224,11 +230,14 @@ impl World {
                 Some(kind) if kind.role == Role::Commander => {
                     Some(id) == commander || (is_one_of_many && age < FORGET_MOBILE)
                 }
-                Some(kind) if kind.is_mobile() => age < FORGET_MOBILE,
+                Some(kind) if kind.is_mobile() => {
+                    untraced.extend((age >= FORGET_MOBILE).then_some((id, (kind.def.id, enemy.last_seen))));
+                    age < FORGET_MOBILE
+                }
                 Some(_) => !enemy.moved_on,
             }
         });
-        self.enemies = enemies;
+        (self.enemies, self.untraced) = (enemies, untraced);
         let mut ruins = std::mem::take(&mut self.ruins);
         ruins.retain(|ruin| !self.buildings().any(|unit| unit.pos.distance(ruin.pos) < 64.0));
         self.ruins = ruins;
@@ -256,7 +265,7 @@ impl World {
             Happening::Idle(unit) => What::UnitIdle(self.own(unit)),
             Happening::MoveFailed(unit) => What::UnitMoveFailed(self.own(unit)),
             Happening::Damaged { unit, attacker, damage } => {
-                let by = self.attacker(attacker);
+                let by = self.attacker_of_ours(attacker);
                 if let Some(hit) = self.units.get_mut(&unit.id) {
                     (hit.last_attacker, hit.last_hit) = (Some(by.clone()), self.frame);
                 }
@@ -275,7 +284,7 @@ impl World {
     }
 
     fn lose(&mut self, seen: &Seen, attacker: &Option<Seen>, tick: &SeatTick) -> What {
-        let mut by = self.attacker(attacker);
+        let mut by = self.attacker_of_ours(attacker);
         if let Some((_, unit)) = self.dying.remove(&seen.id) {
             if attacker.is_none() {
                 by = unit.last_attacker.clone().unwrap_or_default();
@@ -283,6 +292,7 @@ impl World {
             self.units.entry(seen.id).or_insert(unit);
         }
         let own = self.own(seen);
+        self.own_dead.insert(seen.id);
         self.dead.insert(seen.id, self.frame);
         let Some(unit) = self.units.remove(&seen.id) else {
             // It began and ended between two ticks.
@@ -315,6 +325,7 @@ impl World {
     fn kill(&mut self, seen: &Seen, attacker: &Option<Seen>) -> Option<What> {
         let (foe, by) = (self.foe(seen), self.attacker(attacker));
         self.dead.insert(seen.id, self.frame);
+        self.untraced.remove(&seen.id);
         let known = self.enemies.remove(&seen.id);
         let replaced = |pos: Pos| {
             let mut newcomers = self.enemies.values().filter(|enemy| enemy.first_seen == self.frame);
@@ -352,6 +363,13 @@ impl World {
         seen.filter(|seen| seen.pos.is_some()).map_or_else(Attacker::default, |seen| Attacker {
             attacker: Some(seen.id),
             attacker_name: self.name_of(&seen),
+            friendly_fire: false,
         })
+    }
+
+    fn attacker_of_ours(&self, seen: &Option<Seen>) -> Attacker {
+        let by = self.attacker(seen);
+        let is_ours = |id| self.units.contains_key(&id) || self.dying.contains_key(&id) || self.own_dead.contains(&id);
+        Attacker { friendly_fire: by.attacker.is_some_and(is_ours), ..by }
     }
 }

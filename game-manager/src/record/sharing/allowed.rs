@@ -17,7 +17,7 @@ pub fn fields_of(object: &str) -> &'static str {
         "seat" => "kind seat engine size:pos spots:spot defs:def relief:relief",
         "state" => {
             "kind seat frame economy:economy totals:totals units enemies remembered allies squads:squad sight:bits \
-             played_by:stretch"
+             plans:plan played_by:stretch"
         }
         "player" => "kind seat frame name",
         "proposal" => "kind seat id frame participant is_advice commands:prose",
@@ -55,20 +55,24 @@ pub fn fields_of(object: &str) -> &'static str {
         "happening" => {
             "type frame metal_spots:spot map_width map_height unit unit_name pos:pos builder builder_name attacker \
              attacker_name damage value was enemy enemy_name error:prose command:prose declined player from text:prose \
-             by script owner sign squad reason count result:outcome"
+             by script owner sign squad reason count result:outcome plan step otherwise friendly_fire"
         }
+        "mark" => "step pos:pos otherwise",
         "outcome" => "outcome reason rewinds debriefing:rating score faults:fault delegated saved played_by:stretch",
         "part" => "id order",
+        "plan" => "name by step steps since waits_for:prose each_time marks:mark",
         "pos" => "x z",
         "rating" => "url rating_category won elo_change new_elo message",
         "receipt" => "ok error:prose error_kind detail:prose units sites:pos warnings:prose pending advice",
         "relief" => "columns lowest highest cells:bits",
         "rules" => "standing_orders scripts knowledge rewind autopilot",
-        "settings" => "game map opponent clock speed time_limit commander player_mode online setup:setup scenario",
+        "settings" => {
+            "game map opponent clock speed time_limit commander start:pos player_mode online setup:setup scenario"
+        }
         "setup" => "allies enemies free_for_all handicap start_box seed rules:rules rule_based_sides",
         "side" => "metal units",
         "spot" => "pos:pos name x z metal owner",
-        "squad" => "name task state units value pos:pos goal:pos",
+        "squad" => "name task state units value pos:pos goal:pos line:pos",
         "steered" => {
             "game archive map opponent frame status result:outcome directive:prose supervision approvals:batch \
              advice:batch reserved attendance thinking is_rewinding"

@@ -103,7 +103,12 @@ impl Branch {
             return self.end(Ending::Stopped(why.message));
         }
         let commander = self.plan.resumes.is_none().then_some(settings.commander.as_str());
-        let setup = dialect::setup(&init, commander, settings.clock != Clock::Realtime);
+        let mut setup = dialect::setup(&init, commander, settings.clock != Clock::Realtime);
+        if let (Some(wish), Some(start), true) = (&settings.start, &mut setup.start, init.team == self.plan.seats[0]) {
+            let warning;
+            (*start, warning) = dialect::start::chosen(&init, wish);
+            self.plan.warnings.extend(warning);
+        }
         // Online, the interface tells the game that its player is still there.
         let drops_interface = self.plan.program.headless && !settings.online && !settings.player_mode;
         run.send(&ToBridge::Setup(Setup { drops_interface, ..setup }));

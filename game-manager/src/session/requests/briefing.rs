@@ -64,6 +64,14 @@ fn company(seats: &Seats, seat: &Seat, setup: &MatchSetup) -> Vec<String> {
     if !allies.is_empty() {
         sentences.push(format!("Your allies: {}.", allies.join(", ")));
     }
+    if setup.handicap > 0 {
+        let is_favoured = !seats.is_on_side_of(seats[0].team(), seat);
+        sentences.push(format!(
+            "{} {}% more income.",
+            if is_favoured { "You get" } else { "The enemy gets" },
+            setup.handicap
+        ));
+    }
     if setup.free_for_all {
         sentences.push("It is a free-for-all: the enemies also fight each other, and the last side left wins.".into());
     }
@@ -71,7 +79,8 @@ fn company(seats: &Seats, seat: &Seat, setup: &MatchSetup) -> Vec<String> {
 }
 
 fn refused(rules: Rules) -> impl Iterator<Item = &'static str> {
-    let standing = "standing orders (squad, produce, job, default_job) are refused in this game; give direct orders";
+    let standing =
+        "standing orders (squad, produce, job, default_job, plan) are refused in this game; give direct orders";
     let all = [
         (rules.standing_orders, standing),
         (rules.autopilot, "delegate is refused in this game"),

@@ -1,5 +1,6 @@
 //! A command that may be given now: checked against the game's rules, carried out and recorded.
 
+use crate::game::plans::Author;
 use crate::game::{Control, Game, Outcome};
 use crate::record::Entry;
 use crate::session::caller::Caller;
@@ -7,15 +8,18 @@ use crate::session::seats::Seat;
 use crate::session::state::Session;
 use spec::command::{Command, GivenCommand, Receipt};
 use spec::event::What;
+use spec::setup::Supervision;
 use spec::{Result, fail};
 
 pub fn carry_out(session: &mut Session, seat: usize, caller: &Caller, given: &GivenCommand) -> Receipt {
     let allowed = given.command.as_ref().map_or(Ok(()), |command| check_rules(session, seat, caller, command));
+    // Under approval, nothing but talk gets here without a yes.
+    let is_approved = session.branch().seats[seat].steering.decisions.supervision == Supervision::Approve;
     let (receipt, control) = match (session.playable(seat), allowed) {
         (Err(error), _) => return Receipt::refusal(error),
         (Ok(_), Err(error)) => (Receipt::refusal(error), None),
         (Ok(game), Ok(())) => {
-            let outcome = give_in(game, caller, given);
+            let outcome = give_in(game, &Author { is_approved, ..caller.author() }, given);
             (outcome.receipt, outcome.control)
         }
     };
@@ -37,8 +41,8 @@ pub fn carry_out(session: &mut Session, seat: usize, caller: &Caller, given: &Gi
     receipt
 }
 
-pub fn give_in(game: &mut Game, caller: &Caller, given: &GivenCommand) -> Outcome {
-    if caller.is_person() { game.command_as_person(given) } else { game.command(given, &caller.rights) }
+pub fn give_in(game: &mut Game, author: &Author, given: &GivenCommand) -> Outcome {
+    if author.is_person { game.command_as_person(given, author) } else { game.command_by(given, author) }
 }
 
 pub fn check_rules(session: &Session, seat: usize, caller: &Caller, command: &Command) -> Result<()> {
@@ -65,7 +69,7 @@ pub fn check_rules(session: &Session, seat: usize, caller: &Caller, command: &Co
         Command::Delegate(_) if !rules.autopilot && !settings.setup.rule_based_sides.contains(&side) => {
             fail!(Forbidden, "this game's rules allow no delegating; give the orders yourself")
         }
-        _ => Ok(()),
+        _ => command.planned().iter().try_for_each(|planned| check_rules(session, seat, caller, planned)),
     }
 }
 

@@ -4,6 +4,7 @@ mod briefing;
 mod control;
 mod execution;
 mod orders;
+mod plans;
 mod players;
 mod proposals;
 mod reports;
@@ -13,6 +14,7 @@ mod view;
 mod waiting;
 
 pub(super) use orders::land_orders;
+pub(super) use plans::follow_plans;
 pub(super) use proposals::foresee_proposals;
 pub use reports::Reported;
 pub use view::Form;

@@ -76,7 +76,12 @@ pub fn land_orders(session: &mut Session) {
 }
 
 /// Carries the commands out, unless the user supervises the seat.
-fn submit(session: &mut Session, seat: usize, caller: &Caller, commands: &[GivenCommand]) -> Result<Vec<Receipt>> {
+pub(super) fn submit(
+    session: &mut Session,
+    seat: usize,
+    caller: &Caller,
+    commands: &[GivenCommand],
+) -> Result<Vec<Receipt>> {
     session.open_to_orders(seat)?;
     let is_exempt = caller.is_person() || !caller.may_command() || commands.iter().all(GivenCommand::is_talk);
     match session.branch().seats[seat].steering.decisions.supervision {

@@ -149,7 +149,9 @@ pub fn foresee(session: &Session, seat: usize, giver: &Caller, mut commands: Vec
             given.command = Err(why);
         }
     }
-    let foreseen = session.game(seat).map(|game| game.foresee(&commands, |trial, given| give_in(trial, giver, given)));
+    let author = giver.author();
+    let foreseen =
+        session.game(seat).map(|game| game.foresee(&commands, |trial, given| give_in(trial, &author, given)));
     foreseen.unwrap_or_default()
 }
 

@@ -3,6 +3,7 @@
 use super::view::{Form, View};
 use crate::game::Game;
 use crate::game::participant::{Bookmark, Woke};
+use crate::game::report::told::Told;
 use crate::game::report::{arrays, digest, json};
 use crate::record::Entry;
 use crate::session::caller::Caller;
@@ -11,6 +12,7 @@ use crate::session::state::Session;
 use spec::Result;
 use spec::agent::{Report, ReportKind};
 use spec::event::Event;
+use spec::input::to_json;
 use spec::mcpl::Digest;
 use spec::observation::Status;
 use spec::step::{Step, Stepped};
@@ -66,7 +68,11 @@ impl SeatRef {
             let read = read_on(session, seat, caller, |view| {
                 let view = if briefing { view.unbriefed() } else { view };
                 let (text, observation) = (view.text(Some(woke)), view.typed(Some(woke), brief)?);
-                Ok((Stepped { receipts: Vec::new(), text: text.clone(), observation, arrays }, Some(text)))
+                Ok((
+                    Stepped { receipts: Vec::new(), text: text.clone(), observation, arrays },
+                    Some(text),
+                    Told::default(),
+                ))
             });
             Ok(read?.content)
         })
@@ -135,25 +141,34 @@ fn report(
     woke: Option<Woke>,
     form: Form,
 ) -> Result<Reported<String>> {
+    let view = View::new(session, seat, caller);
+    if let Some(content) = (woke.is_none() && form == Form::Text).then(|| view.cut_short()).flatten() {
+        let place = session.branch().seats[seat].members.peek(&caller.name).place;
+        return Ok(Reported { content, before: place, after: place });
+    }
     read_on(session, seat, caller, |view| {
-        let content = view.report(woke, form)?;
+        if form == Form::Text {
+            let (text, told) = view.update(woke);
+            return Ok((text.clone(), Some(text), told));
+        }
         // A player in a study leaves a transcript, whatever it reads.
-        let text =
-            if form == Form::Text { Some(content.clone()) } else { caller.seat.as_ref().map(|_| view.text(woke)) };
-        Ok((content, text))
+        let transcript = caller.seat.as_ref().map(|_| view.text(woke));
+        Ok((to_json(&view.typed(woke, form == Form::BriefJson)?), transcript, Told::default()))
     })
 }
 
-/// Moves the caller past all that has happened. `write` gives its report, and any text of it for the record.
+/// Moves the caller past all that has happened. `write` gives its report, any text of it for the record, and what the
+/// next text may leave out.
 fn read_on<T>(
     session: &mut Session,
     seat: usize,
     caller: &Caller,
-    write: impl FnOnce(View) -> Result<(T, Option<String>)>,
+    write: impl FnOnce(View) -> Result<(T, Option<String>, Told)>,
 ) -> Result<Reported<T>> {
     let before = session.branch_mut().seats[seat].members.join(caller)?.place;
-    let ((content, text), status) = (write(View::new(session, seat, caller))?, session.status());
-    let after = Bookmark { knows_result: status == Status::Over, ..session.game(seat).map_or(before, Game::bookmark) };
+    let ((content, text, told), status) = (write(View::new(session, seat, caller))?, session.status());
+    let after =
+        Bookmark { knows_result: status == Status::Over, told, ..session.game(seat).map_or(before, Game::bookmark) };
     session.branch_mut().seats[seat].members.join(caller)?.place = after;
     if let Some(text) = text.filter(|_| status == Status::Running) {
         record_text(session, seat, caller, text);

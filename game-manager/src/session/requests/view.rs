@@ -4,6 +4,7 @@ use super::briefing::briefing;
 use crate::engine::install::shown_name;
 use crate::game::Game;
 use crate::game::participant::{Bookmark, Woke};
+use crate::game::report::told::Told;
 use crate::game::report::{abilities, json, summary, views};
 use crate::session::branch::Branch;
 use crate::session::caller::Caller;
@@ -63,16 +64,30 @@ impl<'a> View<'a> {
         Self { place: Bookmark { briefed: false, ..self.place }, ..self }
     }
 
-    pub fn report(&self, woke: Option<Woke>, form: Form) -> Result<String> {
-        if form == Form::Text { Ok(self.text(woke)) } else { Ok(to_json(&self.typed(woke, form == Form::BriefJson)?)) }
+    /// With the whole state, for a reader that may have seen no other report.
+    pub fn text(&self, woke: Option<Woke>) -> String {
+        self.written(woke, Told::default()).0
     }
 
-    pub fn text(&self, woke: Option<Woke>) -> String {
+    /// Without what the caller has been told.
+    pub fn update(&self, woke: Option<Woke>) -> (String, Told) {
+        self.written(woke, self.place.told)
+    }
+
+    fn written(&self, woke: Option<Woke>, told: Told) -> (String, Told) {
         let is_news = !matches!(woke, Some(Woke::Time | Woke::Start));
         let mut parts = self.heading(if is_news { format!(", woke: {}", self.why(woke)) } else { String::new() });
         parts.extend(self.unread_briefing());
-        parts.extend(self.game.map(|game| summary::report(game, self.place)));
-        shorten(&parts.join("\n"), LONGEST_TEXT)
+        let (report, told) = self.game.map(|game| summary::update(game, Bookmark { told, ..self.place })).unzip();
+        parts.extend(report);
+        (shorten(&parts.join("\n"), LONGEST_TEXT), told.unwrap_or_default())
+    }
+
+    /// All that there is to say of a wait that has not ended. `None` if the reader is owed more.
+    pub fn cut_short(&self) -> Option<String> {
+        let is_in_play = self.place.briefed && self.game.is_some() && self.result().is_none();
+        is_in_play
+            .then(|| format!("Game {} at {}: {}", self.seat.id(), clock_time(self.branch.frame()), self.why_waiting()))
     }
 
     pub fn typed(&self, woke: Option<Woke>, is_brief: bool) -> Result<Observation> {

@@ -57,6 +57,10 @@ impl Duty {
     }
 }
 
+pub fn squad_names() -> impl Iterator<Item = &'static str> {
+    Duty::ALL.into_iter().map(Duty::name)
+}
+
 impl Standing {
     fn is_delegated(&self, duty: Duty) -> bool {
         duty.areas().iter().any(|&area| self.autopilot.mandate.has(area))

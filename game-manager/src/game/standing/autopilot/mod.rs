@@ -8,6 +8,8 @@ mod intel;
 mod production;
 mod raids;
 
+pub use army::squad_names;
+
 use super::Standing;
 use super::programme::Programme;
 use super::worker::Worker;

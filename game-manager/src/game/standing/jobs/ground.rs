@@ -6,6 +6,7 @@ use crate::game::dialect::DEFAULT_TURRET;
 use crate::game::forecast::{self, Troop};
 use crate::game::outbox::Intent;
 use crate::game::sites;
+use crate::game::standing::Segment;
 use crate::game::tuning::frames;
 use spec::geometry::{SpotOwner, cheapest};
 use spec::observation::Role;
@@ -54,6 +55,9 @@ impl Foreman<'_> {
         let turret = self.option(Role::Turret, job.def, DEFAULT_TURRET)?;
         let turrets: Vec<Pos> =
             self.plots().filter(|(_, kind)| kind.role == turret.role).map(|(plot, _)| plot.pos).collect();
+        if let Some(line) = job.line {
+            return self.fortify_line(job, line, turret, &turrets, within);
+        }
         let mexes = self.world.with_role(Role::Mex).map(|mex| mex.pos);
         let by_now = (1 + self.world.frame / frames(tuning.next_turret_s)).min(tuning.most_turrets as Frame) as usize;
         let spent: f32 = self.plots().filter(|(_, kind)| kind.role == turret.role).map(|(_, kind)| kind.def.cost).sum();
@@ -76,6 +80,26 @@ impl Foreman<'_> {
         let is_first = !turrets.iter().any(|pos| pos.distance(mex) < cover);
         let answer = (job.def.is_none() && !is_first).then(|| self.turret_for_their_army()).flatten();
         self.build(answer.unwrap_or(turret), self.world.forward(middle, 70.0), None)
+    }
+
+    /// A turret for each stretch of it that has none, a little behind those that hold it.
+    fn fortify_line(&self, job: &Job, line: Segment, turret: &Kind, turrets: &[Pos], within: f32) -> Work {
+        const SPACING: f32 = 260.0;
+        const DEPTH: f32 = 90.0;
+        let (count, facing) = ((line.length() / SPACING).ceil().max(1.0), self.world.forward(line.middle(), 1000.0));
+        let room = (line.length() / count).max(DEPTH) * 0.7;
+        let sites = (0..count as u32).map(|index| line.behind((index as f32 + 0.5) / count, facing, DEPTH));
+        let mut bare: Vec<Pos> = sites.map(|site| self.world.board.clamp(site)).collect();
+        // A line that moves up gets new turrets only once it has left the old ones behind.
+        let covers = |turret: Pos, site: Pos| {
+            turret.distance(site) < 1.5 * SPACING
+                && (line.share(turret) - line.share(site)).abs() * line.length() < room
+        };
+        bare.retain(|&site| site.distance(self.unit.pos) < within && !turrets.iter().any(|&it| covers(it, site)));
+        bare.sort_by_key(|site| site.distance(self.unit.pos) as u32);
+        let turret = job.def.is_none().then(|| self.turret_for_their_army()).flatten().unwrap_or(turret);
+        let work = bare.into_iter().find_map(|site| self.build(turret, site, None).ok());
+        work.ok_or_else(|| error!(Impossible, "the line has its turrets wherever that is safe"))
     }
 
     /// Of those that the income can bear, the one that does most for its metal.

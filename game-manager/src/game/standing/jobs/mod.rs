@@ -6,7 +6,7 @@ mod ground;
 mod list;
 mod upkeep;
 
-use super::{Circle, Output};
+use super::{Circle, Output, Segment};
 use crate::game::catalog::{Domain, Kind};
 use crate::game::outbox::Intent;
 use crate::game::tuning::frames;
@@ -36,6 +36,12 @@ pub struct Job {
     /// The control up to which the builder goes with no army beside it, in place of the usual.
     #[serde(default)]
     pub reach: Option<f32>,
+    /// The squad that its area and line follow.
+    #[serde(default)]
+    pub behind: Option<String>,
+    /// What it fortifies, in place of mexes.
+    #[serde(default)]
+    pub line: Option<Segment>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,6 +64,8 @@ impl Job {
             ratio: DEFAULT_ENERGY_RATIO,
             list: VecDeque::new(),
             reach: None,
+            behind: None,
+            line: None,
         }
     }
 

@@ -15,6 +15,10 @@ pub struct Convoy {
 }
 
 impl Convoy {
+    pub fn release(&mut self, units: &[UnitId]) {
+        self.released.extend(units);
+    }
+
     /// Where the stragglers gather, and those that are to be there. None are while the body is on our own ground.
     pub fn held<'a>(&mut self, body: &Body<'a>) -> (Pos, Vec<&'a Unit>) {
         let world = body.world;

@@ -82,6 +82,11 @@ impl Helm {
         self.last_orders.remove(&unit);
     }
 
+    /// They are a group already, and need not wait for another.
+    pub fn let_pass(&mut self, units: &[UnitId]) {
+        self.convoy.release(units);
+    }
+
     pub fn turned_back_at(&mut self, pos: Pos, frame: Frame) {
         self.turned_back = Some((pos, frame));
     }

@@ -1,6 +1,7 @@
 //! A named group with one task. This file decides whether it gathers or goes on.
 
 mod ambush;
+mod approach;
 mod body;
 mod bombers;
 mod convoy;
@@ -8,6 +9,7 @@ mod ferry;
 mod focus;
 mod halt;
 mod helm;
+mod line;
 mod nerve;
 mod ranks;
 mod search;
@@ -15,13 +17,17 @@ mod siege;
 mod storm;
 mod targets;
 mod tasks;
+mod waves;
 
-use super::{Behaviour, Circle, Output};
+pub use approach::keep_in_step;
+
+use super::{Behaviour, Circle, Output, Segment};
 use crate::game::catalog::{Domain, Kind};
 use crate::game::forecast::Forecast;
 use crate::game::places;
 use crate::game::tuning::frames;
 use crate::game::world::{Unit, World};
+use approach::Approach;
 use body::Body;
 use bombers::Bombers;
 use ferry::Ferry;
@@ -30,11 +36,12 @@ use schemars::JsonSchema;
 use search::Search;
 use serde::{Deserialize, Serialize};
 use spec::input::word;
-use spec::observation::{Role, SquadState};
+use spec::observation::{Role, SquadState, UnitState};
+use spec::plan::SquadSign;
 use spec::select::Place;
 use spec::standing::Task;
 use spec::{Frame, Pos, SECOND, UnitId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const THINK: Frame = 12;
 const DEFAULT_RADIUS: f32 = 700.0;
@@ -59,6 +66,19 @@ pub struct Brief {
     /// 0 to 1.
     #[serde(default)]
     pub repair_below: Option<f32>,
+    /// The other end of its line.
+    #[serde(default)]
+    pub to: Option<Pos>,
+    #[serde(default)]
+    pub advance_to: Option<Pos>,
+    #[serde(default)]
+    pub via: Option<Pos>,
+    #[serde(default)]
+    pub with: Option<String>,
+    #[serde(default)]
+    pub wave: usize,
+    #[serde(default)]
+    pub wave_from: Option<Pos>,
 }
 
 #[derive(Clone, Default)]
@@ -71,6 +91,14 @@ pub struct Squad {
     pub is_delegated: bool,
     /// A working factory makes units for it.
     pub is_fed: bool,
+    /// Where its line is now.
+    pub line: Option<Segment>,
+    /// The builder that it guards.
+    pub ward: Option<UnitId>,
+    reserves: BTreeSet<UnitId>,
+    approach: Approach,
+    /// A squad that is to arrive with it, and has further to go.
+    waits_for: Option<String>,
     /// Those that have left to be mended, and when.
     mending: BTreeMap<UnitId, Frame>,
     /// Each with its cost, which outlives it.
@@ -101,40 +129,70 @@ impl Squad {
     }
 
     pub fn save(&self) -> SavedSquad {
-        let Self { state, since, lost, feared, refuge, told_arrived, is_delegated, .. } = *self;
-        let (name, brief, members) = (self.name.clone(), self.brief.clone(), self.members.keys().copied().collect());
-        SavedSquad { name, brief, members, state, since, lost, feared, refuge, told_arrived, is_delegated }
+        SavedSquad {
+            name: self.name.clone(),
+            brief: self.brief.clone(),
+            members: self.members.keys().copied().collect(),
+            state: self.state,
+            since: self.since,
+            lost: self.lost,
+            feared: self.feared,
+            refuge: self.refuge,
+            told_arrived: self.told_arrived,
+            is_delegated: self.is_delegated,
+            line: self.line,
+            reserves: self.reserves.clone(),
+            approach: self.approach,
+        }
     }
 
     pub fn restore(saved: SavedSquad, world: &World) -> Self {
-        let SavedSquad { name, brief, members, state, since, lost, feared, refuge, told_arrived, is_delegated } = saved;
-        let mut squad = Self {
-            brief,
-            state,
-            since,
-            lost,
-            feared,
-            refuge,
-            told_arrived,
-            is_delegated,
-            ..Self::new(name, world.frame)
-        };
-        for unit in members.iter().filter_map(|id| world.units.get(id)) {
-            squad.join(world, unit);
+        let members = saved.members.iter().filter_map(|id| Some((*id, world.kind(world.units.get(id)?).def.cost)));
+        Self {
+            brief: saved.brief,
+            members: members.collect(),
+            state: saved.state,
+            since: saved.since,
+            lost: saved.lost,
+            feared: saved.feared,
+            refuge: saved.refuge,
+            told_arrived: saved.told_arrived,
+            is_delegated: saved.is_delegated,
+            line: saved.line,
+            reserves: saved.reserves,
+            approach: saved.approach,
+            ..Self::new(saved.name, world.frame)
         }
-        squad
     }
 
     pub fn set_brief(&mut self, brief: Brief, frame: Frame) {
-        let errand = |brief: &Brief| (brief.task, brief.place.clone().map(|(place, _)| place));
+        let errand = |it: &Brief| (it.task, it.place.clone().map(|(place, _)| place), it.to, it.via, it.with.clone());
         if errand(&brief) != errand(&self.brief) {
             (self.told_arrived, self.told_blocked, self.lost) = (false, false, 0.0);
-            (self.feared, self.refuge, self.goal) = (None, None, None);
+            (self.feared, self.refuge, self.goal, self.line, self.ward) = (None, None, None, None, None);
             (self.state, self.since) = (SquadState::Gathering, frame);
-            (self.helm, self.bombers, self.ferry, self.storm) = Default::default();
+            (self.helm, self.bombers, self.ferry, self.storm, self.approach) = Default::default();
+        }
+        if brief.advance_to != self.brief.advance_to {
+            (self.told_arrived, self.told_blocked) = (false, false);
         }
         self.brief = brief;
         self.next_thought = 0;
+    }
+
+    pub fn shows(&self, world: &World, sign: SquadSign) -> bool {
+        let count = self.units(world).count();
+        match sign {
+            _ if count == 0 => false,
+            SquadSign::Arrived => self.told_arrived,
+            SquadSign::Ready => {
+                count >= self.brief.min_size
+                    && self.stragglers(world) * 4 < count
+                    && !matches!(self.state, SquadState::FallingBack | SquadState::Regrouping)
+                    && !self.units(world).any(|unit| unit.condition.is(UnitState::NoAmmo))
+            }
+            state => word(state) == word(self.state),
+        }
     }
 
     pub fn has(&self, unit: UnitId) -> bool {
@@ -143,11 +201,13 @@ impl Squad {
 
     pub fn join(&mut self, world: &World, unit: &Unit) {
         self.members.insert(unit.id, world.kind(unit).def.cost);
+        self.reserves.extend((self.brief.wave > 0).then_some(unit.id));
         self.last_joined = world.frame;
     }
 
     pub fn leave(&mut self, unit: UnitId) {
         self.members.remove(&unit);
+        self.reserves.remove(&unit);
         self.helm.forget(unit);
     }
 
@@ -201,20 +261,31 @@ impl Squad {
         body.outlook().map(|forecast| (None, forecast)).or_else(at_goal)
     }
 
-    /// Members that are apart from the main body.
-    pub fn stragglers(&self, world: &World) -> usize {
-        self.body(world).map_or(0, |body| body.stragglers.len())
+    /// Those that are apart from the main body, and the seconds in which half of them could be with it.
+    pub fn behind<'a>(&self, world: &'a World) -> (Vec<&'a Unit>, f32) {
+        let Some(body) = self.body(world) else { return Default::default() };
+        let is_spread = self.state == SquadState::Searching;
+        let is_in_line = |unit: &Unit| self.line.is_some_and(|line| line.distance(unit.pos) < body.radius);
+        let apart: Vec<&Unit> =
+            body.stragglers.iter().copied().filter(|unit| !is_spread && !is_in_line(unit)).collect();
+        let walk = |unit: &&Unit| (body.distance_to(unit.pos) - body.radius) / world.kind(unit).def.speed.max(1.0);
+        let mut walks: Vec<f32> = apart.iter().map(walk).collect();
+        walks.sort_by(f32::total_cmp);
+        (apart, walks.get(walks.len() / 2).copied().unwrap_or(0.0))
+    }
+
+    fn stragglers(&self, world: &World) -> usize {
+        self.behind(world).0.len()
     }
 
     fn is_bombing(&self, world: &World, unit: &Unit) -> bool {
         world.kind(unit).role == Role::Bomber && self.brief.task != Task::Scout
     }
 
-    /// Bombers are no part of it, nor are those away for repair.
+    /// Bombers are no part of it, nor are those that are away for repair or wait for their wave.
     fn body<'a>(&self, world: &'a World) -> Option<Body<'a>> {
-        let units = self
-            .units(world)
-            .filter(|unit| unit.is_finished() && !self.is_bombing(world, unit) && !self.is_mending(world, unit));
+        let is_away = |unit: &Unit| self.is_mending(world, unit) || self.reserves.contains(&unit.id);
+        let units = self.units(world).filter(|it| it.is_finished() && !self.is_bombing(world, it) && !is_away(it));
         Body::of(world, units.collect(), self.centre)
     }
 
@@ -342,6 +413,7 @@ impl Behaviour for Squad {
         self.next_thought = world.frame + THINK;
         self.count_the_dead(world);
         self.send_back_the_hurt(world, out);
+        self.send_waves(world, out);
         if let Some((place, pos)) = &mut self.brief.place {
             *pos = places::locate(world, place).unwrap_or(*pos);
         }
@@ -406,4 +478,11 @@ pub struct SavedSquad {
     pub told_arrived: bool,
     #[serde(default)]
     pub is_delegated: bool,
+    #[serde(default)]
+    pub line: Option<Segment>,
+    /// The members that wait for their wave.
+    #[serde(default)]
+    pub reserves: BTreeSet<UnitId>,
+    #[serde(default)]
+    pub approach: Approach,
 }

@@ -23,7 +23,7 @@ pub struct Ranks {
 }
 
 /// Raiders go where they are needed, and have none.
-fn rank(kind: &Kind) -> Option<u8> {
+pub fn rank(kind: &Kind) -> Option<u8> {
     match kind.role {
         Role::Raider | Role::Scout | Role::Fighter | Role::Bomb => None,
         Role::Riot | Role::Assault | Role::Commander => Some(0),

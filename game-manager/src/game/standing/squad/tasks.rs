@@ -24,6 +24,9 @@ impl Squad {
     }
 
     pub(super) fn pursue(&mut self, body: &Body, out: &mut Output) -> SquadState {
+        if let Some(state) = self.approach(body, out) {
+            return state;
+        }
         let (area, post) = (self.area(), self.post(body.world));
         let is_at_post = post.centre.distance(body.centre) < post.radius + body.radius;
         let goal = match self.brief.task {
@@ -37,6 +40,10 @@ impl Squad {
                 self.note_arrival(body, post.centre, out);
                 return self.hold(body, post, out);
             }
+            Task::Line => match self.hold_the_line(body, post.centre, out) {
+                Some(state) => return state,
+                None => self.goal,
+            },
             Task::Escort => return self.hold(body, post, out),
             Task::Intercept => return self.intercept(body, post, out),
             Task::Ambush if is_at_post => {
@@ -122,7 +129,7 @@ impl Squad {
         SquadState::Holding
     }
 
-    fn hold(&mut self, body: &Body, post: Circle, out: &mut Output) -> SquadState {
+    pub(super) fn hold(&mut self, body: &Body, post: Circle, out: &mut Output) -> SquadState {
         self.goal = Some(post.centre);
         if self.helm.guard(body, post, out) { SquadState::Fighting } else { SquadState::Holding }
     }
@@ -141,7 +148,7 @@ impl Squad {
         SquadState::Fighting
     }
 
-    fn advance(&mut self, body: &Body, goal: Pos, out: &mut Output) -> SquadState {
+    pub(super) fn advance(&mut self, body: &Body, goal: Pos, out: &mut Output) -> SquadState {
         let world = body.world;
         let gait = if matches!(self.brief.task, Task::Move | Task::Ambush) { Gait::Run } else { Gait::Fight };
         let in_the_way =
@@ -164,7 +171,7 @@ impl Squad {
             return SquadState::Holding;
         }
         if body.centre.distance(goal) < body.radius * 0.5 {
-            if self.brief.task == Task::Move {
+            if self.brief.task == Task::Move && Some(goal) != self.brief.via {
                 self.note_arrival(body, goal, out);
             }
             self.helm.send_all(body, gait, goal, out);
@@ -187,7 +194,7 @@ impl Squad {
         arrived
     }
 
-    fn say_arrived(&mut self, pos: Pos, out: &mut Output) {
+    pub(super) fn say_arrived(&mut self, pos: Pos, out: &mut Output) {
         if !std::mem::replace(&mut self.told_arrived, true) {
             out.tell(What::SquadArrived { squad: self.name.clone(), pos: pos.rounded() });
         }
@@ -195,10 +202,12 @@ impl Squad {
 
     /// With `alone`, they are the whole squad, and its state is theirs.
     pub(super) fn fly_bombers(&mut self, world: &World, bombers: &[&Unit], alone: bool, out: &mut Output) {
-        let post = self.post(world);
+        let (post, is_early) =
+            (self.post(world), if alone { self.are_bombers_early() } else { self.awaited().is_some() });
         let (prey, area, roost) = match self.brief.task {
+            _ if is_early => (None, None, self.brief.via.unwrap_or_else(|| self.home(world))),
             Task::Gather | Task::Move | Task::Intercept => (None, None, post.centre),
-            Task::Defend | Task::Escort | Task::Ambush => (Some(Prey::Any), Some(post), post.centre),
+            Task::Defend | Task::Line | Task::Escort | Task::Ambush => (Some(Prey::Any), Some(post), post.centre),
             Task::Protect => (
                 Some(Prey::Any),
                 Some(Circle { centre: world.base(), radius: world.base().distance(world.enemy_base()) / 2.0 }),
@@ -214,10 +223,14 @@ impl Squad {
             return;
         }
         self.goal = Some(goal);
-        let is_on_guard = matches!(self.brief.task, Task::Defend | Task::Protect | Task::Escort | Task::Ambush);
+        let is_on_guard =
+            matches!(self.brief.task, Task::Defend | Task::Line | Task::Protect | Task::Escort | Task::Ambush);
         if state == SquadState::Holding && prey.is_some() && !is_on_guard {
             self.idle(world, LULL, "has no target: scout for one, or anti-air covers all that are known", out);
-        } else if self.centre.is_some_and(|centre| centre.distance(post.centre) < DEFAULT_RADIUS) && prey.is_none() {
+        } else if self.centre.is_some_and(|centre| centre.distance(post.centre) < DEFAULT_RADIUS)
+            && prey.is_none()
+            && !is_early
+        {
             self.say_arrived(post.centre, out);
         }
         self.enter(state, world.frame);
