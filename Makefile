@@ -32,7 +32,7 @@ test-zero-k: tools
 	cargo build --locked
 	$(TARGET)/debug/game-manager doctor --game Zero-K --spring-home "$(SPRING_HOME)" --write-dir $(TARGET)/zero-k
 	STAGE_HOME="$(abspath $(SPRING_HOME))" $(TOOLS)/pytest -v $(ARGS) \
-		tests/test_domains.py tests/zero_k/unit_help.py tests/zero_k/whole_game.py
+		tests/test_domains.py tests/test_plans.py tests/zero_k/unit_help.py tests/zero_k/whole_game.py
 
 lint: tools
 	cargo fmt --check

@@ -27,7 +27,7 @@ PUSH = {
         {"do": [squad("main", "gather", "cloakassault", at=RIDGE)]},
         {
             "when": [{"squad": "main", "state": "arrived"}, {"units": "bomber", "at_least": 4}],
-            "do": [squad("air", "strike", "bomber", at=TURRETS)],
+            "do": [squad("air", "strike", "bomber", at=TURRETS, radius=150)],
         },
         {"when": {"enemies": "turretlaser", "at_most": 0}, "within_s": 60},
         {
@@ -49,7 +49,7 @@ def test_staged_plan_gathers_strikes_and_then_attacks_or_raids_across_a_rewind(s
         ours("cloakheavyraid", 2600, 100),
         theirs("turretlaser", *TURRETS),
         theirs("staticcon", 2750, 600),
-        *[theirs("tankheavyassault" if is_guarded else "staticcon", 2750, 300, count=3 if is_guarded else 1)],
+        *[theirs("cloakassault", 2950, 700, count=9)] * is_guarded,
     )
     assert "plan push, 4 steps: begins now" in game.order(PUSH)["detail"]
     game.play_until(lambda: game.events_of("squad_arrived"), 35)
@@ -70,7 +70,7 @@ def test_staged_plan_gathers_strikes_and_then_attacks_or_raids_across_a_rewind(s
 
 def test_staged_command_waits_for_each_attack_on_a_place(staged):
     game = staged(
-        ours("energysolar", *OUTPOST, count=1),
+        ours("factoryplane", *OUTPOST),
         ours("cloakriot", 400, 1700, count=3),
         theirs("cloakraid", 400, 2850, second=10, to=OUTPOST),
         theirs("cloakraid", 400, 2850, second=80, to=OUTPOST),
@@ -99,10 +99,13 @@ def test_staged_line_forms_in_ranks_holds_and_creeps_up_with_builders_behind_it(
         {"type": "job", "units": "cloakcon", "behind": "wall", "jobs": ["repair", "fortify"]},
     )
     game.play_until(lambda: game.squad("wall")["state"] == "holding", 30)
-    game.wait(3)
-    riots, skirmishers = game.units("cloakriot"), game.units("cloakskirm")
-    assert max(unit["z"] for unit in riots) - min(unit["z"] for unit in riots) > 350
-    assert min(unit["x"] for unit in riots) > max(unit["x"] for unit in skirmishers)
+
+    def stands_in_ranks():
+        riots, skirmishers = game.units("cloakriot"), game.units("cloakskirm")
+        is_spread = max(unit["z"] for unit in riots) - min(unit["z"] for unit in riots) > 350
+        return is_spread and min(unit["x"] for unit in riots) > max(unit["x"] for unit in skirmishers)
+
+    game.play_until(stands_in_ranks, 10)
     assert game.squad("wall")["line"] == [point([1500, 150]), point([1500, 750])]
     game.play_until(lambda: game.killed("cloakraid") == 6 and game.units("turretlaser"), 90)
     assert all(1100 < turret["x"] < 1550 for turret in game.units("turretlaser"))
@@ -199,15 +202,23 @@ def test_a_plan_has_its_authors_rights(manager, start):
 
 
 @pytest.mark.parametrize(
-    ("wish", "place", "warning"),
-    [([300, 900], (300, 900), None), ("south", (400, 690), None), ([3000, 500], (990, 480), "outside your start box")],
+    ("wish", "place", "is_moved"),
+    [([300, 900], (300, 900), False), ("south", (400, 690), False), ([3000, 500], (990, 480), True)],
 )
-def test_the_commander_starts_where_it_is_asked_to(client, wish, place, warning):
-    game = Game.start(client, map="Practice Coast", start=wish)
+def test_the_commander_starts_where_it_is_asked_to(start, wish, place, is_moved):
+    game = start(map="Practice Coast", start=wish)
     assert distance(game.unit("commander"), point(place)) < 60
-    assert ("`start`" in game.text("game_observe", view="briefing")) == bool(warning)
+    assert ("outside your start box" in game.text("game_observe", view="briefing")) == is_moved
 
 
-def test_a_start_that_means_nothing_is_refused(client):
+def test_a_start_that_means_nothing_is_refused(start):
     with pytest.raises(ToolError, match="`start` is north, south"):
-        Game.start(client, start="up")
+        start(start="up")
+
+
+def test_a_wait_that_is_cut_short_is_one_line_and_the_next_report_has_all_that_happened(start):
+    game = start(clock="realtime")
+    game.order({"type": "build", "units": "commander", "build_def_name": "factorycloak", "at": "base"})
+    [line] = game.text("game_wait", seconds=60, until=[]).splitlines()
+    assert "call game_wait to go on" in line
+    assert "Finished: 1 factorycloak" in game.text("game_wait", seconds=1, until=[])

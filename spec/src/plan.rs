@@ -22,6 +22,7 @@ pub struct PlanOrder {
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "PlanStep")]
 pub struct Step {
     /// It waits until all of these hold.
     #[serde(default)]

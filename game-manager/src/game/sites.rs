@@ -16,7 +16,7 @@ const SEARCH_RADIUS: f32 = 560.0;
 /// How far from the position asked a mex or a geothermal plant may be moved.
 pub const SNAP: f32 = 600.0;
 /// Left between buildings, so that the widest unit of a factory can pass. With less, a base walls its own tanks in.
-pub const LANE: f32 = 64.0;
+const LANE: f32 = 64.0;
 /// The ground that a yard needs in front of it, and how far other buildings keep off the way on from a factory.
 const EXIT_LENGTH: f32 = 176.0;
 const ROAD_LENGTH: f32 = 400.0;

@@ -110,7 +110,7 @@ fn disabled_army(world: &World) -> Option<String> {
     let near: f32 =
         armed().filter(|unit| unit.pos.distance(centre) < 700.0).map(|unit| world.kind(unit).def.cost).sum();
     (value >= LEAST_ARMY && value >= near * 0.3).then(|| {
-        let names = tally(disabled().map(|unit| world.kind(unit).name()));
+        let names = tally(disabled().map(|unit| world.kind(unit).short_name()));
         format!("{names} stunned or disarmed at {}", world.board.describe(centre))
     })
 }

@@ -23,7 +23,7 @@ const WAIT: &str = "Let game time pass. Returns what happened since your last wa
     It ends early on your wake conditions: at first command_error, order_blocked, message, builder_idle, \
     factory_idle and under_attack, and always game over. Other event types: unit_finished, unit_destroyed, \
     unit_idle, enemy_enter_los, enemy_enter_radar, enemy_destroyed, metal_full, energy_stall, <standing_orders>squad_arrived, \
-squad_fell_back, plan_step, </standing_orders>commander_in_danger, base_attacked, post. After 20 s of wall time it returns anyway; call it again.";
+squad_fell_back, plan_step, </standing_orders>commander_in_danger, base_attacked, post.";
 
 /// What a call does, for a client that asks its user before some.
 #[derive(Clone, Copy, PartialEq)]

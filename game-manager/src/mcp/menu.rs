@@ -34,6 +34,8 @@ impl Default for Menu {
 }
 
 const FOR_MANAGING: [&str; 4] = ["lobby_start_game", "game_stop", "game_list", CONNECT];
+/// Arguments that mean nothing to a client that is sent no reports unasked.
+const FOR_PUSHES: [&str; 2] = ["once", "raw"];
 
 pub const FOR_MCPL: &str = "\nEach game is also a channel. Digests arrive on it when your wake conditions are met, and you may \
     publish a command, or a list of them, as bare JSON. The clock is real time unless you ask for lockstep. End each turn \
@@ -61,6 +63,11 @@ impl Menu {
             tool.description = tool.description.take().map(|marked| self.trim(&marked).into());
             if !hidden.is_empty() {
                 hide(tool, &hidden);
+            }
+            if self.about_pushes.is_empty() && tool.name == "wake_set_conditions" {
+                let mut input = tool.schema_as_json_value();
+                shape::hide_fields(&mut input, &FOR_PUSHES);
+                tool.input_schema = object(input).into();
             }
         }
         tools
@@ -114,7 +121,7 @@ fn type_of(argument: &Value) -> String {
 /// The tools as a page of the manual.
 pub fn reference() -> String {
     let mut page = "# Tools\n\nThis page is generated from what the server sends (`make generate`).\n".to_owned();
-    let menu = Menu { lists_lobby: true, ..Menu::default() };
+    let menu = Menu { lists_lobby: true, about_pushes: FOR_MCPL, ..Menu::default() };
     for tool in menu.tools() {
         page += &format!("\n## {}\n\n```text\n{}\n```\n\n", tool.name, tool.description.unwrap_or_default());
         page += "| Argument | Type | Meaning |\n|---|---|---|\n";

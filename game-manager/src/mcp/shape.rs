@@ -9,8 +9,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The unions that are shown with their objects and lists. Elsewhere a selector is only a word or an id.
 const SHOWN_IN_FULL: [&str; 3] = ["units", "select", "jobs"];
-/// Another name for `units`, a height that is ignored, and the parts of `setup` that only an arena gives.
-const NOT_SHOWN: [&str; 6] = ["unit_id", "y", "tuning", "rule_based_sides", "scenario_source", "referee"];
+/// Another name for `units`, a height that is ignored, rare fields that the help tells of, and the parts of `setup`
+/// that only a study gives.
+const NOT_SHOWN: [&str; 13] = [
+    "unit_id",
+    "y",
+    "keys",
+    "wave_from",
+    "tuning",
+    "rule_based_sides",
+    "scenario_source",
+    "referee",
+    "dry_run",
+    "goal",
+    "players",
+    "rules",
+    "seed",
+];
+/// Places that are seldom a unit. An id in quotes does there.
+const SHOWN_WITHOUT_IDS: [&str; 6] = ["to", "advance_to", "fall_back_to", "via", "start", "near"];
 
 /// All that one or more schemas allow.
 #[derive(Default)]
@@ -69,10 +86,11 @@ impl Shape {
         let fields = schema["properties"].as_object().into_iter().flatten();
         for (name, field) in fields.filter(|(name, _)| !NOT_SHOWN.contains(&name.as_str())) {
             let is_full = detail == Detail::Top && SHOWN_IN_FULL.contains(&name.as_str());
-            self.fields
-                .entry(name.clone())
-                .or_default()
-                .absorb(field, if is_full { Detail::Full } else { Detail::Slim });
+            let shape = self.fields.entry(name.clone()).or_default();
+            shape.absorb(field, if is_full { Detail::Full } else { Detail::Slim });
+            if SHOWN_WITHOUT_IDS.contains(&name.as_str()) {
+                shape.scalars.remove("integer");
+            }
         }
         let required: BTreeSet<String> =
             listed(&schema["required"]).filter_map(Value::as_str).map(String::from).collect();
@@ -105,8 +123,8 @@ pub fn input(full: &Value) -> Value {
     shape.absorb(full, Detail::Top);
     let mut schema = shape.schema();
     for (name, argument) in full["properties"].as_object().into_iter().flatten() {
-        if let Some(description) = argument.get("description") {
-            schema["properties"][name]["description"] = description.clone();
+        if let (Some(description), Some(shown)) = (argument.get("description"), schema["properties"].get_mut(name)) {
+            shown["description"] = description.clone();
         }
     }
     schema

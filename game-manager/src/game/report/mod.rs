@@ -14,7 +14,7 @@ mod geography;
 pub mod json;
 pub mod map;
 pub mod orders;
-mod outcome;
+pub mod outcome;
 pub mod picture;
 pub mod plans;
 mod state;

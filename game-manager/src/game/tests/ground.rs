@@ -4,7 +4,7 @@ use super::real_units::{game_on, plain};
 use super::reports::assert_has;
 use super::*;
 use crate::game::ground::Terrain;
-use crate::game::report::{briefing, map, picture};
+use crate::game::report::{briefing, catalog, map, picture, views};
 use crate::game::world::Side;
 use proptest::prelude::*;
 use serde_json::json;
@@ -108,6 +108,19 @@ fn a_report_says_what_the_army_cannot_finish_and_what_could() {
     game.meets(101, "amphcon", 1, (300, 3500));
     assert_has(&game.report(), "1 amphcon, the first at A7 (300,3500) under water. These can get at it: ");
     assert_has(&game.report(), "amphraid (factoryamph)");
+}
+
+#[test]
+fn every_answer_about_an_enemy_on_the_seabed_says_where_it_is() {
+    let mut game = highland();
+    game.gets(10, "vehraid", 3, (1500, 1500));
+    game.meets(101, "amphcon", 1, (300, 3500));
+    assert_has(&views::enemies(&game, None).unwrap(), "under water");
+    let refusal = game.obey(json!({"type": "attack", "units": "vehraid", "target_id": 101}));
+    assert_has(&spec::input::to_json(&refusal), "which is under water; game_catalog with `against` says what can");
+    let answers = catalog::text(&catalog::rows(&game.world, None, Some("amphcon")).unwrap());
+    assert_has(&answers, "it is under water, and this can hit it (factoryamph)");
+    assert!(!answers.contains("cloakraid"), "{answers}");
 }
 
 #[test]

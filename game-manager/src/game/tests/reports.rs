@@ -18,6 +18,18 @@ fn a_fight_counts_unfinished_units_by_their_progress() {
 }
 
 #[test]
+fn the_closing_summary_names_what_did_the_killing_and_the_minute_that_went_worst() {
+    let mut game = game_with((2..5).map(|id| own(id, RAIDER, 900, 900)));
+    game.sees(vec![in_sight(8, RAIDER, 900, 900), in_sight(9, TURRET, 900, 900)]);
+    game.hears([Happening::EnemyDestroyed { unit: seen(8, 900, 900), attacker: Some(seen(2, 900, 900)) }]);
+    game.waits(130);
+    game.hears((2..5).map(|id| Happening::Destroyed { unit: seen(id, 900, 900), attacker: Some(seen(9, 900, 900)) }));
+    let summary = crate::game::report::outcome::lines(&game).join("\n");
+    assert_has(&summary, "Your kills were by: cloakraid 65\nYour losses were to: turretlaser 195");
+    assert_has(&summary, "Your worst minute began at 2:00: lost 195, killed 0");
+}
+
+#[test]
 fn a_plane_that_is_shot_down_is_counted_when_it_hits_the_ground() {
     let mut game = game_with((2..6).map(|id| own(id, RAIDER, 900, 900)));
     game.sees(vec![in_sight(9, TURRET, 900, 900)]);
@@ -126,7 +138,7 @@ fn what_is_cut_matters_least_and_the_totals_stay() {
     game.hears((20..).zip(corners).map(|(id, (x, z))| Happening::Destroyed { unit: seen(id, x, z), attacker: None }));
     game.hears([Happening::EnemyDestroyed { unit: seen(71, 100, 100), attacker: None }]);
     let report = game.report();
-    assert_has(&report, "All 7 fights: lost 7 staticmex (525); killed 1 cloakraid (65); hit by cloakraid");
+    assert_has(&report, "All 7 fights: lost 525, killed 65");
     assert_has(&report, "Enemy buildings (13): 1 turretlaser, 12 energysolar");
     assert_has(&report, "Smaller squads: team8 (65)");
     assert_has(&report, "Squads with no units: empty (gather), void (gather)");

@@ -116,6 +116,14 @@ impl Helm {
         }
     }
 
+    /// To its place in a rank, which a march's leeway would blur.
+    pub fn post(&mut self, world: &World, unit: &Unit, spot: Pos, out: &mut Output) {
+        if self.last_orders.get(&unit.id).is_some_and(|(_, last, _)| last.distance(spot) > 40.0) {
+            self.forget(unit.id);
+        }
+        self.send(world, unit, Gait::Run, spot, out);
+    }
+
     /// To the very spot, where a few steps decide what it sees or what can hit it.
     pub fn place(&mut self, world: &World, unit: &Unit, spot: Pos, out: &mut Output) {
         if !unit.has_orders() && unit.pos.distance(spot) > 25.0 {

@@ -2,7 +2,6 @@
 
 use super::Squad;
 use super::body::Body;
-use super::helm::Gait;
 use super::ranks;
 use crate::game::ground::along;
 use crate::game::route::Trip;
@@ -68,7 +67,7 @@ impl Squad {
             if has_strayed && unit.orders().any(|order| order.target().is_some()) {
                 self.helm.forget(unit.id);
             }
-            self.helm.send(world, unit, Gait::Run, post, out);
+            self.helm.post(world, unit, post, out);
         }
         if !intruders.is_empty() {
             return Some(SquadState::Fighting);
