@@ -108,3 +108,11 @@ def test_the_charged_clock_passes_thinking_time_before_orders_land(manager):
     assert 300 <= landed - frame <= (time.monotonic() - began + 1) * 300 and distance(game.unit("commander"), home) < 5
     time.sleep(0.5)
     assert game.call("game_wait", seconds=1)["frame"] >= landed + 150 + 30
+
+
+def test_an_opponent_is_named_with_its_handicap_as_on_the_ladder(start):
+    game = start(opponent="sparring easy + 50 %")
+    assert "50%" in game.text("game_observe", view="briefing")
+    assert game.record()[0]["settings"]["setup"]["handicap"] == 50
+    with pytest.raises(ToolError, match="not both"):
+        start(opponent="Sparring Easy +50%", setup={"handicap": 25})

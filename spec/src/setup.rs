@@ -147,3 +147,13 @@ pub enum Supervision {
     Approve,
     Advise,
 }
+
+/// An opponent as a ladder names it, such as `Sparring Hard +50%`: its name, and its handicap if it has one.
+pub fn rung(opponent: &str) -> crate::Result<(&str, Option<u16>)> {
+    let Some((name, bonus)) = opponent.rsplit_once('+') else {
+        return Ok((opponent, None));
+    };
+    let handicap = bonus.trim().trim_end_matches('%').trim().parse();
+    let handicap = handicap.map_err(|_| crate::error!(Invalid, "write a handicap as in \"Sparring Hard +50%\""))?;
+    Ok((name.trim_end(), Some(handicap)))
+}

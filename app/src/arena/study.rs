@@ -82,10 +82,8 @@ impl Checker<'_> {
         let ladder: &[&str] = if is_practice(game) { &PRACTICE_LADDER } else { &ZERO_K_LADDER };
         let mut opponents = Vec::new();
         for text in if fold(typed.get_ref()) == "ladder" { ladder.to_vec() } else { vec![typed.get_ref().as_str()] } {
-            let (name, bonus) = text.rsplit_once('+').unwrap_or((text, "0"));
-            let handicap = bonus.trim().trim_end_matches('%').trim().parse();
-            let handicap: u16 = handicap
-                .map_err(|_| self.plan.mistake(typed.span(), "write a handicap as in \"Sparring Hard +50%\""))?;
+            let (name, handicap) = spec::setup::rung(text).map_err(|error| self.plan.mistake(typed.span(), error))?;
+            let handicap = handicap.unwrap_or(0);
             let name =
                 self.resolve(typed.span(), json!({"opponent": name, "setup": {"handicap": handicap}})).await?.opponent;
             if name == SEAT {

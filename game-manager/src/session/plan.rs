@@ -132,7 +132,14 @@ fn lineup(
     let mut setup = request.setup.setup.clone();
     match (&request.opponent, setup.enemies.is_empty()) {
         (Some(_), false) => fail!(Invalid, "give `opponent` or `setup.enemies`, not both"),
-        (Some(opponent), true) => setup.enemies.push(opponent.clone()),
+        (Some(opponent), true) => {
+            let (name, handicap) = spec::setup::rung(opponent)?;
+            if handicap.is_some_and(|given| ![0, given].contains(&setup.handicap)) {
+                fail!(Invalid, "give the handicap in `opponent` or in `setup.handicap`, not both");
+            }
+            setup.handicap = handicap.unwrap_or(setup.handicap);
+            setup.enemies.push(name.into());
+        }
         (None, true) if is_scenario => setup.enemies.push("NullAI".into()),
         (None, true) => setup.enemies.push(first_opponent(install, game)?.name),
         _ => {}
