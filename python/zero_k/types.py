@@ -97,6 +97,15 @@ class EnergyStallEvent(TypedDict):
     type: Literal["energy_stall"]
 
 
+class PlanStepEvent(TypedDict):
+    frame: int
+    otherwise: bool
+    plan: str
+    step: int
+    text: str
+    type: Literal["plan_step"]
+
+
 class OrderBlockedEvent(TypedDict):
     frame: int
     text: str
@@ -275,6 +284,7 @@ Task: TypeAlias = Literal[
     "siege",
     "ambush",
     "ferry",
+    "line",
 ]
 
 
@@ -344,6 +354,7 @@ EventType: TypeAlias = Literal[
     "energy_stall",
     "squad_arrived",
     "squad_fell_back",
+    "plan_step",
     "order_blocked",
     "notice",
     "events_lost",
@@ -370,6 +381,12 @@ class Step(TypedDict):
 Format: TypeAlias = Literal["text", "json"]
 
 
+class Point(TypedDict):
+    x: float
+    y: NotRequired[float | None]
+    z: float
+
+
 class SetupRequest(TypedDict):
     allies: NotRequired[list[str]]
     dry_run: NotRequired[bool]
@@ -387,22 +404,6 @@ class SetupRequest(TypedDict):
     tuning: NotRequired[list[dict[str, float]]]
 
 
-class StartGame(TypedDict):
-    clock: NotRequired[Clock | None]
-    commander: NotRequired[str | None]
-    format: NotRequired[Format]
-    game: NotRequired[str | None]
-    headless: NotRequired[bool | None]
-    map: NotRequired[str | None]
-    opponent: NotRequired[str | None]
-    options: NotRequired[dict[str, Any]]
-    player_mode: NotRequired[bool | None]
-    setup: NotRequired[SetupRequest]
-    speed: NotRequired[float | None]
-    supervision: NotRequired[Supervision | None]
-    time_limit_s: NotRequired[float | None]
-
-
 Audience: TypeAlias = Literal["all", "allies"]
 
 
@@ -412,19 +413,19 @@ BuilderKind: TypeAlias = Literal["constructor", "caretaker", "factory"]
 Compass: TypeAlias = Literal["south", "east", "north", "west"]
 
 
+GameTime: TypeAlias = float | str
+
+
 Key: TypeAlias = Literal["meta", "right_click", "shift", "ctrl", "alt"]
 
 
 ModuleSet: TypeAlias = Literal["fighter", "riot", "skirmisher", "builder"]
 
 
-class Point(TypedDict):
-    x: float
-    y: NotRequired[float | None]
-    z: float
-
-
 Priority: TypeAlias = Literal["low", "normal", "high"]
+
+
+Resource: TypeAlias = Literal["metal", "energy"]
 
 
 Shape: TypeAlias = Literal["smooth", "wall", "ramp", "level", "raise", "bury", "restore"]
@@ -433,6 +434,20 @@ Shape: TypeAlias = Literal["smooth", "wall", "ramp", "level", "raise", "bury", "
 class Share(TypedDict):
     name: str
     weight: NotRequired[float | None]
+
+
+SquadSign: TypeAlias = Literal[
+    "gathering",
+    "moving",
+    "fighting",
+    "holding",
+    "searching",
+    "falling_back",
+    "regrouping",
+    "rearming",
+    "arrived",
+    "ready",
+]
 
 
 class DelegateCommand(TypedDict):
@@ -637,6 +652,7 @@ class UnitDamagedEvent(TypedDict):
     attacker: NotRequired[UnitId | None]
     attacker_name: NotRequired[str | None]
     damage: float
+    friendly_fire: NotRequired[bool]
     pos: Pos
     type: Literal["unit_damaged"]
     unit: UnitId
@@ -647,6 +663,7 @@ class UnitDestroyedEvent(TypedDict):
     frame: int
     attacker: NotRequired[UnitId | None]
     attacker_name: NotRequired[str | None]
+    friendly_fire: NotRequired[bool]
     pos: Pos
     type: Literal["unit_destroyed"]
     unit: UnitId
@@ -693,6 +710,7 @@ class EnemyDestroyedEvent(TypedDict):
     attacker_name: NotRequired[str | None]
     enemy: UnitId
     enemy_name: NotRequired[str | None]
+    friendly_fire: NotRequired[bool]
     pos: NotRequired[Pos | None]
     type: Literal["enemy_destroyed"]
     value: float
@@ -808,11 +826,18 @@ class GameResult(TypedDict):
 
 class JobView(TypedDict):
     at: NotRequired[Pos | None]
+    behind: NotRequired[str | None]
     job: JobKind
     list: NotRequired[list[str]]
     name: NotRequired[str | None]
     radius: NotRequired[float | None]
     target_id: NotRequired[UnitId | None]
+
+
+class Mark(TypedDict):
+    otherwise: bool
+    pos: Pos
+    step: int
 
 
 class MixView(TypedDict):
@@ -827,6 +852,17 @@ class Own(TypedDict):
     pos: Pos
     unit: UnitId
     unit_name: str
+
+
+class PlanView(TypedDict):
+    by: str
+    each_time: bool
+    marks: list[Mark]
+    name: str
+    since: int
+    step: int
+    steps: int
+    waits_for: str
 
 
 class ProgrammeView(TypedDict):
@@ -857,12 +893,42 @@ class ScenarioView(TypedDict):
 
 class SquadView(TypedDict):
     goal: NotRequired[Pos | None]
+    line: NotRequired[list[Pos] | None]
     name: str
     pos: NotRequired[Pos | None]
     state: SquadState
     task: Task
     units: list[UnitId]
     value: float
+
+
+Place: TypeAlias = UnitId | str | list[float] | Point
+
+
+class StartGame(TypedDict):
+    clock: NotRequired[Clock | None]
+    commander: NotRequired[str | None]
+    format: NotRequired[Format]
+    game: NotRequired[str | None]
+    headless: NotRequired[bool | None]
+    map: NotRequired[str | None]
+    opponent: NotRequired[str | None]
+    options: NotRequired[dict[str, Any]]
+    player_mode: NotRequired[bool | None]
+    setup: NotRequired[SetupRequest]
+    speed: NotRequired[float | None]
+    start: NotRequired[Place | None]
+    supervision: NotRequired[Supervision | None]
+    time_limit_s: NotRequired[float | None]
+
+
+class BuildItem(TypedDict):
+    at: NotRequired[Place | None]
+    count: NotRequired[int | None]
+    name: str
+    x: NotRequired[float | None]
+    y: NotRequired[float | None]
+    z: NotRequired[float | None]
 
 
 class Delegation(TypedDict):
@@ -873,7 +939,18 @@ class Delegation(TypedDict):
     mix: NotRequired[list[Share] | None]
 
 
-Place: TypeAlias = UnitId | str | list[float] | Point
+class Filter(TypedDict):
+    count: NotRequired[int | None]
+    idle: NotRequired[bool | None]
+    ids: NotRequired[list[UnitId] | None]
+    name: NotRequired[str | None]
+    near: NotRequired[Place | None]
+    radius: NotRequired[float | None]
+    role: NotRequired[str | None]
+    squad: NotRequired[str | None]
+
+
+Term: TypeAlias = UnitId | str | Filter
 
 
 class GameSummary(TypedDict):
@@ -995,6 +1072,7 @@ Event: TypeAlias = (
     | EnergyStallEvent
     | SquadArrivedEvent
     | SquadFellBackEvent
+    | PlanStepEvent
     | OrderBlockedEvent
     | NoticeEvent
     | EventsLostEvent
@@ -1008,75 +1086,7 @@ class OrdersView(TypedDict):
     programmes: list[ProgrammeView]
 
 
-class BuildItem(TypedDict):
-    at: NotRequired[Place | None]
-    count: NotRequired[int | None]
-    name: str
-    x: NotRequired[float | None]
-    y: NotRequired[float | None]
-    z: NotRequired[float | None]
-
-
-class Filter(TypedDict):
-    count: NotRequired[int | None]
-    idle: NotRequired[bool | None]
-    ids: NotRequired[list[UnitId] | None]
-    name: NotRequired[str | None]
-    near: NotRequired[Place | None]
-    radius: NotRequired[float | None]
-    role: NotRequired[str | None]
-    squad: NotRequired[str | None]
-
-
-Term: TypeAlias = UnitId | str | Filter
-
-
-class Observation(TypedDict):
-    abilities: NotRequired[list[AbilitiesView]]
-    archive: str
-    attendance: Attendance
-    base: Pos
-    briefing: NotRequired[str | None]
-    clock: Clock
-    delegated: NotRequired[list[GameArea]]
-    directive: NotRequired[str | None]
-    economy: Economy
-    enemies: list[EnemyView]
-    enemy_base: Pos
-    events: list[Event]
-    frame: int
-    game: str
-    map: MapView
-    metal_spots: list[SpotView]
-    opponent: str
-    orders: NotRequired[OrdersView | None]
-    origin: NotRequired[str | None]
-    other_seats: NotRequired[list[str]]
-    plan_board: NotRequired[list[Post]]
-    record: str
-    remembered_enemies: list[EnemyView]
-    replay: NotRequired[str | None]
-    result: NotRequired[GameResult | None]
-    reward: Reward
-    rewinds: int
-    rules: Rules
-    scenario: NotRequired[ScenarioView | None]
-    squads: list[SquadView]
-    started: str
-    status: Status
-    supervision: NotRequired[Supervision]
-    totals: Totals
-    unit_counts: NotRequired[dict[str, int]]
-    units: list[UnitView]
-    vents: NotRequired[list[Pos]]
-    woke: NotRequired[str | None]
-
-
-class Stepped(TypedDict):
-    arrays: NotRequired[Arrays | None]
-    observation: Observation
-    receipts: list[Receipt]
-    text: str
+ForcePart: TypeAlias = float | Term
 
 
 Selector: TypeAlias = list[Term] | Term
@@ -1100,22 +1110,32 @@ class Shot(TypedDict):
     z: NotRequired[float | None]
 
 
-class SquadOrder(TypedDict):
-    at: NotRequired[Place | None]
-    avoid_threats: NotRequired[bool | None]
-    fall_back_loss: NotRequired[float | None]
-    fall_back_odds: NotRequired[float | None]
-    fall_back_to: NotRequired[Place | None]
-    min_size: NotRequired[int | None]
-    name: str
-    radius: NotRequired[float | None]
-    repair_below: NotRequired[float | None]
-    task: NotRequired[Task | None]
-    unit_id: NotRequired[Selector | None]
-    units: NotRequired[Selector | None]
-    x: NotRequired[float | None]
-    y: NotRequired[float | None]
-    z: NotRequired[float | None]
+SquadOrder = TypedDict(
+    "SquadOrder",
+    {
+        "advance_to": NotRequired[Place | None],
+        "at": NotRequired[Place | None],
+        "avoid_threats": NotRequired[bool | None],
+        "fall_back_loss": NotRequired[float | None],
+        "fall_back_odds": NotRequired[float | None],
+        "fall_back_to": NotRequired[Place | None],
+        "min_size": NotRequired[int | None],
+        "name": str,
+        "radius": NotRequired[float | None],
+        "repair_below": NotRequired[float | None],
+        "task": NotRequired[Task | None],
+        "to": NotRequired[Place | None],
+        "unit_id": NotRequired[Selector | None],
+        "units": NotRequired[Selector | None],
+        "via": NotRequired[Place | None],
+        "wave": NotRequired[int | None],
+        "wave_from": NotRequired[Place | None],
+        "with": NotRequired[str | None],
+        "x": NotRequired[float | None],
+        "y": NotRequired[float | None],
+        "z": NotRequired[float | None],
+    },
+)
 
 
 class Switch(TypedDict):
@@ -1524,31 +1544,91 @@ class SelfDestructCommand(TypedDict):
     type: Literal["self_destruct"]
 
 
-class SquadCommand(TypedDict):
-    at: NotRequired[Place | None]
-    avoid_threats: NotRequired[bool | None]
-    fall_back_loss: NotRequired[float | None]
-    fall_back_odds: NotRequired[float | None]
-    fall_back_to: NotRequired[Place | None]
-    min_size: NotRequired[int | None]
-    name: str
-    radius: NotRequired[float | None]
-    repair_below: NotRequired[float | None]
-    task: NotRequired[Task | None]
-    unit_id: NotRequired[Selector | None]
-    units: NotRequired[Selector | None]
-    x: NotRequired[float | None]
-    y: NotRequired[float | None]
-    z: NotRequired[float | None]
-    type: Literal["squad"]
+SquadCommand = TypedDict(
+    "SquadCommand",
+    {
+        "advance_to": NotRequired[Place | None],
+        "at": NotRequired[Place | None],
+        "avoid_threats": NotRequired[bool | None],
+        "fall_back_loss": NotRequired[float | None],
+        "fall_back_odds": NotRequired[float | None],
+        "fall_back_to": NotRequired[Place | None],
+        "min_size": NotRequired[int | None],
+        "name": str,
+        "radius": NotRequired[float | None],
+        "repair_below": NotRequired[float | None],
+        "task": NotRequired[Task | None],
+        "to": NotRequired[Place | None],
+        "unit_id": NotRequired[Selector | None],
+        "units": NotRequired[Selector | None],
+        "via": NotRequired[Place | None],
+        "wave": NotRequired[int | None],
+        "wave_from": NotRequired[Place | None],
+        "with": NotRequired[str | None],
+        "x": NotRequired[float | None],
+        "y": NotRequired[float | None],
+        "z": NotRequired[float | None],
+        "type": Literal["squad"],
+    },
+)
 
 
 class CancelCommand(TypedDict):
     default_job: NotRequired[BuilderKind | None]
+    plan: NotRequired[str | None]
     squad: NotRequired[str | None]
     unit_id: NotRequired[Selector | None]
     units: NotRequired[Selector | None]
     type: Literal["cancel"]
+
+
+class Observation(TypedDict):
+    abilities: NotRequired[list[AbilitiesView]]
+    archive: str
+    attendance: Attendance
+    base: Pos
+    briefing: NotRequired[str | None]
+    clock: Clock
+    delegated: NotRequired[list[GameArea]]
+    directive: NotRequired[str | None]
+    economy: Economy
+    enemies: list[EnemyView]
+    enemy_base: Pos
+    events: list[Event]
+    frame: int
+    game: str
+    map: MapView
+    metal_spots: list[SpotView]
+    opponent: str
+    orders: NotRequired[OrdersView | None]
+    origin: NotRequired[str | None]
+    other_seats: NotRequired[list[str]]
+    plan_board: NotRequired[list[Post]]
+    plans: NotRequired[list[PlanView]]
+    record: str
+    remembered_enemies: list[EnemyView]
+    replay: NotRequired[str | None]
+    result: NotRequired[GameResult | None]
+    reward: Reward
+    rewinds: int
+    rules: Rules
+    scenario: NotRequired[ScenarioView | None]
+    squads: list[SquadView]
+    started: str
+    status: Status
+    supervision: NotRequired[Supervision]
+    totals: Totals
+    unit_counts: NotRequired[dict[str, int]]
+    units: list[UnitView]
+    vents: NotRequired[list[Pos]]
+    woke: NotRequired[str | None]
+
+
+class Stepped(TypedDict):
+    arrays: NotRequired[Arrays | None]
+    observation: Observation
+    receipts: list[Receipt]
+    text: str
 
 
 class Aim(TypedDict):
@@ -1575,6 +1655,7 @@ class Build(TypedDict):
 
 class Cancel(TypedDict):
     default_job: NotRequired[BuilderKind | None]
+    plan: NotRequired[str | None]
     squad: NotRequired[str | None]
     unit_id: NotRequired[Selector | None]
     units: NotRequired[Selector | None]
@@ -1585,6 +1666,9 @@ class Cloak(TypedDict):
     on: bool
     unit_id: NotRequired[Selector | None]
     units: NotRequired[Selector | None]
+
+
+Force: TypeAlias = list[ForcePart] | Term
 
 
 class Go(TypedDict):
@@ -1600,12 +1684,14 @@ class Go(TypedDict):
 
 class JobDetail(TypedDict):
     at: NotRequired[Place | None]
+    behind: NotRequired[str | None]
     job: JobKind
     list: NotRequired[list[BuildItem] | None]
     name: NotRequired[str | None]
     radius: NotRequired[float | None]
     ratio: NotRequired[float | None]
     target_id: NotRequired[Selector | None]
+    to: NotRequired[Place | None]
     x: NotRequired[float | None]
     y: NotRequired[float | None]
     z: NotRequired[float | None]
@@ -1636,6 +1722,7 @@ class ProduceCommand(TypedDict):
 
 
 class JobCommand(TypedDict):
+    behind: NotRequired[str | None]
     flee: NotRequired[bool | None]
     jobs: list[JobSpec]
     queue: NotRequired[bool]
@@ -1652,6 +1739,65 @@ DefaultJobCommand = TypedDict(
         "type": Literal["default_job"],
     },
 )
+
+
+Condition = TypedDict(
+    "Condition",
+    {
+        "after_s": NotRequired[float | None],
+        "against": NotRequired[Force | None],
+        "at_least": NotRequired[float | None],
+        "at_most": NotRequired[float | None],
+        "attacked": NotRequired[Place | None],
+        "done": NotRequired[str | None],
+        "enemies": NotRequired[Selector | None],
+        "event": NotRequired[list[EventType] | None],
+        "forecast": NotRequired[Force | None],
+        "income": NotRequired[Resource | None],
+        "not": NotRequired[bool | None],
+        "radius": NotRequired[float | None],
+        "squad": NotRequired[str | None],
+        "state": NotRequired[list[SquadSign] | None],
+        "step": NotRequired[int | None],
+        "stock": NotRequired[Resource | None],
+        "time": NotRequired[GameTime | None],
+        "units": NotRequired[Selector | None],
+        "worth": NotRequired[bool | None],
+    },
+)
+
+
+DefaultJob = TypedDict(
+    "DefaultJob",
+    {
+        "for": BuilderKind,
+        "jobs": list[JobSpec],
+    },
+)
+
+
+class JobOrder(TypedDict):
+    behind: NotRequired[str | None]
+    flee: NotRequired[bool | None]
+    jobs: list[JobSpec]
+    queue: NotRequired[bool]
+    unit_id: NotRequired[Selector | None]
+    units: NotRequired[Selector | None]
+
+
+class PlanStep(TypedDict):
+    any: NotRequired[bool]
+    do: NotRequired[list[Any]]
+    otherwise: NotRequired[list[Any] | None]
+    when: NotRequired[list[Condition]]
+    within_s: NotRequired[float | None]
+
+
+class PlanCommand(TypedDict):
+    each_time: NotRequired[bool]
+    name: NotRequired[str | None]
+    steps: list[PlanStep]
+    type: Literal["plan"]
 
 
 Command: TypeAlias = (
@@ -1696,6 +1842,7 @@ Command: TypeAlias = (
     | JobCommand
     | DefaultJobCommand
     | DelegateCommand
+    | PlanCommand
     | CancelCommand
     | SendChatCommand
     | PostCommand
@@ -1705,18 +1852,7 @@ Command: TypeAlias = (
 )
 
 
-DefaultJob = TypedDict(
-    "DefaultJob",
-    {
-        "for": BuilderKind,
-        "jobs": list[JobSpec],
-    },
-)
-
-
-class JobOrder(TypedDict):
-    flee: NotRequired[bool | None]
-    jobs: list[JobSpec]
-    queue: NotRequired[bool]
-    unit_id: NotRequired[Selector | None]
-    units: NotRequired[Selector | None]
+class PlanOrder(TypedDict):
+    each_time: NotRequired[bool]
+    name: NotRequired[str | None]
+    steps: list[PlanStep]

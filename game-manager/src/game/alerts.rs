@@ -22,8 +22,9 @@ pub struct Alerts {
     fights: Vec<(Pos, bool, Frame)>,
     /// The last hit on the base.
     base_hit: Option<Frame>,
-    /// The last hit on a commander in danger, and its health when that was last told.
-    commander_hit: Option<(Frame, f32)>,
+    /// When a commander was last in danger, and its health when that was last told.
+    commander_danger: Option<(Frame, f32)>,
+    next_look_at_commander: Frame,
     /// Units on their way under a direct order: where each last made headway, and when. `None` once that is told.
     travellers: BTreeMap<UnitId, (Pos, Option<Frame>)>,
     metal_full: bool,
@@ -54,6 +55,7 @@ fn is_on_its_way(world: &World, unit: &Unit) -> bool {
 impl Alerts {
     pub fn check(&mut self, world: &World, events: &[Event], standing: &Standing) -> Vec<What> {
         let mut alerts = self.attacks(world, events);
+        alerts.extend(self.threat_to_commander(world));
         alerts.extend(self.idlers(world, standing));
         alerts.extend(self.stuck(world, standing));
         let (metal, energy) = (&world.economy.metal, &world.economy.energy);
@@ -93,15 +95,28 @@ impl Alerts {
         attacks
     }
 
+    /// Before the first hit, since a commander can die in less time than a model takes to answer.
+    fn threat_to_commander(&mut self, world: &World) -> Option<What> {
+        if world.frame < self.next_look_at_commander {
+            return None;
+        }
+        self.next_look_at_commander = world.frame + SECOND;
+        let unit = world.with_role(Role::Commander).find(|unit| unit.health > 0.0 && world.is_outgunned(unit))?;
+        let told = self.commander_danger.filter(|(frame, _)| world.frame - frame < QUIET);
+        self.commander_danger = Some((world.frame, told.map_or(unit.health, |(_, health)| health)));
+        let own = Own { unit: unit.id, unit_name: world.kind(unit).name().to_owned(), pos: unit.pos };
+        told.is_none().then_some(What::CommanderInDanger(own))
+    }
+
     fn emergency(&mut self, world: &World, hit: &Own) -> Option<What> {
         let unit = world.units.get(&hit.unit)?;
         let (kind, lately) = (world.kind(unit), |frame: Frame| world.frame - frame < QUIET);
         if kind.role == Role::Commander && world.is_in_danger(unit) {
             // Told again for each further quarter of its health.
             let told = self
-                .commander_hit
+                .commander_danger
                 .filter(|&(frame, health)| lately(frame) && health - unit.health < kind.def.health / 4.0);
-            self.commander_hit = Some((world.frame, told.map_or(unit.health, |(_, health)| health)));
+            self.commander_danger = Some((world.frame, told.map_or(unit.health, |(_, health)| health)));
             return told.is_none().then(|| What::CommanderInDanger(hit.clone()));
         }
         let mut homes = world.with_role(Role::Factory).map(|factory| factory.pos).chain([world.base()]);

@@ -15,9 +15,9 @@ const SHORTEST_STRETCH: Frame = 30 * SECOND;
 
 /// What happened between two looks at the state.
 #[derive(Default)]
-struct Stretch<'a> {
-    lost: Vec<&'a str>,
-    killed: Vec<&'a str>,
+struct Stretch {
+    lost: Vec<String>,
+    killed: Vec<String>,
     /// Of those two.
     values: (f32, f32),
     signs: Vec<String>,
@@ -108,7 +108,7 @@ impl Record {
                     lines.extend(std::mem::take(&mut stretch).lines());
                     lines.push(format!("Result at {}: {}", clock_time(*frame), word(result.outcome)));
                 }
-                entry => stretch.take_in(entry),
+                entry => stretch.take_in(entry, defs),
             }
         }
         lines.extend(stretch.lines());
@@ -122,16 +122,20 @@ fn forces(defs: &[DefSample], units: &[Sample]) -> String {
     Some(tally(told.map(|kind| kind.name.as_str()))).filter(|list| !list.is_empty()).unwrap_or("none".into())
 }
 
-impl<'a> Stretch<'a> {
-    fn take_in(&mut self, entry: &'a Entry) {
+impl Stretch {
+    fn take_in(&mut self, entry: &Entry, defs: &[DefSample]) {
+        let name = |def: &str, value: f32| match defs.iter().find(|known| known.name == def) {
+            Some(known) if value < known.cost.floor() => format!("unfinished {def}"),
+            _ => def.to_owned(),
+        };
         match entry {
             Entry::Event { event, .. } => match &event.what {
                 What::UnitDestroyed { unit, value, .. } => {
-                    self.lost.push(&unit.unit_name);
+                    self.lost.push(name(&unit.unit_name, *value));
                     self.values.0 += value;
                 }
                 What::EnemyDestroyed { enemy, value, .. } => {
-                    self.killed.push(enemy.enemy_name.as_deref().unwrap_or("unknown"));
+                    self.killed.push(name(enemy.enemy_name.as_deref().unwrap_or("unknown"), *value));
                     self.values.1 += value;
                 }
                 What::MetalFull
@@ -153,8 +157,12 @@ impl<'a> Stretch<'a> {
 
     fn lines(self) -> impl Iterator<Item = String> {
         let Self { lost, killed, values, signs, orders, scripts } = self;
-        let side = |names: Vec<&str>, value: f32| {
-            if names.is_empty() { String::new() } else { format!("{} ({value:.0})", tally(names)) }
+        let side = |names: Vec<String>, value: f32| {
+            if names.is_empty() {
+                String::new()
+            } else {
+                format!("{} ({value:.0})", tally(names.iter().map(String::as_str)))
+            }
         };
         let parts = [
             ("ordered", some_of(orders, 4, "; ")),

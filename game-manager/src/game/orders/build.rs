@@ -58,10 +58,7 @@ impl Clerk<'_> {
     fn construct(&mut self, builders: &[UnitId], kind: &Kind, build: &Build) -> Done {
         let count = counted(build.count, MOST_BUILDINGS)?;
         let first = &self.game.world.units[&builders[0]];
-        let near = match kind.is_mobile() || kind.traits.plate_of.is_some() {
-            true => self.game.locate_optional(&build.site)?.unwrap_or(first.pos),
-            false => self.game.locate_required(&build.site)?,
-        };
+        let near = self.game.locate_optional(&build.site)?.unwrap_or(first.pos);
         let facing = build.facing.map(|compass| compass as u8);
         let world = &self.game.world;
         let free = kind.traits.is_free

@@ -29,7 +29,7 @@ pub fn trouble(game: &Game) -> Option<String> {
     let world = &game.world;
     let (metal, energy) = (&world.economy.metal, &world.economy.energy);
     if metal.storage == 0.0 {
-        return Some("NO STORAGE: it went with the commander, so income not spent at once is lost".into());
+        return Some("NO STORAGE is left, so income not spent at once is lost".into());
     }
     if is_stalled(energy) && metal.stock > energy.stock {
         return Some(format!(

@@ -91,7 +91,8 @@ pub fn text(view: &ForecastView) -> String {
 /// For a squad's line.
 pub fn in_brief(forecast: &Forecast) -> String {
     let chance = (forecast.win_chance * 20.0).round() * 5.0;
-    format!("{chance:.0}% to win, losing {:.0}", (forecast.lost / 10.0).round() * 10.0)
+    let [lost, killed] = [forecast.lost, forecast.killed].map(|metal| (metal / 10.0).round() * 10.0);
+    format!("{chance:.0}% to win, losing {lost:.0}, killing {killed:.0}")
 }
 
 fn hundredths(value: f32) -> f32 {

@@ -110,11 +110,8 @@ fn commander_danger(game: &Game) -> impl Iterator<Item = String> {
     let world = &game.world;
     world.with_role(Role::Commander).filter(|unit| unit.health > 0.0 && world.is_in_danger(unit)).map(|unit| {
         let health = unit.health / world.max_health(unit) * 100.0;
-        let threat = world.threat_at(world.kind(unit).domain(), unit.pos, 0.0);
-        format!(
-            "COMMANDER at {health:.0}% health at {}, enemy strength near it {threat:.0}",
-            world.board.describe(unit.pos)
-        )
+        let fight = world.fight_of(unit).map(|it| format!("; the fight there: {}", super::forecast::in_brief(&it)));
+        format!("COMMANDER at {health:.0}% health at {}{}", world.board.describe(unit.pos), fight.unwrap_or_default())
     })
 }
 

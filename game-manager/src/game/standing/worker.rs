@@ -102,10 +102,12 @@ impl Worker {
     /// Takes new jobs at once, unless the building that it has begun is nearly done, or is work of those jobs too.
     pub fn reassign(&mut self, world: &World, mut jobs: Vec<Job>, flees: bool) {
         const NEARLY_S: f32 = 10.0;
+        const MOSTLY: f32 = 0.75;
         let power = world.units.get(&self.unit).map_or(0.0, |unit| world.kind(unit).def.build_power);
         let is_kept = |building: &&Unit| {
             let kind = world.kind(building);
             jobs.iter_mut().any(|job| job.takes_over(building, kind))
+                || building.progress >= MOSTLY
                 || kind.def.cost * (1.0 - building.progress) < power * NEARLY_S
         };
         let started = self.begun(world).into_iter().find(is_kept).map(Unit::plot);

@@ -432,3 +432,17 @@ fn a_mex_that_is_raided_gets_a_second_turret_that_suits_the_enemy() {
     let second = |enemy, count| later_turret(enemy, count, 0).unwrap();
     assert!(second("spiderskirm", 8) > 550.0 && second("cloakraid", 40) < 550.0);
 }
+
+#[test]
+fn a_factory_that_is_mostly_built_is_finished_before_new_jobs() {
+    let mut game = plain();
+    game.gets(10, "cloakcon", 1, (600, 600));
+    let job = json!({"job": "build", "list": [{"name": "factoryveh", "at": [700, 600]}]});
+    game.orders(json!({"type": "job", "units": 10, "jobs": [job]}));
+    let [Action::Build { sites, .. }] = &game.next_actions(10)[..] else { panic!("no factory") };
+    let (x, z) = (sites[0].x as i32, sites[0].z as i32);
+    let frame = OwnUnit { percent_built: 80, ..game.rows(11, "factoryveh", 1, (x, z))[0] };
+    game.handle_tick(game.world.frame + 6, &SeatTick { units: vec![frame], ..SeatTick::default() });
+    let receipt = game.orders(json!({"type": "job", "units": 10, "jobs": ["expand"]}));
+    assert_has(&receipt.warnings.concat(), "first finishes factoryveh 11, at 80%");
+}

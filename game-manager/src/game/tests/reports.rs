@@ -249,3 +249,16 @@ fn orders_that_are_blocked_for_one_cause_share_a_line() {
     assert_has(&game.report(), "Blocked: cloakcon 2 has no safe spot; likewise 4 more");
     assert_eq!(game.report().matches("Blocked").count(), 1);
 }
+
+#[test]
+fn a_commander_that_is_outgunned_wakes_its_player_once_and_before_the_first_hit() {
+    let mut game = game_with([]);
+    let told = |game: &Game| {
+        game.log.since(Default::default()).filter(|event| event.kind() == EventType::CommanderInDanger).count()
+    };
+    game.sees(their_raiders(30, 1500, 1500));
+    assert_eq!(told(&game), 0);
+    (0..30).for_each(|_| game.sees(their_raiders(30, 650, 300)));
+    assert_eq!(told(&game), 1);
+    assert_has(&game.report(), "COMMANDER at 100% health at B2 (300,300); the fight there: 0% to win");
+}

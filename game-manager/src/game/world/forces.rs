@@ -120,8 +120,16 @@ impl World {
         forecast::grouped([present, remembered, forecast::scaled(&blips, unaccounted)].concat())
     }
 
-    /// Badly hurt, or outgunned where it stands.
+    /// Against all that could be upon it within a few seconds, with the help that is beside it.
+    pub fn fight_of(&self, unit: &Unit) -> Option<Forecast> {
+        self.outlook(self.kind(unit).domain(), unit.pos, 250.0, 500.0)
+    }
+
+    pub fn is_outgunned(&self, unit: &Unit) -> bool {
+        self.fight_of(unit).is_some_and(|forecast| forecast.odds > 1.0)
+    }
+
     pub fn is_in_danger(&self, unit: &Unit) -> bool {
-        unit.health < self.max_health(unit) * 0.6 || self.odds(self.kind(unit).domain(), unit.pos, 0.0, 500.0) > 1.0
+        unit.health < self.max_health(unit) * 0.6 || self.is_outgunned(unit)
     }
 }
