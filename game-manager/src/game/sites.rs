@@ -79,6 +79,25 @@ pub fn way_out(world: &World, unit: &Unit) -> Option<Pos> {
 }
 
 pub fn place(world: &World, request: &Request) -> Result<Placement> {
+    place_near(world, request).or_else(|why| factory_further_off(world, request).ok_or(why))
+}
+
+/// On rough ground the nearest room for a factory may be far away, and nothing is made until it stands.
+fn factory_further_off(world: &World, request: &Request) -> Option<Placement> {
+    let kind = request.kind;
+    let is_land_factory =
+        kind.role == Role::Factory && kind.traits.plate_of.is_none() && kind.def.min_water_depth <= 0.0;
+    if !is_land_factory || !can_reach(world, request.builder, request.near) {
+        return None;
+    }
+    let is_handy =
+        |pos: &Pos| pos.distance(request.near) < 2.0 * SEARCH_RADIUS && can_reach(world, request.builder, *pos);
+    let mut centres: Vec<Pos> = world.board.lattice(SEARCH_RADIUS).filter(is_handy).collect();
+    centres.sort_by(|a, b| a.distance(request.near).total_cmp(&b.distance(request.near)));
+    centres.into_iter().find_map(|near| place_near(world, &Request { near, ..*request }).ok())
+}
+
+fn place_near(world: &World, request: &Request) -> Result<Placement> {
     if request.kind.role == Role::Mex && !world.board.spots.is_empty() && !world.board.has_ore {
         return place_mex(world, request);
     }

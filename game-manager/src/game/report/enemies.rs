@@ -66,12 +66,13 @@ pub fn topics(world: &World, army_before: f32) -> Vec<Topic> {
 /// What the other lines cannot include.
 fn blindness(world: &World) -> Option<String> {
     const STALE: Frame = 150 * SECOND;
-    let when = match world.last_seen(world.enemy_base()) {
-        None if world.frame >= STALE => "has never been seen".into(),
-        Some(seen) if world.frame - seen >= STALE => format!("was last seen {}", age(world.frame, seen)),
+    let base = world.enemy_base();
+    let what = match world.last_seen(base) {
+        None if world.frame >= STALE => format!("likely start, {}, has never been seen", world.board.sector(base)),
+        Some(seen) if world.frame - seen >= STALE => format!("base was last seen {}", age(world.frame, seen)),
         _ => return None,
     };
-    Some(format!("The enemy's base {when}, so expect more than you know of"))
+    Some(format!("The enemy's {what}, so expect more than you know of"))
 }
 
 pub fn is_under_water(world: &World, enemy: &Enemy) -> bool {

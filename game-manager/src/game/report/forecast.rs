@@ -36,7 +36,12 @@ pub fn view(game: &Game, units: &Force, against: &Force) -> Result<ForecastView>
     let counts = |army: &Army| {
         let mut counts: BTreeMap<String, f32> = BTreeMap::new();
         for troop in &army.troops {
-            *counts.entry(troop.kind.short_name().into()).or_default() += troop.count;
+            let is_guess = game.world.enemies.values().any(|enemy| enemy.def.is_none() && enemy.pos == troop.pos);
+            let (name, count) = match army.is_real && is_guess {
+                true => (format!("unknown on radar (taken for {})", troop.kind.short_name()), 1.0),
+                false => (troop.kind.short_name().into(), troop.count),
+            };
+            *counts.entry(name).or_default() += count;
         }
         counts.into_iter().map(|(name, count)| (name, count.ceil() as u32)).collect()
     };

@@ -113,7 +113,10 @@ pub fn squad_line(world: &World, squad: &Squad) -> String {
         squad.awaited().map(|other| format!(", waits for squad {other}")),
         (!behind.is_empty())
             .then(|| format!("; {} more ({:.0}) are {:.0} s behind", behind.len(), worth(&behind), seconds.max(1.0))),
-        (!reserves.is_empty()).then(|| format!("; {} wait for a wave of {}", reserves.len(), squad.brief.wave)),
+        (!reserves.is_empty()).then(|| {
+            let deed = if reserves.len() < squad.brief.wave { "wait for a wave" } else { "still gather for waves" };
+            format!("; {} {deed} of {}", reserves.len(), squad.brief.wave)
+        }),
         Some(squad.cut_off(world)).filter(|count| *count > 0).map(|count| format!("; {count} cut off by terrain")),
         fight.map(|(place, forecast)| {
             format!(

@@ -202,3 +202,14 @@ proptest! {
         prop_assert!((0.0..140.0).contains(&result.seconds), "{result:?}");
     }
 }
+
+#[test]
+fn a_radar_contact_is_not_passed_off_as_a_unit_that_was_seen() {
+    let mut game = plain();
+    game.gets(10, "cloakriot", 3, (1000, 1000));
+    game.meets(100, "cloakraid", 2, (2000, 2000));
+    game.sees(vec![Contact { id: UnitId(200), x: 2100, z: 2100, ..Contact::default() }]);
+    let side = |value| serde_json::from_value(value).unwrap();
+    let view = crate::game::report::forecast::view(&game, &side(json!("army")), &side(json!([2000, 2000]))).unwrap();
+    assert_eq!((view.against["cloakraid"], view.against["unknown on radar (taken for cloakraid)"]), (2, 1));
+}

@@ -191,3 +191,12 @@ proptest! {
         prop_assert!(ways.regions().chokes.iter().all(|choke| terrain.passable(legs, choke.pos)));
     }
 }
+
+#[test]
+fn a_factory_finds_room_beyond_ground_that_is_too_rough() {
+    let is_bump = |x: f32, z: f32| x < 1100.0 && z < 1100.0 && ((x / 32.0) as i32 + (z / 32.0) as i32) % 2 == 0;
+    let mut game = game_on(|x, z| if is_bump(x, z) { (90, 0) } else { OPEN }, |_| {});
+    let receipt = game.orders(json!({"type": "build", "units": 1, "build_def_name": "factorycloak"}));
+    let site = receipt.sites[0];
+    assert!(site.x.max(site.z) > 1100.0 && site.distance(game.world.base()) < 1400.0, "{site}");
+}

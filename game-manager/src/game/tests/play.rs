@@ -446,3 +446,16 @@ fn a_factory_that_is_mostly_built_is_finished_before_new_jobs() {
     let receipt = game.orders(json!({"type": "job", "units": 10, "jobs": ["expand"]}));
     assert_has(&receipt.warnings.concat(), "first finishes factoryveh 11, at 80%");
 }
+
+#[test]
+fn a_building_whose_site_is_under_fire_keeps_its_place_in_the_list() {
+    let mut game = plain();
+    game.meets(100, "cloakskirm", 1, (900, 500));
+    let list = json!([{"name": "turretriot", "at": [560, 500]}]);
+    game.orders(json!({"type": "job", "units": 1, "jobs": [{"job": "build", "list": list}]}));
+    game.waits(12);
+    assert!(!game.report().contains("leaves out"), "{}", game.report());
+    game.hears([Happening::EnemyDestroyed { unit: seen(100, 900, 500), attacker: None }]);
+    game.waits(3);
+    assert_eq!(built(&mut game, 1).first().map(String::as_str), Some("turretriot"));
+}

@@ -198,7 +198,7 @@ fn the_enemys_army_does_not_shrink_as_the_sighting_ages() {
     game.after(1, SeatTick { enemies_gone: (1000..1010).map(UnitId).collect(), ..SeatTick::default() });
     game.waits(400);
     assert_has(&game.report(), "Enemy army seen 650 (650 unseen for 2 min): none in view lately");
-    assert_has(&game.report(), "The enemy's base has never been seen");
+    assert_has(&game.report(), "has never been seen, so expect more");
 }
 
 #[test]

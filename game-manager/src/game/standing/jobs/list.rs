@@ -59,6 +59,8 @@ impl Foreman<'_> {
                     return Ok(intent);
                 }
                 Ok(_) => error!(Impossible, "its orders came to nothing"),
+                // The fire will pass, so the building keeps its place in the list.
+                Err(why) if self.is_too_hot(near) => return Err(why),
                 Err(why) => why,
             };
             out.blocked(format!("{} leaves out {}: {why}", world.label(self.unit), kind.name()));

@@ -219,6 +219,10 @@ impl<'a> Foreman<'a> {
             && (near.any(|it| (it.present || !it.mobile) && it.pos.distance(site) < it.range + 30.0) || has_lost_one())
     }
 
+    fn is_too_hot(&self, site: Pos) -> bool {
+        self.is_under_fire(site) || !self.is_safe(site)
+    }
+
     pub fn is_safe(&self, pos: Pos) -> bool {
         !along(self.unit.pos, pos, 300.0).any(|point| self.is_outgunned_at(point))
     }
@@ -259,7 +263,11 @@ impl<'a> Foreman<'a> {
         let mut placement = sites::place(self.world, &request)?;
         while !self.accepts(placement.plot.pos) || self.is_under_fire(placement.plot.pos) {
             if placement.spares.is_empty() {
-                fail!(Impossible, "the site for {} near {near} is unsafe or blocked", kind.name());
+                let why = match self.is_too_hot(placement.plot.pos) {
+                    true => "under the enemy's guns; with flee:false it builds there all the same",
+                    false => "blocked",
+                };
+                fail!(Impossible, "the site for {} near {near} is {why}", kind.name());
             }
             placement.plot.pos = placement.spares.remove(0);
         }
