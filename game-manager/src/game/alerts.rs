@@ -102,7 +102,8 @@ impl Alerts {
         }
         self.next_look_at_commander = world.frame + SECOND;
         let unit = world.with_role(Role::Commander).find(|unit| unit.health > 0.0 && world.is_outgunned(unit))?;
-        let told = self.commander_danger.filter(|(frame, _)| world.frame - frame < QUIET);
+        // An army that hovers at the edge of range is no news each time that it comes back.
+        let told = self.commander_danger.filter(|(frame, _)| world.frame - frame < 3 * QUIET);
         self.commander_danger = Some((world.frame, told.map_or(unit.health, |(_, health)| health)));
         let own = Own { unit: unit.id, unit_name: world.kind(unit).name().to_owned(), pos: unit.pos };
         told.is_none().then_some(What::CommanderInDanger(own))

@@ -76,9 +76,11 @@ impl Played {
         let heading = if lessons.is_empty() { "No lesson is kept for it yet." } else { "Lessons kept so far, by id:" };
         let Occasion { game, map, opponent } = occasion;
         let title = format!("Review of game {}: {game} on {map} against {opponent}.", self.seat);
-        let story =
-            fit(std::iter::once(title).chain(self.record.review(&self.seat)), "`game-manager replay` shows all");
-        [vec![story, heading.into()], lessons].concat().join("\n")
+        let mut lines = self.record.review(&self.seat);
+        // A long game's story is cut, and its result must not be.
+        let result = lines.pop_if(|line| line.starts_with("Result at"));
+        let story = fit(std::iter::once(title).chain(lines), "`game-manager replay` shows all");
+        [vec![story], Vec::from_iter(result), vec![heading.into()], lessons].concat().join("\n")
     }
 
     /// `time` is as in reports, or a number of seconds.

@@ -13,8 +13,10 @@ use spec::event::What;
 use spec::ids::clock_time;
 use spec::input::word;
 use spec::link::MetalSpot;
+use spec::observation::Role;
 use spec::select::Selector;
 
+const MOST_PLAIN: usize = 8;
 const NARROW: &str = r#"narrow it with select, such as "factory" or {"near":"C4","count":40}"#;
 
 pub fn selected_units<'a>(game: &'a Game, select: Option<&Selector>) -> Result<Vec<&'a Unit>> {
@@ -50,6 +52,17 @@ pub fn units(game: &Game, select: Option<&Selector>) -> Result<String> {
     });
     let heading =
         format!("{}: {}", counted(units.len(), "unit"), tally(units.iter().map(|unit| world.kind(unit).name())));
+    // A late game has hundreds of these, and nothing to say of any.
+    let is_plain = |unit: &&Unit| {
+        matches!(world.kind(unit).role, Role::Mex | Role::Energy)
+            && unit.is_finished()
+            && unit.health >= world.max_health(unit)
+            && condition(&unit.condition).next().is_none()
+    };
+    let plain = units.iter().copied().filter(is_plain).count();
+    let is_cut = select.is_none() && plain > MOST_PLAIN;
+    units.retain(|unit| !(is_cut && is_plain(unit)));
+    let rest = is_cut.then(|| format!("{plain} sound mexes and generators are left out; select lists them"));
     let lines = units.iter().map(|unit| {
         let kind = world.kind(unit);
         let state = match unit.is_finished() {
@@ -62,7 +75,7 @@ pub fn units(game: &Game, select: Option<&Selector>) -> Result<String> {
         let squad = game.standing.squad_of(unit.id).map_or(String::new(), |squad| format!(" [{}]", squad.name));
         format!("{} {} {} {state}{activity}{condition}{squad}", unit.id, kind.name(), unit.pos)
     });
-    Ok(fit(std::iter::once(heading).chain(lines), NARROW))
+    Ok(fit(std::iter::once(heading).chain(rest).chain(lines), NARROW))
 }
 
 pub fn enemies(game: &Game, select: Option<&Selector>) -> Result<String> {

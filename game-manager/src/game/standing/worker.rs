@@ -248,6 +248,8 @@ impl Worker {
             }
         }
         self.jobs.retain(|job| !job.is_done());
+        let mut said = std::collections::BTreeSet::new();
+        reasons.retain(|reason| said.insert(reason.clone()));
         match work {
             Some((job, intent)) => self.begin(world, unit, job, intent, out),
             None => self.wait(world, unit, reasons.join("; "), out),

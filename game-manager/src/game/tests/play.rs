@@ -459,3 +459,34 @@ fn a_building_whose_site_is_under_fire_keeps_its_place_in_the_list() {
     game.waits(3);
     assert_eq!(built(&mut game, 1).first().map(String::as_str), Some("turretriot"));
 }
+
+#[test]
+fn a_squad_that_is_called_back_goes_at_once_and_draws_nobody_out() {
+    for task in ["defend", "move", "line"] {
+        let mut game = plain();
+        game.gets(10, "cloakraid", 4, (2400, 2400));
+        game.gets(20, "cloakassault", 3, (900, 300));
+        game.meets(100, "cloakskirm", 1, (2700, 2400));
+        game.orders(json!({"type": "squad", "name": "home", "units": "army", "task": task, "at": [400, 700]}));
+        game.waits(1);
+        let orders = game.poll_orders();
+        for unit in [10, 20] {
+            let actions = orders.iter().filter(|it| it.units.contains(&UnitId(unit))).map(|it| it.action.clone());
+            let to = destination(&actions.collect::<Vec<_>>());
+            assert!(to.is_some_and(|to| to.distance(Pos::new(400.0, 700.0)) < 300.0), "{task}: {unit} to {to:?}");
+        }
+    }
+}
+
+#[test]
+fn a_squad_that_direct_orders_have_emptied_is_not_called_wiped_out() {
+    let mut game = plain();
+    game.gets(10, "cloakraid", 2, (900, 900));
+    game.orders(json!({"type": "squad", "name": "main", "units": "army", "task": "attack", "at": [3000, 3000]}));
+    game.waits(2);
+    game.after(1, SeatTick { units_gone: vec![UnitId(10)], ..SeatTick::default() });
+    game.waits(2);
+    game.orders(json!({"type": "stop", "units": 11}));
+    game.waits(2);
+    assert!(!game.report().contains("wiped out"));
+}

@@ -258,7 +258,17 @@ fn a_commander_that_is_outgunned_wakes_its_player_once_and_before_the_first_hit(
     };
     game.sees(their_raiders(30, 1500, 1500));
     assert_eq!(told(&game), 0);
-    (0..30).for_each(|_| game.sees(their_raiders(30, 650, 300)));
+    (0..30).for_each(|_| game.sees(their_raiders(30, 600, 300)));
     assert_eq!(told(&game), 1);
     assert_has(&game.report(), "COMMANDER at 100% health at B2 (300,300); the fight there: 0% to win");
+}
+
+#[test]
+fn the_list_of_units_leaves_out_sound_generators_until_they_are_asked_for() {
+    let solars = (10..30).map(|id| own(id, SOLAR, id * 60, 900));
+    let game = game_with(solars.chain([OwnUnit { health: 50, ..own(30, SOLAR, 500, 500) }]));
+    let list = |select| crate::game::report::views::units(&game, select).unwrap();
+    assert_has(&list(None), "20 sound mexes and generators are left out");
+    assert!(list(None).contains("\n30 energysolar") && !list(None).contains("\n10 energysolar"));
+    assert_has(&list(Some(&serde_json::from_value("energy".into()).unwrap())), "\n10 energysolar");
 }

@@ -122,7 +122,7 @@ impl World {
 
     /// Against all that could be upon it within a few seconds, with the help that is beside it.
     pub fn fight_of(&self, unit: &Unit) -> Option<Forecast> {
-        self.outlook(self.kind(unit).domain(), unit.pos, 250.0, 500.0)
+        self.outlook(self.kind(unit).domain(), unit.pos, 150.0, 500.0)
     }
 
     pub fn is_outgunned(&self, unit: &Unit) -> bool {

@@ -264,7 +264,7 @@ impl<'a> Foreman<'a> {
         while !self.accepts(placement.plot.pos) || self.is_under_fire(placement.plot.pos) {
             if placement.spares.is_empty() {
                 let why = match self.is_too_hot(placement.plot.pos) {
-                    true => "under the enemy's guns; with flee:false it builds there all the same",
+                    true => "under the enemy's guns; \"flee\":false beside `jobs` overrides that",
                     false => "blocked",
                 };
                 fail!(Impossible, "the site for {} near {near} is {why}", kind.name());

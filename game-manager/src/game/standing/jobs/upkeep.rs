@@ -56,9 +56,17 @@ impl Foreman<'_> {
             let crowd = claimed.iter().filter(|other| other.distance(pos) < SWEEP).count() as f32;
             pos.distance(self.unit.pos) - metal.min(300.0) * 2.0 + crowd * 400.0
         };
-        let (pos, _) = self
-            .best(job, wrecks.map(|wreck| (wreck.pos, wreck.metal)), cost)
-            .ok_or_else(|| error!(Impossible, "no safe wreck"))?;
+        let none = || {
+            let known = self.world.wrecks().filter(|wreck| wreck.metal >= 10.0 && job.covers(wreck.pos));
+            match self.unit.pos.nearest(known, |wreck| wreck.pos) {
+                Some(wreck) => {
+                    let why = if self.is_safe(wreck.pos) { "needs a job with that area" } else { "has enemies near" };
+                    error!(Impossible, "no safe wreck, and the one at {} {why}", self.world.board.sector(wreck.pos))
+                }
+                None => error!(Impossible, "no safe wreck"),
+            }
+        };
+        let (pos, _) = self.best(job, wrecks.map(|wreck| (wreck.pos, wreck.metal)), cost).ok_or_else(none)?;
         Ok(Intent::ReclaimArea(pos, SWEEP))
     }
 

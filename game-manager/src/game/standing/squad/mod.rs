@@ -361,9 +361,11 @@ impl Squad {
         let waited = world.frame - self.since;
         let short = self.members.len() < self.brief.min_size;
         let is_incomplete = body.core.len() < self.brief.min_size.min(body.all().count()) && waited < 3 * GATHER;
-        let loose =
-            matches!(self.brief.task, Task::Gather | Task::Protect | Task::Scout | Task::Escort | Task::Intercept)
-                || body.is_all_planes();
+        let closes_up_first = matches!(
+            self.brief.task,
+            Task::Attack | Task::Raid | Task::Sweep | Task::Strike | Task::Siege | Task::Ambush | Task::Ferry
+        );
+        let loose = !closes_up_first || body.is_all_planes();
         let scattered = {
             // A sweep closes up on the march.
             let is_strung_out = body.core.len() * 10 < body.all().count() * 7 && self.brief.task != Task::Sweep;
@@ -411,7 +413,9 @@ impl Behaviour for Squad {
             return;
         }
         self.next_thought = world.frame + THINK;
+        let before = self.members.len();
         self.count_the_dead(world);
+        let is_wiped_out = before > 0 && self.members.is_empty();
         self.send_back_the_hurt(world, out);
         self.send_waves(world, out);
         if let Some((place, pos)) = &mut self.brief.place {
@@ -432,7 +436,7 @@ impl Behaviour for Squad {
             }
         }
         let Some(body) = self.body(world) else {
-            if self.centre.take().is_some() && self.lost > 0.0 && self.members.is_empty() {
+            if self.centre.take().is_some() && is_wiped_out {
                 out.blocked(format!("squad {} has been wiped out", self.name));
             }
             (self.lost, self.feared, self.refuge) = (0.0, None, None);

@@ -148,8 +148,22 @@ impl Squad {
         SquadState::Fighting
     }
 
+    /// Called back to a place behind it, each unit goes at once and by its own way. To close up or to fight first would
+    /// keep the squad where its player does not want it, and draw those that are at home out to it.
+    fn is_recalled(&self, body: &Body, goal: Pos) -> bool {
+        let world = body.world;
+        matches!(self.brief.task, Task::Move | Task::Defend | Task::Line)
+            && world.depth(goal) < world.depth(body.centre)
+            && body.centre.distance(goal) > body.radius
+            && body.can_reach(goal)
+    }
+
     pub(super) fn advance(&mut self, body: &Body, goal: Pos, out: &mut Output) -> SquadState {
         let world = body.world;
+        if self.is_recalled(body, goal) {
+            self.helm.send_all(body, Gait::Run, goal, out);
+            return SquadState::Moving;
+        }
         let gait = if matches!(self.brief.task, Task::Move | Task::Ambush) { Gait::Run } else { Gait::Fight };
         let in_the_way =
             if self.brief.task == Task::Raid { targets::in_the_way_of_a_raid } else { targets::in_the_way };
