@@ -186,7 +186,14 @@ fn parent_factory(world: &World, request: &Request) -> Result<Option<Pos>> {
 }
 
 fn place_on_vent(world: &World, request: &Request) -> Result<Placement> {
-    let free = world.free_vents(request.replanning).into_iter().filter(|vent| can_reach(world, request.builder, *vent));
+    let (free, cut_off): (Vec<Pos>, Vec<Pos>) =
+        world.free_vents(request.replanning).into_iter().partition(|vent| can_reach(world, request.builder, *vent));
+    let is_meant = |vent: &Pos| vent.distance(request.near) <= SNAP;
+    if let Some(vent) = cut_off.into_iter().find(is_meant).filter(|_| !free.iter().any(is_meant)) {
+        let builder = request.builder;
+        let nearest = nearest_point(world, world.kind(builder).def.legs, builder.pos, vent);
+        fail!(Impossible, "{} cannot get to the vent at {vent}; {nearest}", world.label(builder));
+    }
     match request.near.nearest(free, |vent| *vent) {
         Some(vent) if vent.distance(request.near) <= SNAP => Ok(exactly(request.kind, vent)),
         Some(vent) => {

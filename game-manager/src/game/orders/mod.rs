@@ -184,7 +184,8 @@ impl Clerk<'_> {
         }
         if units.is_empty() {
             if problems.is_empty() {
-                fail!(NotFound, "the selector matches none of your units now");
+                let typed = spec::input::shorten(&spec::input::to_json(&Vec::from_iter(who.terms())), 80);
+                fail!(NotFound, "the selector matches none of your units now: you have no living {typed}");
             }
             let kind = if unable.is_empty() { ErrorKind::NotFound } else { ErrorKind::Impossible };
             return Err(Error::new(kind, problems.join("; ")));

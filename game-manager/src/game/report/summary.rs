@@ -4,8 +4,8 @@ use super::told::Told;
 use super::{enemies, fights, outcome, state};
 use crate::game::Game;
 use crate::game::participant::Bookmark;
-use crate::game::text::{fit, weighed_tally};
-use crate::game::world::World;
+use crate::game::text::{age, fit, weighed_tally};
+use crate::game::world::{Unit, World};
 use spec::event::{Event, Speaker, What};
 use spec::ids::clock_time;
 use spec::input::shorten;
@@ -38,7 +38,7 @@ pub fn update(game: &Game, since: Bookmark) -> (String, Told) {
     section(&mut lines, events.clone().filter_map(|event| from_user(&event.what)).collect(), 3, "events");
     section(&mut lines, events.clone().filter_map(|event| headline(world, &event.what)).collect(), 4, "events");
     if !game.is_over() {
-        section(&mut lines, commander_danger(game).collect(), 1, "units");
+        section(&mut lines, commander_danger(game, events.clone()).collect(), 1, "units");
         section(&mut lines, failures(events.clone()), 5, "events");
     }
     section(&mut lines, events.clone().filter_map(|event| warning(&event.what)).collect(), 6, "events");
@@ -106,12 +106,23 @@ pub fn warning(what: &What) -> Option<String> {
     }
 }
 
-fn commander_danger(game: &Game) -> impl Iterator<Item = String> {
+/// A danger that has passed since the last report may well come back before the next.
+fn commander_danger<'a>(game: &Game, events: impl Iterator<Item = &'a Event>) -> impl Iterator<Item = String> {
     let world = &game.world;
-    world.with_role(Role::Commander).filter(|unit| unit.health > 0.0 && world.is_in_danger(unit)).map(|unit| {
+    let alarm = events.filter(|event| matches!(event.what, What::CommanderInDanger(_))).last().map(|event| event.frame);
+    let is_news = move |unit: &&Unit| unit.health > 0.0 && (alarm.is_some() || world.is_in_danger(unit));
+    world.with_role(Role::Commander).filter(is_news).map(move |unit| {
         let health = unit.health / world.max_health(unit) * 100.0;
-        let fight = world.fight_of(unit).map(|it| format!("; the fight there: {}", super::forecast::in_brief(&it)));
-        format!("COMMANDER at {health:.0}% health at {}{}", world.board.describe(unit.pos), fight.unwrap_or_default())
+        let fight = world.fight_of(unit).map(|it| {
+            let (seconds, fight) = (world.seconds_to_live(unit).ceil(), super::forecast::in_brief(&it));
+            format!("; the guns near could kill it in {seconds:.0} s; the fight there: {fight}")
+        });
+        let past = alarm.map(|frame| format!("; it was in danger {}", age(world.frame, frame)));
+        format!(
+            "COMMANDER at {health:.0}% health at {}{}",
+            world.board.describe(unit.pos),
+            fight.or(past).unwrap_or_default()
+        )
     })
 }
 

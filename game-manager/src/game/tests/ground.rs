@@ -200,3 +200,12 @@ fn a_factory_finds_room_beyond_ground_that_is_too_rough() {
     let site = receipt.sites[0];
     assert!(site.x.max(site.z) > 1100.0 && site.distance(game.world.base()) < 1400.0, "{site}");
 }
+
+#[test]
+fn a_free_vent_that_the_builder_cannot_get_to_is_not_called_taken() {
+    let is_cliff = |x: f32| (2000.0..2400.0).contains(&x);
+    let mut game = game_on(|x, _| if is_cliff(x) { CLIFF } else { OPEN }, |_| {});
+    game.after(1, SeatTick { vents: vec![Pos::new(3000.0, 1000.0)], ..SeatTick::default() });
+    let refusal = game.obey(json!({"type": "build", "units": 1, "build_def_name": "energygeo", "at": "V1"}));
+    assert_has(&spec::input::to_json(&refusal), "cannot get to the vent at (3000,1000)");
+}

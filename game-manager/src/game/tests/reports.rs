@@ -260,7 +260,10 @@ fn a_commander_that_is_outgunned_wakes_its_player_once_and_before_the_first_hit(
     assert_eq!(told(&game), 0);
     (0..30).for_each(|_| game.sees(their_raiders(30, 600, 300)));
     assert_eq!(told(&game), 1);
-    assert_has(&game.report(), "COMMANDER at 100% health at B2 (300,300); the fight there: 0% to win");
+    assert_has(&game.report(), "COMMANDER at 100% health at B2 (300,300); the guns near could kill it in 1 s");
+    assert_has(&game.report(), "the fight there: 0% to win");
+    game.sees(their_raiders(30, 1900, 1900));
+    assert_has(&game.report(), "COMMANDER at 100% health at B2 (300,300); it was in danger ");
 }
 
 #[test]

@@ -8,6 +8,8 @@ use spec::observation::Movement;
 
 /// A still radar contact is more often a mex than a turret.
 const STILL_BLIP: f32 = 0.5;
+/// An enemy this far out of range can be firing within a few seconds.
+const UPON_IT: f32 = 150.0;
 /// Our guns this near a place join a fight there.
 const AT_HAND: f32 = 600.0;
 
@@ -122,11 +124,20 @@ impl World {
 
     /// Against all that could be upon it within a few seconds, with the help that is beside it.
     pub fn fight_of(&self, unit: &Unit) -> Option<Forecast> {
-        self.outlook(self.kind(unit).domain(), unit.pos, 150.0, 500.0)
+        self.outlook(self.kind(unit).domain(), unit.pos, UPON_IT, 500.0)
     }
 
+    /// How long it would last if all of those fired at it alone.
+    pub fn seconds_to_live(&self, unit: &Unit) -> f32 {
+        let foes = self.foes_at(self.kind(unit).domain(), unit.pos, UPON_IT);
+        unit.health / foes.iter().map(|troop| troop.count * troop.kind.damage_per_second).sum::<f32>().max(1.0)
+    }
+
+    /// A fight can be won, and still cost the one unit that everything fires at.
     pub fn is_outgunned(&self, unit: &Unit) -> bool {
-        self.fight_of(unit).is_some_and(|forecast| forecast.odds > 1.0)
+        const BRIEF_S: f32 = 10.0;
+        let is_dear = |fight: &Forecast| fight.lost > self.kind(unit).def.cost * 0.5;
+        self.fight_of(unit).is_some_and(|it| it.odds > 1.0 || (is_dear(&it) && self.seconds_to_live(unit) < BRIEF_S))
     }
 
     pub fn is_in_danger(&self, unit: &Unit) -> bool {

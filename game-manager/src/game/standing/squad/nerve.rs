@@ -48,7 +48,9 @@ impl Squad {
         } else if let Some(odds) = self.brief.fall_back_odds.and_then(too_long) {
             let nearest = body.centre.nearest(world.threats_near(body.domain(), body.centre, 400.0), |it| it.pos);
             self.feared = Some(nearest.map_or(body.centre, |threat| threat.pos.towards(body.centre, 250.0)));
-            format!("met odds of {odds:.1} to 1")
+            let is_bleeding = Some(odds) < self.brief.fall_back_odds;
+            let cause = if is_bleeding { ", and was losing far more than it killed" } else { "" };
+            format!("met odds of {odds:.1} to 1{cause}")
         } else {
             return false;
         };
