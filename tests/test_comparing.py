@@ -26,7 +26,7 @@ def test_the_blind_player_gives_the_helps_opening_once_and_it_wins_an_easy_game(
     agent = Agent(tmp_path, {"PROVIDER": "blind"})
     assert "Result: win" in agent.run("--clock", "lockstep", "--opponent", "NullAI")
     [step] = agent.steps()
-    taught = re.search(r'(?s)\[\{"type":"job".*\}\]\}\]', manager.stdio.initialize().text("game_help"))[0]
+    taught = re.search(r'(?s)\[\{"type":"job".*?\}\]\}\]', manager.stdio.initialize().text("game_help"))[0]
     opening = json.loads(taught.replace("FACTORY", "factorycloak"))
     opening[3] |= {"task": "sweep", "min_size": 8}
     assert json.loads(step["calls"][0]["arguments"])["commands"] == opening

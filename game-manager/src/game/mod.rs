@@ -2,6 +2,7 @@
 //! No I/O and no clock: ticks in, orders and text out.
 
 mod alerts;
+mod armies;
 pub mod board;
 pub mod catalog;
 mod counters;
@@ -27,10 +28,12 @@ pub mod scripts;
 mod select;
 mod sites;
 mod standing;
+pub mod start;
 mod steering;
 #[cfg(test)]
 pub(crate) mod tests;
 pub mod text;
+pub mod told;
 pub mod tuning;
 mod warnings;
 pub mod world;

@@ -2,7 +2,7 @@
 
 use super::Game;
 use super::log::Cursor;
-use super::report::told::Told;
+use super::told::Told;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::event::{Event, EventType, Speaker, What};

@@ -235,7 +235,7 @@ impl Plan {
         }
         let commander =
             request.commander.as_deref().map_or(DEFAULT_COMMANDER.into(), |name| name.trim().to_lowercase());
-        request.start.iter().try_for_each(dialect::start::check)?;
+        request.start.iter().try_for_each(crate::game::start::check)?;
         if request.start.is_some() && (player_mode || scenario.is_some()) {
             fail!(Invalid, "`start` cannot be chosen in `player_mode` or in a scenario");
         }

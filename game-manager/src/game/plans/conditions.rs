@@ -1,8 +1,8 @@
 //! What a step can wait for. Each is read from what the seat knows.
 
 use crate::game::Game;
+use crate::game::armies::win_chance;
 use crate::game::log::Cursor;
-use crate::game::report::forecast::win_chance;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use spec::event::{EventType, What};

@@ -1,9 +1,9 @@
 //! What is known of the enemy, by group.
 
-use super::told::{Topic, without_figures};
 use crate::game::catalog::Kind;
 use crate::game::reach;
 use crate::game::text::{Cluster, age, clusters, compass, some_of, tally, weighed_tally};
+use crate::game::told::{Topic, without_figures};
 use crate::game::world::{Enemy, World};
 use spec::observation::Role;
 use spec::{Frame, Pos, SECOND};

@@ -19,6 +19,5 @@ pub mod picture;
 pub mod plans;
 mod state;
 pub mod summary;
-pub mod told;
 pub mod views;
 pub mod window;

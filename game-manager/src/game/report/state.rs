@@ -1,9 +1,9 @@
 //! The state as a report gives it, a topic to a line. What changes slowly or matters little has a long pause.
 
-use super::told::{Topic, without_figures};
 use super::{economy, enemies, orders, plans};
 use crate::game::standing::squad::Squad;
 use crate::game::text::{some_of, tally};
+use crate::game::told::{Topic, without_figures};
 use crate::game::world::Unit;
 use crate::game::{Game, warnings};
 use spec::input::word;

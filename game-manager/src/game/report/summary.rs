@@ -1,10 +1,10 @@
 //! The report that a wait returns: what happened, and what has changed in the state, the most urgent first.
 
-use super::told::Told;
 use super::{enemies, fights, outcome, state};
 use crate::game::Game;
 use crate::game::participant::Bookmark;
 use crate::game::text::{age, fit, weighed_tally};
+use crate::game::told::Told;
 use crate::game::world::{Unit, World};
 use spec::event::{Event, Speaker, What};
 use spec::ids::clock_time;

@@ -233,7 +233,9 @@ fn a_report_repeats_nothing_that_has_not_changed() {
     };
     let topics = ["Enemy buildings (1)", "Squads with no units: spare", "Spots:", "Army in no squad"];
     let first = read(&game);
-    topics.iter().for_each(|topic| assert_has(&first, topic));
+    for topic in &topics {
+        assert_has(&first, topic);
+    }
     game.waits(20);
     let second = read(&game);
     assert!(topics.iter().all(|topic| !second.contains(topic)), "{second}");

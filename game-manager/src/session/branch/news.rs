@@ -106,7 +106,7 @@ impl Branch {
         let mut setup = dialect::setup(&init, commander, settings.clock != Clock::Realtime);
         if let (Some(wish), Some(start), true) = (&settings.start, &mut setup.start, init.team == self.plan.seats[0]) {
             let warning;
-            (*start, warning) = dialect::start::chosen(&init, wish);
+            (*start, warning) = crate::game::start::chosen(&init, wish);
             self.plan.warnings.extend(warning);
         }
         // Online, the interface tells the game that its player is still there.

@@ -3,8 +3,8 @@
 use super::view::{Form, View};
 use crate::game::Game;
 use crate::game::participant::{Bookmark, Woke};
-use crate::game::report::told::Told;
 use crate::game::report::{arrays, digest, json};
+use crate::game::told::Told;
 use crate::record::Entry;
 use crate::session::caller::Caller;
 use crate::session::handle::SeatRef;
