@@ -109,6 +109,9 @@ fn opening(seen: &Observation) -> (&'static str, Value) {
         Some(Measure::Income | Measure::Mexes) => ("The goal is to grow.", delegate(&["economy", "production"], 100)),
         Some(Measure::Army) => ("The goal is an army.", delegate(&["economy", "production"], 0)),
         Some(Measure::Seen) => ("The goal is to see, so the army scouts.", squad("scout")),
+        Some(Measure::Keep) => {
+            ("The goal is to keep what we have.", delegate(&["economy", "production", "defence", "scouting"], 0))
+        }
         Some(Measure::Trade) if has(Role::Mex) => (
             "The goal is to defend, so the built-in play stays at home.",
             delegate(&["economy", "production", "defence"], 20),

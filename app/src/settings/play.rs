@@ -218,6 +218,10 @@ pub struct GameChoice {
     #[arg(long, value_name = "NAME|FILE", value_parser = scenario)]
     #[serde(default)]
     pub scenario: Option<String>,
+    /// Which of a family's scenarios, such as test/3 [default: one for training, at random]
+    #[arg(long, requires = "scenario")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<spec::scenario::Variant>,
     /// realtime, lockstep or charged [default: realtime for a model, lockstep for scripted]
     #[arg(long)]
     pub clock: Option<String>,
@@ -244,10 +248,15 @@ impl GameChoice {
     pub fn start_arguments(&self, player: &str) -> anyhow::Result<serde_json::Value> {
         let mut arguments = serde_json::json!(self);
         arguments["setup"] = serde_json::json!({"players": [player]});
-        arguments.as_object_mut().and_then(|fields| fields.remove("scenario"));
+        for option in [spec::scenario::OPTION, spec::scenario::VARIANT_OPTION] {
+            arguments.as_object_mut().and_then(|fields| fields.remove(option));
+        }
         if let Some(typed) = &self.scenario {
             let (name, source) = scenario_in(typed, || Ok(typed.into()))?;
             arguments["options"] = serde_json::json!({spec::scenario::OPTION: name});
+            if let Some(variant) = self.variant {
+                arguments["options"][spec::scenario::VARIANT_OPTION] = variant.to_string().into();
+            }
             arguments["setup"]["scenario_source"] = source.into();
         }
         Ok(arguments)

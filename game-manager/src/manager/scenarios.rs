@@ -26,13 +26,15 @@ pub fn supply(library: &Library, request: &mut StartGame) -> Result<()> {
 
 /// Also says why each of the others cannot be played. Blocks.
 pub fn list(library: &Library) -> (Vec<ListedScenario>, Vec<String>) {
-    let built_in = scenario::built_in().map(|(name, _)| (find(name, None), true));
-    let own = library.scenarios().map(|(name, source)| (source.and_then(|source| find(&name, Some(&source))), false));
+    let built_in = scenario::built_in().map(|(name, _)| (find(name, None, None), true));
+    let own =
+        library.scenarios().map(|(name, source)| (source.and_then(|source| find(&name, Some(&source), None)), false));
     let (mut listed, mut faults) = (Vec::new(), Vec::new());
     for (found, is_built_in) in built_in.chain(own) {
         match found {
-            Ok(Scenario { name, design }) => {
-                listed.push(ListedScenario { name, skill: design.skill, goal: design.goal, is_built_in })
+            Ok(Scenario { name, variant, design }) => {
+                let is_family = variant.is_some();
+                listed.push(ListedScenario { name, skill: design.skill, goal: design.goal, is_built_in, is_family })
             }
             Err(why) => faults.push(format!("in the library, {}", why.message)),
         }

@@ -67,6 +67,8 @@ pub struct Settings {
     /// The text of its file, unless it is built in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scenario_source: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<spec::scenario::Variant>,
 }
 
 /// Who plays a seat.

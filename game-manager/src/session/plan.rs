@@ -127,9 +127,10 @@ fn lineup(
     install: &Install,
     game: &Archive,
     request: &StartGame,
-    is_scenario: bool,
+    scenario: Option<&Scenario>,
 ) -> Result<(MatchSetup, Vec<Team>)> {
     let mut setup = request.setup.setup.clone();
+    setup.start_box = setup.start_box.or(scenario.and_then(|scenario| scenario.design.start_box));
     match (&request.opponent, setup.enemies.is_empty()) {
         (Some(_), false) => fail!(Invalid, "give `opponent` or `setup.enemies`, not both"),
         (Some(opponent), true) => {
@@ -140,7 +141,7 @@ fn lineup(
             setup.handicap = handicap.unwrap_or(setup.handicap);
             setup.enemies.push(name.into());
         }
-        (None, true) if is_scenario => setup.enemies.push("NullAI".into()),
+        (None, true) if scenario.is_some() => setup.enemies.push("NullAI".into()),
         (None, true) => setup.enemies.push(first_opponent(install, game)?.name),
         _ => {}
     }
@@ -205,11 +206,15 @@ impl Plan {
         if named.is_none() && scenario_source.is_some() {
             fail!(Invalid, "`setup.scenario_source` needs a name in `options.scenario`");
         }
-        let scenario = named.map(|name| scenarios::find(&name, scenario_source.as_deref())).transpose()?;
+        let variant = options.remove(spec::scenario::VARIANT_OPTION).map(|typed| typed.parse()).transpose()?;
+        if named.is_none() && variant.is_some() {
+            fail!(Invalid, "a `variant` needs the name of a family in `options.scenario`");
+        }
+        let scenario = named.map(|name| scenarios::find(&name, scenario_source.as_deref(), variant)).transpose()?;
         let game = install.game(request.game.as_deref().or(scenario.as_ref().and(Some(PRACTICE_GAME))))?;
         let own_map = scenario.as_ref().and_then(|scenario| scenario.design.map.as_deref());
         let map = install.map_for(own_map.or(request.map.as_deref()), game)?;
-        let (mut setup, teams) = lineup(install, game, request, scenario.is_some())?;
+        let (mut setup, teams) = lineup(install, game, request, scenario.as_ref())?;
         let mut warnings = unknown_options(install, &options, game);
         if request.game.is_none() && scenario.is_none() && is_practice(&game.name) {
             warnings.extend(install.notes());
@@ -249,6 +254,7 @@ impl Plan {
             game: game.name.clone(),
             scenario: scenario.as_ref().map(|scenario| scenario.name.clone()),
             scenario_source,
+            variant: scenario.as_ref().and_then(|scenario| scenario.variant),
             map,
             opponent: setup.enemies.join(", "),
             clock,
@@ -346,6 +352,7 @@ impl Plan {
             setup: MatchSetup::default(),
             scenario: None,
             scenario_source: None,
+            variant: None,
         };
         let program = install.program(Some(&content.engine), true)?;
         let players = vec![Some(Player::named(&online.name))];
@@ -426,8 +433,10 @@ impl Plan {
             ..StartGame::default()
         };
         let plan = Self::new(&install, &request, settings.clock, limits)?;
-        let scenario =
-            settings.scenario.as_ref().map(|name| scenarios::find(name, settings.scenario_source.as_deref()));
+        let scenario = settings
+            .scenario
+            .as_ref()
+            .map(|name| scenarios::find(name, settings.scenario_source.as_deref(), settings.variant));
         let mut saved_seats = checkpoint.read_state()?;
         for (seat, first) in saved_seats.iter_mut().zip(&ledger.players).filter(|(seat, _)| seat.played_by.is_empty()) {
             seat.played_by.push(Stretch { from: 0, player: first.clone() });

@@ -1,5 +1,6 @@
 -- Stages a set piece that the manager describes in the mod option `scenario_stage`, and keeps its scoreboard.
--- The option holds groups of the form [second role count def place], of which the first team is the player.
+-- The option holds groups of the form [second role count def route place], and legs of the form (route until way aside).
+-- The first team is the player.
 
 local defs = Require("lib/defs")
 local geometry = Require("lib/geometry")
@@ -12,6 +13,9 @@ local ROOM_FOR_A_BUILDING = 7
 local SECOND = Game.gameSpeed
 local COMMANDER_REACH = 600
 local PLAYER, ENEMY = 0, 1
+local HOLD_POSITION, MANOEUVRE = 0, 1
+-- A unit this near the end of its leg has arrived, or the body would jostle for ever.
+local ARRIVED = 160
 
 local scenario = {}
 
@@ -20,8 +24,8 @@ if not stage then
   return scenario
 end
 
-local groups, roles = {}, {}
-local board = { staged = 0, killed = 0, lost = 0, seen = 0 }
+local groups, roles, routes, bodies, bodyOf = {}, {}, {}, {}, {}
+local board = { staged = 0, killed = 0, lost = 0, seen = 0, wards = 0, wards_lost = 0 }
 local quarryLeft, placed, seen = 0, {}, {}
 
 local function count(name, value)
@@ -29,16 +33,30 @@ local function count(name, value)
   Spring.SetTeamRulesParam(PLAYER, "scenario_" .. name, board[name], { allied = true })
 end
 
-for second, role, size, def, place in stage:gmatch("%[(%d+) (%S+) (%d+) (%S+) ([^%]]+)%]") do
+for route, second, way, aside in stage:gmatch("%((%d+) (%d+) (%S+) ([^%)]+)%)") do
+  routes[route] = routes[route] or {}
+  table.insert(routes[route], { frame = second * SECOND, way = way, aside = aside })
+end
+
+for second, role, size, def, route, place in stage:gmatch("%[(%d+) (%S+) (%d+) (%S+) (%d+) ([^%]]+)%]") do
   local group = { frame = second * SECOND, role = role, size = tonumber(size), def = defs.byName[def], place = place }
   groups[#groups + 1] = group
   quarryLeft = quarryLeft + (role == "quarry" and group.size or 0)
+  if not bodies[role .. route] then
+    bodies[role .. route] = { role = role, legs = routes[route] or {} }
+    bodies[#bodies + 1] = bodies[role .. route]
+  end
+  group.body = bodies[role .. route]
 end
 
 local hasQuarry = quarryLeft > 0
 
+local function isPlayers(role)
+  return role == "player" or role == "ward"
+end
+
 local function isTarget(role)
-  return role == "quarry" or (not hasQuarry and role ~= nil and role ~= "player")
+  return role == "quarry" or (not hasQuarry and role ~= nil and not isPlayers(role))
 end
 
 for _, group in ipairs(groups) do
@@ -82,16 +100,18 @@ local function spotFrom(team, n)
   return sorted[n]
 end
 
+local function onTheWay(share, aside)
+  local from, to = start.positions[PLAYER], start.positions[ENEMY]
+  local dx, dz, across = to.x - from.x, to.z - from.z, aside / geometry.distance(from, to)
+  return { x = from.x + dx * share - dz * across, z = from.z + dz * share + dx * across }
+end
+
 -- Each gives the place of a group's nth unit, if the map has one.
 local PLACES = {}
 
 function PLACES.way(_, def, place)
-  local share, aside = place:match("(%S+) (%S+)$")
-  local from, to = start.positions[PLAYER], start.positions[ENEMY]
-  local dx, dz, across = to.x - from.x, to.z - from.z, aside / geometry.distance(from, to)
   placed[place] = (placed[place] or 0) + (def.isMobile and 1 or ROOM_FOR_A_BUILDING)
-  local centre = { x = from.x + dx * share - dz * across, z = from.z + dz * share + dx * across }
-  return around(def, centre, placed[place])
+  return around(def, onTheWay(place:match("(%S+) (%S+)$")), placed[place])
 end
 
 function PLACES.spots(n)
@@ -116,11 +136,14 @@ end
 local function put(group, n)
   local point = PLACES[group.place:match("%S+")](n, group.def, group.place)
   local x, y, z = unpack(geometry.onGround(point or geometry.centre))
-  local unit = point and Spring.CreateUnit(group.def.id, x, y, z, 0, group.role == "player" and PLAYER or ENEMY)
-  if unit and group.role ~= "player" then
+  local unit = point and Spring.CreateUnit(group.def.id, x, y, z, 0, isPlayers(group.role) and PLAYER or ENEMY)
+  if unit and group.role == "ward" then
     roles[unit] = group.role
-    if group.def.isMobile and (group.role == "quarry" or group.role == "guard") then
-      Spring.GiveOrderToUnit(unit, CMD.MOVE_STATE, { 0 }, 0)
+    count("wards", group.def.cost)
+  elseif unit and group.role ~= "player" then
+    roles[unit], bodyOf[unit] = group.role, group.body
+    if group.def.isMobile and (group.role == "quarry" or group.role == "guard" or group.body.legs[1]) then
+      Spring.GiveOrderToUnit(unit, CMD.MOVE_STATE, { HOLD_POSITION }, 0)
     end
   elseif not unit and isTarget(group.role) then
     count("staged", -group.def.cost)
@@ -147,42 +170,75 @@ local function noteSightings()
   end
 end
 
--- A commander would win a set piece without an order, so nothing near one is attacked.
-local function targets(wanted)
+local PREY = {
+  hunter = function(_, def)
+    return def.isMobile and def.isArmed
+  end,
+  raider = function(_, def)
+    return not def.isMobile
+  end,
+  attacker = function(unit)
+    return roles[unit] == "ward"
+  end,
+}
+
+-- A commander would win a set piece without an order, so nothing near one is attacked but a ward.
+local function nearestPrey(role, from)
   local found, commanders = {}, {}
   for _, unit in ipairs(Spring.GetTeamUnits(PLAYER)) do
     local def = defs.of(unit)
     if def.isCommander then
       commanders[#commanders + 1] = geometry.positionOf(unit)
-    elseif wanted(def) then
+    elseif PREY[role](unit, def) then
       found[#found + 1] = geometry.positionOf(unit)
     end
   end
-  return found, function(point)
-    return select(2, geometry.nearest(commanders, point)) > COMMANDER_REACH
+  return geometry.nearest(found, from, function(point)
+    return role == "attacker" or select(2, geometry.nearest(commanders, point)) > COMMANDER_REACH
+  end)
+end
+
+local function legAt(body, frame)
+  for _, leg in ipairs(body.legs) do
+    if frame < leg.frame then
+      return leg
+    end
   end
 end
 
-local function send(role, wanted)
+local function send(body, frame)
+  local leg = legAt(body, frame)
+  if not (leg or PREY[body.role]) then
+    return
+  end
   local units, middle = {}, { x = 0, z = 0 }
   for _, unit in ipairs(Spring.GetTeamUnits(ENEMY)) do
-    if roles[unit] == role then
+    if bodyOf[unit] == body then
       local point = geometry.positionOf(unit)
       units[#units + 1] = unit
       middle.x, middle.z = middle.x + (point.x - middle.x) / #units, middle.z + (point.z - middle.z) / #units
     end
   end
-  local found, isUnguarded = targets(wanted)
-  local goal = geometry.nearest(found, middle, isUnguarded) or geometry.centre
+  local goal = leg and onTheWay(leg.way, leg.aside) or nearestPrey(body.role, middle) or geometry.centre
   for _, unit in ipairs(units) do
-    -- Those in front wait for the rest, unless they have met the player.
-    local lead = geometry.distance(middle, goal) - geometry.distance(geometry.positionOf(unit), goal)
-    Spring.GiveOrderToUnit(unit, CMD.FIGHT, geometry.onGround(lead > 100 and middle or goal), 0)
+    local distance = geometry.distance(geometry.positionOf(unit), goal)
+    if body.legs[1] and not leg then
+      Spring.GiveOrderToUnit(unit, CMD.MOVE_STATE, { MANOEUVRE }, 0)
+    end
+    if not leg or distance > ARRIVED then
+      -- Those in front wait for the rest, unless they have met the player.
+      local place = geometry.distance(middle, goal) - distance > 100 and middle or goal
+      local order = defs.of(unit).isArmed and CMD.FIGHT or CMD.MOVE
+      Spring.GiveOrderToUnit(unit, order, geometry.onGround(geometry.clamp(place.x, place.z)), 0)
+    end
   end
 end
 
 function scenario.GameStart()
   local commander = Spring.GetTeamUnits(ENEMY)[1]
+  if stage:find("paid_factory") then
+    Spring.SetUnitRulesParam(Spring.GetTeamUnits(PLAYER)[1], "facplop", 0, { inlos = true })
+  end
   enter(0)
   Spring.DestroyUnit(commander, false, true)
 end
@@ -195,12 +251,9 @@ function scenario.GameFrame(frame)
     noteSightings()
   end
   if frame % (2 * SECOND) == 0 then
-    send("hunter", function(def)
-      return def.isMobile and def.isArmed
-    end)
-    send("raider", function(def)
-      return not def.isMobile
-    end)
+    for _, body in ipairs(bodies) do
+      send(body, frame)
+    end
   end
 end
 
@@ -214,7 +267,10 @@ function scenario.UnitDestroyed(unit, defId, team)
   elseif team == PLAYER and not Spring.GetUnitRulesParam(unit, "wasMorphedTo") then
     count("lost", value)
   end
-  roles[unit], seen[unit] = nil, nil
+  if roles[unit] == "ward" then
+    count("wards_lost", defs.byId[defId].cost)
+  end
+  roles[unit], bodyOf[unit], seen[unit] = nil, nil, nil
 end
 
 return scenario

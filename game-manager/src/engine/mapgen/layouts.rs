@@ -2,7 +2,7 @@
 
 use super::MAP_NAMES;
 
-pub const LAYOUTS: [Layout; 3] = [DUEL, HILLS, COAST];
+pub const LAYOUTS: [Layout; 6] = [DUEL, HILLS, COAST, DOWNS, BUTTES, LAKE];
 
 /// The north-west player's half of a square map.
 pub struct Layout {
@@ -183,4 +183,99 @@ const COAST: Layout = Layout {
     landforms: &[mesa(at(3450, 500), at(3600, 650), 150.0, 330.0)],
     seas: &[Landform { ends: [at(1560, 1560), at(2048, 2048)], heights: [160.0; 2], top: 220.0, flank: 620.0 }],
     vents: &[at(1112, 408)],
+};
+
+const DOWNS: Layout = Layout {
+    name: MAP_NAMES[3],
+    description: "Open ground with long, low ridges, for two players",
+    size: 4096,
+    start_box: 1024,
+    start: at(712, 648),
+    spots: &[
+        // The base.
+        at(456, 680),
+        at(744, 392),
+        at(472, 408),
+        // Along the north edge.
+        at(1576, 312),
+        at(1688, 584),
+        at(2728, 552),
+        at(3320, 408),
+        // Along the west edge.
+        at(328, 1608),
+        at(584, 1704),
+        at(392, 2840),
+        // Towards the centre.
+        at(1272, 1416),
+        at(2344, 1304),
+        at(1208, 2280),
+    ],
+    landforms: &[
+        Landform { ends: [at(2200, 900), at(3100, 900)], heights: [50.0, 30.0], top: 40.0, flank: 520.0 },
+        Landform { ends: [at(900, 2000), at(900, 2900)], heights: [30.0, 55.0], top: 40.0, flank: 520.0 },
+    ],
+    seas: &[],
+    vents: &[],
+};
+
+/// No training variant has this map or the next.
+const BUTTES: Layout = Layout {
+    name: MAP_NAMES[4],
+    description: "A plain with sheer pillars of rock, for two players",
+    size: 4096,
+    start_box: 1024,
+    start: at(648, 712),
+    spots: &[
+        // The base.
+        at(392, 744),
+        at(680, 456),
+        at(408, 472),
+        // Along the north edge.
+        at(1480, 440),
+        at(1768, 504),
+        at(2616, 312),
+        // Along the west edge.
+        at(440, 1480),
+        at(504, 1768),
+        at(312, 2552),
+        at(616, 3128),
+        // Towards the centre.
+        at(1432, 1256),
+        at(2168, 1368),
+        at(1336, 2312),
+    ],
+    landforms: &[
+        mesa(at(1950, 1080), at(1950, 1080), 130.0, 12.0),
+        mesa(at(1090, 1990), at(1090, 1990), 130.0, 12.0),
+        mesa(at(2560, 1760), at(2560, 1760), 130.0, 12.0),
+        mesa(at(3700, 150), at(3950, 400), 150.0, 12.0),
+        hill(at(616, 3128), 40.0, 600.0),
+    ],
+    seas: &[],
+    vents: &[],
+};
+
+const LAKE: Layout = Layout {
+    name: MAP_NAMES[5],
+    description: "A long lake between the bases, with open ground on both sides of it, for two players",
+    size: 4096,
+    start_box: 1024,
+    start: at(600, 600),
+    spots: &[
+        // The base.
+        at(328, 616),
+        at(616, 328),
+        at(344, 344),
+        // Along the north edge.
+        at(1608, 344),
+        at(2408, 408),
+        at(3208, 904),
+        // Along the west edge.
+        at(344, 1608),
+        at(472, 2312),
+        at(312, 3304),
+    ],
+    landforms: &[hill(at(3300, 700), 50.0, 650.0)],
+    seas: &[Landform { ends: [at(1540, 1540), at(2048, 2048)], heights: [150.0; 2], top: 270.0, flank: 560.0 }],
+    vents: &[],
 };

@@ -20,7 +20,8 @@ use terrain::Terrain;
 use texture::Texture;
 
 /// The names by which the engine knows the generated maps.
-pub const MAP_NAMES: [&str; 3] = ["Practice Duel", "Practice Hills", "Practice Coast"];
+pub const MAP_NAMES: [&str; 6] =
+    ["Practice Duel", "Practice Hills", "Practice Coast", "Practice Downs", "Practice Buttes", "Practice Lake"];
 
 /// Writes one `.sdd` archive per map into `maps_dir`, creating the directory if needed.
 /// The output never varies.
@@ -30,7 +31,7 @@ pub fn write_maps(maps_dir: &Path) -> io::Result<()> {
 
 /// Writes Practice Coast under another name, as this archive.
 pub fn write_coast(archive: &Path, name: &'static str) -> io::Result<()> {
-    let [_, _, mut coast] = LAYOUTS;
+    let [_, _, mut coast, ..] = LAYOUTS;
     coast.name = name;
     write(archive, &coast)
 }

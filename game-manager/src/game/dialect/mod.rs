@@ -47,7 +47,7 @@ pub const FREE_FACTORY: &str = "facplop";
 pub const DEAD_TEAM: &str = "isDead";
 /// The demand for metal and for energy that build priorities hold back.
 pub const HELD_BACK: [&str; 2] = ["extraMetalPull", "extraEnergyPull"];
-const TEAM_PARAMS: [&str; 10] = [
+const TEAM_PARAMS: [&str; 12] = [
     "OD_energyIncome",
     HELD_BACK[0],
     HELD_BACK[1],
@@ -58,6 +58,8 @@ const TEAM_PARAMS: [&str; 10] = [
     "scenario_killed",
     "scenario_lost",
     "scenario_seen",
+    "scenario_wards",
+    "scenario_wards_lost",
 ];
 /// Metal a second. A side without a mex earns 6, and one that plays has averaged far more within two minutes.
 pub const INCOME_WITHOUT_MEXES: f32 = 9.0;
@@ -76,6 +78,9 @@ pub struct Scoreboard {
     pub killed: f32,
     pub lost: f32,
     pub seen: f32,
+    /// The value of all that the player is to keep.
+    pub wards: f32,
+    pub wards_lost: f32,
 }
 
 fn team_param(tick: &SeatTick, name: &str) -> Option<f32> {
@@ -97,6 +102,8 @@ pub fn scoreboard(tick: &SeatTick) -> Scoreboard {
         killed: param("scenario_killed"),
         lost: param("scenario_lost"),
         seen: param("scenario_seen"),
+        wards: param("scenario_wards"),
+        wards_lost: param("scenario_wards_lost"),
     }
 }
 

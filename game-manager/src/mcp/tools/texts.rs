@@ -48,12 +48,22 @@ pub fn listing(listing: &Listing) -> String {
         .iter()
         .map(|game| format!("Installed: {}; opponents: {}", game.name, game.opponents.join(", ")));
     let engine = format!("Engine: {}", installed.engines.first().map_or("none found", String::as_str));
-    let scenarios: Vec<&str> = listing.scenarios.iter().map(|scenario| scenario.name.as_str()).collect();
-    let scenarios = format!("Scenarios: {}", scenarios.join(", "));
+    let named = |is_family: bool| {
+        let of_kind = listing.scenarios.iter().filter(|scenario| scenario.is_family == is_family);
+        of_kind.map(|scenario| scenario.name.as_str()).collect::<Vec<_>>().join(", ")
+    };
+    let scenarios = format!("Scenarios: {}", named(false));
+    let families = format!("Scenarios that differ each time, or by options.variant such as test/3: {}", named(true));
     let notes = installed.notes.iter().map(|note| format!("Note: {note}"));
     let maps = installed.maps.chunks(10).map(|maps| format!("Maps: {}", maps.join(", ")));
     fit(
-        games.chain(none).chain(resumable).chain(archives).chain([engine, scenarios]).chain(notes).chain(maps),
+        games
+            .chain(none)
+            .chain(resumable)
+            .chain(archives)
+            .chain([engine, scenarios, families])
+            .chain(notes)
+            .chain(maps),
         "format \"json\" lists all",
     )
 }

@@ -67,7 +67,8 @@ pub fn fields_of(object: &str) -> &'static str {
         "relief" => "columns lowest highest cells:bits",
         "rules" => "standing_orders scripts knowledge rewind autopilot",
         "settings" => {
-            "game map opponent clock speed time_limit commander start:pos player_mode online setup:setup scenario"
+            "game map opponent clock speed time_limit commander start:pos player_mode online setup:setup scenario \
+             variant"
         }
         "setup" => "allies enemies free_for_all handicap start_box seed rules:rules rule_based_sides",
         "side" => "metal units",
