@@ -5,5 +5,6 @@ from .connection import Error
 from .game import Game
 from .manager import Manager
 from .player import play
+from .rollouts import Rollout, roll_out
 
-__all__ = ["Answer", "Error", "Game", "Manager", "play"]
+__all__ = ["Answer", "Error", "Game", "Manager", "Rollout", "play", "roll_out"]

@@ -1,6 +1,6 @@
 """What the Gymnasium and PettingZoo environments share: one game after another, seat by seat."""
 
-import random
+import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import partial
@@ -13,14 +13,13 @@ from .game import Game
 from .interface import Info, Interface
 from .manager import Manager, Settings, StrPath
 from .types import Sizes, Stepped
+from .variants import Draw, Draws, is_family
 
 USUAL_TIME_LIMIT_S = 1800
 # Only its reason tells this draw from one that no side survived.
 AT_TIME_LIMIT = "the time limit was reached"
 # A scenario has its own.
 OF_A_WHOLE_GAME = ("opponent", "time_limit_s")
-# The engine's seeds are 1 to this.
-LARGEST_SEED = 2**31 - 1
 
 # An observation, a reward, whether it is terminated, whether it is truncated, and the rest.
 Turn = tuple[Any, float, bool, bool, dict[str, Any]]
@@ -31,6 +30,7 @@ class Seat:
     game: Game
     interface: Interface
     seed: int | None
+    variant: str | None
     earned: float = 0.0
     last: Stepped = field(init=False)
 
@@ -52,7 +52,7 @@ class Seat:
         # A scenario's end is part of its task, and a whole game's time limit is not.
         is_cut = void is not None or (result is not None and result["reason"].startswith(AT_TIME_LIMIT))
         info = {"observation": seen, "text": stepped["text"], "receipts": stepped["receipts"], "result": result}
-        info = Info(info | {"seed": self.seed, "void": void})
+        info = Info(info | {"seed": self.seed, "variant": self.variant, "void": void})
         return self.interface.observation(stepped), reward, result is not None and not is_cut, is_cut, info
 
 
@@ -63,7 +63,7 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
 
 
 class Episodes:
-    """The games of one manager, which starts with the first. Each has `seat_count` seats.
+    """The games of one manager, which starts with the first. Each must have `seat_count` seats.
 
     `arguments` are the fields of `Interface`, and those of `Manager.start`.
     """
@@ -77,11 +77,13 @@ class Episodes:
         **arguments: Any,
     ) -> None:
         own = {field.name: arguments.pop(field.name) for field in fields(Interface) if field.name in arguments}
-        self.interface, self._seats, self._seat_count = Interface(**own), list[Seat](), seat_count
-        self._open = partial(Manager, write_dir, scratch=True, spring_home=spring_home, keep_warm=keep_warm)
+        self.interface, self._seats, self.seat_count = Interface(**own), list[Seat](), seat_count
+        self._open = partial(Manager, write_dir, scratch=True, spring_home=spring_home)
         self._manager: Manager | None = None
-        self._arguments = arguments
-        self._seeds: random.Random | None = None
+        self._arguments, self._keeps_warm, self._draws = arguments, keep_warm, Draws()
+        self._families: dict[StrPath, bool] = {}
+        # The settings of a game that loads for the next episode, and the number of its request.
+        self._ahead: tuple[dict[str, Any], int] | None = None
 
     @property
     def seats(self) -> list[Seat]:
@@ -98,52 +100,90 @@ class Episodes:
             raise ValueError(f"unknown option {min(unknown)!r}; reset takes {known}")
         if checkpoint and changes:
             raise ValueError(f"a checkpoint has its own settings, so {min(changes)!r} cannot go with it")
-        settings = self._settings(self._next_seed(seed), changes)
         manager = self._live_manager()
+        draw = self._draws.take(seed)
         try:
-            return self._start(manager, checkpoint, settings)
+            return self._start(manager, checkpoint, draw, changes)
         except Error as why:
             if not _is_crash(why, manager.connection):
                 raise
         # The manager, or its warm engine, may have died unnoticed since the last step.
-        return self._start(self._live_manager(), checkpoint, settings)
+        return self._start(self._live_manager(), checkpoint, draw, changes)
 
-    def _next_seed(self, seed: int | None) -> int | None:
-        if seed is not None:
-            self._seeds = random.Random(int(seed))
-            return int(seed) % LARGEST_SEED + 1
-        return self._seeds.randint(1, LARGEST_SEED) if self._seeds else None
+    def _settings(self, manager: Manager, draw: Draw, changes: Mapping[str, Any]) -> dict[str, Any]:
+        settings = self._given(draw.seed, changes)
+        return settings | {"variant": draw.variant} if self._needs_variant(manager, settings) else settings
 
-    def _settings(self, seed: int | None, changes: Mapping[str, Any]) -> dict[str, Any]:
+    def _needs_variant(self, manager: Manager, settings: Mapping[str, Any]) -> bool:
+        scenario = _named(settings, "scenario")
+        if not scenario or _named(settings, "variant") is not None:
+            return False
+        if scenario not in self._families:
+            self._families[scenario] = is_family(manager, scenario)
+        return self._families[scenario]
+
+    def _given(self, seed: int | None, changes: Mapping[str, Any]) -> dict[str, Any]:
         # As in the arena, a learner cannot hand its game to the built-in play unless that is allowed.
         settings: dict[str, Any] = {"setup": {"rules": {"autopilot": False}}}
         if not changes.get("scenario", self._arguments.get("scenario")):
             settings["time_limit_s"] = USUAL_TIME_LIMIT_S
-        dropped = OF_A_WHOLE_GAME if changes.get("scenario") else ()
+        dropped = (*OF_A_WHOLE_GAME, "variant") if changes.get("scenario") else ()
         own = {name: value for name, value in self._arguments.items() if name not in dropped}
         for layer in (own, {"setup": {"seed": seed}} if seed else {}, changes):
             settings = _merged(settings, layer)
         return settings
 
     def _live_manager(self) -> Manager:
-        if self._manager is None or self._manager.connection.is_inherited:
-            self._manager, self._seats = self._open(), []
+        if self._manager and self._manager.connection.is_inherited:
+            self._manager = None
+        if self._manager is None:
+            self._draws.forget_if_unseeded()
+            self._seats, self._ahead = [], None
+            self._manager = self._new_manager()
         elif self._manager.connection.is_lost:
-            self._seats = []
+            self._seats, self._ahead = [], None
             self._manager.restart()
         return self._manager
 
-    def _start(self, manager: Manager, checkpoint: str | None, settings: dict[str, Any]) -> list[Turn]:
+    def _new_manager(self) -> Manager:
+        """The manager's own spare is the last game again, which is of no use when each is another variant."""
+        if self._keeps_warm and _named(self._arguments, "scenario"):
+            cold = self._open()
+            if self._needs_variant(cold, self._arguments):
+                return cold
+            cold.close()
+        return self._open(keep_warm=self._keeps_warm)
+
+    def _launch(self, manager: Manager, settings: dict[str, Any]) -> list[str]:
+        ahead, self._ahead = self._ahead, None
+        if ahead and ahead[0] == settings:
+            return manager.finish_launch(ahead[1])
+        begun = manager.begin_launch(**settings)
+        if ahead:
+            with contextlib.suppress(Error):
+                Game(manager.connection, manager.finish_launch(ahead[1])[0], manager).stop()
+        return manager.finish_launch(begun)
+
+    def _start(self, manager: Manager, checkpoint: str | None, draw: Draw, changes: Mapping[str, Any]) -> list[Turn]:
         ended, self._seats = self._seats, []
         if ended and not ended[0].game.over:
             ended[0].game.stop()
-        ids = manager.fork(checkpoint) if checkpoint else manager.launch(**settings)
-        seed = None if checkpoint else settings["setup"].get("seed")
-        seats = [Seat(Game(manager.connection, seat, manager), self.interface, seed) for seat in ids]
-        if len(seats) != self._seat_count:
+        seed = variant = None
+        if checkpoint:
+            ids = manager.fork(checkpoint)
+        else:
+            settings = self._settings(manager, draw, changes)
+            ids = self._launch(manager, settings)
+            seed, variant = settings["setup"].get("seed"), _spelled(_named(settings, "variant"))
+            # Whoever chose this episode is likely to choose the next.
+            if self._keeps_warm and not changes and self._needs_variant(manager, self._arguments):
+                coming = self._settings(manager, self._draws.coming, {})
+                self._ahead = coming, manager.begin_launch(**coming)
+        seats = [Seat(Game(manager.connection, seat, manager), self.interface, seed, variant) for seat in ids]
+        if len(seats) != self.seat_count:
             seats[0].game.stop()
             advice = "zero_k.gym plays one seat, and zero_k.zoo two sides of `team_size`"
-            raise ValueError(f"this game has {len(seats)} seat(s) and not {self._seat_count}; {advice}")
+            raise ValueError(f"this game has {len(seats)} seat(s) and not {self.seat_count}; {advice}")
         _play(seats, [None] * len(seats), 0)
         self._seats, turns = seats, [seat.turn() for seat in seats]
         # So that the rewards of a game from its start add up to its score.
@@ -165,6 +205,18 @@ class Episodes:
         if self._manager:
             self._manager.close()
         self._manager, self._seats = None, []
+
+
+def _named(settings: Mapping[str, Any], name: str) -> Any:
+    """A scenario or a variant, which may also be given as the tool takes it."""
+    given = settings.get(name)
+    return (settings.get("options") or {}).get(name) if given is None else given
+
+
+def _spelled(variant: str | int | None) -> str | None:
+    if variant is None:
+        return None
+    return f"train/{variant}" if str(variant).isdigit() else str(variant)
 
 
 def _is_crash(why: Error, connection: Connection) -> bool:

@@ -1,5 +1,6 @@
 """One seat of one game."""
 
+import base64
 import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -82,6 +83,11 @@ class Game:
 
     def json(self, tool: str, /, **arguments: Any) -> Any:
         return self.connection.json(tool, game=self.id, **arguments)
+
+    def picture(self) -> bytes:
+        """The map as this seat knows it, as a PNG."""
+        blocks = self.connection.call("game_map", {"game": self.id, "format": "png"})["content"]
+        return base64.b64decode(next(block["data"] for block in blocks if block["type"] == "image"))
 
     def checkpoint(self, label: str = "") -> str:
         """Returns its id."""

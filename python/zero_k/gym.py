@@ -4,6 +4,7 @@ from typing import Any
 
 import gymnasium
 
+from . import rendering
 from .episodes import Episodes, Turn
 from .game import Game
 from .interface import COLUMNS, FIGURES, LAYERS, VERBS
@@ -14,10 +15,10 @@ __all__ = ["COLUMNS", "FIGURES", "LAYERS", "VERBS", "ZeroKEnv"]
 class ZeroKEnv(gymnasium.Env[Any, Any]):
     """One seat against an AI or in a scenario. It takes the arguments of `Episodes`."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}
+    metadata = {"render_modes": rendering.MODES, "render_fps": 1}
 
     def __init__(self, render_mode: str | None = None, **arguments: Any) -> None:
-        self.render_mode, self._episodes = render_mode, Episodes(1, **arguments)
+        self.render_mode, self._episodes = rendering.checked(render_mode), Episodes(1, **arguments)
         interface = self._episodes.interface
         self.observation_space, self.action_space = interface.observation_space(), interface.action_space()
 
@@ -36,7 +37,7 @@ class ZeroKEnv(gymnasium.Env[Any, Any]):
         return self._episodes.step([action])[0]
 
     def render(self) -> Any:
-        return self.game.call("game_map", format="text") if self.render_mode == "ansi" else None
+        return rendering.render(self.game, self.render_mode) if self.render_mode else None
 
     def close(self) -> None:
         self._episodes.close()

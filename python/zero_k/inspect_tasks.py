@@ -1,4 +1,4 @@
-"""Inspect tasks: `inspect eval zero_k/scenarios`, and `inspect eval zero_k/games`."""
+"""Inspect tasks: `inspect eval zero_k/suite`, `zero_k/scenarios` and `zero_k/games`."""
 
 from contextlib import ExitStack
 from functools import partial
@@ -9,27 +9,33 @@ from anyio.to_thread import run_sync
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageSystem, ChatMessageUser, get_model
-from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, mean, metric, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import LimitExceededError, concurrency, sample_limits
 
-from .connection import Error
+from . import suite as the_suite
 from .game import USUAL_SECONDS, Game, check_step_seconds
 from .manager import Manager
 from .player import LONGEST_WAIT_S
 
-POINTS = {"win": 100, "draw": 50, "loss": 0}
 RESULT = "zero_k:result"
 # The model is sent the manual, the first report and its answer, and then up to twice this many of the latest turns.
 REMEMBERED_TURNS = 12
 
 
 @task
+def suite(split: the_suite.Split = "test", variants: int | None = None, **options: Any) -> Task:
+    """Suite 2, as the arena plays and scores it, with `variants` of each group."""
+    samples = [Sample(own["id"], id=own["id"], metadata=dict(own)) for own in the_suite.tasks(split, variants)]
+    return Task(samples, solver=player(**options), scorer=points(), metrics=[suite_score()], version=2)
+
+
+@task
 def scenarios(names: str | list[str] | None = None, map: str | None = None, **options: Any) -> Task:
-    """Each scenario from both start boxes. `names` are names or TOML files; left out, all that are built in."""
+    """Each scenario from both start boxes. `names` are names or TOML files; left out, all the plain ones."""
     if not names:
         with Manager(scratch=True) as manager:
-            names = [scenario["name"] for scenario in manager.listing()["scenarios"]]
+            names = [own["name"] for own in manager.listing()["scenarios"] if not own.get("is_family")]
     return _task({name: {"scenario": name, "map": map} for name in _listed(names)}, options)
 
 
@@ -123,8 +129,22 @@ def points() -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         result = state.store.get(RESULT)
-        if not result or result["outcome"] == "void":
-            raise Error("the game was not played to its end, so it has no score", "engine")
-        return Score(value=result.get("score", POINTS[result["outcome"]]), explanation=result["reason"])
+        return Score(value=the_suite.points(result), explanation=result["reason"])
 
     return score
+
+
+@metric
+def suite_score() -> Metric:
+    """The score, its standard error, and the score in each skill."""
+
+    def reckon(scores: list[SampleScore]) -> Value:
+        tasks = [(own.sample_metadata or {}, own.score.as_float()) for own in scores]
+
+        def of(skill: str | None) -> the_suite.Estimate:
+            return the_suite.score((task["group"], value) for task, value in tasks if skill in (None, task["skill"]))
+
+        skills, whole = sorted({task["skill"] for task, _ in tasks}), of(None)
+        return {"score": whole.mean, "stderr": whole.standard_error} | {skill: of(skill).mean for skill in skills}
+
+    return reckon

@@ -1,7 +1,7 @@
 """A game-manager: one of our own, or one that is running already."""
 
 import contextlib
-import importlib.metadata
+import json
 import os
 import shutil
 import socket
@@ -12,11 +12,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self, Unpack
 
-from .connection import Connection, Error
+from . import programs
+from .connection import Connection, Error, text_of
 from .game import Game
 from .types import Listing, StartGame
 
-PROGRAM = "game-manager"
 # The records of a scratch folder's oldest games are deleted past this.
 SCRATCH_MB = 100
 
@@ -24,33 +24,10 @@ StrPath = str | os.PathLike[str]
 
 
 class Settings(StartGame, total=False):
-    """The arguments of the tool `lobby_start_game`, and a scenario's name or TOML file."""
+    """The arguments of the tool `lobby_start_game`, a scenario's name or file, and a variant such as "test/3"."""
 
     scenario: StrPath
-
-
-def _program() -> str:
-    """The wheel's own comes before the PATH's, which may be of another version."""
-    with contextlib.suppress(importlib.metadata.PackageNotFoundError):
-        files = importlib.metadata.files("zero-k-agent") or []
-        own = next((str(file.locate()) for file in files if file.stem == PROGRAM), None)
-        if own and "GAME_MANAGER_BIN" not in os.environ:
-            return own
-    found = shutil.which(os.environ.get("GAME_MANAGER_BIN") or PROGRAM)
-    if not found:
-        raise Error(f"{PROGRAM} is not installed; install the wheel, or set GAME_MANAGER_BIN", "not_installed")
-    return found
-
-
-def _environment(command: Sequence[str]) -> dict[str, str]:
-    """Less the secrets that a manager has no use for. With a dashboard it starts agents, which need their keys."""
-    starts_agents = any(part.startswith("--dashboard") for part in command)
-    needed = ("ZK_PASSWORD", "GAME_MANAGER_TOKEN", *["_API_KEY"] * starts_agents)
-    return {
-        name: value
-        for name, value in os.environ.items()
-        if name.endswith(needed) or not name.upper().endswith(("KEY", "TOKEN", "SECRET", "PASSWORD"))
-    }
+    variant: str | int | None
 
 
 def _arguments(settings: Settings) -> dict[str, Any]:
@@ -62,7 +39,25 @@ def _arguments(settings: Settings) -> dict[str, Any]:
                 raise ValueError(f"the scenario file {file} is empty")
             arguments["setup"] = (arguments.get("setup") or {}) | {"scenario_source": source}
         arguments["options"] = (arguments.get("options") or {}) | {"scenario": str(scenario)}
+    if (variant := arguments.pop("variant", None)) is not None:
+        arguments["options"] = (arguments.get("options") or {}) | {"variant": str(variant)}
     return arguments
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """Not by `communicate`, which would take half a line from a thread that waits for an answer."""
+    assert process.stdout and process.stdin
+    with contextlib.suppress(OSError):
+        process.stdin.close()
+    with process.stdout:
+        process.stdout.read()
+    process.wait()
+
+
+def _hang_up(link: socket.socket) -> None:
+    """Wakes a thread that waits for an answer."""
+    with contextlib.suppress(OSError):
+        link.shutdown(socket.SHUT_RDWR)
 
 
 def _release(held: contextlib.ExitStack, owner: int) -> None:
@@ -88,7 +83,7 @@ class Manager:
         flags: Sequence[str] = (),
     ) -> None:
         with contextlib.ExitStack() as held:
-            command = [_program(), "--stdio", *flags, *["--keep-warm"] * keep_warm]
+            command = [programs.find("game-manager"), "--stdio", *flags, *["--keep-warm"] * keep_warm]
             if scratch and write_dir is None:
                 write_dir = tempfile.mkdtemp(prefix="zero-k-")
                 held.callback(shutil.rmtree, write_dir, ignore_errors=True)
@@ -112,10 +107,10 @@ class Manager:
             stdin=pipe,
             stdout=pipe,
             stderr=errors,
-            env=_environment(self._command),
+            env=programs.environment(self._command),
             start_new_session=True,
         )
-        self._running.callback(process.communicate)
+        self._running.callback(_end, process)
         assert process.stdout and process.stdin
         try:
             self._open(Connection(process.stdout, process.stdin), None)
@@ -134,6 +129,7 @@ class Manager:
             link = held.enter_context(socket.create_connection((host.strip("[]") or "127.0.0.1", int(port))))
             link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             reader, writer = held.enter_context(link.makefile("rb")), held.enter_context(link.makefile("wb"))
+            held.callback(_hang_up, link)
             self._open(Connection(reader, writer), token)
             self._close = weakref.finalize(self, _release, held.pop_all(), os.getpid())
         return self
@@ -152,7 +148,14 @@ class Manager:
 
     def launch(self, **settings: Unpack[Settings]) -> list[str]:
         """Returns the id of each seat, to `join`."""
-        return self._seats(self.connection.json("lobby_start_game", **_arguments(settings)))
+        return self.finish_launch(self.begin_launch(**settings))
+
+    def begin_launch(self, **settings: Unpack[Settings]) -> int:
+        """The game loads while the caller does other things."""
+        return self.connection.begin_call("lobby_start_game", _arguments(settings) | {"format": "json"})
+
+    def finish_launch(self, begun: int) -> list[str]:
+        return self._seats(json.loads(text_of(self.connection.finish_call(begun))))
 
     def fork(self, checkpoint: str) -> list[str]:
         """As `launch`, but the new game goes on from a checkpoint, of this manager or of an earlier one."""

@@ -5,6 +5,7 @@ from typing import Any
 from gymnasium import Space
 from pettingzoo import ParallelEnv
 
+from . import rendering
 from .episodes import Episodes
 from .game import Game
 
@@ -12,13 +13,13 @@ from .game import Game
 class ZeroKParallelEnv(ParallelEnv[str, Any, Any]):
     """Two sides of `team_size` seats. The first side has the lower numbers. It takes the arguments of `Episodes`."""
 
-    metadata = {"name": "zero_k_v0", "render_modes": []}
+    metadata = {"name": "zero_k_v0", "render_modes": rendering.MODES}
 
-    def __init__(self, team_size: int = 1, **arguments: Any) -> None:
+    def __init__(self, team_size: int = 1, render_mode: str | None = None, **arguments: Any) -> None:
         seats = {"allies": ["Seat"] * (team_size - 1), "enemies": ["Seat"] * team_size}
         arguments["setup"] = (arguments.get("setup") or {}) | seats
         self._episodes = Episodes(2 * team_size, **arguments)
-        self.render_mode = None
+        self.render_mode = rendering.checked(render_mode)
         self.possible_agents = [f"player_{number}" for number in range(2 * team_size)]
         self.agents: list[str] = []
         interface = self._episodes.interface
@@ -52,6 +53,10 @@ class ZeroKParallelEnv(ParallelEnv[str, Any, Any]):
 
     def _by_agent(self, turns: list[Any]) -> tuple[dict[str, Any], ...]:
         return tuple(dict(zip(self.possible_agents, part, strict=True)) for part in zip(*turns, strict=True))
+
+    def render(self) -> Any:
+        """The map as `player_0` knows it."""
+        return rendering.render(self.game("player_0"), self.render_mode) if self.render_mode else None
 
     def close(self) -> None:
         self._episodes.close()
