@@ -54,6 +54,7 @@ pub fn main() -> ExitCode {
             Command::Trust(store) => trust::run(&store.store_path),
             Command::Play(settings) => block_on(play::run(*settings)),
             Command::Arena(request) => block_on(arena::run(request)).map(drop),
+            Command::Suite(choice) => block_on(arena::tasks::print(choice)),
             Command::Export(request) => arena::export::run(&request),
             Command::Promote(request) => block_on(promote::run(*request)),
             Command::ArenaGame { folder, tied } => block_on(interrupt::until_signal(arena::worker::run(&folder, tied))),

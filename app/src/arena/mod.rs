@@ -4,6 +4,7 @@ mod entrants;
 #[allow(clippy::print_stdout, reason = "it plays no game")]
 pub mod export;
 mod history;
+mod ladder;
 mod local;
 mod measure;
 mod plan;
@@ -21,6 +22,7 @@ mod survey;
 mod table;
 mod tally;
 mod task;
+pub mod tasks;
 pub mod worker;
 
 pub use task::Played;
@@ -65,7 +67,7 @@ pub async fn run(request: Arena) -> anyhow::Result<Vec<Played>> {
     let mut history = History::read(out, &study.include);
     let fixtures = if request.report_only { history.as_last_played(&study.fixtures) } else { study.fixtures };
     history.price(&study.site, &fixtures);
-    let tally = Tally::of(&fixtures, history, study.suite.as_ref());
+    let tally = Tally::of(&fixtures, history, study.suite.as_ref(), &study.ladder);
     let outputs = [
         table::wide(tally.plan.games.iter())?,
         table::wide(tally.other_games())?,

@@ -1,10 +1,11 @@
 //! A plan as it is typed, and mistakes in it named by their line.
 
-use super::suite;
+use super::{ladder, suite};
 use crate::settings::read_text;
 use anyhow::{Context, anyhow};
 use serde::Deserialize;
 use spec::input::{fold, word};
+use spec::scenario::Split;
 use spec::setup::Rules;
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
@@ -21,6 +22,8 @@ pub type Text = Spanned<String>;
 #[serde(deny_unknown_fields)]
 pub struct Typed {
     pub suite: Option<Spanned<u32>>,
+    pub track: Option<Text>,
+    pub split: Option<Text>,
     pub games: Option<Spanned<u32>>,
     pub parallel: Option<Spanned<u32>>,
     pub game: Option<Text>,
@@ -117,18 +120,29 @@ impl Plan {
         let is_small =
             path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len() <= LARGEST_FILE;
         anyhow::ensure!(is_small, "{} is over 1 MiB, so it is no plan", path.display());
-        let source = read_text(path)?;
+        Self::of(path, read_text(path)?)
+    }
+
+    /// As if it had been read from that path.
+    pub fn of(path: &Path, source: String) -> anyhow::Result<Self> {
         let typed: Typed = toml::from_str(&source)
             .map_err(|error| at(path, &source, error.span().unwrap_or_default(), error.message()))?;
-        let typed = match typed.suite.clone() {
-            Some(version) => {
-                let fixed = suite::conditions(*version.get_ref()).and_then(|fixed| with_suite(typed, &source, fixed));
-                fixed.map_err(|why| at(path, &source, version.span(), why))?
-            }
-            None => typed,
-        };
         let folder = dunce::canonicalize(std::path::absolute(path)?.with_file_name(""))?;
-        Ok(Self { typed, folder, path: path.to_owned(), source })
+        let mut plan = Self { typed, folder, path: path.to_owned(), source };
+        let (span, fixed) = match (&plan.typed.suite, &plan.typed.track) {
+            (None, None) => return Ok(plan),
+            (Some(version), None) => (version.span(), suite::conditions(*version.get_ref(), plan.split()?)),
+            (None, Some(track)) => (track.span(), ladder::track(track.get_ref())),
+            (Some(_), Some(track)) => return Err(plan.mistake(track.span(), "give `suite` or `track`, not both")),
+        };
+        let fixed = fixed.and_then(|fixed| with_fixed(plan.typed, &plan.source, fixed));
+        plan.typed = fixed.map_err(|why| at(path, &plan.source, span, why))?;
+        Ok(plan)
+    }
+
+    /// The part of each family that is played.
+    pub fn split(&self) -> anyhow::Result<Split> {
+        self.typed.split.as_ref().map_or(Ok(Split::Test), |split| self.choice(split, &[Split::Test, Split::Train], ""))
     }
 
     pub fn mistake(&self, span: Range<usize>, why: impl std::fmt::Display) -> anyhow::Error {
@@ -184,9 +198,11 @@ impl Plan {
 }
 
 /// A suite's score means the same everywhere only if no plan can change its conditions.
-fn with_suite(own: Typed, source: &str, fixed: &str) -> anyhow::Result<Typed> {
-    const FREE: [&str; 11] = [
+fn with_fixed(own: Typed, source: &str, fixed: &str) -> anyhow::Result<Typed> {
+    const FREE: [&str; 13] = [
         "suite",
+        "track",
+        "split",
         "players",
         "games",
         "max_tokens",
@@ -199,7 +215,8 @@ fn with_suite(own: Typed, source: &str, fixed: &str) -> anyhow::Result<Typed> {
         "slurm",
     ];
     if let Some(key) = source.parse::<toml::Table>()?.keys().find(|key| !FREE.contains(&key.as_str())) {
-        anyhow::bail!("a suite sets `{key}` itself; leave one of the two out");
+        let what = if own.suite.is_some() { "suite" } else { "track" };
+        anyhow::bail!("a {what} sets `{key}` itself; leave one of the two out");
     }
     let Typed { games, game, maps, opponents, scenarios, time_limit_s, .. } = toml::from_str(fixed)?;
     Ok(Typed { games: own.games.clone().or(games), game, maps, opponents, scenarios, time_limit_s, ..own })

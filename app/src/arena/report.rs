@@ -1,8 +1,10 @@
 //! `report.html`: one page without scripts. Maud escapes every value.
 
 use super::history::Listed;
+use super::ladder::Climb;
 use super::measure::CURVE_STEP_S;
 use super::statistics::Estimate;
+use super::suite::Standings;
 use super::tally::{Comparison, PlayerFigures, Section, Tally};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use spec::SECOND;
@@ -12,7 +14,7 @@ use spec::result::Outcome;
 
 const COLOURS: [&str; 6] = ["#2b7fe0", "#e08a1e", "#1e9e5a", "#b454d6", "#e0483e", "#17a2b8"];
 
-fn table(headings: &[&str], rows: impl Iterator<Item = Markup>) -> Markup {
+pub fn table(headings: &[&str], rows: impl Iterator<Item = Markup>) -> Markup {
     html! {
         .scroll tabindex="0" {
             table {
@@ -24,7 +26,7 @@ fn table(headings: &[&str], rows: impl Iterator<Item = Markup>) -> Markup {
 }
 
 /// A long one wraps, so that it pushes no other column out of view.
-fn name(text: &str) -> Markup {
+pub fn name(text: &str) -> Markup {
     html! { span.name { (text) } }
 }
 
@@ -49,8 +51,7 @@ fn verdicts(comparisons: &[Comparison]) -> Markup {
     html! { ul { @for comparison in comparisons { li { (comparison.to_string()) } } } }
 }
 
-fn suite(tally: &Tally) -> Markup {
-    let Some(suite) = &tally.suite else { return html! {} };
+pub fn standings(suite: &Standings) -> Markup {
     let rows = suite.scores.iter().map(|standing| {
         html! {
             td { b { (name(&standing.player)) } } td { b { (standing.score.to_string()) } } td { (score_range(standing.score)) }
@@ -58,13 +59,24 @@ fn suite(tally: &Tally) -> Markup {
         }
     });
     html! {
-        h2 { "Suite " (suite.version) }
-        p.note {
-            "From 0 to 100, with 95% intervals. The score is the mean of the four parts. "
-            "A player has one once each of its games has a result."
-        }
+        h2 { (suite.title()) }
+        p.note { (suite.method()) " A player has a score once each of its games has a result." }
         (table(&["Player", "Score", "", "Economy", "Fighting", "Scouting", "Whole games"], rows))
-        (verdicts(&tally.suite_comparisons()))
+        (verdicts(&suite.comparisons))
+    }
+}
+
+fn ladder(climbs: &[Climb]) -> Markup {
+    let rows = climbs.iter().map(|climb| {
+        html! {
+            td { b { (name(&climb.player)) } } td { b { (climb.rung) } " of " (climb.rungs) }
+            td { (climb.opponent.as_deref().unwrap_or_default()) }
+        }
+    });
+    html! {
+        h2 { "Ladder" }
+        p.note { "The highest rung at which a player won over half of its games, as it did at every rung below." }
+        (table(&["Player", "Rung", "Opponent"], rows))
     }
 }
 
@@ -128,7 +140,7 @@ fn game_row(listed: &Listed) -> Markup {
         @else if let Some(winner) = winner { td title=(game.reason) { (name(&format!("{} won", listed.names[winner]))) } }
         @else { td class=(outcome) title=(game.reason) { (outcome) } }
         td { (name(player)) }
-        td { (name(listed.scenario_name.as_ref().unwrap_or(opponent))) }
+        td { (name(listed.scenario_name.as_ref().unwrap_or(opponent))) @if let Some(variant) = fixture.variant { span.note { (variant) } } }
         td { (clock_time(game.frames)) }
         td { (name(&fixture.map)) }
         td { (fixture.start_box) }
@@ -183,7 +195,7 @@ fn figures(section: &Section) -> Markup {
         @if !section.ratings.is_empty() { (ratings(section)) }
         @if !section.scenarios.is_empty() {
             h2 { "Scenarios" }
-            p.note { "Mean scores with 95% t intervals. Each player is then set against the next best by Welch's test." }
+            p.note { "Mean scores with 95% t intervals. Each player is then set against the next best: in a family by a paired t test, and otherwise by Welch's test." }
             (table(&["Player", "Scenario", "Games", "Mean score", "", "Lowest to highest"], scenarios))
             (verdicts(&section.scenario_comparisons))
         }
@@ -207,33 +219,38 @@ pub fn page(tally: &Tally) -> String {
     let entrants = tally.entrants.iter().map(
         |entrant| html! { td { (name(&entrant.name)) } td.prose { (entrant.about.as_deref().unwrap_or_default()) } },
     );
+    let body = html! {
+        p { (tally.decided()) " of " (tally.planned) " games have a result." }
+        @for why in &tally.unreadable { p { "Left out: " (why) } }
+        @if let Some(suite) = &tally.suite { (standings(suite)) }
+        @if !tally.ladder.is_empty() { (ladder(&tally.ladder)) }
+        (figures(&tally.plan))
+        h2 { "Players" }
+        p.note { "#2 marks a name that came back with other settings, files, rules or programs." }
+        (table(&["Name", "What it is"], entrants))
+        @for section in &tally.others {
+            @if section.field == tally.plan.field {
+                h1 { "Other games under the same conditions" }
+                p { "They are in the ratings above, and in nothing else there." }
+            } @else {
+                h1 { "Games under other conditions" }
+                p { "They count for nothing above." }
+            }
+            (figures(section))
+        }
+    };
+    document("Arena report", body)
+}
+
+pub fn document(title: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             meta charset="utf-8";
             meta name="viewport" content="width=device-width, initial-scale=1";
-            title { "Arena report" }
+            title { (title) }
             style { (PreEscaped(include_str!("report.css"))) }
-            main {
-                h1 { "Arena report" }
-                p { (tally.decided()) " of " (tally.planned) " games have a result." }
-                @for why in &tally.unreadable { p { "Left out: " (why) } }
-                (suite(tally))
-                (figures(&tally.plan))
-                h2 { "Players" }
-                p.note { "#2 marks a name that came back with other settings, files, rules or programs." }
-                (table(&["Name", "What it is"], entrants))
-                @for section in &tally.others {
-                    @if section.field == tally.plan.field {
-                        h1 { "Other games under the same conditions" }
-                        p { "They are in the ratings above, and in nothing else there." }
-                    } @else {
-                        h1 { "Games under other conditions" }
-                        p { "They count for nothing above." }
-                    }
-                    (figures(section))
-                }
-            }
+            main { h1 { (title) } (body) }
         }
     };
     page.into_string()

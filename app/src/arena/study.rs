@@ -1,5 +1,6 @@
 //! From a plan to its list of games, with every name checked against what is installed.
 
+use super::ladder;
 use super::plan::{Plan, Slurm, Text, USUAL_TEAM};
 use super::suite::Suite;
 use super::survey::{self, Resolved};
@@ -12,34 +13,14 @@ use spec::SECOND;
 use spec::input::fold;
 use spec::learning::Edition;
 use spec::observation::{Observation, Status};
-use spec::scenario::{self, Skill};
+use spec::scenario::{self, Skill, Variant};
 use spec::setup::{Clock, SEAT};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 const MOST_GAMES: usize = 100_000;
-const PRACTICE_LADDER: [&str; 7] = [
-    "NullAI",
-    "Sparring Easy",
-    "Sparring Normal",
-    "Sparring Hard",
-    "Sparring Hard +25%",
-    "Sparring Hard +50%",
-    "Sparring Hard +100%",
-];
-const ZERO_K_LADDER: [&str; 10] = [
-    "CircuitAI Beginner",
-    "CircuitAI Novice",
-    "CAI",
-    "CircuitAI Easy",
-    "CircuitAI Normal",
-    "CircuitAI Hard",
-    "CircuitAI Brutal",
-    "CircuitAI Brutal +25%",
-    "CircuitAI Brutal +50%",
-    "CircuitAI Brutal +100%",
-];
 
 pub struct Study {
     pub fixtures: Vec<Fixture>,
@@ -49,6 +30,8 @@ pub struct Study {
     pub include: Vec<PathBuf>,
     pub slurm: Slurm,
     pub suite: Option<Suite>,
+    /// Empty unless the plan names the whole of it.
+    pub ladder: Vec<Opponent>,
 }
 
 struct Checker<'a> {
@@ -64,10 +47,18 @@ struct Checker<'a> {
 struct SetPiece {
     name: String,
     source: Option<String>,
-    seconds: u32,
     skill: Option<Skill>,
-    /// The map that it is played on in place of each of the plan's.
-    maps: Vec<String>,
+    /// One in place of each of the plan's maps; or for a family, one for each game.
+    stagings: Rc<[Staging]>,
+}
+
+#[derive(Clone)]
+struct Staging {
+    map: String,
+    seconds: u32,
+    /// If the scenario chooses it.
+    start_box: Option<u8>,
+    variant: Option<Variant>,
 }
 
 impl Checker<'_> {
@@ -79,9 +70,12 @@ impl Checker<'_> {
 
     /// Such as `Sparring Hard +50%`, or `ladder` for a whole range.
     async fn opponents(&self, typed: &Text, game: &str) -> anyhow::Result<Vec<Opponent>> {
-        let ladder: &[&str] = if is_practice(game) { &PRACTICE_LADDER } else { &ZERO_K_LADDER };
         let mut opponents = Vec::new();
-        for text in if fold(typed.get_ref()) == "ladder" { ladder.to_vec() } else { vec![typed.get_ref().as_str()] } {
+        for text in if ladder::is_named(typed.get_ref()) {
+            ladder::rungs(game).to_vec()
+        } else {
+            vec![typed.get_ref().as_str()]
+        } {
             let (name, handicap) = spec::setup::rung(text).map_err(|error| self.plan.mistake(typed.span(), error))?;
             let handicap = handicap.unwrap_or(0);
             let name =
@@ -184,18 +178,27 @@ impl Checker<'_> {
     }
 
     /// A name, or a file.
-    async fn set_piece(&self, typed: &Text, maps: &[String]) -> anyhow::Result<SetPiece> {
+    async fn set_piece(&self, typed: &Text, maps: &[String], games: u32) -> anyhow::Result<SetPiece> {
         let (name, source) = scenario_in(typed.get_ref(), || self.plan.existing(typed))?;
-        let mut piece = SetPiece { name, source, seconds: 0, skill: None, maps: Vec::new() };
-        for map in maps {
-            let asked = json!({"map": map, "options": {scenario::OPTION: piece.name}, "setup": {"scenario_source": piece.source}});
-            let resolved = self.resolve(typed.span(), asked).await?;
-            piece.name = resolved.scenario.ok_or_else(|| self.plan.mistake(typed.span(), "name a scenario"))?;
-            (piece.source, piece.skill) = (resolved.scenario_source, resolved.skill);
-            piece.seconds = resolved.time_limit.unwrap_or_default() / SECOND;
-            piece.maps.push(resolved.map);
+        let resolve = async |map: Option<&String>, variant: Option<Variant>| {
+            let mut options = json!({scenario::OPTION: name});
+            variant.inspect(|variant| options[scenario::VARIANT_OPTION] = json!(variant));
+            let asked = json!({"map": map, "options": options, "setup": {"scenario_source": source}});
+            self.resolve(typed.span(), asked).await
+        };
+        let (usual, split) = (resolve(None, None).await?, self.plan.split()?);
+        let asked: Vec<_> = match usual.variant {
+            Some(_) => (1..=games * maps.len() as u32).map(|number| (None, Some(Variant { split, number }))).collect(),
+            None => maps.iter().map(|map| (Some(map), None)).collect(),
+        };
+        let mut stagings = Vec::new();
+        for (map, variant) in asked {
+            let Resolved { map, time_limit, setup, .. } = resolve(map, variant).await?;
+            let seconds = time_limit.unwrap_or_default() / SECOND;
+            stagings.push(Staging { map, seconds, start_box: setup.start_box, variant });
         }
-        Ok(piece)
+        let name = usual.scenario.ok_or_else(|| self.plan.mistake(typed.span(), "name a scenario"))?;
+        Ok(SetPiece { name, source: usual.scenario_source, skill: usual.skill, stagings: stagings.into() })
     }
 
     /// Each player with each opponent or scenario.
@@ -204,6 +207,7 @@ impl Checker<'_> {
         players: &[Player],
         conditions: &Conditions,
         maps: &[String],
+        games: u32,
     ) -> anyhow::Result<Vec<(Player, Opponent, Option<SetPiece>)>> {
         let (plan, typed) = (self.plan, &self.plan.typed);
         let mut against = Vec::new();
@@ -218,7 +222,7 @@ impl Checker<'_> {
                 );
             }
             let idle = Opponent::Ai { name: "NullAI".into(), handicap: 0 };
-            against.push((idle, Some(self.set_piece(scenario, maps).await?)));
+            against.push((idle, Some(self.set_piece(scenario, maps, games).await?)));
         }
         let versus = typed.versus.as_ref().map_or(against.is_empty(), |versus| *versus.get_ref());
         let mut pairings = Vec::new();
@@ -260,14 +264,18 @@ impl Checker<'_> {
                 player.makeup = makeup.map_err(|why| plan.mistake(typed.provider.span(), format!("{why:#}")))?;
             }
         }
-        let (pairings, games) =
-            (self.pairings(&players, &conditions, &maps).await?, plan.number(&typed.games, 2, 1..=MOST_GAMES as u32)?);
-        if games as usize * pairings.len() * maps.len() > MOST_GAMES {
-            return Err(plan.mistake(
-                typed.games.as_ref().map_or(0..0, |games| games.span()),
-                format!("a study is at most {MOST_GAMES} games"),
-            ));
-        }
+        let games = plan.number(&typed.games, 2, 1..=MOST_GAMES as u32)?;
+        let check_size = |pairings: usize| match games as usize * pairings * maps.len() {
+            ..=MOST_GAMES => Ok(()),
+            _ => {
+                let span = typed.games.as_ref().map_or(0..0, |games| games.span());
+                Err(plan.mistake(span, format!("a study is at most {MOST_GAMES} games")))
+            }
+        };
+        // Before each variant is looked up.
+        check_size(players.len() * typed.scenarios.len())?;
+        let pairings = self.pairings(&players, &conditions, &maps, games).await?;
+        check_size(pairings.len())?;
         let (seed, swaps) = (plan.number(&typed.seed, 1, 1..=1_000_000_000)?, typed.swap_sides.unwrap_or(true));
         let (mut fixtures, mut ids) = (Vec::new(), BTreeSet::new());
         // Round by round, so that a study that is cut short is still balanced.
@@ -275,18 +283,24 @@ impl Checker<'_> {
             for (index, (player, opponent, piece)) in
                 (0..maps.len()).flat_map(|index| pairings.iter().cloned().map(move |pairing| (index, pairing)))
             {
-                let played_on = piece.as_ref().map_or(&maps, |piece| &piece.maps);
-                let map = played_on[index].clone();
+                let stagings = piece.as_ref().map_or(&[][..], |piece| &piece.stagings);
+                let staging = stagings.get((round as usize * maps.len() + index) % stagings.len().max(1)).cloned();
+                let variant = staging.as_ref().and_then(|staging| staging.variant);
                 // A scenario with a map of its own gets as many games as the others.
-                let is_shared = piece.is_some() && *played_on != maps;
+                let is_shared =
+                    variant.is_some() || stagings.iter().zip(&maps).any(|(staging, map)| staging.map != *map);
                 let (turn, turns) = if is_shared { (index as u32, maps.len() as u32) } else { (0, 1) };
                 let (start_box, pair) = if swaps { (round as u8 % 2, round / 2) } else { (0, round) };
-                let time_limit_s = piece.as_ref().map_or(conditions.time_limit_s, |piece| piece.seconds);
+                let (map, time_limit_s, start_box) = match staging {
+                    Some(staging) => (staging.map, staging.seconds, staging.start_box.unwrap_or(start_box)),
+                    None => (maps[index].clone(), conditions.time_limit_s, start_box),
+                };
                 let fixture = Fixture {
                     conditions: Conditions { time_limit_s, ..conditions.clone() },
                     map,
                     scenario: piece.as_ref().map(|piece| piece.name.clone()),
                     scenario_source: piece.and_then(|piece| piece.source),
+                    variant,
                     player,
                     opponent,
                     number: round * turns + turn + 1,
@@ -301,7 +315,8 @@ impl Checker<'_> {
         }
         let pieces = pairings.into_iter().filter_map(|(_, _, piece)| piece);
         let skills = pieces.filter_map(|piece| Some((piece.name, piece.skill?))).collect();
-        Ok((fixtures, typed.suite.as_ref().map(|version| Suite { version: *version.get_ref(), skills })))
+        let split = plan.split()?;
+        Ok((fixtures, typed.suite.as_ref().map(|version| Suite { version: *version.get_ref(), split, skills })))
     }
 }
 
@@ -327,12 +342,21 @@ impl Study {
             manager,
             game: typed.game.as_ref().map(|game| game.get_ref().clone()),
         };
-        let fixtures = checker.fixtures(players).await;
+        let checked = async {
+            let (fixtures, suite) = checker.fixtures(players).await?;
+            let ladder = match typed.opponents.iter().find(|opponent| ladder::is_named(opponent.get_ref())) {
+                Some(named) => checker.opponents(named, &fixtures[0].conditions.game).await?,
+                None => Vec::new(),
+            };
+            anyhow::Ok((fixtures, suite, ladder))
+        };
+        let checked = checked.await;
         checker.manager.close().await;
-        let (fixtures, suite) = fixtures?;
+        let (fixtures, suite, ladder) = checked?;
         Ok(Self {
             fixtures,
             suite,
+            ladder,
             site,
             parallel: Some(plan.number(&typed.parallel, 0, 1..=1000)? as usize).filter(|&parallel| parallel > 0),
             retries: plan.number(&typed.retries, 2, 0..=20)?,

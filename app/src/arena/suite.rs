@@ -1,24 +1,31 @@
-//! The fixed suite, and the one score that it gives each player.
+//! The suites, and the one score that each gives a player.
 
 use super::history::Listed;
 use super::statistics::Estimate;
+use super::tally::{Comparison, paired_lead};
 use super::task::Fixture;
 use indexmap::IndexMap;
 use serde::Serialize;
 use spec::result::Outcome;
-use spec::scenario::Skill;
+use spec::scenario::{Skill, Split};
 use std::collections::{BTreeMap, BTreeSet};
 
-const SUITES: [&str; 1] = [include_str!("suites/1.toml")];
+pub const LATEST: u32 = 2;
 
 /// The keys of a plan that it sets.
-pub fn conditions(version: u32) -> anyhow::Result<&'static str> {
-    let found = (version as usize).checked_sub(1).and_then(|index| SUITES.get(index));
-    found.copied().ok_or_else(|| anyhow::anyhow!("the latest suite that this zk-agent knows is {}", SUITES.len()))
+pub fn conditions(version: u32, split: Split) -> anyhow::Result<&'static str> {
+    Ok(match (version, split) {
+        (1, Split::Test) => include_str!("suites/1.toml"),
+        (1, Split::Train) => anyhow::bail!("suite 1 has no variants, and so no `split`"),
+        (2, Split::Test) => concat!(include_str!("suites/2.toml"), include_str!("suites/2-test.toml")),
+        (2, Split::Train) => concat!(include_str!("suites/2.toml"), include_str!("suites/2-train.toml")),
+        _ => anyhow::bail!("the latest suite that this zk-agent knows is {LATEST}"),
+    })
 }
 
 pub struct Suite {
     pub version: u32,
+    pub split: Split,
     /// Of each scenario.
     pub skills: BTreeMap<String, Skill>,
 }
@@ -26,15 +33,33 @@ pub struct Suite {
 #[derive(Serialize)]
 pub struct Standings {
     pub version: u32,
+    pub split: Split,
     /// The best first. A player that lacks the result of any game has no score.
     pub scores: Vec<Standing>,
+    /// Each player against the next best.
+    pub comparisons: Vec<Comparison>,
+}
+
+impl Standings {
+    pub fn title(&self) -> String {
+        format!("Suite {}{}", self.version, if self.split == Split::Train { " (training variants)" } else { "" })
+    }
+
+    pub fn method(&self) -> &'static str {
+        match self.version {
+            1 => "From 0 to 100, with 95% intervals. The score is the mean of the four parts.",
+            _ => {
+                "From 0 to 100. The score is the mean of all games, and its 95% interval takes in the choice of variants. \
+                 Players are compared in pairs, on the same variants."
+            }
+        }
+    }
 }
 
 /// Each from 0 to 100.
 #[derive(Serialize)]
 pub struct Standing {
     pub player: String,
-    /// The mean of the four others.
     pub score: Estimate,
     pub economy: Estimate,
     pub fighting: Estimate,
@@ -55,36 +80,47 @@ impl Standing {
 
 impl Suite {
     pub fn standings(&self, fixtures: &[Fixture], games: &[Listed]) -> Standings {
-        let (mut scores, mut seen) = (Vec::new(), BTreeSet::new());
+        let (mut players, mut seen) = (Vec::new(), BTreeSet::new());
         for name in fixtures.iter().map(|fixture| &fixture.player.name).filter(|name| seen.insert(*name)) {
             let own = games.iter().filter(|game| game.played.fixture.player.name == *name);
             let decided: Vec<&Listed> = own.filter(|game| game.played.outcome != Outcome::Void).collect();
             if decided.len() == fixtures.iter().filter(|fixture| fixture.player.name == *name).count() {
-                scores.push(self.standing(&decided));
+                players.push(decided);
             }
         }
-        scores.sort_by(|a: &Standing, b| b.score.mean.total_cmp(&a.score.mean));
-        Standings { version: self.version, scores }
+        self.rank(&players)
+    }
+
+    /// Takes each player's games.
+    pub fn rank(&self, players: &[Vec<&Listed>]) -> Standings {
+        let mut scores: Vec<Standing> = players.iter().map(|games| self.standing(games)).collect();
+        scores.sort_by(|a, b| b.score.mean.total_cmp(&a.score.mean));
+        let games = players.iter().flatten().copied().filter(|_| self.version > 1);
+        let comparisons = Comparison::of_scores(
+            "the suite",
+            scores.iter().map(|standing| (&standing.player, standing.score)).collect(),
+            |better, worse| paired_lead(games.clone(), better, worse),
+        );
+        Standings { version: self.version, split: self.split, scores, comparisons }
     }
 
     fn standing(&self, games: &[&Listed]) -> Standing {
-        let part = |skill: Option<&Skill>| {
+        let tasks_of = |skill: Option<&Skill>| -> Vec<Estimate> {
             let mut tasks: IndexMap<String, Vec<f64>> = IndexMap::new();
             for Listed { played, .. } in games {
-                let Fixture { scenario, opponent, .. } = &played.fixture;
-                if scenario.as_ref().and_then(|name| self.skills.get(name)) == skill {
-                    let score = played.score.map_or(played.points() * 100.0, f64::from);
-                    tasks.entry(scenario.clone().unwrap_or_else(|| opponent.name())).or_default().push(score);
+                if played.fixture.scenario.as_ref().and_then(|name| self.skills.get(name)) == skill {
+                    tasks.entry(played.fixture.task()).or_default().push(played.score_or_points());
                 }
             }
             let estimate = if skill.is_some() { Estimate::of_scores } else { Estimate::of_results };
-            Estimate::mean_of(&tasks.values().map(|scores| estimate(scores)).collect::<Vec<_>>())
+            tasks.values().map(|scores| estimate(scores)).collect()
         };
-        let parts = [Some(&Skill::Economy), Some(&Skill::Fighting), Some(&Skill::Scouting), None].map(part);
+        let tasks = [Some(&Skill::Economy), Some(&Skill::Fighting), Some(&Skill::Scouting), None].map(tasks_of);
+        let parts = tasks.each_ref().map(|tasks| Estimate::mean_of(tasks));
         let [economy, fighting, scouting, whole_games] = parts;
         Standing {
             player: games[0].names[0].clone(),
-            score: Estimate::mean_of(&parts),
+            score: if self.version == 1 { Estimate::mean_of(&parts) } else { Estimate::mean_of(&tasks.concat()) },
             economy,
             fighting,
             scouting,

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use spec::Frame;
 use spec::learning::Scripts;
-use spec::scenario::Skill;
+use spec::scenario::{Skill, Variant};
 use spec::setup::MatchSetup;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -28,6 +28,7 @@ pub struct Resolved {
     pub warnings: Vec<String>,
     pub scenario: Option<String>,
     pub scenario_source: Option<String>,
+    pub variant: Option<Variant>,
     pub skill: Option<Skill>,
     pub commit: String,
     engine: Option<String>,

@@ -87,6 +87,7 @@ pub fn game_cells(listed: &Listed) -> [Row; 2] {
         ("autopilot", rules.autopilot.to_string()),
         ("manager_commit", versions.manager_commit.clone()),
         ("agent_commit", versions.agent_commit.clone()),
+        ("variant", known(fixture.variant)),
     ];
     [owned(general), owned(later)]
 }
@@ -196,7 +197,7 @@ pub fn summary(tally: &Tally) -> Vec<String> {
     let suite = tally.suite.iter().flat_map(|suite| {
         suite.scores.iter().map(|standing| {
             let parts = standing.parts().map(|(name, score)| format!("{name} {score}")).join(", ");
-            format!("Suite {}: {} scores {}; {parts}", suite.version, standing.player, standing.score)
+            format!("{}: {} scores {}; {parts}", suite.title(), standing.player, standing.score)
         })
     });
     let remarks = [
@@ -221,7 +222,8 @@ pub fn summary(tally: &Tally) -> Vec<String> {
         .chain(scenarios)
         .chain(plan.comparisons.iter().map(ToString::to_string))
         .chain(suite)
-        .chain(tally.suite_comparisons().iter().map(ToString::to_string))
+        .chain(tally.suite.iter().flat_map(|suite| &suite.comparisons).map(ToString::to_string))
+        .chain(tally.ladder.iter().map(ToString::to_string))
         .chain(remarks)
         .chain(unreadable)
         .collect()

@@ -2,9 +2,10 @@
 
 use super::entrants::{Entrant, Entrants};
 use super::history::{History, Listed};
+use super::ladder::{self, Climb};
 use super::statistics::{Estimate, Ratings, interval, median};
 use super::suite::{Standings, Suite};
-use super::task::{self, Fixture, Side};
+use super::task::{self, Fixture, Opponent, Side};
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use spec::ids::clock_time;
@@ -18,6 +19,7 @@ pub struct Tally {
     pub version: u32,
     pub planned: usize,
     pub suite: Option<Standings>,
+    pub ladder: Vec<Climb>,
     /// The plan's games. Their ratings take in all others of the same field.
     #[serde(flatten)]
     pub plan: Section,
@@ -110,16 +112,35 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Each player against the next best.
-    pub fn of_scores(within: &str, mut scores: Vec<(&String, Estimate)>) -> Vec<Self> {
+    /// Each player against the next best. `paired` gives a lead from games that both have played, where there are such.
+    pub fn of_scores(
+        within: &str,
+        mut scores: Vec<(&String, Estimate)>,
+        paired: impl Fn(&str, &str) -> Option<Estimate>,
+    ) -> Vec<Self> {
         scores.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
         let compare = |pair: &[(&String, Estimate)]| {
-            let (lead, [better, worse]) = (pair[0].1.lead_over(pair[1].1), [0, 1].map(|rank| pair[rank].0.clone()));
+            let [better, worse] = [0, 1].map(|rank| pair[rank].0.clone());
+            let lead = paired(&better, &worse).unwrap_or_else(|| pair[0].1.lead_over(pair[1].1));
             let (difference, margin) = (lead.mean, lead.margin());
             Self { within: Some(within.into()), better, worse, difference, margin, within_noise: difference <= margin }
         };
         scores.windows(2).map(compare).collect()
     }
+}
+
+/// The mean over the tasks of one player's lead in the games that both have played. Luck in the choice of a variant falls
+/// on both, and so leaves the margin.
+pub fn paired_lead<'a>(games: impl Iterator<Item = &'a Listed> + Clone, better: &str, worse: &str) -> Option<Estimate> {
+    let scores = |player: &str| -> IndexMap<_, f64> {
+        let own = games.clone().filter(|game| game.names[0] == player && game.played.outcome != Outcome::Void);
+        let key = |it: &'a Fixture| (it.task(), it.variant, &it.map, it.number);
+        own.map(|game| (key(&game.played.fixture), game.played.score_or_points())).collect()
+    };
+    let theirs = scores(worse);
+    let leads = scores(better).into_iter().filter_map(|(key, own)| Some((key.0.clone(), own - theirs.get(&key)?)));
+    let tasks: Vec<Estimate> = grouped(leads).values().map(|leads| Estimate::of_scores(leads)).collect();
+    (!tasks.is_empty()).then(|| Estimate::mean_of(&tasks))
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -150,7 +171,7 @@ fn field(fixture: &Fixture) -> String {
 }
 
 impl Tally {
-    pub fn of(fixtures: &[Fixture], mut history: History, suite: Option<&Suite>) -> Self {
+    pub fn of(fixtures: &[Fixture], mut history: History, suite: Option<&Suite>, ladder: &[Opponent]) -> Self {
         let unreadable = std::mem::take(&mut history.unreadable);
         let (mut games, mut others) = history.split(fixtures);
         let mut entrants = Entrants::default();
@@ -179,6 +200,7 @@ impl Tally {
             version: task::VERSION,
             planned: fixtures.len(),
             suite: suite.map(|suite| suite.standings(fixtures, &plan.games)),
+            ladder: ladder::climbs(ladder, fixtures, &plan.games),
             plan,
             void_attempts,
             others: others.into_iter().map(section).collect(),
@@ -189,11 +211,6 @@ impl Tally {
 
     pub fn decided(&self) -> usize {
         self.plan.games.iter().filter(|game| game.played.outcome != Outcome::Void).count()
-    }
-
-    pub fn suite_comparisons(&self) -> Vec<Comparison> {
-        let scores = self.suite.iter().flat_map(|suite| &suite.scores);
-        Comparison::of_scores("the suite", scores.map(|standing| (&standing.player, standing.score)).collect())
     }
 
     pub fn other_games(&self) -> impl Iterator<Item = &Listed> {
@@ -209,8 +226,12 @@ impl Section {
         let ((ratings, comparisons), rated_games) = (rate(&rated), rated.len());
         let (pairings, scenarios, players) = (pairings(&games), scenarios(&games), players(&games));
         let by_scenario = grouped(scenarios.iter().map(|it| (&it.scenario, (&it.player, it.score))));
-        let scenario_comparisons =
-            by_scenario.into_iter().flat_map(|(name, scores)| Comparison::of_scores(name, scores)).collect();
+        let compare = |(name, scores): (&String, _)| {
+            let is_variant = |game: &&Listed| game.played.fixture.variant.is_some();
+            let variants = games.iter().filter(|game| game.scenario_name.as_ref() == Some(name)).filter(is_variant);
+            Comparison::of_scores(name, scores, |better, worse| paired_lead(variants.clone(), better, worse))
+        };
+        let scenario_comparisons = by_scenario.into_iter().flat_map(compare).collect();
         Self { field, games, pairings, scenarios, players, ratings, rated_games, comparisons, scenario_comparisons }
     }
 }

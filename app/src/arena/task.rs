@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 use spec::Frame;
 use spec::agent::Tokens;
 use spec::result::{Fault, Outcome};
+use spec::scenario::Variant;
 use spec::setup::{Clock, Rules};
 use spec::standing::GameArea;
 use std::collections::{BTreeMap, BTreeSet};
@@ -139,6 +140,8 @@ pub struct Fixture {
     /// The text of its file, unless it is built in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scenario_source: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<Variant>,
     pub player: Player,
     pub opponent: Opponent,
     /// From 1, within its pairing and map.
@@ -155,6 +158,11 @@ impl Fixture {
             Opponent::Ai { .. } => None,
         };
         std::iter::once(&self.player).chain(rival)
+    }
+
+    /// What the player is set: a scenario, or an opponent.
+    pub fn task(&self) -> String {
+        self.scenario.clone().unwrap_or_else(|| self.opponent.name())
     }
 
     /// Less all that depends on what is installed, and not on the plan.
@@ -176,11 +184,10 @@ impl Fixture {
 
     /// Also the name of its folder.
     pub fn id(&self) -> String {
-        let against = self.scenario.clone().unwrap_or_else(|| self.opponent.name());
         let slug =
             |name: &str| name.to_lowercase().chars().filter(char::is_ascii_alphanumeric).take(20).collect::<String>();
         let hash = format!("{:x}", Sha256::digest(serde_json::to_vec(self).unwrap_or_default()));
-        format!("{}_{}_{:03}_{}", slug(&self.player.name), slug(&against), self.number, &hash[..10])
+        format!("{}_{}_{:03}_{}", slug(&self.player.name), slug(&self.task()), self.number, &hash[..10])
     }
 }
 
@@ -390,6 +397,11 @@ impl Played {
     /// The player's: 1 for a win, and a half for a draw.
     pub fn points(&self) -> f64 {
         if self.outcome == Outcome::Draw { 0.5 } else { f64::from(self.outcome == Outcome::Win) }
+    }
+
+    /// The player's, from 0 to 100.
+    pub fn score_or_points(&self) -> f64 {
+        self.score.map_or(self.points() * 100.0, f64::from)
     }
 
     /// Works out each cost that its players did not report.

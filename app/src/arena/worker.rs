@@ -18,7 +18,7 @@ use std::time::Instant;
 
 const REPLAY_PAGE: &str = "replay.html";
 
-fn start_arguments(fixture: &Fixture) -> Value {
+pub(super) fn start_arguments(fixture: &Fixture) -> Value {
     let task::Conditions { game, clock, speed, time_limit_s, team_size, rules, .. } = &fixture.conditions;
     let (enemy, handicap) = match &fixture.opponent {
         Opponent::Ai { name, handicap } => (name.as_str(), *handicap),
@@ -47,6 +47,7 @@ fn start_arguments(fixture: &Fixture) -> Value {
     setup["scenario_source"] = json!(fixture.scenario_source);
     let mut options = fixture.conditions.options.clone();
     options.extend(fixture.scenario.clone().map(|name| (spec::scenario::OPTION.into(), name)));
+    options.extend(fixture.variant.map(|variant| (spec::scenario::VARIANT_OPTION.into(), variant.to_string())));
     json!({"game": game, "map": fixture.map, "clock": clock, "speed": speed, "time_limit_s": time_limit_s, "options": options, "setup": setup})
 }
 

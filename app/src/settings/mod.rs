@@ -21,8 +21,9 @@ pub use sampling::{Endpoint, Sampling, TEMPERATURES, TOP_PS};
 pub use values::{path, read_text, scenario_in, script, script_in};
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use spec::scenario::Split;
 use std::path::PathBuf;
-use values::{provider, scenario, trimmed};
+use values::{provider, scenario, split, trimmed};
 
 /// Plays Zero-K through game-manager.
 #[derive(Parser)]
@@ -53,6 +54,8 @@ pub enum Command {
     /// Play the games of a plan that have no result yet, and report on all
     #[command(after_help = KEYS)]
     Arena(Arena),
+    /// Print the games of the latest suite as JSON, for a harness of your own
+    Suite(SuiteChoice),
     /// Write a study as tidy tables, and its games as chats for fine-tuning
     Export(Export),
     /// Play a script against the library's current version, which it replaces only if it is clearly better
@@ -90,6 +93,28 @@ pub struct Arena {
     /// [default: game-manager beside this program, or on the PATH]
     #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
     pub game_manager_bin: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Programs {
+    /// A Spring or Zero-K install to read
+    #[arg(long, env = "SPRING_HOME", value_name = "DIR", value_parser = path)]
+    pub spring_home: Option<PathBuf>,
+    /// [default: game-manager beside this program, or on the PATH]
+    #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
+    pub game_manager_bin: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct SuiteChoice {
+    /// Which part of each family
+    #[arg(long, default_value = "test", value_name = "test|train", value_parser = split)]
+    pub split: Split,
+    /// Games of each family and of each opponent [default: 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=5000))]
+    pub variants: Option<u32>,
+    #[command(flatten)]
+    pub programs: Programs,
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ use super::{PlayMode, Provider, ScriptChoice};
 use anyhow::Context;
 use clap::ValueEnum;
 use spec::input::{fold, word};
+use spec::scenario::Split;
 use std::path::{Path, PathBuf};
 
 const LONGEST_SCRIPT_NAME: usize = 32;
@@ -52,6 +53,10 @@ pub fn provider(typed: &str) -> Result<Provider, String> {
 
 pub fn play_mode(typed: &str) -> Result<PlayMode, &'static str> {
     PlayMode::from_str(typed.trim(), true).map_err(|_| "choose local or lobby")
+}
+
+pub fn split(typed: &str) -> Result<Split, &'static str> {
+    [Split::Test, Split::Train].into_iter().find(|split| word(split) == fold(typed)).ok_or("choose test or train")
 }
 
 pub fn count(typed: &str) -> Result<u64, &'static str> {

@@ -42,8 +42,8 @@ return {
     customParams = { upkeep_energy = 0.8, morphto = "staticheavyradar", morphtime = 45 },
   },
   staticheavyradar = {
-    name = "Long Radar", description = "Shows blips across most of a map",
-    cost = 500, maxDamage = 330, sightDistance = 800, radarDistance = 4000,
+    name = "Long Radar", description = "Shows blips across most of a map, over hills too",
+    cost = 500, maxDamage = 330, sightDistance = 800, radarDistance = 4000, radarEmitHeight = 600,
     size = 2, height = 56, model = "tower",
     onOffable = true, energyUse = 3,
     customParams = { upkeep_energy = 3 },

@@ -3,7 +3,8 @@
 use super::{catalog, geography, views};
 use crate::game::Game;
 use crate::game::dialect::BASIC_BUILDINGS;
-use crate::game::text::some_of;
+use crate::game::text::{clusters, some_of, tally};
+use crate::game::world::World;
 use spec::observation::Role;
 
 pub fn text(game: &Game) -> String {
@@ -26,7 +27,10 @@ pub fn text(game: &Game) -> String {
             some_of(views::spots_by_distance(world).into_iter().map(|(_, line)| line), 6, "; ")
         ),
     });
-    lines.push("Factories, of which your first is free (game_catalog with one's name lists its units):".into());
+    lines.extend(own_buildings(world));
+    let is_free = world.with_role(Role::Commander).all(|unit| unit.has_free_factory);
+    let free = if is_free { ", of which your first is free" } else { "" };
+    lines.push(format!("Factories{free} (game_catalog with one's name lists its units):"));
     lines.extend(geography::factories(world).iter().map(|line| format!("  {line}")));
     let commander = world.with_role(Role::Commander).next().map(|unit| world.kind(unit));
     let buildings = BASIC_BUILDINGS.iter().filter_map(|name| board.catalog.find(name));
@@ -35,4 +39,14 @@ pub fn text(game: &Game) -> String {
     lines.extend(commander.map(|kind| format!("Commander: {}", catalog::line(kind, true))));
     lines.push("game_catalog has the rest; game_map shows the terrain. Reports leave out what has not changed; game_observe has all.".into());
     lines.join("\n")
+}
+
+/// Those that a scenario or a saved game begins with.
+fn own_buildings(world: &World) -> Option<String> {
+    let buildings = world.units.values().filter(|unit| !world.kind(unit).is_mobile());
+    let groups = clusters(buildings.map(|unit| (unit.pos, world.kind(unit).name())));
+    let described = groups
+        .iter()
+        .map(|group| format!("{} at {}", tally(group.items.iter().copied()), world.board.describe(group.centre)));
+    (!groups.is_empty()).then(|| format!("Your buildings: {}", some_of(described, 8, "; ")))
 }

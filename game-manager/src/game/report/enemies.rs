@@ -45,18 +45,33 @@ pub fn army_value(world: &World) -> f32 {
     untraced.fold(value(world, army(world)), |sum, kind| sum + kind.def.cost)
 }
 
+/// A scenario is short and has few enemies, any of which may be its point. So all of them are told, at every change.
+fn is_set_piece(world: &World) -> bool {
+    world.scoreboard.staged > 0.0
+}
+
+fn listed(world: &World, groups: impl Iterator<Item = String>) -> String {
+    some_of(groups, if is_set_piece(world) { 10 } else { 3 }, "; ")
+}
+
+/// By its sector, or in a scenario exactly.
+fn place(world: &World, pos: Pos) -> String {
+    if is_set_piece(world) { world.board.describe(pos) } else { world.board.sector(pos) }
+}
+
 pub fn topics(world: &World, army_before: f32) -> Vec<Topic> {
     let factories =
         world.enemies.values().filter(|it| matches!(world.enemy_role(it), Some(Role::Factory | Role::Superweapon)));
     let factories: BTreeSet<_> = factories.map(|enemy| enemy.def).collect();
     let whereabouts = world.enemy_commander().map(|it| (world.board.sector(it.pos), it.moved_on));
+    let pause = |seconds| if is_set_piece(world) { 0 } else { seconds };
     let topics = [
         forces(world, army_before),
-        radar(world, false).map(|text| Topic::new("moving", 25, text)),
-        radar(world, true).map(|text| Topic::new("still", 180, text)),
+        radar(world, false).map(|text| Topic::new("moving", pause(25), text)),
+        radar(world, true).map(|text| Topic::new("still", pause(180), text)),
         commander(world).map(|text| Topic::new("commander", 90, text).by(whereabouts)),
-        constructors(world).map(|text| Topic::new("constructors", 180, text)),
-        buildings(world).map(|text| Topic::new(factories, 150, text)),
+        constructors(world).map(|text| Topic::new("constructors", pause(180), text)),
+        buildings(world).map(|text| Topic::new(factories, pause(150), text)),
         blindness(world).map(|text| Topic::new("blind", 180, text)),
         out_of_reach(world).map(|text| Topic::new(without_figures(&text), 120, text)),
     ];
@@ -126,7 +141,7 @@ fn forces(world: &World, army_before: f32) -> Option<Topic> {
     let parts = Some(some_of(new.into_iter().chain(parts), 4, ", ")).filter(|it| !it.is_empty());
     let parts = parts.map_or(String::new(), |parts| format!(" ({parts})"));
     let gist: Vec<_> = groups.iter().map(|group| (world.board.sector(group.centre), group.items.len())).collect();
-    let groups = if groups.is_empty() { "none in view lately".into() } else { some_of(described, 3, "; ") };
+    let groups = if groups.is_empty() { "none in view lately".into() } else { listed(world, described) };
     Some(Topic::new("forces", 0, format!("Enemy army seen {whole:.0}{parts}: {groups}")).by((whole as u32, gist)))
 }
 
@@ -144,9 +159,9 @@ fn radar(world: &World, still: bool) -> Option<String> {
     groups.sort_by_key(|group| std::cmp::Reverse(group.items.len()));
     let described = groups
         .iter()
-        .map(|group| format!("{} at {}{}", group.items.len(), world.board.sector(group.centre), heading(world, group)));
+        .map(|group| format!("{} at {}{}", group.items.len(), place(world, group.centre), heading(world, group)));
     let label = if still { "still (buildings?)" } else { "moving" };
-    (!groups.is_empty()).then(|| format!("Radar, {label}: {}", some_of(described, 3, "; ")))
+    (!groups.is_empty()).then(|| format!("Radar, {label}: {}", listed(world, described)))
 }
 
 fn commander(world: &World) -> Option<String> {
@@ -174,8 +189,8 @@ fn buildings(world: &World) -> Option<String> {
     let count: usize = groups.iter().map(|group| group.items.len()).sum();
     let described = groups
         .iter()
-        .map(|group| format!("{} at {}", names(world, group.items.iter().copied()), world.board.sector(group.centre)));
-    (!groups.is_empty()).then(|| format!("Enemy buildings ({count}): {}", some_of(described, 3, "; ")))
+        .map(|group| format!("{} at {}", names(world, group.items.iter().copied()), place(world, group.centre)));
+    (!groups.is_empty()).then(|| format!("Enemy buildings ({count}): {}", listed(world, described)))
 }
 
 pub fn out_of_reach(world: &World) -> Option<String> {
