@@ -207,7 +207,7 @@ local function legAt(body, frame)
 end
 
 local function send(body, frame)
-  local leg = legAt(body, frame)
+  local leg = not body.isRoused and legAt(body, frame)
   if not (leg or PREY[body.role]) then
     return
   end
@@ -269,6 +269,9 @@ function scenario.UnitDestroyed(unit, defId, team)
   end
   if roles[unit] == "ward" then
     count("wards_lost", defs.byId[defId].cost)
+  elseif PREY[roles[unit]] then
+    -- Or it could be picked off where it waits.
+    bodyOf[unit].isRoused = true
   end
   roles[unit], bodyOf[unit], seen[unit] = nil, nil, nil
 end

@@ -16,6 +16,7 @@ const LONGEST_SECONDS: u32 = 3600;
 const MOST_GROUPS: usize = 40;
 const MOST_IN_A_GROUP: u32 = 200;
 const MOST_LEGS: usize = 40;
+const FURTHEST_ASIDE: f32 = 32_768.0;
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Design {
@@ -47,7 +48,7 @@ struct Leg {
     until: u32,
     way: f32,
     #[serde(default)]
-    aside: i16,
+    aside: f32,
 }
 
 /// Units that the game puts on the map.
@@ -62,7 +63,7 @@ struct Group {
     way: Option<f32>,
     /// Elmos to the right of that line.
     #[serde(default)]
-    aside: i16,
+    aside: f32,
     place: Option<Place>,
     /// The groups of one route and role move as one body.
     route: Option<String>,
@@ -140,6 +141,7 @@ impl Design {
         let has = |role| self.groups.iter().any(|group| group.role == role);
         let has_enemy = self.groups.iter().any(|group| group.role.is_enemy());
         let legs = || self.routes.values().flatten();
+        let asides = || legs().map(|leg| leg.aside).chain(self.groups.iter().map(|group| group.aside));
         let measure = word(self.measure);
         match self.measure {
             _ if !(1..=LONGEST_GOAL).contains(&self.goal.chars().count()) => {
@@ -159,6 +161,9 @@ impl Design {
                 fail!(Invalid, "`zero` must be from 0 to below `full`, which is 1 unless given")
             }
             _ if self.start_box > Some(1) => fail!(Invalid, "`start_box` is 0 or 1"),
+            _ if !asides().all(|aside| aside.abs() <= FURTHEST_ASIDE) => {
+                fail!(Invalid, "`aside` is at most {FURTHEST_ASIDE} to either side")
+            }
             _ if legs().count() > MOST_LEGS => fail!(Invalid, "its routes have over {MOST_LEGS} legs"),
             _ if legs().any(|leg| !(0.0..=1.0).contains(&leg.way)) => fail!(Invalid, "a leg's `way` is 0 to 1"),
             _ if self.routes.values().any(|legs| !legs.is_sorted_by_key(|leg| leg.until)) => {
@@ -186,12 +191,12 @@ impl Design {
         // Routes go by their numbers, so that no name of the user's reaches the start script.
         let routes = || (1..).zip(&self.routes);
         let entry = |Group { second, role, unit, count, way, aside, place, route }: &Group| {
-            let place = place.map_or_else(|| format!("way {:.3} {aside}", way.unwrap_or_default()), word);
+            let place = place.map_or_else(|| format!("way {:.3} {aside:.0}", way.unwrap_or_default()), word);
             let route = routes().find(|(_, (name, _))| Some(*name) == route.as_ref()).map_or(0, |(number, _)| number);
             format!("[{second} {} {} {unit} {route} {place}]", word(role), count.unwrap_or(1))
         };
         let legs = routes().flat_map(|(number, (_, legs))| {
-            legs.iter().map(move |Leg { until, way, aside }| format!("({number} {until} {way:.3} {aside})"))
+            legs.iter().map(move |Leg { until, way, aside }| format!("({number} {until} {way:.3} {aside:.0})"))
         });
         let factory = if self.free_factory == Some(false) { "paid_factory " } else { "" };
         format!("stage {factory}{}", self.groups.iter().map(entry).chain(legs).collect::<String>())
@@ -214,7 +219,7 @@ impl Group {
                 fail!(Invalid, "`count` is 1 to {MOST_IN_A_GROUP}")
             }
             (Some(way), None) if (0.0..=1.0).contains(&way) => Ok(()),
-            (None, Some(_)) if self.aside == 0 => Ok(()),
+            (None, Some(_)) if self.aside == 0.0 => Ok(()),
             _ => fail!(Invalid, "give either `way`, from 0 to 1, with any `aside`; or `place`"),
         }
     }
