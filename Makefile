@@ -1,5 +1,8 @@
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 TOOLS := $(TARGET)/python/bin
+# These libraries cannot be installed together, so each has an environment of its own.
+ADAPTERS := $(TARGET)/openenv/.installed $(TARGET)/verifiers/.installed
+mypy_with = MYPYPATH=python $(TOOLS)/mypy --python-executable $(TARGET)/$1/bin/python --cache-dir $(TARGET)/$1/mypy
 
 CARGO_TOOLS := $(TARGET)/cargo-tools/bin
 FUZZ_SECONDS := 60
@@ -34,13 +37,15 @@ test-zero-k: tools
 	STAGE_HOME="$(abspath $(SPRING_HOME))" $(TOOLS)/pytest -v $(ARGS) \
 		tests/test_domains.py tests/test_plans.py tests/zero_k/unit_help.py tests/zero_k/whole_game.py
 
-lint: tools
+lint: tools $(ADAPTERS)
 	cargo fmt --check
 	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 	scripts/windows.sh clippy --locked $(SHIPPED) --all-targets -- -D warnings
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
 	$(TOOLS)/mypy
+	$(call mypy_with,openenv) python/zero_k/openenv_server.py
+	$(call mypy_with,verifiers) python/zero_k_verifiers/__init__.py
 	luacheck -q game-manager/practice game-manager/widget game-manager/src game-manager/library/*.luau tests/zero_k tests/harness
 	tests/sdk/node_modules/.bin/eslint --config tests/sdk/eslint.config.js tests/sdk game-manager/page
 	tests/sdk/node_modules/.bin/tsc --project game-manager/page
@@ -98,6 +103,11 @@ tools:
 $(TOOLS)/.installed: tests/requirements.txt
 	python3 -m venv $(TARGET)/python
 	$(TOOLS)/pip install -q -r $<
+	touch $@
+
+$(ADAPTERS): $(TARGET)/%/.installed: tests/requirements-%.txt
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install -q -r $<
 	touch $@
 
 tests/sdk/node_modules/.installed: tests/sdk/package-lock.json

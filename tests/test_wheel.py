@@ -4,10 +4,10 @@ import json
 import re
 import subprocess
 import sys
-import sysconfig
 
 import pytest
 
+from adapters import ChatModel, Python, python_with
 from harness import ROOT
 from harness.manager import TARGET
 
@@ -33,15 +33,21 @@ def run(tmp_path_factory):
     return run
 
 
+def lend(home, python):
+    """The libraries of another environment, since to install them again would take minutes."""
+    theirs = subprocess.check_output([python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"])
+    [packages] = home.glob("venv/lib/*/site-packages")
+    (packages / "lent.pth").write_bytes(theirs)
+    return Python(home / "venv/bin/python", home, {"PATH": "/usr/bin:/bin"})
+
+
 def test_the_readmes_example_wins_a_game(run):
     [example] = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), flags=re.S)
     assert len(example.splitlines()) <= 10 and run("python", "-c", example).splitlines()[-1] == "win"
 
 
 def test_inspect_scores_scenarios_and_whole_games(run):
-    # Inspect itself is lent from the tests' environment, since to install it again would take a minute.
-    [packages] = run.home.glob("venv/lib/*/site-packages")
-    (packages / "lent.pth").write_text(sysconfig.get_path("purelib"))
+    lend(run.home, sys.executable)
     tasks = {"scenarios": ["-T", "names=economy,Hunt"], "games": ["-T", "opponents=NullAI", "-T", "time_limit_s=45"]}
     scores = {}
     for task, options in tasks.items():
@@ -53,3 +59,19 @@ def test_inspect_scores_scenarios_and_whole_games(run):
         assert "was refused" in log["samples"][0]["messages"][3]["content"]
     idle = {"economy/0": 20, "economy/1": 20, "Hunt/0": 0, "Hunt/1": 0}
     assert scores == {"scenarios": idle, "games": {"NullAI/0": 50, "NullAI/1": 50}}
+
+
+def test_a_test_variant_is_played_through_openenv(run):
+    python = lend(run.home, python_with("openenv"))
+    with ChatModel() as model, python.serving_openenv("--scenario=posts", "--step-seconds=60") as url:
+        played = python.play_openenv(url, model)
+    assert played["checks"]["passed"] and played["state"]["variant"] == "test/1"
+    assert sum(played["rewards"]) == pytest.approx(played["result"]["score"] / 100, abs=1e-4)
+
+
+def test_a_test_variant_is_played_through_verifiers(run):
+    with ChatModel() as model:
+        [episode] = lend(run.home, python_with("verifiers")).evaluate_verifiers(model, "--env.step-seconds", "60")
+    [trace] = episode["traces"]
+    assert episode["ok"] and trace["task"]["data"]["id"] == "posts/test/1" and len(model.requests) > 1
+    assert trace["rewards"]["points"]["score"] == trace["info"]["result"]["score"] / 100
