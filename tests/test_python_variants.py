@@ -1,6 +1,5 @@
 """Families and suite 2 as Python has them, and pictures of an episode."""
 
-import json
 import math
 import shutil
 from contextlib import closing
@@ -10,6 +9,7 @@ import inspect_ai
 import numpy as np
 import pytest
 from inspect_ai.model import ModelOutput, get_model
+from inspect_ai.scorer import SampleScore, Score
 
 import zero_k
 from harness import ROOT
@@ -78,3 +78,36 @@ def test_the_score_weighs_groups_alike_and_its_error_is_within_them():
     assert list(map(suite.points, results)) == [0, 50, 100]
     with pytest.raises(zero_k.Error, match="no score"):
         suite.points({"outcome": "void", "score": 30})
+
+
+def test_the_suites_metric_is_its_score_in_all_and_by_skill():
+    games = [("a", "economy", 0), ("a", "economy", 20), ("b", "fighting", 100), ("b", "fighting", 100)]
+    games += [("c", "fighting", 40), ("c", "fighting", 40)]
+    scores = [SampleScore(score=Score(value=v), sample_metadata={"group": g, "skill": s}) for g, s, v in games]
+    expected = {"score": 50, "stderr": 10 / 3, "economy": 10, "fighting": 70}
+    assert inspect_tasks.suite_score()(scores) == pytest.approx(expected)
+
+
+def test_inspect_plays_the_arenas_tasks_under_its_rules(tmp_path):
+    tasks = suite.tasks("train", 2)
+    whole = next(task["group"] for task in tasks if task["skill"] == "whole_games")
+    chosen = [task["id"] for task in tasks if task["group"] in ("posts", whole)]
+
+    def answer(*_):
+        return ModelOutput.from_content("mockllm", '[{"type": "delegate"}, {"type": "resign"}]')
+
+    model = get_model("mockllm/model", custom_outputs=answer)
+    task = inspect_tasks.suite("train", 2, write_dir=str(tmp_path / "w"))
+    [log] = inspect_ai.eval(task, model, sample_id=chosen, display="none")
+    assert len(task.dataset) >= len(log.samples) == 4 and "posts/train/2" in chosen
+    assert all(sample.scores["points"].value == 0 for sample in log.samples)
+    assert all("train/" not in message.text for sample in log.samples for message in sample.messages)
+    metrics = {name: metric.value for name, metric in log.results.scores[0].metrics.items()}
+    assert metrics == {"score": 0, "stderr": 0, "fighting": 0, "whole_games": 0}
+    records = "".join(file.read_text() for file in tmp_path.glob("w/matches/*/*.jsonl"))
+    assert '"train/2"' in records and '"autopilot":false' in records and '"autopilot":true' not in records
+
+    plain = {sample.input for sample in inspect_tasks.scenarios().dataset}
+    assert "fight" in plain and "posts" not in plain
+    with pytest.raises(zero_k.Error, match="exam"):
+        suite.tasks("exam")

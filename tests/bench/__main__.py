@@ -6,7 +6,20 @@ from pathlib import Path
 
 from harness import Manager
 
-from . import arena, dashboard, engine_cost, forecast, manager_cost, python_step, scripts, soak, starting, tenfold, text
+from . import (
+    arena,
+    dashboard,
+    engine_cost,
+    forecast,
+    manager_cost,
+    python_parallel,
+    python_step,
+    scripts,
+    soak,
+    starting,
+    tenfold,
+    text,
+)
 
 MEASURES = {
     "text": text.fight_reports,
@@ -17,6 +30,8 @@ MEASURES = {
     "memory": starting.memory,
     "reset": starting.reset,
     "python": python_step.step,
+    "vector": python_parallel.vector,
+    "rollouts": python_parallel.rollouts,
     "rewind": starting.rewind,
     "scaling": manager_cost.scaling,
     "hour": manager_cost.hour,
