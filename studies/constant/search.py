@@ -1,7 +1,7 @@
 """Searches suite 2's training variants for the best answer that is given at 0:00 and reads nothing.
 
-It is the cross-entropy method. Each game draws every part of the answer at random, and after each round the chances move
-towards the parts that scored best. The answer goes to `answer.json`, and `play.py` gives it in the arena.
+It is the cross-entropy method. Each game draws every part of the answer at random, and after each round the chances
+move towards the parts that scored best. The answer goes to `answer.json`, and `play.py` gives it in the arena.
 """
 
 import argparse
