@@ -56,6 +56,7 @@ pub fn main() -> ExitCode {
             Command::Arena(request) => block_on(arena::run(request)).map(drop),
             Command::Suite(choice) => block_on(arena::tasks::print(choice)),
             Command::Export(request) => arena::export::run(&request),
+            Command::Verify(request) => block_on(interrupt::until_signal(arena::verify::run(request))),
             Command::Promote(request) => block_on(promote::run(*request)),
             Command::ArenaGame { folder, tied } => block_on(interrupt::until_signal(arena::worker::run(&folder, tied))),
         }

@@ -1,4 +1,4 @@
--- The whole interface of an engine that plays a replay: it writes down every side's units.
+-- The interface of an engine that plays a replay, with outcome.lua after it: it writes down every side's units.
 -- The manager fills in the capitals.
 
 local last = tonumber("LAST_FRAME")

@@ -3,6 +3,7 @@
 
 pub mod ability;
 pub mod agent;
+pub mod audit;
 pub mod checkpoint;
 pub mod command;
 pub mod error;

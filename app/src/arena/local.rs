@@ -12,11 +12,16 @@ use tokio::task::JoinSet;
 
 /// An engine keeps one core busy, and waiting for a model takes none.
 pub fn usual_parallel(study: &Study) -> usize {
+    room_for(study.memory_mb())
+}
+
+/// How many engines that each take this much can run at once.
+pub fn room_for(memory_mb: u32) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     let free = system.available_memory().min(system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory));
-    let by_memory = (free >> 20) / u64::from(study.memory_mb());
+    let by_memory = (free >> 20) / u64::from(memory_mb);
     cores.min(by_memory as usize).max(1)
 }
 

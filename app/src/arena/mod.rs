@@ -23,6 +23,7 @@ mod table;
 mod tally;
 mod task;
 pub mod tasks;
+pub mod verify;
 pub mod worker;
 
 pub use task::Played;

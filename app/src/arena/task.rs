@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 pub const VERSION: u32 = 2;
 pub const TASK_FILE: &str = "task.json";
 pub const RESULT_FILE: &str = "result.json";
-const VOID_PREFIX: &str = "void-";
+pub const VOID_PREFIX: &str = "void-";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
@@ -372,7 +372,7 @@ impl Played {
         }
     }
 
-    fn read(path: &Path) -> anyhow::Result<Self> {
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
         let mut played: Self = read(path)?;
         if played.version == 1 {
             // It wrote zeros for an outside client that had reported nothing.

@@ -58,6 +58,9 @@ pub enum Command {
     Suite(SuiteChoice),
     /// Write a study as tidy tables, and its games as chats for fine-tuning
     Export(Export),
+    /// Play a study's replays again, and confirm each result, score and rule
+    #[command(after_help = "The exit code is 0 only if all is confirmed.")]
+    Verify(Verify),
     /// Play a script against the library's current version, which it replaces only if it is clearly better
     #[command(after_help = "The exit code is 0 if it was promoted, and 3 if it was refused.")]
     Promote(Box<Promote>),
@@ -125,6 +128,19 @@ pub struct Export {
     /// A new or empty folder, or that of an earlier export
     #[arg(long, value_name = "DIR", value_parser = path)]
     pub out: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The --out folder of a study, which may be a stranger's
+    #[arg(value_parser = path)]
+    pub study: PathBuf,
+    /// A Spring or Zero-K install that has the study's engine, game and maps
+    #[arg(long, env = "SPRING_HOME", value_name = "DIR", value_parser = path)]
+    pub spring_home: Option<PathBuf>,
+    /// [default: game-manager beside this program, or on the PATH]
+    #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
+    pub game_manager_bin: Option<PathBuf>,
 }
 
 #[derive(Args)]

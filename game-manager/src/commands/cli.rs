@@ -229,6 +229,12 @@ pub enum Command {
     },
     /// Summarise a game, and make a page that replays it in any browser
     Replay(Replay),
+    /// Check what standard input claims of a game against its record and its replay; `zk-agent verify` runs this
+    #[command(hide = true)]
+    Audit {
+        #[command(flatten)]
+        paths: Paths,
+    },
     /// Show what takes the space in the write-dir, and remove what you choose
     Storage {
         /// List every game, and not only the largest

@@ -13,6 +13,7 @@ mod serve;
 
 use crate::net::auth::Auth;
 use crate::storage::{self, index};
+use anyhow::Context;
 use clap::Parser;
 use cli::{Cli, Command};
 use spec::tools::Identity;
@@ -75,6 +76,12 @@ async fn run(cli: Cli) -> anyhow::Result<bool> {
             Ok(agree)
         }
         Command::Replay(request) => replay::run(request).await.map(|()| true),
+        Command::Audit { paths } => {
+            let claim = serde_json::from_reader(std::io::stdin()).context("standard input holds no claim")?;
+            let findings = crate::manager::audit(&paths.locations()?, &claim).await;
+            writeln!(std::io::stdout(), "{}", spec::input::to_json(&findings))?;
+            Ok(findings.problems.is_empty())
+        }
         Command::Storage { all, remove, write_dir } => {
             let write_dir = cli::write_dir(write_dir)?;
             anyhow::ensure!(write_dir.is_dir(), "there is no write-dir at {}", write_dir.display());

@@ -162,6 +162,38 @@ impl Script {
     }
 }
 
+/// Each value by its sections and key, such as `team1/handicap`. An engine prints a script again in its own way.
+fn values(script: &str) -> BTreeMap<String, &str> {
+    let (mut values, mut sections, mut rest) = (BTreeMap::new(), Vec::new(), script);
+    loop {
+        rest = rest.trim_start();
+        if let Some((name, inside)) = rest.strip_prefix('[').and_then(|rest| rest.split_once('{')) {
+            sections.push(name.trim().trim_end_matches(']'));
+            rest = inside;
+        } else if let Some(after) = rest.strip_prefix('}') {
+            sections.pop();
+            rest = after;
+        } else if let Some((field, after)) = rest.split_once(';') {
+            let (key, value) = field.split_once('=').unwrap_or((field, ""));
+            let path: Vec<&str> = sections.iter().skip(1).take(2).copied().chain([key.trim()]).collect();
+            values.insert(path.join("/").to_lowercase(), value.trim());
+            rest = after;
+        } else {
+            return values;
+        }
+    }
+}
+
+/// Where a replay's script is not the one that was wanted. The port is another in each game.
+pub fn differences(found: &str, wanted: &str) -> Vec<String> {
+    let (found, wanted) = (values(found), values(wanted));
+    let added = found.keys().filter(|key| key.contains('/') && !wanted.contains_key(*key));
+    let keys = wanted.keys().chain(added).filter(|key| *key != "autohostport" && found.get(*key) != wanted.get(*key));
+    let shown = |value: Option<&&str>| value.map_or("nothing".into(), |value| format!("{:?}", shorten(value, 60)));
+    keys.map(|key| format!("{} is {}, not {}", shorten(key, 60), shown(found.get(key)), shown(wanted.get(key))))
+        .collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -175,6 +207,15 @@ mod tests {
     fn options_are_tidied() {
         let tidy = options(json!({" Army ": 5, "commends": true, "shuffle": " off\r\n"})).unwrap();
         assert_eq!(json!(tidy), json!({"army": "5", "commends": "1", "shuffle": "off"}));
+    }
+
+    #[test]
+    fn two_scripts_differ_only_by_their_values() {
+        let wanted = "[GAME]\n{\nAutohostPort=0;\n[TEAM1]\n{\nHandicap=50;\n}\n[MODOPTIONS]\n{\na=b [1];\n}\n}\n";
+        let found = "[game] { [modoptions] { a=b [1]; } [team1] { handicap=50; } autohostport=7; }";
+        assert!(differences(found, wanted).is_empty());
+        let said = differences(&found.replace("50;", "0; side=x;"), wanted);
+        assert_eq!(said, ["team1/handicap is \"0\", not \"50\"", "team1/side is \"x\", not nothing"]);
     }
 
     #[test]

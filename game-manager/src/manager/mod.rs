@@ -1,7 +1,9 @@
 //! All the games of one process: starts them, finds them by id, and ends them.
 
 mod agents;
+mod audit;
 mod lessons;
+mod playback;
 mod restore;
 mod scenarios;
 mod spares;
@@ -10,6 +12,7 @@ mod unfog;
 mod wishes;
 
 pub use agents::{AgentId, AgentNews, words};
+pub use audit::audit;
 pub use restore::Restoring;
 
 use crate::engine::install::{Install, Locations, shown_name};

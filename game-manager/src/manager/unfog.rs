@@ -1,21 +1,18 @@
 //! Lifts the fog from a game that has ended, by having an engine play its replay.
 
-use super::Manager;
+use super::{Manager, playback};
 use crate::engine::install::{Install, is_practice};
 use crate::engine::process::Program;
+use crate::engine::replay::Replay;
 use crate::engine::{infolog, unfog};
 use crate::record::unfogged::{self, Moment};
 use crate::record::{self, Record};
-use crate::system::awake::Instant;
 use crate::system::files;
 use spec::input::to_json;
 use spec::steering::Unfogging;
 use spec::{Frame, Result, SECOND, error, fail};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-const LOOK_EVERY: Duration = Duration::from_millis(250);
-const LOAD_TIME: Duration = Duration::from_secs(600);
 /// A replay may lack its game's last few frames.
 const MARGIN: Frame = SECOND / 2;
 
@@ -38,38 +35,18 @@ impl Manager {
         let (game, work) = (folder.file_name().unwrap_or_default().display().to_string(), scratch.path().to_owned());
         let contents = self.write_dir().join("content");
         let rerun = self.with_install(move |install| Rerun::prepare(install, &folder, &contents, &work)).await?;
-        let moments = self.play_replay(&game, &rerun, scratch.path()).await;
+        let tell = |frame: Frame| {
+            self.note_unfogging(Some(Unfogging { game: game.clone(), percent: (frame * 100 / rerun.last) as u8 }))
+        };
+        let played = playback::play(&rerun.program, scratch.path(), self.limits.hang_timeout, tell).await;
         self.note_unfogging(None);
-        let moments = moments?;
+        let moments = played?.moments;
         if !rerun.record.agrees_with(&moments) {
             fail!(Engine, "its replay no longer plays as the game did; the game, the map or the engine has changed");
         }
         let lines: String = moments.iter().map(|moment| to_json(moment) + "\n").collect();
         files::replace(&kept, lines.as_bytes()).map_err(failed)?;
         Ok(moments)
-    }
-
-    async fn play_replay(&self, game: &str, rerun: &Rerun, folder: &Path) -> Result<Vec<Moment>> {
-        let mut engine = unfog::spawn(&rerun.program, folder).map_err(|error| error!(Engine, "{error}"))?;
-        let (mut output, mut moments) = (infolog::Tail::of(folder.join(unfog::OUTPUT)), Vec::<Moment>::new());
-        let mut deadline = Instant::now() + LOAD_TIME;
-        let played = loop {
-            for moment in output.read().iter().filter_map(|line| serde_json::from_str(line).ok()) {
-                moments.push(moment);
-                deadline = Instant::now() + self.limits.hang_timeout;
-            }
-            let frame = moments.last().map_or(0, |moment| moment.frame);
-            if frame >= rerun.last {
-                break Ok(moments);
-            }
-            self.note_unfogging(Some(Unfogging { game: game.into(), percent: (frame * 100 / rerun.last) as u8 }));
-            if tokio::time::timeout(LOOK_EVERY, engine.wait()).await.is_ok() || Instant::now() > deadline {
-                let said = infolog::errors(folder).join(" | ");
-                break Err(error!(Engine, "the engine did not play its replay to the end. {said}"));
-            }
-        };
-        drop(engine.kill().await);
-        played
     }
 }
 
@@ -103,7 +80,8 @@ impl Rerun {
             program.data_dirs[0] = content;
         }
         let last = end.saturating_sub(MARGIN).max(1);
-        unfog::prepare(work, &replay, install.game(Some(&settings.game))?, last)
+        let game = install.game(Some(&settings.game))?;
+        (Replay::read(&replay).and_then(|replay| unfog::prepare(work, replay, game, last)))
             .map_err(|error| error!(Storage, "{error}"))?;
         Ok(Self { record, program, last })
     }

@@ -1,5 +1,6 @@
 //! Match records: one JSON object a line, only ever appended to, so a crash costs at most a line.
 
+mod breaches;
 pub mod decisions;
 mod glance;
 pub mod ledger;
@@ -25,7 +26,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use picture::{Relief, SquadSample};
 use serde::{Deserialize, Serialize};
 use spec::checkpoint::CheckpointView;
-use spec::command::Receipt;
+use spec::command::{Command, Receipt};
 use spec::event::Event;
 use spec::link::MetalSpot;
 use spec::observation::{Economy, Totals};
@@ -282,6 +283,22 @@ fn check_start(line: &[u8], damaged_before: usize) -> Result<()> {
 }
 
 impl Settings {
+    /// Side 0 is the first seat's.
+    pub fn allow_delegating(&self, side: u8) -> bool {
+        self.setup.rules.autopilot || self.setup.rule_based_sides.contains(&side)
+    }
+
+    /// Less the commands that are in a plan's steps.
+    pub fn allow_command(&self, command: &Command, side: u8) -> Result<()> {
+        if command.is_standing() && !self.setup.rules.standing_orders {
+            fail!(Forbidden, "this game's rules allow no standing orders; give direct ones");
+        }
+        if matches!(command, Command::Delegate(_)) && !self.allow_delegating(side) {
+            fail!(Forbidden, "this game's rules allow no delegating; give the orders yourself");
+        }
+        Ok(())
+    }
+
     pub fn allow_saving(&self) -> Result<()> {
         if self.online {
             fail!(Impossible, "an online game cannot be saved or rewound");

@@ -51,6 +51,7 @@ impl Record {
             }
         }
         // A few live only between two moments.
-        recorded.difference(&replayed).count() <= 2 + recorded.len() / 20
+        let strays = recorded.difference(&replayed).count();
+        strays <= 2 + recorded.len() / 20 && (strays < recorded.len() || recorded.is_empty())
     }
 }

@@ -14,9 +14,10 @@ mod state;
 mod thread;
 mod waits;
 
+pub use branch::Ending;
 pub use caller::Caller;
 pub use handle::{GameHandle, SeatRef};
-pub use plan::{HANG_TIMEOUT, Limits, Online, Plan, first_opponent};
+pub use plan::{HANG_TIMEOUT, Limits, Online, Plan, Start, first_opponent};
 pub use requests::{Form, Reported};
 pub use seats::A_PERSON;
 pub use thread::{Launch, Signals};

@@ -94,7 +94,12 @@ pub fn absent_params(tick: &SeatTick) -> Vec<&'static str> {
 }
 
 pub fn scoreboard(tick: &SeatTick) -> Scoreboard {
-    let param = |name| team_param(tick, name).unwrap_or(0.0);
+    scoreboard_of(|name| team_param(tick, name))
+}
+
+/// From a team's rules params.
+pub fn scoreboard_of(find: impl Fn(&str) -> Option<f32>) -> Scoreboard {
+    let param = |name| find(name).unwrap_or(0.0);
     Scoreboard {
         income: param("OD_metalBase") + param("OD_metalOverdrive") + param("OD_metalMisc"),
         overdrive: param("OD_metalOverdrive"),
@@ -112,6 +117,11 @@ pub const FIRST_OPPONENTS: [&str; 5] = ["Sparring Easy", "CircuitAINovice", "Cir
 
 pub fn is_idle_by_design(opponent: &str) -> bool {
     ["NullAI", "Null AI"].contains(&opponent)
+}
+
+/// Zero-K runs the text of such a mod option as Lua.
+pub fn is_code(option: &str) -> bool {
+    option.starts_with("tweak")
 }
 
 pub fn is_chicken(opponent: &str) -> bool {

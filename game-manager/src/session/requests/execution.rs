@@ -47,7 +47,7 @@ pub fn give_in(game: &mut Game, author: &Author, given: &GivenCommand) -> Outcom
 
 pub fn check_rules(session: &Session, seat: usize, caller: &Caller, command: &Command) -> Result<()> {
     let (seats, settings) = (&session.branch().seats, &session.branch().plan().settings);
-    let (rules, side) = (settings.setup.rules, u8::from(!seats.is_on_side_of(seats[0].team(), &seats[seat])));
+    let side = u8::from(!seats.is_on_side_of(seats[0].team(), &seats[seat]));
     let is_supervised = |seat: &Seat| seat.steering.decisions.is_supervised();
     let is_supervised_ally = |other: &Seat| is_supervised(other) && seats.is_on_side_of(other.team(), &seats[seat]);
     match command {
@@ -63,13 +63,10 @@ pub fn check_rules(session: &Session, seat: usize, caller: &Caller, command: &Co
             fail!(Forbidden, "the user supervises your ally, so only they may give this game up")
         }
         Command::Unpause => session.clock().may_unpause(),
-        _ if command.is_standing() && !rules.standing_orders => {
-            fail!(Forbidden, "this game's rules allow no standing orders; give direct ones")
+        _ => {
+            settings.allow_command(command, side)?;
+            command.planned().iter().try_for_each(|planned| check_rules(session, seat, caller, planned))
         }
-        Command::Delegate(_) if !rules.autopilot && !settings.setup.rule_based_sides.contains(&side) => {
-            fail!(Forbidden, "this game's rules allow no delegating; give the orders yourself")
-        }
-        _ => command.planned().iter().try_for_each(|planned| check_rules(session, seat, caller, planned)),
     }
 }
 
