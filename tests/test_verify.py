@@ -54,11 +54,12 @@ class Entry:
         self.edit_record(lambda all: [it | {"result": it["result"] | fields} if "result" in it else it for it in all])
 
     def add_packet(self, packet):
-        """After the last one of its replay."""
+        """Before one of the last frames of its replay."""
         replay = bytearray(gzip.decompress(self.replay.read_bytes()))
         (header,), (script, packets) = struct.unpack_from("<I", replay, 20), struct.unpack_from("<II", replay, 304)
-        end, framed = header + script + packets, struct.pack("<fI", 0, len(packet)) + packet
-        replay[end:end] = framed
+        at = replay.rindex(b"\x01\0\0\0\x02", 0, header + script + packets - 100) - 4
+        framed = replay[at : at + 4] + struct.pack("<I", len(packet)) + packet
+        replay[at:at] = framed
         struct.pack_into("<I", replay, 308, packets + len(framed))
         self.replay.write_bytes(gzip.compress(replay))
 
@@ -124,6 +125,7 @@ def test_missing_games_void_attempts_and_edited_tables_are_named(moved):
     third.claim(outcome="void", reason="an outage")
     (third.folder / "result.json").rename(third.folder / "void-2.json")
     fourth.claim(record=str(first.record))
+    first.add_packet(struct.pack("<BBiI", 33, 0, 60, 1))
     table = moved.out / "results.csv"
     table.write_text(table.read_text().replace(",draw,", ",win,", 1))
 
@@ -133,7 +135,19 @@ def test_missing_games_void_attempts_and_edited_tables_are_named(moved):
     assert "it was planned, and has no result" in third.lines(said) and "at 0:10: an outage" in third.lines(said)
     assert f"{third.record.parent.name}, of idle, was played to a draw, and no result counts it" in said
     assert "its result names no record in work/matches" in fourth.lines(said)
+    assert "does not play as its own checksums say" in first.lines(said)
     assert "results.csv and its own result differ in outcome" in first.lines(said)
+
+
+def test_a_familys_games_pass_and_a_mean_that_does_not_follow_from_them_is_named(study):
+    study.plan(f'games = 2\nscenarios = ["sally"]\n{RULES}').run(*COMMAND)
+    tally = study.tally()
+    assert len({str(game["variant"]) for game in tally["games"]}) == 2
+    tally["scenarios"][0]["mean"] += 1
+    (study.out / "results.json").write_text(json.dumps(tally))
+    said = study.run("verify", study.out, code=1)
+    assert "`scenarios` does not follow from the games" in said
+    assert "2 of 2 game(s) confirmed" in said and "it has 1 problem(s)" in said
 
 
 def test_a_link_out_of_the_study_is_not_followed_and_another_folder_is_no_study(honest, moved):

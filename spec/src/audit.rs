@@ -2,6 +2,7 @@
 
 use crate::Frame;
 use crate::result::Outcome;
+use crate::scenario::Skill;
 use crate::standing::GameArea;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -31,4 +32,6 @@ pub struct Findings {
     pub remarks: Vec<String>,
     /// Two games that have the same one have the same replay.
     pub fingerprint: Option<String>,
+    /// Its scenario's.
+    pub skill: Option<Skill>,
 }

@@ -133,14 +133,10 @@ pub struct Export {
 #[derive(Args)]
 pub struct Verify {
     /// The --out folder of a study, which may be a stranger's
-    #[arg(value_parser = path)]
-    pub study: PathBuf,
-    /// A Spring or Zero-K install that has the study's engine, game and maps
-    #[arg(long, env = "SPRING_HOME", value_name = "DIR", value_parser = path)]
-    pub spring_home: Option<PathBuf>,
-    /// [default: game-manager beside this program, or on the PATH]
-    #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
-    pub game_manager_bin: Option<PathBuf>,
+    #[arg(value_name = "STUDY", value_parser = path)]
+    pub folder: PathBuf,
+    #[command(flatten)]
+    pub programs: Programs,
 }
 
 #[derive(Args)]

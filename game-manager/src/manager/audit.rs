@@ -10,7 +10,7 @@ use crate::engine::{infolog, undrawn, unfog};
 use crate::game::catalog::Kind;
 use crate::game::dialect;
 use crate::game::scenario::Tally;
-use crate::record::{self, Player, Record};
+use crate::record::{self, Entry, Player, Record};
 use crate::session::{Ending, HANG_TIMEOUT, Limits, Plan, Start};
 use serde_json::json;
 use spec::audit::Findings;
@@ -27,7 +27,7 @@ use spec::{Frame, Result, SECOND, TeamId, error, fail};
 type Claim = spec::audit::Claim<StartGame>;
 
 /// What the engine logs when a replay's own checksum of a frame is not the one that it has worked out.
-const OUT_OF_SYNC: &str = "DESYNC WARNING";
+const OUT_OF_SYNC: &str = "does not match our checksum";
 const MOST_DIFFERENCES: usize = 4;
 
 struct Case<'a> {
@@ -59,7 +59,15 @@ async fn examine(locations: &Locations, claim: &Claim, findings: &mut Findings) 
     }
     let plan = Plan::new(&install, &claim.start, Clock::Lockstep, Limits::default())?;
     let Start::Host(script) = &plan.start else { fail!(Impossible, "only a local game can be verified") };
-    let mut case = Case { claim, plan: &plan, script, record: record::read(&claim.folder)?, findings };
+    findings.skill = plan.scenario.as_ref().map(|scenario| scenario.design.skill);
+    let record = record::read(&claim.folder)?;
+    if let Some(Entry::Header { manager, .. }) = record.entries.first()
+        && manager != crate::BUILD
+    {
+        let (theirs, ours) = (shorten(manager, 40), crate::BUILD);
+        findings.remarks.push(format!("it was played by game-manager {theirs}, and checked by {ours}"));
+    }
+    let mut case = Case { claim, plan: &plan, script, record, findings };
     case.check_record()?;
     let replay = case.replay()?;
     case.play(replay, locations).await

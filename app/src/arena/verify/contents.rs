@@ -43,16 +43,19 @@ impl Contents {
     }
 }
 
-/// The games of a pairing and map are numbered from 1.
+/// The games of a pairing and map are numbered from 1, and those of a family through all of its maps.
 fn holes(fixtures: &[Fixture]) -> Vec<String> {
     let mut series: BTreeMap<String, (&Fixture, BTreeSet<u32>)> = BTreeMap::new();
     for fixture in fixtures {
-        let key = json!(Fixture { number: 0, start_box: 0, seed: 0, ..fixture.clone() }).to_string();
-        series.entry(key).or_insert((fixture, BTreeSet::new())).1.insert(fixture.number);
+        let mut key = Fixture { number: 0, start_box: 0, seed: 0, variant: None, ..fixture.clone() };
+        if fixture.variant.is_some() {
+            (key.map, key.conditions.time_limit_s) = Default::default();
+        }
+        series.entry(json!(key).to_string()).or_insert((fixture, BTreeSet::new())).1.insert(fixture.number);
     }
     let hole = |(fixture, numbers): (&Fixture, BTreeSet<u32>)| {
         let first = (1..*numbers.last()?).find(|number| !numbers.contains(number))?;
-        let against = fixture.scenario.clone().unwrap_or_else(|| fixture.opponent.name());
+        let against = fixture.task();
         let (player, map) = (&fixture.player.name, &fixture.map);
         Some(format!("a missing game: {player} against {against} on {map} has later games, and no number {first}"))
     };

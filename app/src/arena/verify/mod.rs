@@ -52,14 +52,13 @@ pub async fn study(
         return Ok(found);
     }
     let contents = Contents::read(&root, &mut found.problems);
-    tables::check(&root, &contents, &mut found.problems);
     tries::check(&root, &contents, &mut found);
     let choice = ManagerChoice {
         spring_home: spring_home.map(Path::to_owned),
         game_manager_bin: game_manager_bin.map(Path::to_owned),
         ..ManagerChoice::default()
     };
-    let mut replays = BTreeMap::new();
+    let (mut replays, mut skills) = (BTreeMap::new(), BTreeMap::new());
     for ((id, game), mut findings) in contents.results.iter().zip(audits::run(&root, &contents, &choice).await?) {
         if let Some(other) = findings.fingerprint.and_then(|fingerprint| replays.insert(fingerprint, id)) {
             findings.problems.push(format!("it has the same replay as {other}"));
@@ -70,6 +69,7 @@ pub async fn study(
                 .problems
                 .push(format!("it was played by game-manager {version}, which its conditions do not name"));
         }
+        skills.extend(game.fixture.scenario.clone().zip(findings.skill));
         found.games += 1;
         found.confirmed += usize::from(findings.problems.is_empty());
         found.problems.extend(findings.problems.iter().map(|problem| format!("{id}: {problem}")));
@@ -77,15 +77,16 @@ pub async fn study(
             found.remarks.entry(remark).or_default().push(id.clone());
         }
     }
+    tables::check(&root, &contents, skills, &mut found.problems);
     if found.games == 0 {
         found.problems.push("no game has a result".into());
     }
     Ok(found)
 }
 
-pub async fn run(request: Verify) -> anyhow::Result<()> {
+pub async fn run(Verify { folder, programs }: Verify) -> anyhow::Result<()> {
     const NAMED: usize = 3;
-    let found = study(&request.study, request.spring_home.as_deref(), request.game_manager_bin.as_deref()).await?;
+    let found = study(&folder, programs.spring_home.as_deref(), programs.game_manager_bin.as_deref()).await?;
     let remarks = found.remarks.iter().map(|(remark, ids)| {
         let more = if ids.len() > NAMED { format!(" and {} more", ids.len() - NAMED) } else { String::new() };
         format!("{}{more}: {remark}", ids[..ids.len().min(NAMED)].join(", "))

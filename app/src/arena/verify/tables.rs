@@ -2,6 +2,7 @@
 
 use super::contents::Contents;
 use crate::arena::history::{History, Listed};
+use crate::arena::suite::Suite;
 use crate::arena::table;
 use crate::arena::tally::Tally;
 use crate::arena::task::{self, Fixture, Played};
@@ -9,13 +10,14 @@ use anyhow::Context;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use spec::input::shorten;
+use spec::scenario::{Skill, Split};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 const RESULTS: &str = "results.json";
 const AGAIN: &str = "`zk-agent arena --report-only` writes it again";
 /// The figures that follow from the plan's games alone. Ratings take in other studies, and costs the plan's prices.
-const FIGURES: [&str; 3] = ["pairings", "scenarios", "scenario_comparisons"];
+const FIGURES: [&str; 4] = ["suite", "pairings", "scenarios", "scenario_comparisons"];
 const PRICED: [&str; 2] = ["cost", "opponent_cost"];
 /// Outside the plan, a name's number may depend on the studies that were included.
 const NUMBERED: [&str; 3] = ["player", "opponent", "scenario"];
@@ -27,6 +29,12 @@ struct Published {
     others: Vec<Section>,
     #[serde(flatten)]
     figures: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+struct NamedSuite {
+    version: u32,
+    split: Option<Split>,
 }
 
 #[derive(Deserialize)]
@@ -42,19 +50,24 @@ struct Entry {
     study: Option<PathBuf>,
 }
 
-pub fn check(root: &Path, contents: &Contents, problems: &mut Vec<String>) {
-    if let Err(why) = compare(root, contents, problems) {
+/// `skills` are those of the scenarios.
+pub fn check(root: &Path, contents: &Contents, skills: BTreeMap<String, Skill>, problems: &mut Vec<String>) {
+    if let Err(why) = compare(root, contents, skills, problems) {
         problems.push(format!("{why:#}; {AGAIN}"));
     }
 }
 
-fn compare(root: &Path, contents: &Contents, problems: &mut Vec<String>) -> anyhow::Result<()> {
+fn compare(
+    root: &Path,
+    contents: &Contents,
+    skills: BTreeMap<String, Skill>,
+    problems: &mut Vec<String>,
+) -> anyhow::Result<()> {
     let published: Published = task::read(&root.join(RESULTS))?;
     let (planned, listed) = (published.planned, published.games.len());
     if planned != listed {
         problems.push(format!("a missing game: {RESULTS} counts {planned} in the plan, and lists {listed}"));
     }
-    let before = problems.len();
     let others = published.others.iter().flat_map(|section| &section.games).filter(|entry| entry.study.is_none());
     let mut ids = BTreeSet::new();
     for Entry { played, .. } in published.games.iter().chain(others) {
@@ -74,13 +87,17 @@ fn compare(root: &Path, contents: &Contents, problems: &mut Vec<String>) -> anyh
     problems.extend(unlisted.map(|id| format!("{id}: {RESULTS} leaves it out")));
 
     let fixtures: Vec<Fixture> = published.games.iter().map(|entry| entry.played.fixture.clone()).collect();
-    let tally = Tally::of(&fixtures, History::read(root, &[]), None);
-    // Where the games differ, so will all that is made of them.
-    if problems.len() == before {
+    let suite = published.figures.get("suite").map_or(Ok(None), Option::<NamedSuite>::deserialize);
+    let suite = suite.with_context(|| format!("cannot read the suite in {RESULTS}"))?;
+    let suite =
+        suite.map(|NamedSuite { version, split }| Suite { version, split: split.unwrap_or(Split::Test), skills });
+    let tally = Tally::of(&fixtures, History::read(root, &[]), suite.as_ref(), &[]);
+    // Where the games are in doubt, so is all that is made of them.
+    if problems.is_empty() {
         let own = json!(tally);
         let edited =
             FIGURES.into_iter().filter(|key| !published.figures.get(*key).is_some_and(|it| is_alike(it, &own[key])));
-        problems.extend(edited.map(|key| format!("{RESULTS} has `{key}` that do not follow from its games")));
+        problems.extend(edited.map(|key| format!("in {RESULTS}, `{key}` does not follow from the games")));
     }
     problems.extend(check_csv(root, "results.csv", tally.plan.games.iter(), true)?);
     problems.extend(check_csv(root, "other-games.csv", tally.other_games(), false)?);
