@@ -45,6 +45,11 @@ pub enum Entry {
         command: Value,
         receipt: Receipt,
     },
+    BuiltIn {
+        seat: String,
+        army: Option<String>,
+        commands: Vec<Value>,
+    },
     Checkpoint {
         checkpoint: String,
     },

@@ -15,6 +15,7 @@ use crate::provider::Model;
 use crate::seat::Seat;
 use crate::settings::Provider;
 use crate::store::RunSettings;
+use spec::agent::Preamble;
 use spec::mcpl::Digest;
 use spec::observation::{CatalogView, Status};
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -88,7 +89,11 @@ impl Mind {
     ) -> anyhow::Result<()> {
         match self {
             _ if seat.observe().await?.status == Status::Over => Ok(()),
-            Self::Scripted => scripted::play(seat, scripted::Player::default()).await,
+            Self::Scripted => {
+                // The record then has all that a model in its place would have read.
+                seat.preamble = Some(Preamble { instructions: seat.store.briefing(seat.run)?, tools: Vec::new() });
+                scripted::play(seat, scripted::Player::default()).await
+            }
             Self::Idle => scripted::play(seat, scripted::Idle).await,
             Self::Blind => {
                 let player = Blind::new(&catalog(seat).await?);

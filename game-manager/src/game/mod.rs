@@ -40,6 +40,8 @@ pub mod world;
 
 pub use orders::{Control, Outcome};
 
+pub use standing::autopilot::Transcript;
+
 use alerts::Alerts;
 use board::Board;
 use dialect::upgrades::Upgrades;
@@ -176,6 +178,11 @@ impl Game {
     /// Every area that has been delegated on this branch, for however short a time.
     pub fn ever_delegated(&self) -> BTreeSet<GameArea> {
         self.standing.autopilot.mandate.ever.clone()
+    }
+
+    /// What the built-in play has changed since the transcript last looked, and what its army is doing.
+    pub fn built_in_orders(&self, transcript: &mut Transcript) -> (Vec<serde_json::Value>, Option<String>) {
+        (transcript.changes(&self.world, &self.standing), self.standing.autopilot.reasoning.clone())
     }
 
     fn is_over(&self) -> bool {

@@ -34,6 +34,9 @@ impl Settings {
                 (!result.delegated.is_empty())
                     .then(|| format!("the built-in play had {}", GameArea::list(&result.delegated)))
             }
+            Entry::BuiltIn { seat, .. } if !self.allow_delegating(self.side_of(seat)) => {
+                Some("the built-in play gave orders".into())
+            }
             Entry::Script { .. } if !rules.scripts => Some("it ran a script".into()),
             Entry::Checkpoint(_) if !rules.rewind => Some("it took a checkpoint".into()),
             Entry::Branch { .. } if !rules.rewind => Some("it was rewound".into()),

@@ -100,6 +100,7 @@ impl Entry {
             | Self::Proposal { seat, .. }
             | Self::Event { seat, .. }
             | Self::Order { seat, .. }
+            | Self::BuiltIn { seat, .. }
             | Self::Script { seat, .. }
             | Self::Report { seat, .. }
             | Self::Steering { seat, .. }

@@ -166,6 +166,15 @@ pub enum Entry {
         command: serde_json::Value,
         receipt: Receipt,
     },
+    /// The standing orders that the built-in play has changed since the seat's last report, as a player's commands.
+    BuiltIn {
+        seat: String,
+        frame: Frame,
+        /// What its main squad is doing, and why.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        army: Option<String>,
+        commands: Vec<serde_json::Value>,
+    },
     /// A participant ran a script, or stopped it.
     Script {
         seat: String,

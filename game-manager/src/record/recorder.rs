@@ -102,7 +102,8 @@ impl Recorder {
     /// Returns the entry's size in bytes.
     pub fn write(&mut self, entry: &Entry) -> usize {
         let line = serde_json::to_string(entry).unwrap_or_default() + "\n";
-        let is_dispensable = matches!(entry, Entry::State { .. } | Entry::Event { .. } | Entry::Report { .. });
+        let is_dispensable =
+            matches!(entry, Entry::State { .. } | Entry::Event { .. } | Entry::Report { .. } | Entry::BuiltIn { .. });
         if !self.is_open() || (is_dispensable && self.unwritten.len() > MOST_UNWRITTEN_BYTES) {
             return line.len();
         }

@@ -1,6 +1,6 @@
 //! A record's conversations in the chat format that fine-tuning tools read. Each context of each player is one.
 
-use super::outcome_word;
+use super::{demonstration, outcome_word};
 use crate::arena::record::Entry;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
@@ -18,7 +18,9 @@ pub fn of(entries: &[Entry], about: impl Fn(&str) -> Value) -> Vec<Value> {
         _ => &Value::Null,
     };
     let mut chats = Vec::new();
-    for ((seat, participant), turns) in turns(&last_branch(entries)) {
+    let branch = last_branch(entries);
+    for ((seat, participant), turns) in turns(&branch) {
+        let turns = demonstration::turns(&branch, (seat, participant), settings).unwrap_or(turns);
         let result = entries.iter().rev().find_map(|entry| match entry {
             Entry::Result { seat: whose, result } if whose == seat => Some(result),
             _ => None,
@@ -61,7 +63,9 @@ fn last_branch(entries: &[Entry]) -> Vec<&Entry> {
         match entry {
             Entry::Checkpoint { checkpoint } => drop(saved.insert(checkpoint, branch.clone())),
             Entry::Branch { checkpoint, .. } => branch = saved.get(checkpoint).cloned().unwrap_or_default(),
-            Entry::Agent { .. } | Entry::Report { .. } | Entry::Order { .. } => branch.push(entry),
+            Entry::Agent { .. } | Entry::Report { .. } | Entry::Order { .. } | Entry::BuiltIn { .. } => {
+                branch.push(entry)
+            }
             _ => {}
         }
     }

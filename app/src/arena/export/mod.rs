@@ -1,6 +1,7 @@
 //! `zk-agent export`: a study as tidy tables, and each of its games as chats.
 
 mod chats;
+mod demonstration;
 mod folder;
 mod tables;
 

@@ -25,6 +25,7 @@ pub fn fields_of(object: &str) -> &'static str {
         "checkpoint" => "kind checkpoint parent label:prose frame automatic rewinds warning",
         "branch" => "kind checkpoint frame rewinds resumptions",
         "order" => "kind seat frame participant command:prose receipt:receipt",
+        "built_in" => "kind seat frame army:prose commands:prose",
         "script" => "kind seat frame participant name stopped source:prose",
         "report" => "kind seat frame participant text:prose",
         "steering" => "kind seat frame action text:prose answers:part commands:prose",

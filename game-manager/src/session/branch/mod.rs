@@ -298,6 +298,7 @@ impl Branch {
             tracing::info!(seat = seat.id(), outcome = ?result.outcome, reason = result.reason, "over");
             seat.conclude(result.clone());
             if self.recorder.has_branch {
+                seat.record_built_in_orders(&mut self.recorder);
                 seat.record(&mut self.recorder);
                 let (seat, replay) = (seat.id().into(), replay.clone());
                 self.recorder.write(&Entry::Result { seat, frame: self.frame, result, replay });

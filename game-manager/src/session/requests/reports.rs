@@ -186,6 +186,7 @@ pub(super) fn open_transcript(session: &mut Session, seat: usize, caller: &Calle
 
 fn record_text(session: &mut Session, seat: usize, caller: &Caller, text: String) {
     let branch = session.branch_mut();
+    branch.seats[seat].record_built_in_orders(&mut branch.recorder);
     let (seat, participant) = (branch.seats[seat].id().into(), caller.name.clone());
     branch.recorder.write(&Entry::Report { seat, frame: branch.frame(), participant, text });
 }

@@ -3,7 +3,6 @@
 use super::members::Members;
 use super::players::Players;
 use super::steering::Steering;
-use crate::game::Game;
 use crate::game::board::Board;
 use crate::game::dialect::upgrades::Upgrades;
 use crate::game::log::{Cursor, is_minor};
@@ -11,6 +10,7 @@ use crate::game::participant::Bookmark;
 use crate::game::saved::SavedSeat;
 use crate::game::scripts::{Licence, ScriptedOrder};
 use crate::game::tuning::Tuning;
+use crate::game::{Game, Transcript};
 use crate::record::{Entry, Recorder};
 use crate::sandbox::Interpreters;
 use spec::event::What;
@@ -40,6 +40,7 @@ pub struct Seat {
     has_died: bool,
     result: Option<GameResult>,
     recorded: Cursor,
+    transcript: Transcript,
     next_sample: Frame,
 }
 
@@ -62,6 +63,7 @@ impl Seat {
             has_died: false,
             result: None,
             recorded: cursor,
+            transcript: Transcript::default(),
             next_sample: 0,
         }
     }
@@ -169,6 +171,15 @@ impl Seat {
         for ScriptedOrder { script, command, receipt } in game.scripted_orders.drain(..) {
             let (seat, participant) = (self.id.clone(), format!("script {script}"));
             recorder.write(&Entry::Order { seat, frame: game.world.frame, participant, command, receipt });
+        }
+    }
+
+    /// Before each report and at the end, so that they follow the report that a player would have answered with them.
+    pub fn record_built_in_orders(&mut self, recorder: &mut Recorder) {
+        let Some(game) = &self.game else { return };
+        let (commands, army) = game.built_in_orders(&mut self.transcript);
+        if !commands.is_empty() {
+            recorder.write(&Entry::BuiltIn { seat: self.id.clone(), frame: game.world.frame, army, commands });
         }
     }
 

@@ -1,7 +1,7 @@
 //! The autopilot's squads: who joins which, and when the main one attacks.
 
 use super::{MIDDLE, raids};
-use crate::game::catalog::Domain;
+use crate::game::catalog::{Domain, Kind};
 use crate::game::standing::Standing;
 use crate::game::standing::squad::{Brief, Squad};
 use crate::game::tuning::frames;
@@ -44,6 +44,18 @@ impl Duty {
             Self::Bombers => "auto_bombers",
             Self::Fighters => "auto_fighters",
             Self::Fleet => "auto_fleet",
+        }
+    }
+
+    /// Whether it takes every unit of this kind that comes to it.
+    fn is_home_of(self, kind: &Kind) -> bool {
+        match self {
+            Self::Gunships => kind.movement == Movement::Gunship,
+            Self::Bombers => kind.role == Role::Bomber,
+            Self::Fighters => kind.movement == Movement::Plane,
+            Self::Fleet => matches!(kind.movement, Movement::Ship | Movement::Submarine),
+            Self::Main => true,
+            Self::Scout | Self::Raid | Self::Guard => false,
         }
     }
 
@@ -97,10 +109,6 @@ impl Standing {
         };
         match duty {
             Duty::Scout => is_fast && value == 0.0 && world.frame >= self.autopilot.next_scout,
-            Duty::Gunships => kind.movement == Movement::Gunship,
-            Duty::Bombers => kind.role == Role::Bomber,
-            Duty::Fighters => kind.movement == Movement::Plane,
-            Duty::Fleet => matches!(kind.movement, Movement::Ship | Movement::Submarine),
             Duty::Raid => {
                 let is_guarded = !self.is_delegated(Duty::Guard) || self.value_on(world, Duty::Guard) >= value;
                 let wanted =
@@ -108,8 +116,14 @@ impl Standing {
                 is_fast && is_guarded && value < wanted
             }
             Duty::Guard => (is_fast && value < tuning.guarding + army() * tuning.guarding_share) || is_landlocked(),
-            Duty::Main => true,
+            _ => duty.is_home_of(kind),
         }
+    }
+
+    /// The squad that such a unit joins when the small ones are full.
+    pub(super) fn home_of(&self, kind: &Kind) -> Option<&'static str> {
+        let home = Duty::ALL.into_iter().find(|&duty| self.is_delegated(duty) && duty.is_home_of(kind));
+        home.filter(|_| kind.is_army()).map(Duty::name)
     }
 
     pub(super) fn post_to_a_squad(&mut self, world: &World, unit: &Unit) {

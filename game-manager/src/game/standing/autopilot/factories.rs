@@ -20,7 +20,7 @@ const LEAST_INCOME: f32 = 12.0;
 pub struct Plans {
     out_of_reach_since: Option<Frame>,
     /// Kept until it is built, so that its builder is not turned this way and that.
-    chosen: Option<DefId>,
+    pub chosen: Option<DefId>,
 }
 
 /// Built or begun, and without their plates.

@@ -7,8 +7,10 @@ mod factories;
 mod intel;
 mod production;
 mod raids;
+mod transcript;
 
 pub use army::squad_names;
+pub use transcript::Transcript;
 
 use super::Standing;
 use super::programme::Programme;
