@@ -50,7 +50,10 @@ def test_a_chat_is_a_models_with_the_manual_and_the_briefing_and_no_word_of_dele
     study.plan(f'games = 1\nopponents = ["NullAI"]\ntime_limit_s = 5\n{OUTSIDER}').outsider(READER).run(*COMMAND)
     assert len(chats) == 4
     for messages in chats.values():
-        assert messages[0] == {"role": "system", "content": f"{HOW_TO_ANSWER}\n\n{(study.folder / 'manual').read_text()}"}
+        assert messages[0] == {
+            "role": "system",
+            "content": f"{HOW_TO_ANSWER}\n\n{(study.folder / 'manual').read_text()}",
+        }
         assert [message["role"] for message in messages[1:]] == ["user", "assistant"] * len(turns(messages))
         assert messages[1]["content"].count("a small practice game") == 1 and turns(messages)[0]
         assert not any(word in json.dumps(messages).lower() for word in ("delegat", "auto_", "built-in"))

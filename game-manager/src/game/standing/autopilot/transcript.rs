@@ -85,19 +85,23 @@ fn mix(world: &World, standing: &Standing, programme: &Programme) -> Vec<Value> 
             *counts.entry(kind.def.id).or_insert(0) += count;
         }
     }
-    let (mut kept, mut shares) = (Vec::new(), Vec::new());
+    let (mut kept, mut shares) = (Vec::<Value>::new(), Vec::new());
     let total: f32 = programme.mix.iter().map(|item| item.weight).sum();
     for item in &programme.mix {
         let kind = catalog.get(item.def);
         let (name, squad) = (kind.name(), standing.home_of(kind));
         let keep = item.keep.saturating_sub(counts.get(&item.def).copied().unwrap_or(0));
-        kept.extend((keep > 0).then(|| tidy(json!({"name": name, "keep": keep, "squad": squad}))));
+        // The first constructor comes before the first raider, and the others after it.
+        let order = tidy(json!({"name": name, "keep": keep, "squad": squad}));
+        if keep > 0 && !kept.contains(&order) {
+            kept.pop_if(|last| last["name"] == name);
+            kept.push(order);
+        }
         if item.weight > 0.0 {
             let weight = (item.weight / total * WEIGHT_IN_ALL).round().max(1.0) as u32;
             shares.push(tidy(json!({"name": name, "weight": weight, "squad": squad})));
         }
     }
-    kept.dedup();
     [kept, detached, shares].concat()
 }
 
