@@ -55,6 +55,7 @@ pub fn main() -> ExitCode {
             Command::Play(settings) => block_on(play::run(*settings)),
             Command::Arena(request) => block_on(arena::run(request)).map(drop),
             Command::Suite(choice) => block_on(arena::tasks::print(choice)),
+            Command::Leaderboard(request) => block_on(arena::leaderboard::run(request)),
             Command::Export(request) => arena::export::run(&request),
             Command::Verify(request) => block_on(interrupt::until_signal(arena::verify::run(request))),
             Command::Promote(request) => block_on(promote::run(*request)),

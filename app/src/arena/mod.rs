@@ -5,6 +5,7 @@ mod entrants;
 pub mod export;
 mod history;
 mod ladder;
+pub mod leaderboard;
 mod local;
 mod measure;
 mod plan;

@@ -148,7 +148,7 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
-fn grouped<K: Hash + Eq, V>(items: impl Iterator<Item = (K, V)>) -> IndexMap<K, Vec<V>> {
+pub fn grouped<K: Hash + Eq, V>(items: impl Iterator<Item = (K, V)>) -> IndexMap<K, Vec<V>> {
     let mut groups: IndexMap<K, Vec<V>> = IndexMap::new();
     for (key, value) in items {
         groups.entry(key).or_default().push(value);
@@ -270,7 +270,7 @@ fn scenarios(games: &[Listed]) -> Vec<ScenarioScore> {
     all
 }
 
-fn players(games: &[Listed]) -> Vec<PlayerFigures> {
+pub fn players(games: &[Listed]) -> Vec<PlayerFigures> {
     let sides = games.iter().filter(|game| game.played.outcome != Outcome::Void).flat_map(
         |Listed { played, names, .. }| {
             names.iter().cloned().zip(played.sides.iter().map(|side| (side, played.fixture.scenario.is_none())))

@@ -14,6 +14,7 @@ use spec::observation::Observation;
 use spec::result::{FaultKind, Outcome};
 use spec::setup::{MatchSetup, SEAT};
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::time::Instant;
 
 const REPLAY_PAGE: &str = "replay.html";
@@ -140,8 +141,9 @@ async fn play(task: &Task, folder: &Path) -> anyhow::Result<Played> {
     note_results(&folder.join(STORE_FILE), &seats)?;
     let first = &seats[0];
     // The page is made by another process meanwhile.
+    let record = Path::new(&first.record);
     let (page, courses) =
-        tokio::join!(biased; export(&choice, &first.record, folder), async { measure::read(Path::new(&first.record)) });
+        tokio::join!(biased; export(&choice, record, folder.join(REPLAY_PAGE)), async { measure::read(record) });
     let courses = courses?;
     let result = first.result.clone().context("the game ended without a result")?;
     let sides = seats.chunks(fixture.conditions.team_size).zip(fixture.players());
@@ -173,8 +175,9 @@ fn note_results(store: &Path, seats: &[Observation]) -> anyhow::Result<()> {
     Ok(())
 }
 
-async fn export(choice: &ManagerChoice, record: &str, folder: &Path) -> Option<PathBuf> {
-    let page = folder.join(REPLAY_PAGE);
-    let status = client::launcher(choice).args(["replay", record, "--out"]).arg(&page).status().await;
+/// Writes a record's page, and returns its path.
+pub(super) async fn export(choice: &ManagerChoice, record: &Path, page: PathBuf) -> Option<PathBuf> {
+    let mut command = client::launcher(choice);
+    let status = command.arg("replay").arg(record).arg("--out").arg(&page).stdout(Stdio::null()).status().await;
     status.is_ok_and(|status| status.success()).then_some(page)
 }

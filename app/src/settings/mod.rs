@@ -56,6 +56,8 @@ pub enum Command {
     Arena(Arena),
     /// Print the games of the latest suite as JSON, for a harness of your own
     Suite(SuiteChoice),
+    /// Verify studies of the latest suite, and rank their players on one static page
+    Leaderboard(Leaderboard),
     /// Write a study as tidy tables, and its games as chats for fine-tuning
     Export(Export),
     /// Play a study's replays again, and confirm each result, score and rule
@@ -116,6 +118,18 @@ pub struct SuiteChoice {
     /// Games of each family and of each opponent [default: 8]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=5000))]
     pub variants: Option<u32>,
+    #[command(flatten)]
+    pub programs: Programs,
+}
+
+#[derive(Args)]
+pub struct Leaderboard {
+    /// The --out folder of each study
+    #[arg(value_name = "STUDY", required = true, value_parser = path)]
+    pub studies: Vec<PathBuf>,
+    /// A new or empty folder, or that of an earlier leaderboard
+    #[arg(long, value_name = "DIR", value_parser = path)]
+    pub out: PathBuf,
     #[command(flatten)]
     pub programs: Programs,
 }

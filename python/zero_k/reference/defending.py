@@ -57,14 +57,12 @@ def garrison(sight: Sight) -> list[Order]:
 
 
 def watch(sight: Sight) -> list[Order]:
-    threat = sight.enemies(*(foe for foe in COUNTERS if foe != "cloakraid"))
-    if threat and sight.own(MAST):
+    if sight.second < 30 or not sight.own(MAST):
+        return []
+    threat = [enemy for enemy in sight.enemies(*COUNTERS) if sight.place(enemy).way > 0.75]
+    if threat and sight.second > 30:
         return _answer(sight, threat)
-    return (
-        [{"type": "patrol", "units": PLANE, "at": sight.point(Place(0.85, 250))}]
-        if sight.second >= 30 and sight.own(PLANE)
-        else []
-    )
+    return [{"type": "patrol", "units": PLANE, "at": sight.point(Place(0.85, 250))} for _ in sight.own(PLANE)]
 
 
 def outposts(sight: Sight) -> list[Order]:

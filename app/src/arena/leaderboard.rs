@@ -1,0 +1,161 @@
+//! `zk-agent leaderboard`: one page of the latest suite's scores, from studies that have just been verified.
+
+use super::entrants::Entrants;
+use super::history::{History, Listed};
+use super::report::{self, document, name, table};
+use super::suite::Standings;
+use super::task::{self, Conditions, Fixture};
+use super::{tally, tasks, verify, worker};
+use crate::console::say;
+use crate::settings::{Leaderboard, ManagerChoice};
+use anyhow::{Context, ensure};
+use futures_util::{StreamExt, stream};
+use indexmap::IndexMap;
+use maud::{Markup, html};
+use spec::result::Outcome;
+use spec::scenario::Split;
+use std::path::{Path, PathBuf};
+
+const TITLE: &str = "Zero-K Agent leaderboard";
+const PAGE: &str = "index.html";
+const REPLAYS: &str = "replays";
+
+/// A player with a result for each of the suite's games, in the suite's order.
+struct Entry {
+    name: String,
+    games: Vec<Listed>,
+}
+
+pub async fn run(Leaderboard { studies, out, programs }: Leaderboard) -> anyhow::Result<()> {
+    let page = out.join(PAGE);
+    let is_ours = std::fs::read_to_string(&page).is_ok_and(|text| text.contains(&format!("<title>{TITLE}</title>")));
+    let is_empty = std::fs::read_dir(&out).map_or(true, |mut files| files.next().is_none());
+    ensure!(is_ours || is_empty, "{} holds files that are no leaderboard's; choose another --out", out.display());
+    let (mut games, mut void_attempts) = (Vec::new(), 0);
+    for study in &studies {
+        let found = verify::study(study, programs.spring_home.as_deref(), programs.game_manager_bin.as_deref()).await?;
+        let (folder, first) = (study.display(), found.problems.first().map_or("", String::as_str));
+        ensure!(found.problems.is_empty(), "{folder} is not verified: {first}; `zk-agent verify` names each problem");
+        say(format!("{folder}: {} game(s) confirmed", found.confirmed));
+        void_attempts += found.void_attempts.len();
+        let own = History::read(study, &[]).into_games().into_iter();
+        games.extend(own.map(|game| Listed { study: Some(study.clone()), ..game }));
+    }
+    let mut entrants = Entrants::default();
+    entrants.name(&mut games);
+    let (planned, suite) = tasks::planned(Split::Test, None, &programs).await?;
+    let (entries, unranked) = entries(games, &planned);
+    unranked.iter().for_each(say);
+    ensure!(!entries.is_empty(), "no player has played all of suite {}; give its plan `suite = {0}`", suite.version);
+    let standings = suite.rank(&entries.iter().map(|entry| entry.games.iter().collect()).collect::<Vec<_>>());
+
+    std::fs::create_dir_all(out.join(REPLAYS)).with_context(|| format!("cannot write to {}", out.display()))?;
+    let about = entrants.players().into_iter().map(|entrant| (entrant.name, entrant.about.unwrap_or_default()));
+    let body = body(&standings, &entries, &about.collect(), &unranked, void_attempts);
+    task::write(&page, document(TITLE, body).as_bytes())?;
+    let choice = ManagerChoice { game_manager_bin: programs.game_manager_bin, ..ManagerChoice::default() };
+    write_replays(&entries, &choice, &out).await?;
+    say(format!("{} player(s) are ranked. Page: {}", entries.len(), page.display()));
+    Ok(())
+}
+
+/// Also says why each other player has no entry. Where a game was played twice, the first counts.
+fn entries(games: Vec<Listed>, planned: &[Fixture]) -> (Vec<Entry>, Vec<String>) {
+    let task_of = |fixture: &Fixture| {
+        let conditions = Conditions { max_tokens: None, ..fixture.conditions.clone() };
+        Fixture { conditions, player: planned[0].player.clone(), ..fixture.clone() }.as_planned().id()
+    };
+    let mut players: IndexMap<String, IndexMap<String, Listed>> = IndexMap::new();
+    for game in games.into_iter().filter(|game| game.played.outcome != Outcome::Void) {
+        players.entry(game.names[0].clone()).or_default().entry(task_of(&game.played.fixture)).or_insert(game);
+    }
+    let (mut entries, mut unranked) = (Vec::new(), Vec::new());
+    for (name, mut own) in players {
+        let games: Vec<Listed> = planned.iter().filter_map(|fixture| own.swap_remove(&task_of(fixture))).collect();
+        if games.len() == planned.len() {
+            entries.push(Entry { name, games });
+        } else {
+            unranked.push(format!(
+                "{name} is not ranked: it has {} of the suite's {} games",
+                games.len(),
+                planned.len()
+            ));
+        }
+    }
+    (entries, unranked)
+}
+
+/// From the page's folder. The id is worked out anew, so it has only letters, digits and `_`.
+fn replay_path(game: &Listed) -> String {
+    format!("{REPLAYS}/{}.html", game.played.fixture.id())
+}
+
+/// They are made anew from the records, since a stranger's own pages could hold any script.
+async fn write_replays(entries: &[Entry], choice: &ManagerChoice, out: &Path) -> anyhow::Result<()> {
+    let write = async |game: &Listed| {
+        let record: PathBuf = game.study.iter().chain(&game.played.record).collect();
+        let written = worker::export(choice, &record, out.join(replay_path(game))).await;
+        written.map(drop).with_context(|| format!("cannot make a page of {}", record.display()))
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let written = stream::iter(entries.iter().flat_map(|entry| &entry.games)).map(write).buffer_unordered(cores);
+    written.collect::<Vec<_>>().await.into_iter().collect()
+}
+
+fn body(
+    standings: &Standings,
+    entries: &[Entry],
+    about: &IndexMap<String, String>,
+    unranked: &[String],
+    void_attempts: usize,
+) -> Markup {
+    let ranked: Vec<&Entry> =
+        standings.scores.iter().filter_map(|standing| entries.iter().find(|it| it.name == standing.player)).collect();
+    let known = |figure: Option<String>| figure.unwrap_or("unknown".into());
+    let costs = ranked.iter().map(|Entry { name: player, games }| {
+        let figures = &tally::players(games)[0];
+        let wall_s = games.iter().map(|game| game.played.wall_s).sum::<f32>() / games.len() as f32;
+        html! {
+            td { b { (name(player)) } } td { (name(&figures.model)) }
+            td { (known(figures.tokens_per_game.map(|tokens| format!("{tokens:.0}")))) }
+            td { (known(figures.cost_per_game.map(|cost| format!("{cost:.3}")))) }
+            td { (format!("{wall_s:.1} s")) }
+            td { (known(figures.median_latency_ms.map(|time| format!("{:.1} s", time / 1000.0)))) }
+        }
+    });
+    html! {
+        p {
+            "Every result here was confirmed from the engine's replay of its game."
+            @if void_attempts > 0 { " " (void_attempts) " void attempt(s) count for nothing." }
+        }
+        (report::standings(standings))
+        @for why in unranked { p.note { (why) "." } }
+        h2 { "Cost and time" }
+        p.note { "Means for a game. They are the players' own word, and depend on their machines." }
+        (table(&["Player", "Model", "Tokens", "Money", "Wall time", "Median decision"], costs))
+        h2 { "Games" }
+        p.note { "Each figure is a game's score, and links to its replay." }
+        @for entry in &ranked {
+            details {
+                summary { b { (entry.name) } }
+                p.note { (about[&entry.name]) }
+                (games(entry))
+            }
+        }
+        h2 { "What no replay proves" }
+        ul { @for limit in verify::UNPROVED { li { (limit) } } }
+    }
+}
+
+fn games(entry: &Entry) -> Markup {
+    let tasks = tally::grouped(entry.games.iter().map(|game| (game.played.fixture.task(), game)));
+    let rows = tasks.iter().map(|(task, games)| {
+        let mean = games.iter().map(|game| game.played.score_or_points()).sum::<f64>() / games.len() as f64;
+        html! {
+            td { (task) } td { b { (format!("{mean:.0}")) } }
+            @for game in games { td { a href=(replay_path(game)) title=(game.played.fixture.map) { (game.played.score_or_points()) } } }
+        }
+    });
+    let numbers: Vec<String> = (1..=tasks[0].len()).map(|number| number.to_string()).collect();
+    table(&["Task", "Mean"].into_iter().chain(numbers.iter().map(String::as_str)).collect::<Vec<_>>(), rows)
+}
