@@ -51,6 +51,9 @@ def test_a_variant_that_is_named_is_played(tmp_path):
         tested, trained, drawn, plain = (env.reset(options=options)[1] for options in resets)
         assert (tested["variant"], trained["variant"], plain["variant"]) == ("test/3", "train/3", None)
         assert drawn["variant"].startswith("train/") and staged(tested["observation"]) != staged(trained["observation"])
+        # As a task of the suite names them.
+        info = env.reset(options={"options": {"scenario": "watch", "variant": "test/2"}})[1]
+        assert (info["observation"]["scenario"]["name"], info["variant"]) == ("watch", "test/2")
         for options, cause in [({"variant": "exam/1"}, "train/N"), ({"scenario": "raid", "variant": 1}, "no family")]:
             with pytest.raises(zero_k.Error, match=cause):
                 env.reset(options=options)

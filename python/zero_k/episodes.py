@@ -125,9 +125,9 @@ class Episodes:
     def _given(self, seed: int | None, changes: Mapping[str, Any]) -> dict[str, Any]:
         # As in the arena, a learner cannot hand its game to the built-in play unless that is allowed.
         settings: dict[str, Any] = {"setup": {"rules": {"autopilot": False}}}
-        if not changes.get("scenario", self._arguments.get("scenario")):
+        if not _named(_merged(self._arguments, changes), "scenario"):
             settings["time_limit_s"] = USUAL_TIME_LIMIT_S
-        dropped = (*OF_A_WHOLE_GAME, "variant") if changes.get("scenario") else ()
+        dropped = (*OF_A_WHOLE_GAME, "scenario", "variant") if _named(changes, "scenario") else ()
         own = {name: value for name, value in self._arguments.items() if name not in dropped}
         for layer in (own, {"setup": {"seed": seed}} if seed else {}, changes):
             settings = _merged(settings, layer)
