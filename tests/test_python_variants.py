@@ -45,7 +45,7 @@ def test_a_seed_repeats_the_variants_and_each_loads_once_and_ahead(tmp_path):
 
 
 def test_a_variant_that_is_named_is_played(tmp_path):
-    own = shutil.copy(ROOT / "game-manager/scenarios/posts.toml", tmp_path / "mine.toml")
+    own = shutil.copy(ROOT / "game-manager/families/posts.toml", tmp_path / "mine.toml")
     with make(scenario="posts", variant="test/3", keep_warm=False) as env:
         resets = [{}, {"variant": 3}, {"scenario": own}, {"scenario": "raid"}]
         tested, trained, drawn, plain = (env.reset(options=options)[1] for options in resets)
