@@ -11,7 +11,7 @@ WHEELS := $(TARGET)/wheels
 SHIPPED := --workspace --exclude fuzz --exclude zero-k-agent
 WINDOWS := $(TARGET)/windows/x86_64-pc-windows-gnu
 
-.PHONY: play test test-llama test-zero-k lint bench soak fuzz package wheel generate tools
+.PHONY: leaderboard play test test-llama test-zero-k lint bench soak fuzz package wheel generate tools
 
 # Flags go in ARGS, as in: make play ARGS='--opponent "Sparring Hard"'
 # A model plays only if it is asked for, by a provider or by a key in app/.env.
@@ -53,6 +53,13 @@ lint: tools $(ADAPTERS)
 bench: tools
 	cargo build --locked --release
 	cd tests && BIN_DIR=$(TARGET)/release PYTHONPATH=../python $(TOOLS)/python -m bench $(ARGS)
+
+# Plays suite 2 with the baselines, verifies it, and writes target/leaderboard/index.html. Further studies go in ARGS.
+leaderboard:
+	@scripts/setup.sh play
+	cargo build --locked --release
+	PYTHONPATH=$(CURDIR)/python $(TARGET)/release/zk-agent arena studies/suite-2.toml --out $(TARGET)/suite-2
+	$(TARGET)/release/zk-agent leaderboard $(TARGET)/suite-2 $(ARGS) --out $(TARGET)/leaderboard
 
 soak: tools
 	cargo build --locked --release

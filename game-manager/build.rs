@@ -46,6 +46,7 @@ fn main() -> io::Result<()> {
         "library",
         "practice",
         "scenarios",
+        "families",
         "../sai-bridge/src",
         "../engine-preload/src",
         "../spec/src",

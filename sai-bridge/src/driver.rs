@@ -31,7 +31,13 @@ enum Pace {
     Free {
         next_tick: Frame,
     },
+    TickAt {
+        frame: Frame,
+        runs_on: bool,
+    },
+    /// The tick has been sent. Hold at this frame.
     HoldAt(Frame),
+    Held,
     /// Hold when the sync mark arrives.
     Syncing,
     /// Lockstep: save when the fence arrives.
@@ -77,7 +83,7 @@ impl Driver {
             link,
             save_name: None,
             seats: Vec::new(),
-            pace: Pace::HoldAt(0),
+            pace: Pace::TickAt { frame: 0, runs_on: false },
             run_server: crate::os::server_runner(),
         })
     }
@@ -130,10 +136,30 @@ impl Driver {
         let frame = seat.engine.frame();
         let outcome = match self.pace {
             Pace::Free { next_tick } => self.run_free(seat, frame >= next_tick),
-            Pace::HoldAt(target) if frame >= target => self.tick_and_hold(seat),
-            _ => Ok(()),
+            _ => self.keep_step(seat),
         };
         self.quit_on_error(seat, outcome);
+    }
+
+    /// Lockstep: ticks and holds as far as this frame calls for it.
+    fn keep_step(&mut self, seat: &Seat) -> io::Result<()> {
+        let now = seat.engine.frame();
+        loop {
+            match self.pace {
+                Pace::TickAt { frame, runs_on } if now >= frame => {
+                    let tick = self.tick(now);
+                    self.link.send(&FromBridge::Tick(tick));
+                    self.link.flush_all()?;
+                    self.pace = Pace::HoldAt(frame + Frame::from(runs_on));
+                }
+                Pace::HoldAt(frame) if now >= frame => self.pace = Pace::Held,
+                Pace::Held => {
+                    let message = self.link.wait()?;
+                    self.obey(seat, message);
+                }
+                _ => return Ok(()),
+            }
+        }
     }
 
     pub fn synced(&mut self, seat: &Seat) {
@@ -215,8 +241,8 @@ impl Driver {
     /// acted on them, and in lockstep no more would come.
     fn make_up_for_the_dead(&mut self, heir: &Seat) {
         match self.pace {
-            Pace::HoldAt(target) if heir.engine.frame() >= target => {
-                let outcome = self.tick_and_hold(heir);
+            Pace::TickAt { .. } | Pace::HoldAt(_) => {
+                let outcome = self.keep_step(heir);
                 self.quit_on_error(heir, outcome);
             }
             Pace::BeforeSave | Pace::Saving { .. } => {
@@ -245,15 +271,8 @@ impl Driver {
     }
 
     fn tick_and_hold(&mut self, seat: &Seat) -> io::Result<()> {
-        let held = Pace::HoldAt(seat.engine.frame());
-        let tick = self.tick(seat.engine.frame());
-        self.link.send(&FromBridge::Tick(tick));
-        self.pace = held;
-        while self.pace == held {
-            let message = self.link.wait()?;
-            self.obey(seat, message);
-        }
-        Ok(())
+        self.pace = Pace::TickAt { frame: seat.engine.frame(), runs_on: false };
+        self.keep_step(seat)
     }
 
     fn tick(&mut self, frame: Frame) -> Tick {
@@ -269,15 +288,15 @@ impl Driver {
                     }
                 }
             }
-            ToBridge::Step { frames } => {
+            ToBridge::Step { to: frame, runs_on } => {
                 // Steps share a queue with orders, so the orders land first.
-                for _ in 0..frames {
+                for _ in seat.engine.frame()..frame + Frame::from(runs_on) {
                     seat.engine.single_step();
                 }
                 if let Some(run_server) = self.run_server {
                     run_server();
                 }
-                self.pace = Pace::HoldAt(seat.engine.frame() + frames);
+                self.pace = Pace::TickAt { frame, runs_on };
             }
             ToBridge::Save { name } => {
                 self.save_name = Some(name);

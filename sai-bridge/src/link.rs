@@ -125,12 +125,12 @@ mod tests {
     #[test]
     fn a_line_may_arrive_in_pieces() {
         let (mut link, mut theirs) = pair();
-        theirs.write_all(br#"{"step":{"fra"#).unwrap();
+        theirs.write_all(br#"{"step":{"t"#).unwrap();
         while link.partial_line.is_empty() {
             assert!(link.poll().unwrap().is_none());
         }
-        theirs.write_all(b"mes\":6}}\n").unwrap();
-        assert!(matches!(link.wait(), Ok(ToBridge::Step { frames: 6 })));
+        theirs.write_all(b"o\":6,\"runs_on\":false}}\n").unwrap();
+        assert!(matches!(link.wait(), Ok(ToBridge::Step { to: 6, .. })));
         drop(theirs);
         assert!(link.wait().is_err());
     }

@@ -3,6 +3,7 @@
 use super::entrants::Entrants;
 use super::history::{History, Listed};
 use super::report::{self, document, name, table};
+use super::statistics::grouped;
 use super::suite::Standings;
 use super::task::{self, Conditions, Fixture};
 use super::{tally, tasks, verify, worker};
@@ -26,7 +27,7 @@ struct Entry {
     games: Vec<Listed>,
 }
 
-pub async fn run(Leaderboard { studies, out, programs }: Leaderboard) -> anyhow::Result<()> {
+pub async fn run(Leaderboard { studies, out, games: size, programs }: Leaderboard) -> anyhow::Result<()> {
     let page = out.join(PAGE);
     let is_ours = std::fs::read_to_string(&page).is_ok_and(|text| text.contains(&format!("<title>{TITLE}</title>")));
     let is_empty = std::fs::read_dir(&out).map_or(true, |mut files| files.next().is_none());
@@ -43,7 +44,7 @@ pub async fn run(Leaderboard { studies, out, programs }: Leaderboard) -> anyhow:
     }
     let mut entrants = Entrants::default();
     entrants.name(&mut games);
-    let (planned, suite) = tasks::planned(Split::Test, None, &programs).await?;
+    let (planned, suite) = tasks::planned(Split::Test, size, &programs).await?;
     let (entries, unranked) = entries(games, &planned);
     unranked.iter().for_each(say);
     ensure!(!entries.is_empty(), "no player has played all of suite {}; give its plan `suite = {0}`", suite.version);
@@ -125,7 +126,7 @@ fn body(
     });
     html! {
         p {
-            "Every result here was confirmed from the engine's replay of its game."
+            "Each player has played the same " (entries[0].games.len()) " games, and every result was confirmed from the engine's replay."
             @if void_attempts > 0 { " " (void_attempts) " void attempt(s) count for nothing." }
         }
         (report::standings(standings))
@@ -148,7 +149,7 @@ fn body(
 }
 
 fn games(entry: &Entry) -> Markup {
-    let tasks = tally::grouped(entry.games.iter().map(|game| (game.played.fixture.task(), game)));
+    let tasks = grouped(entry.games.iter().map(|game| (game.played.fixture.task(), game)));
     let rows = tasks.iter().map(|(task, games)| {
         let mean = games.iter().map(|game| game.played.score_or_points()).sum::<f64>() / games.len() as f64;
         html! {

@@ -1,5 +1,6 @@
 //! `zk-agent arena`: plays the games of a plan that have no result yet, and reports on all.
 
+mod comparison;
 mod entrants;
 #[allow(clippy::print_stdout, reason = "it plays no game")]
 pub mod export;

@@ -1,11 +1,12 @@
 //! `report.html`: one page without scripts. Maud escapes every value.
 
+use super::comparison::Comparison;
 use super::history::Listed;
 use super::ladder::Climb;
 use super::measure::CURVE_STEP_S;
 use super::statistics::Estimate;
 use super::suite::Standings;
-use super::tally::{Comparison, PlayerFigures, Section, Tally};
+use super::tally::{PlayerFigures, Section, Tally};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use spec::SECOND;
 use spec::ids::clock_time;

@@ -1,8 +1,10 @@
 //! Win rates and mean scores with intervals, and Bradley-Terry ratings on the Elo scale.
 
+use indexmap::IndexMap;
 use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
+use std::hash::Hash;
 
 /// Standard deviations on either side that hold 95%.
 const Z: f64 = 1.96;
@@ -22,6 +24,14 @@ pub fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
     let upper = *values.get(values.len() / 2)?;
     Some((upper + values[(values.len() - 1) / 2]) / 2.0)
+}
+
+pub fn grouped<K: Hash + Eq, V>(items: impl Iterator<Item = (K, V)>) -> IndexMap<K, Vec<V>> {
+    let mut groups: IndexMap<K, Vec<V>> = IndexMap::new();
+    for (key, value) in items {
+        groups.entry(key).or_default().push(value);
+    }
+    groups
 }
 
 /// The chance that scores dealt at random to two groups would put the first at least this far ahead.

@@ -1,8 +1,8 @@
 //! The suites, and the one score that each gives a player.
 
+use super::comparison::{Comparison, paired_lead};
 use super::history::Listed;
 use super::statistics::Estimate;
-use super::tally::{Comparison, paired_lead};
 use super::task::Fixture;
 use indexmap::IndexMap;
 use serde::Serialize;

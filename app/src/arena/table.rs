@@ -1,7 +1,7 @@
 //! `results.csv`, and the lines that close a run.
 
 use super::history::Listed;
-use super::tally::{Comparison, Pairing, Tally};
+use super::tally::{Pairing, Tally};
 use super::task::Side;
 use crate::settings::Provider;
 use spec::SECOND;
@@ -168,15 +168,6 @@ impl Pairing {
 
     pub fn win_time_text(&self) -> Option<String> {
         self.median_win_s.map(|seconds| clock_time(seconds as u32 * SECOND))
-    }
-}
-
-impl std::fmt::Display for Comparison {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { within, better, worse, difference, margin, within_noise } = self;
-        let verdict = if *within_noise { "within noise" } else { "beyond noise" };
-        let place = within.as_ref().map_or(String::new(), |name| format!(" in {name}"));
-        write!(f, "{better} is {difference:.0} ± {margin:.0} above {worse}{place}: {verdict}")
     }
 }
 

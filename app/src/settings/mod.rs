@@ -130,6 +130,9 @@ pub struct Leaderboard {
     /// A new or empty folder, or that of an earlier leaderboard
     #[arg(long, value_name = "DIR", value_parser = path)]
     pub out: PathBuf,
+    /// The suite's size, as `games` in a plan [default: the suite's own]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=2500))]
+    pub games: Option<u32>,
     #[command(flatten)]
     pub programs: Programs,
 }

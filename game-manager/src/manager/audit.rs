@@ -17,7 +17,6 @@ use spec::audit::Findings;
 use spec::ids::clock_time;
 use spec::input::{shorten, word};
 use spec::link::TICK_FRAMES;
-use spec::observation::Role;
 use spec::result::Outcome;
 use spec::setup::Clock;
 use spec::standing::GameArea;
@@ -248,9 +247,5 @@ impl Case<'_> {
 /// Whether a unit is a mex, or of the army, does not depend on its weapons.
 fn tally(End { params, finished, .. }: End) -> Tally {
     let kinds: Vec<Kind> = finished.into_iter().map(|def| Kind::new(def, Default::default(), false)).collect();
-    Tally {
-        board: dialect::scoreboard_of(|name| params.get(name).copied()),
-        mexes: kinds.iter().filter(|kind| kind.role == Role::Mex).count() as u32,
-        army: kinds.iter().filter(|kind| kind.is_army()).map(|kind| kind.def.cost).sum(),
-    }
+    Tally::new(dialect::scoreboard_of(|name| params.get(name).copied()), kinds.iter())
 }

@@ -15,18 +15,22 @@ pub fn supply(library: &Library, request: &mut StartGame) -> Result<()> {
         return Ok(());
     };
     let (wanted, built_in) = (fold(named), || scenario::built_in().map(|(name, _)| name.to_owned()));
-    if wanted.is_empty() || built_in().any(|name| fold(&name) == wanted) {
-        return Ok(());
-    }
-    let missing = || unknown("scenario", named, built_in().chain(library.scenarios().map(|(name, _)| name)));
-    let (name, source) = library.scenarios().find(|(name, _)| fold(name) == wanted).ok_or_else(missing)?;
+    let own = library.scenarios().find(|(name, _)| fold(name) == wanted && !scenario::is_reserved(name));
+    let Some((name, source)) = own else {
+        if wanted.is_empty() || built_in().any(|name| fold(&name) == wanted) {
+            return Ok(());
+        }
+        return Err(unknown("scenario", named, built_in().chain(library.scenarios().map(|(name, _)| name))));
+    };
     (*named, request.setup.scenario_source) = (name, Some(source?));
     Ok(())
 }
 
 /// Also says why each of the others cannot be played. Blocks.
 pub fn list(library: &Library) -> (Vec<ListedScenario>, Vec<String>) {
-    let built_in = scenario::built_in().map(|(name, _)| (find(name, None, None), true));
+    let taken: Vec<String> = library.scenarios().map(|(name, _)| fold(&name)).collect();
+    let built_in = scenario::built_in().filter(|(name, _)| scenario::is_reserved(name) || !taken.contains(&fold(name)));
+    let built_in = built_in.map(|(name, _)| (find(name, None, None), true));
     let own =
         library.scenarios().map(|(name, source)| (source.and_then(|source| find(&name, Some(&source), None)), false));
     let (mut listed, mut faults) = (Vec::new(), Vec::new());

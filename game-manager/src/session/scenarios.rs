@@ -15,10 +15,12 @@ const RANDOM_VARIANTS: u32 = 1_000_000;
 pub fn find(name: &str, source: Option<&str>, wanted: Option<Variant>) -> Result<Scenario> {
     let (name, source) = match (scenario::built_in().find(|(known, _)| fold(known) == fold(name)), source) {
         (Some((name, source)), None) => (name.to_owned(), source),
-        (Some((name, _)), Some(_)) => fail!(Invalid, "{name} is a built-in scenario; give yours another name"),
+        (Some((name, _)), Some(_)) if scenario::is_reserved(name) => {
+            fail!(Invalid, "{name} is a built-in scenario; give yours another name")
+        }
         (None, None) => return Err(unknown("scenario", name, scenario::built_in().map(|(name, _)| name))),
-        (None, Some(source)) if is_name_of(&tidy(name), LONGEST_NAME, " _-") => (tidy(name), source),
-        (None, Some(_)) => {
+        (_, Some(source)) if is_name_of(&tidy(name), LONGEST_NAME, " _-") => (tidy(name), source),
+        (_, Some(_)) => {
             fail!(Invalid, "a scenario's name is at most {LONGEST_NAME} letters, digits, spaces, _ and -")
         }
     };

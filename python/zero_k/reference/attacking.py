@@ -37,7 +37,7 @@ def remnant(sight: Sight) -> list[Order]:
         return sight.go("assault", sight.place(*constructor), verb="fight")
     blips = sorted((sight.place(blip) for blip in sight.enemies(None)), key=lambda place: place.aside)
     if sight.second == 0 or not blips:
-        return sight.go(PLANE, Place(0.6, -1500), Place(0.85, -500), Place(0.85, 500), Place(0.6, 1500))
+        return sight.go(PLANE, Place(0.55, -1600), Place(0.84, -850), Place(0.84, 850), Place(0.55, 1600))
     return sight.go("assault", blips[0], verb="fight") if len(blips) == 1 else []
 
 

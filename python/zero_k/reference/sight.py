@@ -17,6 +17,7 @@ PLANE = "planefighter"
 COUNTERS = {
     "cloakraid": "cloakriot",
     "cloakskirm": "cloakraid",
+    "cloakarty": "cloakraid",
     "cloakriot": "cloakskirm",
     "cloakassault": "cloakskirm",
     "gunshipraid": "cloakaa",
@@ -34,7 +35,8 @@ class Sight:
     def __init__(self, seen: Observation) -> None:
         self.seen, self.second = seen, seen["frame"] // FRAMES_PER_SECOND
         size, is_north = seen["map"]["width"], seen["base"]["z"] < seen["map"]["height"] / 2
-        self._from, self._sign = (OWN_MARGIN, 1) if is_north else (size - OWN_MARGIN, -1)
+        self._from: float = OWN_MARGIN if is_north else size - OWN_MARGIN
+        self._sign = 1 if is_north else -1
         self._length = (size - OWN_MARGIN - ENEMY_MARGIN) * math.sqrt(2)
 
     def own(self, *names: str) -> list[Thing]:

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 /// Holds the manager's port on loopback. Saves freeze AI options, so it cannot be one.
 pub const PORT_VARIABLE: &str = "SAI_BRIDGE_PORT";
 /// Holds what the bridge writes first, by which the manager knows its own engine.
@@ -61,11 +61,13 @@ pub enum ToBridge {
     },
     /// Play the frames that the server made before it paused, and hold at [`SYNC_MARK`].
     Sync,
-    /// Play exactly this many frames, then tick and hold.
+    /// Play up to this frame, then tick and hold.
     Step {
-        frames: Frame,
+        to: Frame,
+        /// Play one more frame before the hold, while the manager thinks about the tick.
+        runs_on: bool,
     },
-    /// Write `Saves/<name>.ssf`. In lockstep a tick and a hold follow, at the same frame.
+    /// Write `Saves/<name>.ssf`. In lockstep a tick and a hold follow, and no frame passes.
     Save {
         name: String,
     },

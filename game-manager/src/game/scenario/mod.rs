@@ -6,18 +6,30 @@ mod family;
 pub use design::{Design, STAGE_OPTION};
 
 use super::Game;
+use super::catalog::Kind;
 use super::dialect::Scoreboard;
 use include_dir::{Dir, include_dir};
 use spec::Frame;
+use spec::input::fold;
 use spec::observation::Role;
 use spec::result::Outcome;
 use spec::scenario::{Measure, ScenarioView, Variant};
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+static PLAIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+static FAMILIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/families");
+
+fn files_of(folder: &'static Dir) -> impl Iterator<Item = (&'static str, &'static str)> {
+    folder.files().filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?)))
+}
 
 /// Each one's name and source.
 pub fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
-    BUILT_IN.files().filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?)))
+    files_of(&PLAIN).chain(files_of(&FAMILIES))
+}
+
+/// A user's scenario may be older than the family of its name, and so goes before that.
+pub fn is_reserved(name: &str) -> bool {
+    files_of(&PLAIN).any(|(known, _)| fold(known) == fold(name))
 }
 
 #[derive(Clone)]
@@ -31,20 +43,22 @@ pub struct Scenario {
 /// All that a score is made of.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tally {
-    pub board: Scoreboard,
-    /// These two count only what is finished.
-    pub mexes: u32,
-    pub army: f32,
+    board: Scoreboard,
+    mexes: u32,
+    army: f32,
 }
 
 impl Tally {
-    fn of(Game { world, .. }: &Game) -> Self {
-        let finished = || world.units.values().filter(|unit| unit.is_finished()).map(|unit| world.kind(unit));
+    pub fn new<'a>(board: Scoreboard, finished: impl Iterator<Item = &'a Kind> + Clone) -> Self {
         Self {
-            board: world.scoreboard,
-            mexes: finished().filter(|kind| kind.role == Role::Mex).count() as u32,
-            army: finished().filter(|kind| kind.is_army()).fold(0.0, |sum, kind| sum + kind.def.cost),
+            board,
+            mexes: finished.clone().filter(|kind| kind.role == Role::Mex).count() as u32,
+            army: finished.filter(|kind| kind.is_army()).fold(0.0, |sum, kind| sum + kind.def.cost),
         }
+    }
+
+    fn of(Game { world, .. }: &Game) -> Self {
+        Self::new(world.scoreboard, world.units.values().filter(|unit| unit.is_finished()).map(|unit| world.kind(unit)))
     }
 }
 

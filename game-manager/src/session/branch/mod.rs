@@ -139,7 +139,9 @@ impl Branch {
             && !self.lifecycle.has_ended()
         {
             let next_tick = (self.frame / TICK_FRAMES + 1) * TICK_FRAMES;
-            run.step(next_tick.min(stop) - self.frame);
+            // Where a player is to look, the engine stands exactly.
+            let runs_on = next_tick < stop && self.lifecycle.has_started();
+            run.step(next_tick.min(stop), runs_on);
         }
     }
 

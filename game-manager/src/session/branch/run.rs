@@ -299,8 +299,8 @@ impl Run {
         self.link.send(message);
     }
 
-    pub fn step(&mut self, frames: Frame) {
-        self.link.send(&ToBridge::Step { frames });
+    pub fn step(&mut self, to: Frame, runs_on: bool) {
+        self.link.send(&ToBridge::Step { to, runs_on });
         self.enter(Phase::Moving, self.patience);
     }
 
