@@ -41,5 +41,5 @@ def one_round(folder, number, parallel):
 def throughput(manager):
     for parallel in sorted({1, min(os.cpu_count(), 6)}):
         rounds = [one_round(manager.write_dir, number, parallel) for number in range(1, ROUNDS + 1)]
-        yield compare(f"Arena games an hour, {parallel} at a time", [rates[:2] for rates in rounds], "", least=0.8)
-        yield compare("The same, against engines with our preload", [rates[::2] for rates in rounds], "", least=0.8)
+        yield compare(f"Arena games an hour, {parallel} at a time", [rates[:2] for rates in rounds], "", least=0.9)
+        yield compare("The same, against engines with our preload", [rates[::2] for rates in rounds], "", least=0.9)

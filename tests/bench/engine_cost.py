@@ -65,7 +65,7 @@ def lockstep(manager):
         return rate
 
     rounds = in_turn(6, lambda: frames_a_second("lockstep"), lambda: frames_a_second("realtime"))
-    yield compare("Lockstep frames a second, a squad of 100", rounds, "", least=0.8)
+    yield compare("Lockstep frames a second, a squad of 100", rounds, "", least=0.9)
 
 
 def order_latency(manager):

@@ -67,8 +67,9 @@ pub fn topics(world: &World, army_before: f32) -> Vec<Topic> {
     let pause = |seconds| if is_set_piece(world) { 0 } else { seconds };
     let topics = [
         forces(world, army_before),
-        radar(world, false).map(|text| Topic::new("moving", pause(25), text)),
-        radar(world, true).map(|text| Topic::new("still", pause(180), text)),
+        radar(world, Blip::Moving).map(|text| Topic::new("moving", pause(25), text)),
+        radar(world, Blip::New).map(|text| Topic::new("new", pause(25), text)),
+        radar(world, Blip::Still).map(|text| Topic::new("still", pause(180), text)),
         commander(world).map(|text| Topic::new("commander", 90, text).by(whereabouts)),
         constructors(world).map(|text| Topic::new("constructors", pause(180), text)),
         buildings(world).map(|text| Topic::new(factories, pause(150), text)),
@@ -154,13 +155,35 @@ fn constructors(world: &World) -> Option<String> {
     (!sectors.is_empty()).then(|| format!("Enemy constructors: {}", tally(sectors.iter().map(String::as_str))))
 }
 
-fn radar(world: &World, still: bool) -> Option<String> {
-    let mut groups = grouped(world, |enemy| enemy.present && enemy.def.is_none() && enemy.is_still() == still);
+#[derive(PartialEq)]
+enum Blip {
+    Moving,
+    /// It has not been watched for long enough to tell.
+    New,
+    Still,
+}
+
+impl Blip {
+    fn of(enemy: &Enemy) -> Self {
+        match enemy.heading() {
+            Some(_) => Self::Moving,
+            None if enemy.is_still() => Self::Still,
+            None => Self::New,
+        }
+    }
+}
+
+fn radar(world: &World, wanted: Blip) -> Option<String> {
+    let mut groups = grouped(world, |enemy| enemy.present && enemy.def.is_none() && Blip::of(enemy) == wanted);
     groups.sort_by_key(|group| std::cmp::Reverse(group.items.len()));
     let described = groups
         .iter()
         .map(|group| format!("{} at {}{}", group.items.len(), place(world, group.centre), heading(world, group)));
-    let label = if still { "still (buildings?)" } else { "moving" };
+    let label = match wanted {
+        Blip::Moving => "moving",
+        Blip::New => "just seen",
+        Blip::Still => "still (buildings?)",
+    };
     (!groups.is_empty()).then(|| format!("Radar, {label}: {}", listed(world, described)))
 }
 

@@ -55,6 +55,8 @@ fn a_name_is_the_same_however_its_accents_were_typed() {
 fn moving_radar_contacts_are_told_apart_from_still_ones() {
     let mut game = game_with([]);
     let blip = |id, x| Contact { id: UnitId(id), x, z: 1500, ..Contact::default() };
+    game.sees(vec![blip(8, 300)]);
+    assert_has(&game.report(), "Radar, just seen: 1 at B6");
     (0..8).for_each(|second| game.sees(vec![blip(8, 300 + second % 2 * 90), blip(9, 1700 - second * 80)]));
     assert_has(&game.report(), "Radar, moving: 1 at E6, going W");
     assert_has(&game.report(), "Radar, still (buildings?): 1 at B6");
