@@ -3,13 +3,6 @@
 from .sight import COUNTERS, PLANE, Order, Place, Sight
 
 
-def _weakest(sight: Sight, places: list[Place], radius: float = 450) -> Place:
-    """A place where nothing has been seen counts as the strongest."""
-    return min(
-        places, key=lambda place: sum(it["cost"] or 0 for it in sight.near(sight.enemies(), place, radius)) or 1e9
-    )
-
-
 def _own_kind(sight: Sight) -> str | None:
     return next((str(unit["name"]) for unit in sight.own("cloakraid", "cloakriot", "cloakskirm")), None)
 
@@ -17,7 +10,10 @@ def _own_kind(sight: Sight) -> str | None:
 def depots(sight: Sight) -> list[Order]:
     if sight.second == 0:
         return sight.go(PLANE, Place(0.48, -1500), Place(0.48, 1900), Place(0.2)) + sight.go("raider", Place(0.35))
-    depot = _weakest(sight, [Place(0.58, aside) for aside in (-1800, -600, 600, 1800)])
+    known = sight.enemies("turretlaser", "cloakriot")
+    # One that the plane did not live to see is a better bet than any with several guards.
+    places = [Place(0.58, aside) for aside in (-1800, -600, 600, 1800)]
+    depot = min(places, key=lambda place: len(sight.near(known, place, 500)) or 1.5)
     plants = sight.near(sight.enemies("energygeo"), depot, 450)
     goal = sight.place(*plants) if plants else depot
     return sight.go("raider", Place(0.42, depot.aside), goal, verb="fight") if sight.second == 30 else []

@@ -57,8 +57,11 @@ def garrison(sight: Sight) -> list[Order]:
 
 
 def watch(sight: Sight) -> list[Order]:
-    if sight.second < 30 or not sight.own(MAST):
+    if not sight.own(MAST):
         return []
+    if sight.second < 30:
+        way, aside = sight.place(*sight.own(MAST))
+        return [sight.squad("cloakraid", "defend", Place(way + 0.06, aside), radius=900)]
     threat = [enemy for enemy in sight.enemies(*COUNTERS) if sight.place(enemy).way > 0.75]
     if threat and sight.second > 30:
         return _answer(sight, threat)
