@@ -149,7 +149,7 @@ class MapView(TypedDict):
     width: float
 
 
-Measure: TypeAlias = Literal["income", "mexes", "army", "trade", "clear", "seen"]
+Measure: TypeAlias = Literal["income", "mexes", "army", "trade", "clear", "seen", "keep"]
 
 
 Movement: TypeAlias = Literal[
@@ -490,6 +490,7 @@ class InstalledGame(TypedDict):
 class ListedScenario(TypedDict):
     goal: str
     is_built_in: bool
+    is_family: NotRequired[bool]
     name: str
     skill: Skill
 

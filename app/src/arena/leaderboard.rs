@@ -42,8 +42,7 @@ pub async fn run(Leaderboard { studies, out, games: size, programs }: Leaderboar
         let own = History::read(study, &[]).into_games().into_iter();
         games.extend(own.map(|game| Listed { study: Some(study.clone()), ..game }));
     }
-    let mut entrants = Entrants::default();
-    entrants.name(&mut games);
+    Entrants::default().name(&mut games);
     let (planned, suite) = tasks::planned(Split::Test, size, &programs).await?;
     let (entries, unranked) = entries(games, &planned);
     unranked.iter().for_each(say);
@@ -51,8 +50,7 @@ pub async fn run(Leaderboard { studies, out, games: size, programs }: Leaderboar
     let standings = suite.rank(&entries.iter().map(|entry| entry.games.iter().collect()).collect::<Vec<_>>());
 
     std::fs::create_dir_all(out.join(REPLAYS)).with_context(|| format!("cannot write to {}", out.display()))?;
-    let about = entrants.players().into_iter().map(|entrant| (entrant.name, entrant.about.unwrap_or_default()));
-    let body = body(&standings, &entries, &about.collect(), &unranked, void_attempts);
+    let body = body(&standings, &entries, &unranked, void_attempts);
     task::write(&page, document(TITLE, body).as_bytes())?;
     let choice = ManagerChoice { game_manager_bin: programs.game_manager_bin, ..ManagerChoice::default() };
     write_replays(&entries, &choice, &out).await?;
@@ -103,13 +101,8 @@ async fn write_replays(entries: &[Entry], choice: &ManagerChoice, out: &Path) ->
     written.collect::<Vec<_>>().await.into_iter().collect()
 }
 
-fn body(
-    standings: &Standings,
-    entries: &[Entry],
-    about: &IndexMap<String, String>,
-    unranked: &[String],
-    void_attempts: usize,
-) -> Markup {
+/// It is for publishing, so it holds no prompt, endpoint or path.
+fn body(standings: &Standings, entries: &[Entry], unranked: &[String], void_attempts: usize) -> Markup {
     let ranked: Vec<&Entry> =
         standings.scores.iter().filter_map(|standing| entries.iter().find(|it| it.name == standing.player)).collect();
     let known = |figure: Option<String>| figure.unwrap_or("unknown".into());
@@ -139,13 +132,18 @@ fn body(
         @for entry in &ranked {
             details {
                 summary { b { (entry.name) } }
-                p.note { (about[&entry.name]) }
+                p.note { (software(&entry.games[0])) }
                 (games(entry))
             }
         }
         h2 { "What no replay proves" }
         ul { @for limit in verify::UNPROVED { li { (limit) } } }
     }
+}
+
+fn software(game: &Listed) -> String {
+    let task::Versions { engine, manager, agent, .. } = &game.played.versions;
+    format!("Played with the engine {engine}, game-manager {manager} and zk-agent {agent}.")
 }
 
 fn games(entry: &Entry) -> Markup {

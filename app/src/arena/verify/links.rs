@@ -59,8 +59,7 @@ mod tests {
     fn a_record_is_only_ever_among_the_studys_matches() {
         let of = |path: &str| match_of(Path::new(path));
         assert_eq!(of(r"work\matches\g7\record.jsonl").as_deref(), Some("g7"));
-        for outside in ["/matches/g7/record.jsonl", "work/matches/../record.jsonl", "work/matches/C:/record.jsonl"]
-        {
+        for outside in ["/matches/g7/record.jsonl", "work/matches/../record.jsonl", "work/matches/C:/record.jsonl"] {
             assert_eq!(of(outside), None);
         }
     }

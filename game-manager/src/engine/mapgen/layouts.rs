@@ -276,6 +276,6 @@ const LAKE: Layout = Layout {
         at(312, 3304),
     ],
     landforms: &[hill(at(3300, 700), 50.0, 650.0)],
-    seas: &[Landform { ends: [at(1540, 1540), at(2048, 2048)], heights: [150.0; 2], top: 270.0, flank: 560.0 }],
+    seas: &[Landform { ends: [at(1540, 1540), at(2048, 2048)], heights: [150.0; 2], top: 270.0, flank: 548.0 }],
     vents: &[],
 };
