@@ -1,7 +1,6 @@
 """A study compares like with like, tells whatever went wrong, and leaves nothing running."""
 
 import json
-import re
 import signal
 from statistics import mean
 
@@ -26,8 +25,8 @@ def test_the_blind_player_gives_the_helps_opening_once_and_it_wins_an_easy_game(
     agent = Agent(tmp_path, {"PROVIDER": "blind"})
     assert "Result: win" in agent.run("--clock", "lockstep", "--opponent", "NullAI")
     [step] = agent.steps()
-    taught = re.search(r'(?s)\[\{"type":"job".*?\}\]\}\]', manager.stdio.initialize().text("game_help"))[0]
-    opening = json.loads(taught.replace("FACTORY", "factorycloak"))
+    taught = manager.stdio.initialize().text("game_help").replace("FACTORY", "factorycloak")
+    opening, _ = json.JSONDecoder().raw_decode(taught, taught.index('[{"type":"job"'))
     opening[3] |= {"task": "sweep", "min_size": 8}
     assert json.loads(step["calls"][0]["arguments"])["commands"] == opening
 

@@ -87,7 +87,8 @@ def test_a_lead_that_is_the_same_on_every_variant_is_beyond_noise_however_the_va
     for file in study.results():
         played = json.loads(file.read_text())
         edit(file, score=played["number"] * 25 + 10 * (played["player"]["name"] == "other"))
-    assert "other is 10 ± 0 above idle in brief: beyond noise" in study.run(*COMMAND, "--report-only")
+    assert "other in brief: 60 of 100 (0 to 100)" in study.run(*COMMAND, "--report-only")
+    assert "other is 10 ± 0 above idle in brief: beyond noise" in (study.out / "report.html").read_text()
     assert {row["variant"] for row in study.rows()} == {"train/1", "train/2", "train/3"}
 
 
