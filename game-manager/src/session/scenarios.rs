@@ -82,6 +82,6 @@ mod tests {
                 hash.update(serde_json::json!([goal, seconds, zero, full, map, start_box, design.stage()]).to_string());
             }
         }
-        assert_eq!(format!("{:.12x}", hash.finalize()), "000000000000", "make a new suite, with new names");
+        assert_eq!(format!("{:.12x}", hash.finalize()), "1714eee85ebc", "make a new suite, with new names");
     }
 }
