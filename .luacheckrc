@@ -13,6 +13,8 @@ files["**/harness/fights.lua"] = { globals = { "GameFrame" } }
 files["**/luaui.lua"] = { globals = { "Update" } }
 files["**/widget/*.lua"] = { globals = { "widget" } }
 files["**/widget/unfog.lua"] = { globals = { "GameFrame" } }
+-- It is run as the second half of unfog.lua.
+files["**/widget/outcome.lua"] = { globals = { "GameOver", "Update" }, read_globals = { "file", "last" } }
 files["**/library/*.luau"] = {
   globals = { "state", "on_tick", "on_event" },
   read_globals = { "game", "units", "unit", "enemies", "distance", "towards", "note", "wake" },

@@ -100,7 +100,9 @@ pub async fn run(Verify { folder, programs }: Verify) -> anyhow::Result<()> {
     for (title, lines) in parts.iter().filter(|(_, lines)| !lines.is_empty()) {
         say(format!("{title}:"));
         // A stranger's text must not pass for a line of ours.
-        lines.iter().for_each(|line| say(format!("- {}", line.replace('\n', " "))));
+        for line in lines {
+            say(format!("- {}", line.replace('\n', " ")));
+        }
     }
     say(format!("{} of {} game(s) confirmed.", found.confirmed, found.games));
     ensure!(found.problems.is_empty(), "the study is not verified: it has {} problem(s)", found.problems.len());

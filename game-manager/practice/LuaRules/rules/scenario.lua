@@ -1,5 +1,5 @@
 -- Stages a set piece that the manager describes in the mod option `scenario_stage`, and keeps its scoreboard.
--- The option holds groups of the form [second role count def route place], and legs of the form (route until way aside).
+-- The option holds groups of the form [second role count def route place], and legs such as (route until way aside).
 -- The first team is the player.
 
 local defs = Require("lib/defs")
