@@ -325,10 +325,10 @@ impl Study {
         let (typed, players, include) = (&plan.typed, plan.players()?, plan.included()?);
         let path = |given: &Option<Text>| given.as_ref().map(|given| plan.existing(given)).transpose();
         let site = Site {
-            spring_home: path(&typed.spring_home)?.or_else(|| request.spring_home.clone()),
+            spring_home: path(&typed.spring_home)?.or_else(|| request.programs.spring_home.clone()),
             engine: path(&typed.engine)?,
             library: path(&typed.library)?,
-            game_manager_bin: request.game_manager_bin.clone(),
+            game_manager_bin: request.programs.game_manager_bin.clone(),
             plan_folder: plan.folder.clone(),
             prices: plan.prices()?,
             variables: plan.variables(!request.report_only)?,

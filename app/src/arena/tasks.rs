@@ -38,8 +38,7 @@ pub(super) async fn planned(
         out: scratch.path().to_owned(),
         executor: Executor::Local,
         report_only: true,
-        spring_home: programs.spring_home.clone(),
-        game_manager_bin: programs.game_manager_bin.clone(),
+        programs: programs.clone(),
     };
     let study = Study::of(&Plan::of(&request.plan, source)?, &request).await?;
     Ok((study.fixtures, study.suite.context("the plan names no suite")?))

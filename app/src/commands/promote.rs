@@ -4,7 +4,7 @@ use crate::arena::statistics::{chance_of_lead, interval};
 use crate::arena::{self, Played};
 use crate::client::{Manager, Opening};
 use crate::console::say;
-use crate::settings::{Arena, Promote, Provider};
+use crate::settings::{Arena, Programs, Promote, Provider};
 use anyhow::{Context, ensure};
 use serde::Serialize;
 use serde_json::json;
@@ -64,7 +64,8 @@ async fn judge(manager: &Manager, request: &Promote) -> anyhow::Result<()> {
     };
     write().with_context(|| format!("cannot write {}", plan.display()))?;
     let (executor, game_manager_bin) = (request.executor, request.manager.game_manager_bin.clone());
-    let arena = Arena { plan, out, executor, report_only: false, spring_home: None, game_manager_bin };
+    let arena =
+        Arena { plan, out, executor, report_only: false, programs: Programs { spring_home: None, game_manager_bin } };
     let games = arena::run(arena).await?;
 
     let (promoted, evidence) = match failure(&games, &candidate) {

@@ -92,17 +92,13 @@ pub struct Arena {
     /// Check the plan and write the report, but play nothing
     #[arg(long)]
     pub report_only: bool,
-    /// A Spring or Zero-K install to read, if the plan names none
-    #[arg(long, env = "SPRING_HOME", value_name = "DIR", value_parser = path)]
-    pub spring_home: Option<PathBuf>,
-    /// [default: game-manager beside this program, or on the PATH]
-    #[arg(long, env = "GAME_MANAGER_BIN", value_name = "PATH")]
-    pub game_manager_bin: Option<PathBuf>,
+    #[command(flatten)]
+    pub programs: Programs,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Programs {
-    /// A Spring or Zero-K install to read
+    /// A Spring or Zero-K install to read, unless a plan names one
     #[arg(long, env = "SPRING_HOME", value_name = "DIR", value_parser = path)]
     pub spring_home: Option<PathBuf>,
     /// [default: game-manager beside this program, or on the PATH]
